@@ -1,0 +1,1 @@
+"""What people see: pages, figures, the report and the commands."""

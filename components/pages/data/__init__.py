@@ -1,0 +1,1 @@
+"""How the file was read, and the choices that change it."""

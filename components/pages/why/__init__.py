@@ -1,0 +1,1 @@
+"""Rows, features, certainty and what-ifs."""

@@ -1,0 +1,1 @@
+"""The computation. Nothing in here imports Dash or Plotly."""

@@ -1,0 +1,1 @@
+"""Measuring many files, here or on a cluster."""

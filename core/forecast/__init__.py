@@ -1,0 +1,1 @@
+"""The error to expect, from the measures alone."""

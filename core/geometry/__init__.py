@@ -1,0 +1,1 @@
+"""Neighbours, spanning tree and separating plane, computed once for all measures."""

@@ -1,0 +1,1 @@
+"""The server's stored uploads, and the queue that works on them."""

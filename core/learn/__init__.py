@@ -1,0 +1,1 @@
+"""Made-up problems and experiments for teaching."""

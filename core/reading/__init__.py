@@ -1,0 +1,1 @@
+"""Bytes to table to column roles to data set."""

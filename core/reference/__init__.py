@@ -1,0 +1,1 @@
+"""The reference problems: how they are made, and the map they span."""
