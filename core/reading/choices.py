@@ -1,0 +1,118 @@
+"""What a user may decide about how a file is read. Whatever is left at its default is guessed."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any, Literal
+
+from ..errors import InputError
+
+MEGABYTE = 1_000_000
+ROLES = ("number", "category", "id", "ignore")
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
+DECIMAL_MARKS = {"point": ".", "comma": ","}
+
+
+@dataclass(frozen=True)
+class Limits:
+    max_bytes: int = 500 * MEGABYTE
+    max_columns: int = 100_000
+    max_classes: int = 200
+
+    def __str__(self) -> str:
+        return (
+            f"{self.size} a file, also after unpacking; "
+            f"{self.max_columns:,} columns; {self.max_classes:,} classes"
+        )
+
+    @property
+    def size(self) -> str:
+        return f"{self.max_bytes / MEGABYTE:,g} MB"
+
+    def check_bytes(self, count: int, what: str = "The file") -> None:
+        if count > self.max_bytes:
+            raise InputError(f"{what} is larger than the limit of {self.size} (--max-megabytes raises it).")
+
+    def check_columns(self, count: int) -> None:
+        if count > self.max_columns:
+            raise InputError(
+                f"The table has more columns than the limit of {self.max_columns:,} "
+                "(--max-columns raises it)."
+            )
+
+
+@dataclass(frozen=True)
+class Choices:
+    """A column is given by its name, as "first" or "last", or by an int: its position from 0."""
+
+    label: str | int | None = None
+    ignore: tuple[str | int, ...] = ()
+    roles: dict[str, str] = field(default_factory=dict)
+    header: bool | None = None
+    skip: int | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    classes: tuple[str, ...] = ()
+    split: float | Literal["median"] | None = None
+    # False keeps every column as a feature, even one that looks like an id, a date or free text.
+    guess_roles: bool = True
+
+    def __post_init__(self) -> None:
+        for name, (accepts, expected) in _RULES.items():
+            value = getattr(self, name)
+            if not accepts(value):
+                raise InputError(f"The choice {name} must be {expected}.")
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: list(v) if isinstance(v, tuple) else v for name, v in asdict(self).items()}
+
+    @classmethod
+    def from_dict(cls, untrusted: object) -> "Choices":
+        if not isinstance(untrusted, Mapping) or not set(untrusted) <= {f.name for f in fields(cls)}:
+            raise InputError("These are not choices for reading a file.")
+        given: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in untrusted.items()}
+        return cls(**given)
+
+
+def _is_column(value: object) -> bool:
+    return type(value) in (str, int)
+
+
+def _are_roles(value: object) -> bool:
+    return isinstance(value, dict) and all(isinstance(k, str) and v in ROLES for k, v in value.items())
+
+
+def _is_separator(value: object) -> bool:
+    if not isinstance(value, str):
+        return False
+    return value in SEPARATORS or (len(value) == 1 and value.isascii() and value not in '"\r\n\0')
+
+
+def _is_split(value: object) -> bool:
+    return value == "median" or (isinstance(value, int | float) and -1e308 < value < math.inf)
+
+
+def _optional(accepts: Callable[[Any], bool]) -> Callable[[Any], bool]:
+    return lambda value: value is None or accepts(value)
+
+
+def _each(accepts: Callable[[Any], bool]) -> Callable[[Any], bool]:
+    return lambda values: isinstance(values, tuple) and all(map(accepts, values))
+
+
+_RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
+    "label": (_optional(_is_column), "a column's name or position"),
+    "ignore": (_each(_is_column), "a list of columns"),
+    "roles": (_are_roles, f"column names, each with one of {', '.join(ROLES)}"),
+    "header": (_optional(lambda v: isinstance(v, bool)), "true or false"),
+    "skip": (_optional(lambda v: type(v) is int and 0 <= v < 2**31), "a number of lines"),
+    "separator": (_optional(_is_separator), f"one character or one of {', '.join(SEPARATORS)}"),
+    "decimal": (_optional(lambda v: v in (*DECIMAL_MARKS, *DECIMAL_MARKS.values())), "point or comma"),
+    "encoding": (_optional(lambda v: isinstance(v, str)), "the name of an encoding"),
+    "sheet": (_optional(lambda v: isinstance(v, str)), "the name of a sheet"),
+    "classes": (_each(lambda v: isinstance(v, str)), "a list of class names"),
+    "split": (_optional(_is_split), "a number or median"),
+    "guess_roles": (lambda v: isinstance(v, bool), "true or false"),
+}
