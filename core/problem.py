@@ -1,0 +1,119 @@
+"""One pair of classes, scaled, in an order that depends on neither the rows' order nor the class names."""
+
+from dataclasses import dataclass
+from itertools import combinations
+from numbers import Integral
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .arrays import Bools, Floats, Ints
+from .encoding import Encoded
+from .errors import InputError
+
+SCALES = ("none", "range", "standard")
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    points: Floats
+    in_b: Bools
+    rows: Ints
+    class_a: str
+    class_b: str
+    is_category: Bools
+    seed: int
+
+
+def class_pairs(encoded: Encoded) -> list[tuple[str, str]]:
+    return list(combinations(encoded.classes, 2))
+
+
+def make_problem(
+    encoded: Encoded,
+    class_a: str,
+    class_b: str,
+    scale: str = "none",
+    seed: int = 0,
+    max_rows: int | None = None,
+) -> Problem:
+    if class_a == class_b or not {class_a, class_b} <= set(encoded.classes):
+        raise InputError(f"{class_a!r} and {class_b!r} are not two classes of this data set.")
+    check_settings(scale, seed, max_rows)
+    in_a, in_b = (encoded.labels == encoded.classes.index(name) for name in (class_a, class_b))
+    rows = _canonical_rows(encoded.matrix, in_a, in_b, seed, max_rows)
+    points = scaled(encoded.matrix[rows], scale)
+    return Problem(points, in_b[rows], rows, class_a, class_b, encoded.is_category, seed)
+
+
+def problem_from(points: ArrayLike, in_b: ArrayLike, scale: str = "none", seed: int = 0) -> Problem:
+    """A problem from finite numbers that need no encoding. Its classes are called a and b."""
+    matrix, labels = np.asarray(points, dtype=np.float64), np.asarray(in_b, dtype=bool).astype(np.intp)
+    if labels.all() or not labels.any():
+        raise InputError("Each of the two classes needs at least one row.")
+    rows, features = matrix.shape
+    encoded = Encoded(matrix, labels, ("a", "b"), (), np.zeros(features, dtype=bool), np.arange(rows), [])
+    return make_problem(encoded, "a", "b", scale, seed)
+
+
+def check_settings(scale: str, seed: int, max_rows: int | None) -> None:
+    if scale not in SCALES:
+        raise InputError(f'scale must be "none", "range" or "standard", not {scale!r}.')
+    if not isinstance(seed, Integral) or seed < 0:
+        raise InputError(f"seed must be a whole number from 0 up, not {seed!r}.")
+    if max_rows is not None and (not isinstance(max_rows, Integral) or max_rows < 2):
+        raise InputError(f"The row limit must be a whole number from 2 up, not {max_rows!r}.")
+
+
+def scaled(points: Floats, scale: str) -> Floats:
+    """The points under a scale fitted on them; a constant feature becomes 0."""
+    if scale == "none":
+        return points
+    unit = points - points.min(axis=0)
+    span = unit.max(axis=0)
+    unit /= np.where(span > 0, span, 1)
+    if scale == "standard":
+        unit -= unit.mean(axis=0)
+        unit /= np.where(span > 0, unit.std(axis=0), 1)
+    return unit
+
+
+def row_keys(points: Floats) -> NDArray[np.bytes_]:
+    """One byte string for each row, ordered as the rows are lexicographically."""
+    bits = np.add(points, 0.0, order="C").view(np.int64)  # the sum turns −0 into 0
+    bits ^= (bits >> 63) | np.iinfo(np.int64).min
+    return bits.astype(">i8").view(f"S{8 * points.shape[1]}").ravel()
+
+
+def _canonical_rows(matrix: Floats, in_a: Bools, in_b: Bools, seed: int, max_rows: int | None) -> Ints:
+    """Sort each class, put the smaller first (by content if equal in size), then shuffle with the seed."""
+    first, second = _sorted_rows(matrix, in_a), _sorted_rows(matrix, in_b)
+    if len(first) > len(second) or (len(first) == len(second) and _sorts_later(matrix, first, second)):
+        first, second = second, first
+    rows = np.concatenate([first, second])
+    order = np.random.default_rng(seed).permutation(len(rows))
+    if max_rows is not None and len(rows) > max_rows:
+        order = order[_stratified(order < len(first), max_rows)]
+    return rows[order]
+
+
+def _sorted_rows(matrix: Floats, chosen: Bools) -> Ints:
+    rows = np.flatnonzero(chosen)
+    leading = matrix[rows, 0]
+    order = np.argsort(leading)
+    if (np.diff(leading[order]) == 0).any():
+        order = np.argsort(row_keys(matrix[rows]), kind="stable")
+    return rows[order]
+
+
+def _sorts_later(matrix: Floats, first: Ints, second: Ints) -> bool:
+    for one, other in zip(first, second, strict=True):
+        if (matrix[one] != matrix[other]).any():
+            return bool(matrix[one].tolist() > matrix[other].tolist())
+    return False
+
+
+def _stratified(in_smaller: Bools, size: int) -> Bools:
+    """The first rows of each class, `size` in all, in the classes' shares but never none of either."""
+    quota = min(max(round(size * float(in_smaller.mean())), 1), size - 1)
+    return np.where(in_smaller, np.cumsum(in_smaller) <= quota, np.cumsum(~in_smaller) <= size - quota)
