@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .checks import check
 from .encoding import Encoded, encode
 from .geometry.geometry import Geometry
 from .measures import remarks
@@ -57,7 +58,12 @@ def measure(
         _measure_pair(encoded, pair, settings, within(progress, at / len(todo), (at + 1) / len(todo)))
         for at, pair in enumerate(todo)
     )
-    notices = merged(encoded.notices, remarks.odd_values(pairs), remarks.sampling(pairs, counts, max_rows))
+    notices = merged(
+        encoded.notices,
+        check(encoded, scale),
+        remarks.odd_values(pairs),
+        remarks.sampling(pairs, counts, max_rows),
+    )
     progress("Done", 1.0)
     return Profile(pairs, notices, settings, counts)
 
