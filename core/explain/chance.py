@@ -1,0 +1,114 @@
+"""Is a problem easier than the same rows with shuffled labels?"""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from ..arrays import Bools, Floats, Ints
+from ..geometry.geometry import Geometry
+from ..problem import Problem, scaled
+from ..progress import Progress, silent
+from ..threads import serial_blas
+from .samples import at_most, measured, repeated_rows
+from .votes import nearest_votes
+
+SHUFFLES = 999
+SIGNIFICANT = 0.05
+_STREAM = 11  # keeps these draws apart from others with the same seed
+_FEATURE_BLOCK = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Chance:
+    """A problem against its twin, which has the same rows with shuffled labels.
+
+    `real` and `twin` hold rows, features, separable and the twelve measures. `shuffled` has F1, N1 and N3
+    for each shuffle, and `p_values` the test of each alone. `p_value` tests the three together.
+    """
+
+    p_value: float
+    p_values: dict[str, float]
+    real: dict[str, Any]
+    twin: dict[str, Any]
+    shuffled: pd.DataFrame
+
+    def __repr__(self) -> str:
+        return f"<Chance: p = {self.p_value:.3g}, {len(self.shuffled)} shuffles of {self.real['rows']} rows>"
+
+
+def against_chance(problem: Problem, progress: Progress = silent) -> Chance:
+    """Uses at most `repeated_rows` rows; `real["rows"]` says how many."""
+    geometry = Geometry(at_most(problem, repeated_rows(problem)))
+    progress("Measuring", 0.0)
+    real = measured(geometry)
+    progress("Shuffling the labels", 0.3)
+    labels = shuffled_labels(geometry.problem, SHUFFLES)
+    values = statistics(geometry, labels)
+    p_value, p_values = significance(values)
+    progress("Measuring the twin", 0.6)
+    twin = measured(Geometry(replace(geometry.problem, in_b=labels[:, 1].copy())))
+    return Chance(p_value, p_values, real, twin, values.iloc[1:].reset_index(drop=True))
+
+
+def shuffled_labels(problem: Problem, shuffles: int) -> Bools:
+    """One column for the true labels, then one for each shuffle."""
+    rng = np.random.default_rng([problem.seed, _STREAM])
+    shuffled = rng.permuted(np.tile(problem.in_b, (shuffles, 1)), axis=1)
+    return np.ascontiguousarray(np.vstack([problem.in_b, shuffled]).T)
+
+
+def statistics(geometry: Geometry, labels: Bools) -> pd.DataFrame:
+    """F1, N1 and N3 under each column of labels. F1 finds a telling feature that distances drown."""
+    points = geometry.problem.points
+    with serial_blas:
+        return pd.DataFrame(
+            {
+                "F1": _fisher_ratios(points, labels),
+                "N1": _boundary_shares(geometry.tree, labels),
+                "N3": _neighbour_errors(points, labels),
+            }
+        )
+
+
+def significance(values: pd.DataFrame) -> tuple[float, dict[str, float]]:
+    """The first row against all rows. Ties count against it, which keeps the test valid on discrete data.
+
+    The smallest of three p-values is too small, so it is ranked among the shuffles' smallest in its turn.
+    """
+    # In single precision, values that differ only by the order of their sums are equal.
+    hardness = values.assign(F1=-values["F1"]).astype(np.float32)
+    each = hardness.rank(method="max") / len(values)
+    smallest = each.min(axis=1)
+    return float((smallest <= smallest.iloc[0]).mean()), {name: float(each[name].iloc[0]) for name in each}
+
+
+def _boundary_shares(tree: Ints, labels: Bools) -> Floats:
+    edges = np.repeat(np.arange(len(tree)), 2)
+    touches = sparse.csr_array((np.ones(len(edges), dtype=np.float32), (tree.ravel(), edges)))
+    crossing = labels[tree[:, 0]] != labels[tree[:, 1]]
+    return np.asarray((touches @ crossing.astype(np.float32) > 0).mean(axis=0))
+
+
+def _neighbour_errors(points: Floats, labels: Bools) -> Floats:
+    votes = nearest_votes(points)
+    few_ties = np.count_nonzero(votes) < 0.05 * votes.size
+    for_b = (sparse.csr_array(votes) if few_ties else votes) @ labels.astype(np.float64)
+    return np.asarray(np.abs(for_b - labels).mean(axis=0))
+
+
+def _fisher_ratios(points: Floats, labels: Bools) -> Floats:
+    in_b = labels.T.astype(np.float64)
+    size_b = int(labels[:, 0].sum())
+    size_a = len(points) - size_b
+    best = np.zeros(len(in_b))
+    for start in range(0, points.shape[1], _FEATURE_BLOCK):
+        block = scaled(points[:, start : start + _FEATURE_BLOCK], "standard")
+        sums, squares = in_b @ block, in_b @ block**2
+        mean_a, mean_b = (block.sum(axis=0) - sums) / size_a, sums / size_b
+        spread = ((block**2).sum(axis=0) - squares) / size_a - mean_a**2 + squares / size_b - mean_b**2
+        # The floor stands for no spread at all, which rounding would leave as a speck of either sign.
+        best = np.maximum(best, ((mean_a - mean_b) ** 2 / np.maximum(spread, 1e-9)).max(axis=1))
+    return np.where(best > 1e-18, best, 0)
