@@ -1,0 +1,109 @@
+"""What each mistake costs, and the decisions and costs that follow."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ..errors import InputError
+
+# Rows are true classes and columns are predicted ones.
+CostMatrix = NDArray[np.float64]
+Codes = NDArray[np.intp]
+
+PRESETS = ("equal", "balanced")
+MAX_COST = 1e100
+
+
+def cost_matrix(costs: Any, class_counts: Mapping[str, int]) -> CostMatrix:
+    """From a preset's name, a square array, a labelled DataFrame or {(true, predicted): cost}."""
+    classes = list(class_counts)
+    if costs is None or isinstance(costs, str):
+        return _preset(costs or "equal", np.array(list(class_counts.values())))
+    if isinstance(costs, Mapping):
+        costs = _from_mistakes(costs, classes)
+    elif isinstance(costs, pd.DataFrame):
+        costs = _aligned(costs, classes)
+    try:
+        matrix = np.array(costs, dtype=np.float64)
+    except (TypeError, ValueError):
+        raise InputError("The costs must be a square table of numbers.") from None
+    if matrix.shape != (len(classes), len(classes)):
+        raise InputError(f"The costs need a row and a column for each of the {len(classes)} classes.")
+    if not ((matrix >= 0) & (matrix <= MAX_COST)).all():
+        raise InputError(f"Every cost must be a number from 0 to {MAX_COST:g}.")
+    if not (matrix > matrix.diagonal()[:, None]).any():
+        raise InputError("At least one mistake must cost more than the right answer.")
+    return matrix
+
+
+def is_uniform(matrix: CostMatrix) -> bool:
+    """Whether all mistakes cost the same, so that the likeliest class is also the cheapest."""
+    return np.array_equal(matrix, matrix.max() * (1 - np.eye(len(matrix))))
+
+
+def least_cost_decisions(beliefs: NDArray[np.float32], matrix: CostMatrix) -> Codes:
+    # Rounded, so that the last bit of a sum does not settle a tie.
+    decisions: Codes = (beliefs @ (matrix / matrix.max())).round(12).argmin(axis=-1)
+    return decisions
+
+
+def cost_and_se(row_costs: NDArray[np.float64]) -> tuple[float, float]:
+    """From repeats × rows. Repeats add no rows, so the variance is divided by the rows alone."""
+    return float(row_costs.mean()), float(np.sqrt(row_costs.var() / row_costs.shape[-1]))
+
+
+def pair_weights(pairs: pd.DataFrame, class_counts: Mapping[str, int], costs: Any) -> NDArray[np.float64]:
+    """Each pair's share of what is at stake: the cost of mistaking all its rows for each other."""
+    place = {name: position for position, name in enumerate(class_counts)}
+    matrix = cost_matrix(costs, class_counts)
+    regret = np.maximum(matrix - matrix.diagonal()[:, None], 0)
+    stakes = regret * np.array(list(class_counts.values()))[:, None]
+    a, b = pairs["class_a"].map(place).to_numpy(int), pairs["class_b"].map(place).to_numpy(int)
+    weights: NDArray[np.float64] = stakes[a, b] + stakes[b, a]
+    return weights / (weights.sum() or 1)
+
+
+def cost_weighted_summary(
+    pairs: pd.DataFrame, class_counts: Mapping[str, int], costs: Any
+) -> "pd.Series[float]":
+    """Each measure's mean over the class pairs, by `pair_weights`. Undefined values are left out."""
+    weights = pd.Series(pair_weights(pairs, class_counts, costs), index=pairs.index)
+    values = pairs.drop(columns=["class_a", "class_b", "rows", "features", "separable"])[weights > 0]
+    return values.mul(weights, axis=0).sum() / values.notna().mul(weights[weights > 0], axis=0).sum()
+
+
+def _preset(name: str, counts: NDArray[np.int64]) -> CostMatrix:
+    if name not in PRESETS:
+        raise InputError(f"The costs {name!r} are unknown; use {' or '.join(PRESETS)}, or give a matrix.")
+    mistakes = 1 - np.eye(len(counts))
+    # Scaled so that the mean cost is one minus the balanced accuracy.
+    weights = counts.sum() / (len(counts) * counts) if name == "balanced" else np.ones(len(counts))
+    return mistakes * weights[:, None]
+
+
+def _from_mistakes(costs: Mapping[Any, Any], classes: Sequence[str]) -> NDArray[Any]:
+    matrix = (1 - np.eye(len(classes))).astype(object)
+    for mistake, cost in costs.items():
+        if not isinstance(mistake, tuple) or len(mistake) != 2:
+            raise InputError("Each key of the costs must be a pair: (true class, predicted class).")
+        true, predicted = (_position(name, classes) for name in mistake)
+        matrix[true, predicted] = cost
+    return matrix
+
+
+def _aligned(costs: pd.DataFrame, classes: Sequence[str]) -> NDArray[Any]:
+    rows, columns = ([_position(name, classes) for name in axis] for axis in costs.axes)
+    if not sorted(rows) == sorted(columns) == list(range(len(classes))):
+        raise InputError(f"The costs need a row and a column for each of the {len(classes)} classes.")
+    return costs.to_numpy()[np.ix_(np.argsort(rows), np.argsort(columns))]
+
+
+def _position(name: Any, classes: Sequence[str]) -> int:
+    whole = isinstance(name, float) and name.is_integer() and str(name) not in classes
+    text = str(int(name) if whole else name).strip()
+    if text not in classes:
+        raise InputError(f"The costs name the class {text!r}, which is not in the data.")
+    return classes.index(text)

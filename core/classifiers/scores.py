@@ -1,0 +1,97 @@
+"""What the trials come to under one cost matrix."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..notices import Notice
+from .costs import CostMatrix, cost_and_se, cost_matrix, is_uniform, least_cost_decisions
+from .snippet import Recipe
+from .trials import Trial, Trials
+from .wording import listed
+
+COLUMNS = (
+    "model", "cost", "se", "time", "time_low", "time_high", "accuracy", "balanced_accuracy", "fit_time",
+    "size", "failure",
+)  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """Small enough to keep at hand while t and the limit move. `by_repeat` holds one table a repeat."""
+
+    table: pd.DataFrame
+    by_repeat: list[pd.DataFrame]
+    confusion: dict[str, pd.DataFrame]
+    recipes: dict[str, Recipe]
+    model_costs: CostMatrix  # in the order of a fitted model's classes_
+    majority_cost: float
+    rows: int
+    notices: list[Notice]
+
+
+def score(trials: Trials, costs: Any, timing: str) -> Scores:
+    matrix = cost_matrix(costs, trials.class_counts)
+    finished = {name: trial for name, trial in trials.models.items() if isinstance(trial, Trial)}
+    rows = {name: {"model": name, "failure": reason} for name, reason in trials.models.items()}
+    confusion, repeats = {}, []
+    for name, trial in finished.items():
+        decisions = least_cost_decisions(trial.beliefs, matrix)
+        row_costs, times = matrix[trials.labels, decisions], trials.times[timing][name]
+        confusion[name] = _confusion(trials, decisions)
+        rows[name] = _entry(name, trial, row_costs, times) | _accuracies(confusion[name])
+        # Each repeat has timing rounds of its own, so that the wins show the noise in both.
+        repeats.append(
+            [
+                _entry(name, trial, row_costs[at], times[at :: trials.repeats] or times)
+                for at in range(trials.repeats)
+            ]
+        )
+    order = np.argsort(trials.targets)
+    return Scores(
+        table=pd.DataFrame(rows.values(), columns=list(COLUMNS)),
+        by_repeat=[pd.DataFrame(entries).drop(columns="failure") for entries in zip(*repeats, strict=True)],
+        confusion=confusion,
+        recipes={name: trial.recipe for name, trial in finished.items()},
+        model_costs=matrix[np.ix_(order, order)],
+        majority_cost=float(matrix[trials.labels].mean(axis=0).min()),
+        rows=len(trials.labels),
+        notices=[*trials.notices, *_blind_to_costs(finished, matrix)],
+    )
+
+
+def _entry(name: str, trial: Trial, row_costs: Any, times: list[float]) -> dict[str, Any]:
+    cost, se = cost_and_se(row_costs)
+    low, median, high = np.quantile(times, [0.25, 0.5, 0.75])
+    timed = {"time": median, "time_low": low, "time_high": high, "fit_time": trial.fit_time}
+    return {"model": name, "cost": cost, "se": se, **timed, "size": trial.size, "failure": ""}
+
+
+def _confusion(trials: Trials, decisions: Any) -> pd.DataFrame:
+    """Rows of each true class by predicted class, as a mean over the repeats."""
+    classes = list(trials.class_counts)
+    cells = np.bincount((trials.labels * len(classes) + decisions).ravel(), minlength=len(classes) ** 2)
+    return pd.DataFrame(
+        cells.reshape(len(classes), -1) / trials.repeats,
+        index=pd.Index(classes, name="true"),
+        columns=pd.Index(classes, name="predicted"),
+    )
+
+
+def _accuracies(confusion: pd.DataFrame) -> dict[str, Any]:
+    cells = confusion.to_numpy()
+    return {
+        "accuracy": cells.trace() / cells.sum(),
+        "balanced_accuracy": (cells.diagonal() / cells.sum(axis=1)).mean(),
+    }
+
+
+def _blind_to_costs(finished: dict[str, Trial], matrix: CostMatrix) -> list[Notice]:
+    blind = [name for name, trial in finished.items() if not trial.recipe.gives_probabilities]
+    if not blind or is_uniform(matrix):
+        return []
+    message = f"Without probabilities, {listed(blind)} cannot lean towards the cheaper mistakes."
+    advice = "It is charged the same costs as the others; calibrate it to let it adapt."
+    return [Notice("no-probabilities", "info", message, advice, "compare")]

@@ -1,0 +1,109 @@
+"""A pipeline as a few lines of Python that rebuild it."""
+
+import inspect
+import sys
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.compose import ColumnTransformer, make_column_transformer
+from sklearn.pipeline import Pipeline, make_pipeline
+
+from .costs import CostMatrix, is_uniform
+
+_LINE = 80
+
+
+@dataclass(frozen=True)
+class Recipe:
+    imports: tuple[str, ...]
+    expression: str
+    gives_probabilities: bool
+
+
+def recipe_of(pipeline: Pipeline, gives_probabilities: bool) -> Recipe:
+    writer = _Writer()
+    expression = writer.code(pipeline if len(pipeline) > 1 else pipeline[0])
+    imports = (f"from {module} import {', '.join(sorted(names))}" for module, names in writer.imports.items())
+    return Recipe(tuple(sorted(imports)), expression, gives_probabilities)
+
+
+def snippet_of(recipe: Recipe, costs: CostMatrix, loading: str = "") -> str:
+    """`costs` is in the order of the model's classes_; `loading` is code that defines X and y."""
+    lines = [*(["import separatrix"] if loading else []), *recipe.imports, ""]
+    lines += [loading] if loading else []
+    lines += [f"model = {recipe.expression}", "model.fit(X, y)"]
+    if is_uniform(costs) or not recipe.gives_probabilities:
+        return "\n".join([*lines, "predictions = model.predict(X)", ""])
+    rows = ["[" + ", ".join(f"{cost:.10g}" for cost in row) + "]" for row in costs]
+    return "\n".join(
+        [
+            *lines,
+            "# Rows are true classes and columns predicted ones, in the order of model.classes_.",
+            f"costs = {_bracketed('[', rows, ']')}",
+            "predictions = model.classes_[(model.predict_proba(X) @ costs).argmin(axis=1)]",
+            "",
+        ]
+    )
+
+
+class _Writer:
+    """Like repr, but never abbreviates, and notes what has to be imported."""
+
+    def __init__(self) -> None:
+        self.imports: dict[str, set[str]] = {}
+
+    def code(self, value: Any) -> str:
+        if isinstance(value, np.ndarray | np.generic):
+            return self.code(value.tolist())
+        if inspect.isclass(value) or inspect.isroutine(value) or isinstance(value, np.ufunc):
+            return self._name(value)
+        if isinstance(value, list):
+            return _bracketed("[", [self.code(item) for item in value], "]")
+        if isinstance(value, tuple):
+            return _bracketed("(", [self.code(item) for item in value], ",)" if len(value) == 1 else ")")
+        if isinstance(value, dict):
+            return _bracketed("{", [f"{key!r}: {self.code(item)}" for key, item in value.items()], "}")
+        if isinstance(value, float) and not np.isfinite(value):
+            return f"float('{value}')"
+        built = hasattr(value, "fit") or type(value).__module__.startswith("sklearn.")
+        return self._estimator(value) if built else repr(value)
+
+    def _estimator(self, estimator: Any) -> str:
+        settings = _changed_settings(estimator)
+        maker, parts = type(estimator), []
+        if maker is Pipeline and estimator.steps == make_pipeline(*dict(estimator.steps).values()).steps:
+            maker, parts = make_pipeline, [step for _, step in settings.pop("steps")]
+        elif maker is ColumnTransformer:
+            pairs = [entry[1:] for entry in estimator.transformers]
+            if estimator.transformers == make_column_transformer(*pairs).transformers:
+                maker, parts = make_column_transformer, [entry[1:] for entry in settings.pop("transformers")]
+        arguments = [*map(self.code, parts), *(f"{key}={self.code(item)}" for key, item in settings.items())]
+        return _bracketed(f"{self._name(maker)}(", arguments, ")")
+
+    def _name(self, thing: Any) -> str:
+        """Imported from the shortest module that offers it. The user's own classes are theirs to supply."""
+        name = str(thing.__name__)
+        path = (getattr(thing, "__module__", None) or "numpy").split(".")
+        homes = (".".join(path[:end]) for end in range(1, len(path) + 1))
+        home = next((home for home in homes if getattr(sys.modules.get(home), name, None) is thing), None)
+        if home not in (None, "__main__", "builtins"):
+            self.imports.setdefault(str(home), set()).add(name)
+        return name
+
+
+def _changed_settings(estimator: Any) -> dict[str, Any]:
+    parameters = inspect.signature(type(estimator)).parameters
+    return {
+        name: getattr(estimator, name)
+        for name, parameter in parameters.items()
+        if hasattr(estimator, name) and repr(getattr(estimator, name)) != repr(parameter.default)
+    }
+
+
+def _bracketed(opening: str, parts: list[str], closing: str) -> str:
+    line = f"{opening}{', '.join(parts)}{closing}"
+    if len(line) <= _LINE and "\n" not in line:
+        return line
+    body = "".join(f"    {part},\n".replace("\n", "\n    ", part.count("\n")) for part in parts)
+    return f"{opening}\n{body}{closing[-1]}"

@@ -1,0 +1,162 @@
+"""The slow half of a comparison: fitting and timing. Costs, t and the limit can all change afterwards."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from numbers import Integral, Real
+from typing import Any
+
+import cloudpickle
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.pipeline import make_pipeline
+
+from ..errors import InputError
+from ..notices import Notice
+from ..progress import Progress, silent, within
+from .isolation import ModelFailed, isolated
+from .panel import Estimator
+from .pipelines import pipeline_for
+from .sample import Rows, Sample, stratified_folds
+from .snippet import Recipe, recipe_of
+from .timing import TIMINGS, response_times, timing_rows
+from .validation import Beliefs, CrossValidation, quietly_on_one_thread
+from .wording import listed
+
+MAX_REPEATS = 100
+_FITTING_SHARE = 0.9
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`repeats` of None means as many as the number of rows warrants; `time_budget` is for each model."""
+
+    folds: int = 5
+    repeats: int | None = None
+    seed: int = 0
+    time_budget: float = 120.0
+
+    def __post_init__(self) -> None:
+        _require_whole(self.folds, "The number of folds", 2, 1_000_000)
+        _require_whole(1 if self.repeats is None else self.repeats, "The number of repeats", 1, MAX_REPEATS)
+        _require_whole(self.seed, "The seed", 0, 2**32 - 1)
+        if not (isinstance(self.time_budget, Real) and self.time_budget > 0):
+            raise InputError("The time budget must be a number of seconds above zero.")
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    beliefs: Beliefs  # repeats × rows × classes
+    fit_time: float
+    size: int
+    recipe: Recipe
+
+
+@dataclass(frozen=True, eq=False)
+class Trials:
+    """`models` holds each model's trial, or why it has none; `times` its rounds, by timing and model."""
+
+    labels: Rows
+    targets: NDArray[Any]
+    class_counts: dict[str, int]
+    folds: int
+    repeats: int
+    models: dict[str, Trial | str]
+    times: dict[str, dict[str, list[float]]]
+    notices: list[Notice]
+
+
+def run_trials(
+    sample: Sample,
+    models: Mapping[str, Estimator],
+    plan: Plan,
+    timings: Sequence[str] = TIMINGS,
+    progress: Progress = silent,
+) -> Trials:
+    rows = len(sample.labels)
+    fold_count, repeats = min(plan.folds, rows), plan.repeats or default_repeats(rows)
+    folds = stratified_folds(sample.labels, fold_count, repeats, plan.seed)
+    results: dict[str, Trial | str] = {}
+    fitted: dict[str, Estimator] = {}
+    progress("Preparing the folds", 0.0)
+    with quietly_on_one_thread():
+        validation = CrossValidation(sample, folds, models.values())
+        for place, (name, model) in enumerate(models.items()):
+            part = within(progress, *(_FITTING_SHARE * at / len(models) for at in (place, place + 1)))
+            try:
+                results[name], fitted[name] = _trial(name, model, validation, plan.time_budget, part)
+            except ModelFailed as failure:
+                results[name] = str(failure)
+        times = _time_all(fitted, models, sample, timings, within(progress, _FITTING_SHARE, 1))
+    progress("Done", 1.0)
+    counts = dict(zip(sample.classes, sample.counts.tolist(), strict=True))
+    notices = [*sample.notices, *_small_classes(counts, plan.folds)]
+    return Trials(sample.labels, sample.targets, counts, fold_count, repeats, results, times, notices)
+
+
+def default_repeats(rows: int) -> int:
+    """The luck of the split matters less as rows grow, and each repeat takes longer."""
+    return 5 if rows <= 2_000 else 3 if rows <= 10_000 else 2
+
+
+def _trial(
+    name: str, model: Estimator, validation: CrossValidation, budget: float, progress: Progress
+) -> tuple[Trial, Estimator]:
+    count, answers = len(validation.folds), []
+    progress(f"{name}: fold 1 of {count}", 0.0)
+    for answer in isolated(partial(_cross_validate, model, validation), budget):
+        answers.append(answer)
+        if len(answers) < count:
+            progress(f"{name}: fold {len(answers) + 1} of {count}", len(answers) / count)
+    fitted = answers.pop()
+    beliefs, fit_times = zip(*answers, strict=True)
+    recipe = recipe_of(pipeline_for(model, validation.sample.table), hasattr(fitted, "predict_proba"))
+    size = len(cloudpickle.dumps(fitted))
+    return Trial(validation.assemble(beliefs), float(np.median(fit_times)), size, recipe), fitted
+
+
+def _cross_validate(model: Estimator, validation: CrossValidation) -> Iterator[Any]:
+    """In the model's own process: each fold's beliefs and fit time, then a fitted pipeline to be timed."""
+    steps: list[Estimator] = []
+    with quietly_on_one_thread():
+        for result in validation.run(model):
+            yield result.beliefs, result.fit_seconds
+            if not steps or type(result.steps[-1]) is type(model):
+                steps = result.steps
+        fitted = make_pipeline(*steps) if len(steps) > 1 else steps[0]
+        # Tried here, under the budget, because nothing can stop the timing itself.
+        for timing in TIMINGS:
+            fitted.predict(timing_rows(model, validation.sample, timing))
+    yield fitted
+
+
+def _time_all(
+    fitted: Mapping[str, Estimator],
+    models: Mapping[str, Estimator],
+    sample: Sample,
+    timings: Sequence[str],
+    progress: Progress,
+) -> dict[str, dict[str, list[float]]]:
+    return {
+        timing: response_times(
+            {name: (one.predict, timing_rows(models[name], sample, timing)) for name, one in fitted.items()},
+            within(progress, place / len(timings), (place + 1) / len(timings)),
+        )
+        for place, timing in enumerate(timings)
+    }
+
+
+def _small_classes(counts: Mapping[str, int], folds: int) -> list[Notice]:
+    small = [f"{name} ({count})" for name, count in counts.items() if count < folds]
+    if not small:
+        return []
+    message = f"Fewer rows than the {folds} folds: {listed(small)}. Each row is still tested once a repeat."
+    if 1 in counts.values():
+        message += " The only row of a class is always misclassified, since no model has seen its like."
+    advice = "Collect more rows of these classes, or merge them with others."
+    return [Notice("classes-below-folds", "warning", message, advice, "compare")]
+
+
+def _require_whole(value: object, what: str, low: int, high: int) -> None:
+    if not (isinstance(value, Integral) and low <= int(value) <= high):
+        raise InputError(f"{what} must be a whole number from {low} to {high:,}.")

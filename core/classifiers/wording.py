@@ -1,0 +1,94 @@
+"""The rule's result in plain words, the same in the library, the terminal and the app."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from .names import MAJORITY
+from .outcomes import CHOSEN, FAILED, OUTSIDE_BAND, OVER_LIMIT, SLOWER, TIED
+
+_MOST_NAMED = 6
+
+
+def listed(names: Iterable[str]) -> str:
+    names = list(names)
+    if len(names) > _MOST_NAMED:
+        names = [*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1} more"]
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def duration(seconds: float) -> str:
+    for unit, size in (("s", 1.0), ("ms", 1e-3), ("µs", 1e-6)):
+        if seconds >= 0.9995 * size:
+            return f"{seconds / size:.3g} {unit}"
+    return f"{seconds / 1e-9:.3g} ns"
+
+
+def file_size(size: float) -> str:
+    return f"{size / 1e6:,.1f} MB" if size >= 999_500 else f"{size / 1e3:.3g} kB"
+
+
+def summary_of(table: pd.DataFrame, t: float, max_cost: float | None, majority_beaten: bool) -> str:
+    ran = table[table["outcome"] != FAILED]
+    if ran.empty:
+        return "Every model failed, so there is nothing to choose from."
+    best = ran.sort_values(["cost", "se"]).iloc[0]
+    if best["outcome"] == OVER_LIMIT:
+        sentences = [
+            f"No model meets the cost limit of {max_cost:g}: the lowest cost is {best['cost']:.3g} "
+            f"({best['model']}). Raise the limit, or find better features or more rows."
+        ]
+    else:
+        chosen = ran[ran["outcome"] == CHOSEN].iloc[0]
+        sentences = [_choice(ran, chosen, best, t), _ties(ran), _wins(ran)]
+    if not majority_beaten:
+        sentences.insert(0, f"No model beats the majority guess by more than {_margin(t)}.")
+    return " ".join(filter(None, sentences))
+
+
+def steps_of(table: pd.DataFrame, t: float, max_cost: float | None) -> list[tuple[str, str]]:
+    """What each of the three steps asks, and who fell at it."""
+
+    def fallen(*outcomes: str) -> str:
+        names = table[table["outcome"].isin(outcomes)].sort_values("cost")["model"]
+        return f"Out: {', '.join(names)}." if len(names) else "Nobody is out."
+
+    limit = ("No cost limit", "Nobody is out.")
+    if max_cost is not None:
+        limit = (f"Cost at most {max_cost:g}", fallen(OVER_LIMIT))
+    band, fastest = f"Within {_margin(t)} of the lowest cost", "The fastest of the rest"
+    chosen = table.loc[table["outcome"] == CHOSEN, "model"]
+    if chosen.empty:
+        return [limit, (band, "Nobody is left."), (fastest, "Nobody is left.")]
+    ties = table.loc[table["outcome"] == TIED, "model"]
+    winner = chosen.iloc[0] + (f", tied with {listed(ties)}" if len(ties) else "")
+    return [limit, (band, fallen(OUTSIDE_BAND)), (fastest, f"{winner}. {fallen(SLOWER)}")]
+
+
+def _margin(t: float) -> str:
+    return f"{t:.3g} standard error{'' if t == 1 else 's'}"
+
+
+def _choice(ran: pd.DataFrame, chosen: pd.Series, best: pd.Series, t: float) -> str:
+    name = "the majority guess" if chosen["model"] == MAJORITY else chosen["model"]
+    said = f"Choose {name}: its cost of {chosen['cost']:.3g} ± {chosen['se']:.2g}"
+    if chosen["cost"] == best["cost"]:
+        alone = (~ran["outcome"].isin([OUTSIDE_BAND, OVER_LIMIT])).sum() == 1
+        rivals = "no other model passes the first two steps" if alone else "none that comes close is faster"
+        return f"{said} is the lowest, and {rivals}."
+    said += f" is within {_margin(t)} of the lowest ({best['model']}, {best['cost']:.3g})"
+    ratio = best["time"] / chosen["time"] if chosen["time"] else 1
+    return f"{said}, and it is {ratio:,.{int(ratio < 10)}f} times as fast." if ratio >= 1.15 else f"{said}."
+
+
+def _ties(ran: pd.DataFrame) -> str:
+    ties = ran[ran["outcome"] == TIED].sort_values("time")["model"]
+    return f"It is a near-tie with {listed(ties)}: take whichever suits you." if len(ties) else ""
+
+
+def _wins(ran: pd.DataFrame) -> str:
+    if "wins" not in ran or not ran.loc[ran["outcome"] != CHOSEN, "wins"].any():
+        return ""
+    winners = ran[ran["wins"] > 0].sort_values("wins", ascending=False, kind="stable")
+    shares = (f"{name} ({wins:.0%})" for name, wins in zip(winners["model"], winners["wins"], strict=True))
+    return f"The pick varies: taken one by one, the repeats choose {listed(shares)}."
