@@ -32,7 +32,7 @@ class Encoded:
 def encode(X: Any, y: Any, categories: str = "codes") -> Encoded:
     if categories not in CATEGORY_CODINGS:
         raise InputError(f'categories must be "codes" or "one-hot", not {categories!r}.')
-    table = _as_table(X)
+    table = as_table(X)
     codes, classes = _read_labels(y, len(table))
     rows = np.flatnonzero(~np.isnan(codes))
     notices = []
@@ -51,7 +51,7 @@ def encode(X: Any, y: Any, categories: str = "codes") -> Encoded:
     return Encoded(matrix, codes[rows].astype(np.intp), classes, features, is_category, rows, notices)
 
 
-def _as_table(X: Any) -> pd.DataFrame:
+def as_table(X: Any) -> pd.DataFrame:
     if hasattr(X, "to_pandas"):
         X = X.to_pandas()
     if sparse.issparse(X):

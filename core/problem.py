@@ -1,6 +1,6 @@
 """One pair of classes, scaled, in an order that depends on neither the rows' order nor the class names."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from numbers import Integral
 
@@ -23,6 +23,12 @@ class Problem:
     class_b: str
     is_category: Bools
     seed: int
+    unscaled: Floats
+
+    def take(self, chosen: Ints | Bools) -> "Problem":
+        """Some of the rows, still under the scale that was fitted on all of them."""
+        per_row = {name: getattr(self, name)[chosen] for name in ("points", "in_b", "rows", "unscaled")}
+        return replace(self, **per_row)
 
 
 def class_pairs(encoded: Encoded) -> list[tuple[str, str]]:
@@ -42,8 +48,10 @@ def make_problem(
     check_settings(scale, seed, max_rows)
     in_a, in_b = (encoded.labels == encoded.classes.index(name) for name in (class_a, class_b))
     rows = _canonical_rows(encoded.matrix, in_a, in_b, seed, max_rows)
-    points = scaled(encoded.matrix[rows], scale)
-    return Problem(points, in_b[rows], rows, class_a, class_b, encoded.is_category, seed)
+    points = encoded.matrix[rows]
+    return Problem(
+        scaled(points, scale), in_b[rows], rows, class_a, class_b, encoded.is_category, seed, points
+    )
 
 
 def problem_from(points: ArrayLike, in_b: ArrayLike, scale: str = "none", seed: int = 0) -> Problem:
@@ -87,7 +95,7 @@ def row_keys(points: Floats) -> NDArray[np.bytes_]:
 
 def _canonical_rows(matrix: Floats, in_a: Bools, in_b: Bools, seed: int, max_rows: int | None) -> Ints:
     """Sort each class, put the smaller first (by content if equal in size), then shuffle with the seed."""
-    first, second = _sorted_rows(matrix, in_a), _sorted_rows(matrix, in_b)
+    first, second = sorted_rows(matrix, in_a), sorted_rows(matrix, in_b)
     if len(first) > len(second) or (len(first) == len(second) and _sorts_later(matrix, first, second)):
         first, second = second, first
     rows = np.concatenate([first, second])
@@ -97,7 +105,8 @@ def _canonical_rows(matrix: Floats, in_a: Bools, in_b: Bools, seed: int, max_row
     return rows[order]
 
 
-def _sorted_rows(matrix: Floats, chosen: Bools) -> Ints:
+def sorted_rows(matrix: Floats, chosen: Bools) -> Ints:
+    """The chosen rows in lexicographic order; equal ones keep their order."""
     rows = np.flatnonzero(chosen)
     leading = matrix[rows, 0]
     order = np.argsort(leading)

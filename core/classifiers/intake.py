@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..checks import check
 from ..columns import Column, read_column
-from ..encoding import _as_table as as_table
+from ..encoding import as_table
 from ..encoding import encode
 from ..notices import Notice, merged
 from .pipelines import MAX_CATEGORIES

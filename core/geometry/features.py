@@ -18,6 +18,11 @@ class Features:
     efficiency: Floats
     span: Floats
 
+    @property
+    def finite_fisher(self) -> float:
+        """The largest finite ratio, or 0: what stands in for an infinite F1 on the map."""
+        return float(self.fisher.max(where=np.isfinite(self.fisher), initial=0))
+
 
 def describe_features(points: Floats, in_b: Bools) -> Features:
     a, b = points[~in_b], points[in_b]

@@ -1,100 +1,83 @@
 """Neighbours, spanning tree, plane and balls of one problem, each computed once and only if asked for."""
 
 from collections.abc import Iterator
-from functools import cached_property
-from typing import NamedTuple
+from contextlib import contextmanager
 
-import numpy as np
-from scipy.spatial.distance import cdist
-
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Floats, Ints
+from ..effort import step_seconds
 from ..problem import Problem
-from ..progress import Progress, silent
+from ..progress import Progress, silent, within
+from ..threads import serial_blas
+from . import balls, interpolation, neighbours, smith, tree
+from .balls import Balls
 from .features import Features, describe_features
-from .interpolation import Interpolated, interpolate
+from .index import Index, build_index
+from .interpolation import Interpolated
+from .lazy import lazy
+from .neighbours import Neighbours
 from .plane import Plane, fit_plane
+from .search import Nearest
 
-TIE = 1e-9
-
-
-class Neighbours(NamedTuple):
-    friend: Ints  # -1 for a row alone in its class
-    friend_distance: Floats  # infinite for such a row
-    enemy: Ints
-    enemy_distance: Floats
-    vote_error: Floats
-
-
-class Balls(NamedTuple):
-    radius: Floats
-    retained: Bools
+__all__ = ["Balls", "Geometry", "Neighbours"]
 
 
 class Geometry:
+    """Every part is in the order of `problem.points`. Progress reaches 1 when all have been asked for."""
+
     def __init__(self, problem: Problem, progress: Progress = silent) -> None:
         self.problem = problem
         self._progress = progress
+        self._done = 0.0
 
-    def _blocks(self, queries: Floats) -> Iterator[tuple[Ints, Floats, Bools]]:
-        in_b = self.problem.in_b
-        for rows in np.array_split(np.arange(len(queries)), len(queries) // 256 + 1):
-            yield rows, cdist(queries[rows], self.problem.points), in_b[rows, None] != in_b
-
-    @cached_property
+    @lazy
     def features(self) -> Features:
         return describe_features(self.problem.points, self.problem.in_b)
 
-    @cached_property
-    def neighbours(self) -> Neighbours:
-        parts = []
-        for rows, distance, hostile in self._blocks(self.problem.points):
-            distance[np.arange(len(rows)), rows] = np.inf
-            same, other = np.where(hostile, np.inf, distance), np.where(hostile, distance, np.inf)
-            friend = np.where(np.isinf(same.min(axis=1)), -1, same.argmin(axis=1))
-            parts.append((friend, same.min(1), other.argmin(1), other.min(1), _vote(distance, hostile)))
-        return Neighbours(*map(np.concatenate, zip(*parts, strict=True)))
-
-    @cached_property
-    def tree(self) -> Ints:
-        points = self.problem.points
-        n = len(points)
-        index, outside = np.arange(n), np.ones(n, dtype=bool)
-        best, code, edges, last = np.full(n, 2**62), np.zeros(n, dtype=np.intp), [], 0
-        for _ in range(n - 1):
-            outside[last] = False
-            key = (cdist(points[last : last + 1], points, "sqeuclidean")[0].view(np.int64) + 2**22) >> 23
-            new = np.minimum(index, last) * n + np.maximum(index, last)
-            better = (key < best) | ((key == best) & (new < code))
-            best, code = np.where(better, key, best), np.where(better, new, code)
-            tied = np.flatnonzero(outside & (best == best[outside].min()))
-            last = int(tied[code[tied].argmin()])
-            edges.append(divmod(code[last], n))
-        return np.array(sorted(edges))
-
-    @cached_property
+    @lazy
     def plane(self) -> Plane:
-        return fit_plane(self.problem.points, self.problem.in_b)
+        with self._step("plane", smith.STEP) as progress:
+            return fit_plane(self.problem.points, self.problem.in_b, progress)
 
-    @cached_property
+    @lazy
+    def neighbours(self) -> Neighbours:
+        index, lists = self._listed
+        with self._step("votes", neighbours.STEP) as progress:
+            return neighbours.describe_neighbours(index, lists, progress)
+
+    @lazy
+    def tree(self) -> Ints:
+        index, lists = self._listed
+        with self._step("tree", tree.STEP) as progress:
+            return tree.spanning_tree(index, lists, progress)
+
+    @lazy
     def interpolated(self) -> Interpolated:
-        return interpolate(self.problem.points, self.problem.in_b, self.problem.seed)
+        return interpolation.interpolate(self.problem.points, self.problem.in_b, self.problem.seed)
 
-    @cached_property
+    @lazy
     def interpolated_errors(self) -> Floats:
-        return np.concatenate([_vote(d, hostile) for _, d, hostile in self._blocks(self.interpolated.points)])
+        index, lists = self._listed
+        with self._step("interpolated", interpolation.STEP) as progress:
+            segments = interpolation.draw_segments(self.problem.in_b, self.problem.seed)
+            return interpolation.interpolated_errors(index, lists, self.interpolated, segments, progress)
 
-    @cached_property
+    @lazy
     def balls(self) -> Balls:
-        points = self.problem.points
-        step = 0.55 * min(d[h & (d > 0)].min(initial=1e300) for _, d, h in self._blocks(points))
-        order = np.maximum(np.floor(self.neighbours.enemy_distance / step * (1 + TIE)) - 1, 0)
-        inside = [
-            (~hostile & (distance < (order - order[rows, None]) * step * (1 - TIE))).any(axis=1)
-            for rows, distance, hostile in self._blocks(points)
-        ]
-        return Balls(order * step, ~np.concatenate(inside))
+        index, lists = self._listed
+        with self._step("balls", balls.STEP) as progress:
+            return balls.grow_balls(index, lists, progress)
 
+    @lazy
+    def _listed(self) -> tuple[Index, Nearest]:
+        with self._step("lists", neighbours.STEP) as progress:
+            index = build_index(self.problem.points, self.problem.in_b)
+            return index, neighbours.list_neighbours(index, progress)
 
-def _vote(distance: Floats, hostile: Bools) -> Floats:
-    tied = distance <= distance.min(axis=1, keepdims=True) * (1 + TIE)
-    return np.asarray((tied & hostile).sum(axis=1) / tied.sum(axis=1))
+    @contextmanager
+    def _step(self, part: str, name: str) -> Iterator[Progress]:
+        """Gives the part its share of the progress, by its expected cost."""
+        seconds = step_seconds(*self.problem.points.shape)
+        start, self._done = self._done, min(self._done + seconds[part] / sum(seconds.values()), 1.0)
+        self._progress(name, start)
+        with serial_blas:
+            yield within(self._progress, start, self._done)

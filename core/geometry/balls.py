@@ -1,0 +1,36 @@
+"""Adherence balls: how large each row's is, and which are not inside another."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Bools, Floats
+from ..progress import Progress, within
+from .index import Index
+from .search import Nearest, Search
+from .ties import TIE
+
+STEP = "Growing the covering balls"
+GROWTH = 0.55  # each step of growth, as a share of the smallest gap between the classes
+
+
+class Balls(NamedTuple):
+    radius: Floats
+    retained: Bools
+
+
+def grow_balls(index: Index, lists: Nearest, progress: Progress) -> Balls:
+    sites, side = np.arange(len(index.side)), index.side
+    # At most one listed enemy is a twin, so the lists hold the smallest positive distance too.
+    to_enemies = np.append(lists.lengths[1 - side, sites], lists.least[1 - side, sites])
+    gap = np.sqrt(to_enemies.min(where=to_enemies > 0, initial=np.inf))
+    step = GROWTH * gap if np.isfinite(gap) else 1.0
+    radius = step * np.maximum(np.floor(np.sqrt(lists.least[1 - side, sites]) / step * (1 + TIE)) - 1, 0)
+    clearance = np.sqrt(lists.least[side, sites])
+    inside = np.zeros(len(sites), dtype=bool)
+    for own in (0, 1):
+        # A ball fits inside another only if that is larger by more than the way to the nearest friend.
+        small = np.flatnonzero((side == own) & (radius[side == own].max() - radius > clearance))
+        search = Search(index, own, within(progress, own / 2, (own + 1) / 2), STEP)
+        inside[small] = search.inside(small, radius, clearance)
+    return Balls(radius[index.site_of_row] / index.zoom, ~inside[index.site_of_row])

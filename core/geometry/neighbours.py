@@ -1,0 +1,84 @@
+"""Each row's nearest friend and enemy, and the vote of the nearest-neighbour rule."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..progress import Progress, within
+from .index import Index
+from .search import Nearest, Search
+from .ties import SQUARED_TIE
+
+STEP = "Finding nearest neighbours"
+LISTED = 4  # neighbours kept in each class; most of the spanning tree is then among them
+
+
+class Neighbours(NamedTuple):
+    friend: Ints  # −1 for a row alone in its class
+    friend_distance: Floats  # infinite for such a row
+    enemy: Ints
+    enemy_distance: Floats
+    vote_error: Floats
+
+
+def list_neighbours(index: Index, progress: Progress) -> Nearest:
+    """Each site's nearest other sites in each class. The arrays are indexed by class, then site."""
+    own = np.arange(len(index.side))
+    share = 1 - float(index.side.mean())
+    lists = [
+        Search(index, side, part, STEP).nearest(index.leaves.points, LISTED, groups=(own, own))
+        for side, part in enumerate([within(progress, 0, share), within(progress, share, 1)])
+    ]
+    return Nearest(*map(np.stack, zip(*lists, strict=True)))
+
+
+def describe_neighbours(index: Index, lists: Nearest, progress: Progress) -> Neighbours:
+    sites, side, first_row = np.arange(len(index.side)), index.side, index.leaves.first_row
+    to_friend = np.where(index.copies > 1, 0, lists.least[side, sites])
+    to_enemy = lists.least[1 - side, sites]
+    error = vote_errors(index, index.leaves.points, side, (to_friend, to_enemy), 1, progress, STEP)
+    friend = np.append(first_row, -1)[lists.sites[side, sites, 0]]
+    enemy = first_row[lists.sites[1 - side, sites, 0]]
+    site = index.site_of_row
+    return Neighbours(
+        _copy_or(friend[site], index),
+        np.sqrt(to_friend)[site] / index.zoom,
+        enemy[site],
+        np.sqrt(to_enemy)[site] / index.zoom,
+        error[site],
+    )
+
+
+def vote_errors(
+    index: Index,
+    queries: Floats,
+    side: Ints,
+    squared: tuple[Floats, Floats],
+    left_out: int,
+    progress: Progress,
+    step: str,
+) -> Floats:
+    """The enemies' share of each query's nearest rows, from the squared distances to friend and enemy."""
+    to_friend, to_enemy = squared
+    limit = np.minimum(to_friend, to_enemy) * SQUARED_TIE
+    error = (to_enemy <= limit).astype(np.float64)
+    tied = np.flatnonzero((to_enemy <= limit) & (to_friend <= limit))
+    if len(tied):
+        a, b = (
+            Search(index, among, within(progress, among / 2, (among + 1) / 2), step).count(
+                queries[tied], limit[tied]
+            )
+            for among in (0, 1)
+        )
+        error[tied] = np.where(side[tied], a, b) / (a + b - left_out)
+    return error
+
+
+def _copy_or(friend: Ints, index: Index) -> Ints:
+    """A row that has copies takes one as its friend: the first, or the last if it is the first."""
+    rows, site = np.arange(len(friend)), index.site_of_row
+    last_row = np.zeros_like(index.copies)
+    np.maximum.at(last_row, site, rows)
+    first = index.leaves.first_row[site]
+    return np.where(index.copies[site] > 1, np.where(rows == first, last_row[site], first), friend)
