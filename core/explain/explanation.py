@@ -1,0 +1,107 @@
+"""Why one pair of classes is hard to tell apart, how sure that is, and what would make it easier."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from ..notices import Notice, merged
+from ..reference.projection import projection
+from . import stability
+from .branches import subproblems
+from .chance import Chance, against_chance
+from .features import feature_table
+from .rows import row_table
+from .search import search_features
+from .subject import MAX_ROWS, Subject, make_subject
+from .views import view
+from .what_if import Change, what_if
+
+
+class Explanation:
+    """Each method computes its answer when it is called. Rows are named by their position in X."""
+
+    def __init__(self, subject: Subject) -> None:
+        self._subject = subject
+
+    def __repr__(self) -> str:
+        return f"<Explanation: {' vs '.join(self.pair)}, {len(self._subject.members):,} rows>"
+
+    @property
+    def pair(self) -> tuple[str, str]:
+        return self._subject.pair
+
+    @property
+    def notices(self) -> list[Notice]:
+        """What was filled, left out or sampled."""
+        return merged(self._subject.encoded.notices, self._subject.sampling())
+
+    def rows(self) -> pd.DataFrame:
+        """Each row's hardness and its parts, with the likeliest wrong labels first."""
+        return row_table(self._subject)
+
+    def features(self) -> pd.DataFrame:
+        """Each feature's Fisher ratio, overlap, efficiency and two class histograms, best first."""
+        return feature_table(self._subject)
+
+    def view(self, axes: str | Sequence[Any] = "best") -> pd.DataFrame:
+        """Two coordinates for each row: the "best" pair of features, "pca", "plane" or two named features."""
+        return view(self._subject, axes)
+
+    def spread(self, *, repeats: int = stability.SPREAD_REPEATS) -> pd.DataFrame:
+        """The measures of subsamples drawn without replacement. Their spread is no confidence interval."""
+        return _placed(stability.spread(self._subject.problem, repeats), self._subject.scale)
+
+    def curve(self, *, repeats: int = stability.CURVE_REPEATS) -> pd.DataFrame:
+        """The measures of subsamples of growing size."""
+        return _placed(stability.curve(self._subject.problem, repeats), self._subject.scale)
+
+    def chance(self) -> Chance:
+        """The problem against the same rows with shuffled labels, with a permutation p-value."""
+        found = against_chance(self._subject.problem)
+        real, twin = _placed(pd.DataFrame([found.real, found.twin]), self._subject.scale).to_dict("records")
+        return replace(found, real=real, twin=twin)
+
+    def what_if(
+        self,
+        *,
+        rows: Sequence[int] | None = None,
+        within: Mapping[Any, Sequence[Any]] | None = None,
+        features: Sequence[Any] | None = None,
+        scale: str | None = None,
+        components: int | None = None,
+    ) -> pd.DataFrame:
+        """The measures before and after keeping some rows or features, scaling, or projecting.
+
+        `within` maps a feature to the closed range (low, high), or to the categories, that rows must lie in.
+        """
+        change = Change(rows, within, features, scale, components)
+        return _placed(what_if(self._subject, change), change.map_scale(self._subject.scale))
+
+    def search(self) -> pd.DataFrame:
+        """The best sets of one to five features, and all of them, with each one's error on held-out rows."""
+        return search_features(self._subject.problem, self._subject.encoded.features)
+
+    def subproblems(self, *, depth: int = 2) -> pd.DataFrame:
+        """The branches of a shallow tree: each one's rule, measures and the positions of its rows."""
+        return _placed(subproblems(self._subject, depth), self._subject.scale)
+
+
+def explain(
+    X: Any,
+    y: Any,
+    pair: Sequence[Any] | None = None,
+    scale: str = "none",
+    seed: int = 0,
+    *,
+    categories: str = "codes",
+    max_rows: int | None = MAX_ROWS,
+) -> Explanation:
+    """Explain one pair of classes; by default the pair with the largest share of rows on its boundary."""
+    return Explanation(make_subject(X, y, pair, scale, seed, categories, max_rows))
+
+
+def _placed(table: pd.DataFrame, scale: str) -> pd.DataFrame:
+    """With the place on the map of each line that has measures."""
+    return table.join(projection(scale).project(table.dropna(subset="N1"))[["PC1", "PC2"]])

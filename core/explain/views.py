@@ -1,0 +1,62 @@
+"""Two coordinates for each row, by which to look at the data itself."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from sklearn.utils.extmath import randomized_svd
+
+from ..arrays import Floats
+from ..errors import InputError
+from ..threads import serial_blas
+from .rows import plane_distance
+from .search import best_pair
+from .subject import Subject
+
+_EXACT_UP_TO = 500  # rows or features; beyond both, a full decomposition takes too long
+
+
+def view(subject: Subject, axes: str | Sequence[object] = "best") -> pd.DataFrame:
+    """Two columns, named for what they show, and indexed by each row's position in X."""
+    with serial_blas:
+        if not isinstance(axes, str) and pd.api.types.is_list_like(axes) and len(axes) == 2:
+            names, places = _features(subject, [subject.column(name) for name in axes])
+        elif axes == "best":
+            names, places = _features(subject, best_pair(subject.problem))
+        elif axes == "pca":
+            names, places = ["Component 1", "Component 2"], principal_scores(subject.problem.points, 2)
+        elif axes == "plane":
+            names, places = (
+                ["Distance from the plane", "Widest direction along the plane"],
+                _by_plane(subject),
+            )
+        else:
+            raise InputError(f'axes must be "best", "pca", "plane" or two features, not {axes!r}.')
+    return pd.DataFrame(places, index=pd.Index(subject.positions, name="position"), columns=names)
+
+
+def principal_scores(points: Floats, count: int) -> Floats:
+    """The points on their first principal components. Those that the data does not have are 0."""
+    centred = points - points.mean(axis=0)
+    if min(centred.shape) <= _EXACT_UP_TO:
+        _, sizes, directions = np.linalg.svd(centred, full_matrices=False)
+    else:
+        _, sizes, directions = randomized_svd(centred, count, random_state=0)
+    directions = directions[:count][sizes[:count] > 1e-12 * sizes[0]]
+    directions *= np.where(directions.max(axis=1) + directions.min(axis=1) < 0, -1, 1)[:, None]
+    # Unlike a matrix product, this rounds every row alike, so that equal rows stay equal.
+    scores = np.einsum("ij,kj->ik", centred, directions)
+    return np.pad(scores, [(0, 0), (0, count - len(directions))])
+
+
+def _features(subject: Subject, columns: Sequence[int]) -> tuple[list[str], Floats]:
+    return [subject.encoded.features[column] for column in columns], subject.values(columns)
+
+
+def _by_plane(subject: Subject) -> Floats:
+    points, distance = subject.problem.points, plane_distance(subject.geometry)
+    if np.isnan(distance).all():
+        raise InputError("No plane does better than putting all rows on one side, so it has no axis to show.")
+    normal = subject.geometry.plane.weights / np.linalg.norm(subject.geometry.plane.weights)
+    along = principal_scores(points - np.outer(distance, normal), 1) if len(normal) > 1 else 0 * points
+    return np.column_stack([distance, along])

@@ -1,0 +1,125 @@
+"""The same pair of classes with fewer features or rows, another scale, or its principal components."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Bools, Ints
+from ..columns import as_text
+from ..encoding import some_of
+from ..errors import InputError
+from ..geometry.geometry import Geometry
+from ..problem import Problem, make_problem, problem_from
+from ..progress import Progress, silent
+from ..threads import serial_blas
+from .samples import measured
+from .subject import Subject
+from .views import principal_scores
+
+
+@dataclass(frozen=True)
+class Change:
+    """Applied in the order of the fields. None leaves a thing as it is."""
+
+    rows: Sequence[int] | None = None
+    within: Mapping[Any, Sequence[Any]] | None = None
+    features: Sequence[Any] | None = None
+    scale: str | None = None
+    components: int | None = None
+
+    def map_scale(self, scale: str) -> str:
+        """The reference on which both ends of the arrow can stand.
+
+        Where the two are not scaled alike, each is taken as a data set that came that way and is not scaled.
+        """
+        return scale if self.scale in (None, scale) and self.components is None else "none"
+
+
+def what_if(subject: Subject, change: Change, progress: Progress = silent) -> pd.DataFrame:
+    """The measures `before` and `after`."""
+    changed = changed_problem(subject, change)
+    progress("Measuring the data as it is", 0.1)
+    before = measured(subject.geometry)
+    progress("Measuring the changed data", 0.55)
+    return pd.DataFrame([before, measured(Geometry(changed))], index=["before", "after"])
+
+
+def changed_problem(subject: Subject, change: Change) -> Problem:
+    columns = _columns(subject, change.features)
+    scale = subject.scale if change.scale is None else change.scale
+    problem = problem_of(subject, _kept_rows(subject, change), columns, scale)
+    if change.components is None:
+        return problem
+    most = min(problem.points.shape)
+    if not isinstance(change.components, Integral) or not 1 <= change.components <= most:
+        raise InputError(f"Choose from 1 to {most:,} principal components, not {change.components!r}.")
+    with serial_blas:
+        scores = principal_scores(problem.points, change.components)
+    return problem_from(scores, problem.in_b, seed=subject.seed)
+
+
+def problem_of(subject: Subject, rows: Ints, columns: Sequence[int], scale: str) -> Problem:
+    """As `measure` would make it of just these rows and columns of the encoded data."""
+    whole = subject.encoded
+    present = {whole.classes[code] for code in np.unique(whole.labels[rows])}
+    if len(present) < 2:
+        left = f"Only rows of class {present.pop()!r} are" if present else "No rows are"
+        raise InputError(f"{left} left, and a problem needs both classes.")
+    encoded = replace(
+        whole,
+        matrix=whole.matrix[np.ix_(rows, columns)],
+        labels=whole.labels[rows],
+        features=tuple(whole.features[column] for column in columns),
+        is_category=whole.is_category[list(columns)],
+        rows=whole.rows[rows],
+    )
+    return make_problem(encoded, *subject.pair, scale, subject.seed, subject.max_rows)
+
+
+def _columns(subject: Subject, features: Iterable[Any] | None) -> list[int]:
+    if features is None:
+        return list(range(len(subject.encoded.features)))
+    columns = sorted({subject.column(name) for name in _listed(features)})
+    if not columns:
+        raise InputError("Keep at least one feature.")
+    return columns
+
+
+def _kept_rows(subject: Subject, change: Change) -> Ints:
+    rows = subject.members
+    if change.rows is not None:
+        positions = np.array(_listed(change.rows))
+        if positions.size and (positions.dtype.kind not in "iu" or positions.min() < 0):
+            raise InputError("rows must be positions in X, which are whole numbers from 0 up.")
+        rows = rows[np.isin(subject.encoded.rows[rows], positions)]
+    if not isinstance(change.within, Mapping | None):
+        raise InputError("within must map each feature to (low, high), or to a list of its categories.")
+    for feature, allowed in (change.within or {}).items():
+        rows = rows[_inside(subject, rows, str(feature), _listed(allowed))]
+    return rows
+
+
+def _inside(subject: Subject, rows: Ints, feature: str, allowed: list[Any]) -> Bools:
+    values = subject.encoded.matrix[rows, subject.column(feature)]
+    if levels := subject.levels.get(feature):
+        if unknown := [name for name in map(as_text, allowed) if name not in levels]:
+            raise InputError(f"{feature!r} has no category {unknown[0]!r}: it has {some_of(list(levels))}.")
+        return np.isin(values, [levels.index(as_text(name)) for name in allowed])
+    if len(allowed) != 2 or not all(isinstance(end, Real | None) for end in allowed):
+        raise InputError(f"The range of {feature!r} must be two numbers, low and high; None leaves one open.")
+    low, high = (
+        open_end if end is None else end for end, open_end in zip(allowed, (-np.inf, np.inf), strict=True)
+    )
+    if not low <= high:
+        raise InputError(
+            f"The range of {feature!r} runs from {low:g} down to {high:g}: put the low end first."
+        )
+    return np.asarray((values >= low) & (values <= high))
+
+
+def _listed(values: Any) -> list[Any]:
+    return list(values) if pd.api.types.is_list_like(values) else [values]
