@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from ..checks import check
 from ..columns import Column, read_column
-from ..encoding import as_table
-from ..encoding import encode
+from ..encoding import as_table, encode
 from ..notices import Notice, merged
 from .pipelines import MAX_CATEGORIES
 from .sample import Sample, sample_of
