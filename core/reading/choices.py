@@ -33,6 +33,10 @@ class Limits:
         if count > self.max_bytes:
             raise InputError(f"{what} is larger than the limit of {self.size} (--max-megabytes raises it).")
 
+    def check_cells(self, rows: int, columns: int) -> None:
+        """For formats that leave cells out: in memory, every cell takes eight bytes."""
+        self.check_bytes(8 * rows * columns, f"Unpacked to {rows:,} rows of {columns:,} columns, the table")
+
     def check_columns(self, count: int) -> None:
         if count > self.max_columns:
             raise InputError(

@@ -1,52 +1,95 @@
-"""Read a file into a data set."""
+"""Read a file into a data set: bytes, table, column roles, features and classes."""
 
-import io
-import re
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
+from typing import IO, Literal
 
 import numpy as np
 import pandas as pd
 
-from .choices import Choices, Limits
+from ..checks import check
+from ..encoding import encode
+from ..errors import InputError
+from ..notices import merged
+from .assembly import assemble
+from .choices import MEGABYTE, Choices, Limits
 from .dataset import Dataset
-
-_TOKEN = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[^,\s][^,]*""")
-_ATTRIBUTE = re.compile(r"""(?i)@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(.*)""")
-
-
-def _bare(token: str) -> str:
-    return token[1:-1] if token[0] in "'\"" else token.strip()
+from .formats import read_table
+from .plan import make_plan
+from .typed import read_frame
+from .unpacking import read_stream, unpacked
 
 
-def _arff(text: str) -> pd.DataFrame:
-    lines = [line for line in map(str.strip, text.splitlines()) if line and line[0] != "%"]
-    declared = [found.groups() for found in map(_ATTRIBUTE.match, lines) if found]
-    rows = [_TOKEN.findall(line) for line in lines if line[0] != "@"]
-    columns = {}
-    for (name, kind), tokens in zip(declared, zip(*rows, strict=True), strict=True):
-        cells = pd.Series([None if t.strip() == "?" else _bare(t) for t in tokens])
-        name = _bare(name) + (".1" if _bare(name) in columns else "")
-        if kind.startswith("{"):
-            order = dict.fromkeys(map(_bare, _TOKEN.findall(kind[1 : kind.rindex("}")])))
-            columns[name] = cells.astype(pd.CategoricalDtype(list(order)))
-        else:
-            columns[name] = cells.astype(float)
-    return pd.DataFrame(columns)
+def read(
+    file: str | os.PathLike[str] | IO[bytes] | pd.DataFrame,
+    label: str | int | None = None,
+    ignore: str | Iterable[str | int] = (),
+    *,
+    roles: Mapping[str, str] | None = None,
+    classes: str | Iterable[object] = (),
+    split: float | Literal["median"] | None = None,
+    header: bool | None = None,
+    skip: int | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    max_megabytes: float = Limits.max_bytes // MEGABYTE,
+    max_columns: int = Limits.max_columns,
+    max_classes: int = Limits.max_classes,
+) -> Dataset:
+    """Read a path, an open binary file or a DataFrame into features `.X`, labels `.y` and `.notices`.
+
+    Whatever is not given is guessed. A column is given by its name or its position from 0. `roles` maps
+    names to "number", "category", "id" or "ignore"; `classes` keeps only those classes; `split` cuts a
+    numeric label in two. Raises InputError, with one sentence, where the input cannot be used.
+
+    >>> import io
+    >>> read(io.BytesIO(b"id;height;class\\n1;1,5;a\\n2;1,7;b\\n3;1,6;a\\n"))
+    <Dataset: 3 rows, 1 feature, label class, id ignored>
+    """
+    choices = Choices(
+        label=None if label is None else _column(label, file),
+        ignore=tuple(_column(name, file) for name in ([ignore] if isinstance(ignore, str | int) else ignore)),
+        roles={str(name): role for name, role in (roles or {}).items()},
+        classes=tuple(map(str, [classes] if isinstance(classes, str) else classes)),
+        split=split.item() if isinstance(split, np.generic) else split,
+        header=header,
+        skip=skip,
+        separator=separator,
+        decimal=decimal,
+        encoding=encoding,
+        sheet=sheet,
+    )
+    limits = Limits(int(max_megabytes * MEGABYTE), max_columns, max_classes)
+    data = read_dataset(_source(file, limits), choices, limits)
+    encoded = encode(data.X, data.y)
+    return replace(data, notices=merged(data.notices, encoded.notices, check(encoded, "none")))
 
 
-def read_dataset(source: Path | bytes, choices: Choices, limits: Limits) -> Dataset:
-    content = source if isinstance(source, bytes) else source.read_bytes()
-    if re.search(rb"(?im)^@attribute", content):
-        frame = _arff(content.decode("latin-1"))
+def read_dataset(source: Path | bytes | pd.DataFrame, choices: Choices, limits: Limits) -> Dataset:
+    """As `read`, but with only the notices about the reading; measuring adds those about the data."""
+    if isinstance(source, pd.DataFrame):
+        table = read_frame(source, limits)
     else:
-        frame = pd.read_csv(io.BytesIO(content))
-        frame = frame.astype(dict.fromkeys(frame.select_dtypes(exclude="number"), "category"))
-    label = frame.columns[-1] if choices.label in (None, "last") else choices.label
-    X = frame.drop(columns=[label, *choices.ignore])
-    summary = f"{len(X):,} rows, {X.shape[1]:,} features, label {label}"
-    return Dataset(X, frame[label].astype(str), [], np.arange(len(X)) + 1, None, summary)
+        table = read_table(unpacked(source, limits), choices, limits)
+    return assemble(make_plan(table, choices), choices, limits)
 
 
-def read(file: str | Path, label: str | None = None, ignore: Iterable[str] = ()) -> Dataset:
-    return read_dataset(Path(file), Choices(label, tuple(ignore)), Limits())
+def _column(wanted: str | int, file: object) -> str | int:
+    """A number is a position, unless a DataFrame has a column of that name."""
+    if not isinstance(wanted, int | np.integer):
+        return wanted
+    return str(wanted) if isinstance(file, pd.DataFrame) and wanted in file.columns else int(wanted)
+
+
+def _source(file: object, limits: Limits) -> Path | bytes | pd.DataFrame:
+    if isinstance(file, pd.DataFrame | bytes):
+        return file
+    if isinstance(file, str | os.PathLike):
+        return Path(file).expanduser()
+    if hasattr(file, "read"):
+        return read_stream(file, limits)  # type: ignore[arg-type]
+    raise InputError(f"A path, an open binary file or a DataFrame is needed, not {type(file).__name__}.")

@@ -1,0 +1,105 @@
+"""A table's columns get their final names and their numbers, and can be looked up as users name them."""
+
+import difflib
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from ..errors import InputError
+from .choices import DECIMAL_MARKS, Choices
+from .decimals import Mark, decimal_marks
+from .names import ROW_NAMES
+from .numbers import parse_numbers
+from .spellings import fold, tidy
+from .table import Column, RawColumn, Table
+from .wording import listed, quoted
+
+# Short columns are parsed side by side, so that a wide table costs no more than a tall one.
+_BLOCK_CELLS = 200_000
+
+
+def parsed_columns(table: Table, choices: Choices) -> list[Column]:
+    if not len(table.row_numbers) or not table.columns:
+        raise InputError("The table has no rows of data.")
+    textual = [raw for raw in table.columns if pa.types.is_string(raw.cells.type)]
+    chosen = DECIMAL_MARKS.get(choices.decimal or "", choices.decimal)
+    if chosen or table.format == "ARFF":
+        marks = dict.fromkeys(textual, Mark(chosen or "."))
+    else:
+        marks = dict(zip(textual, decimal_marks([raw.cells for raw in textual]), strict=True))
+    parsed = {column.raw: column for column in _from_text(marks, strict=bool(chosen))}
+    columns = [parsed.get(raw) or _from_numbers(raw) for raw in table.columns]
+    kept = [column for column in columns if tidy(column.name) or column.filled_count]
+    if not kept:
+        raise InputError("The table has no values.")
+    return [replace(c, name=name) for c, name in zip(kept, _names(kept, table.header), strict=True)]
+
+
+def _from_numbers(raw: RawColumn) -> Column:
+    numbers = raw.cells.to_numpy(zero_copy_only=False).astype(float, copy=False)
+    return Column(raw.name, raw, numbers, np.zeros(len(numbers), bool))
+
+
+def _from_text(marks: dict[RawColumn, Mark], *, strict: bool) -> Iterator[Column]:
+    for sign in DECIMAL_MARKS.values():
+        group = [raw for raw, mark in marks.items() if mark.sign == sign]
+        step = max(1, _BLOCK_CELLS // len(group[0].cells)) if group else 1
+        for block in (group[at : at + step] for at in range(0, len(group), step)):
+            values, words = parse_numbers(pa.concat_arrays([r.cells for r in block]), sign, strict=strict)
+            each = zip(block, values.reshape(len(block), -1), words.reshape(len(block), -1), strict=True)
+            yield from (Column(r.name, r, numbers, w, marks[r].doubtful_cell) for r, numbers, w in each)
+
+
+def _names(columns: list[Column], has_header: bool | None) -> list[str]:
+    wanted = [tidy(column.name) or f"column{at}" for at, column in enumerate(columns, 1)]
+    if has_header and not tidy(columns[0].name):
+        wanted[0] = ROW_NAMES
+    taken, uses = set(wanted), dict.fromkeys(wanted, 0)
+    names = []
+    for name in wanted:
+        unique = name
+        while uses[name] and unique in taken:
+            unique = f"{name}.{uses[name]}"
+            uses[name] += unique in taken
+        uses[name] += 1
+        taken.add(unique)
+        names.append(unique)
+    return names
+
+
+class Finder:
+    """Finds columns by name in any letter case, as first or last, or by position."""
+
+    def __init__(self, columns: list[Column]) -> None:
+        self._names = [column.name for column in columns]
+        filled = [column.name for column in columns if column.filled_count] or self._names
+        self._loose = {"first": filled[0], "last": filled[-1]} | {fold(n): n for n in reversed(self._names)}
+        self._exact = set(self._names)
+
+    def one(self, wanted: str | int) -> str:
+        found = self._match(wanted)
+        if found is None:
+            close = difflib.get_close_matches(str(wanted)[:100], self._names[:5000], n=1)
+            hint = f"the columns are {listed(map(quoted, self._names), most=6)}."
+            raise InputError(
+                f"There is no column {quoted(str(wanted))}; "
+                + (f"did you mean {quoted(close[0])}?" if close else hint)
+            )
+        return found
+
+    def many(self, wanted: Iterable[str | int]) -> list[str]:
+        """An item that names no column may list several, separated by commas."""
+        parts = ([item] if isinstance(item, int) or self._match(item) else item.split(",") for item in wanted)
+        return [self.one(part) for group in parts for part in group if part != ""]
+
+    def _match(self, wanted: str | int) -> str | None:
+        if isinstance(wanted, int):
+            return self._names[wanted] if -len(self._names) <= wanted < len(self._names) else None
+        if wanted in self._exact:
+            return wanted
+        if fold(wanted) not in self._loose and re.fullmatch(r"-?[1-9]\d{0,8}", wanted):
+            return self._match(int(wanted) - (int(wanted) > 0))
+        return self._loose.get(fold(wanted))

@@ -1,0 +1,166 @@
+"""A grid of text cells, from a file or a sheet, becomes a table: titles, totals and empty rows go."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..errors import InputError
+from ..notices import Notice
+from .choices import Choices
+from .header import find_layout, is_number
+from .table import Integers, RawColumn, Table, as_mask
+from .wording import counted, rows_named
+
+_HEAD_ROWS, _FOOT_ROWS = 120, 10
+_PROBED_AT_EACH_END = 30
+_SUMMARY = re.compile(r"(grand |sub)?(totals?|totale|sum|summe|gesamt|mean|average|avg|median)\W*", re.I)
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """`lengths` holds how many cells each row had in the file, and `usual` the commonest length."""
+
+    columns: list[pa.Array]
+    first_row: int
+    lengths: Integers
+    usual: int
+    ends_cleanly: bool = True
+
+    @property
+    def height(self) -> int:
+        return len(self.lengths)
+
+    @cached_property
+    def _probed(self) -> list[pa.Array]:
+        ends = _PROBED_AT_EACH_END
+        return self.columns if len(self.columns) <= 2 * ends else self.columns[:ends] + self.columns[-ends:]
+
+    def probe(self, rows: Integers) -> list[list[str]]:
+        """Some rows as trimmed text; of a wide grid, only the columns at both ends."""
+        columns = [pc.utf8_trim_whitespace(column.take(rows)).to_pylist() for column in self._probed]
+        return [list(row) for row in zip(*columns, strict=True)]
+
+    def filled_rows(self) -> Integers:
+        empty = np.arange(self.height)
+        for column in self.columns:
+            empty = empty[_is_blank(column.take(empty))]
+            if not len(empty):
+                break
+        return np.delete(np.arange(self.height), empty)
+
+
+def _is_blank(cells: pa.Array) -> np.ndarray:
+    return as_mask(pc.equal(pc.utf8_trim_whitespace(cells), ""))
+
+
+def table_from_grid(grid: Grid, format_name: str, choices: Choices) -> Table:
+    filled = grid.filled_rows()
+    if not len(filled):
+        raise InputError("The file is empty.")
+    layout = find_layout(grid.probe(filled[:_HEAD_ROWS]), choices.header, has_titles=choices.skip is None)
+    header = None if layout.header is None else int(filled[layout.header])
+    rows = _without_footer(grid, filled[layout.start :])
+    if header is not None:
+        rows = _without_repeats(grid, rows, header)
+    if not len(rows):
+        raise InputError("The file has a header but no rows of data.")
+    names = _names(grid, header, rows)
+    skipped = np.setdiff1d(filled, rows, assume_unique=True)
+    notices = [*_skipped(skipped[skipped != header] + grid.first_row), *_check_lengths(grid, header, rows)]
+    is_run = rows[-1] - rows[0] + 1 == len(rows)
+    kept = pa.array(rows)
+    columns = [
+        RawColumn(name, column.slice(rows[0], len(rows)) if is_run else column.take(kept))
+        for name, column in zip(names, grid.columns, strict=True)
+    ]
+    return Table(format_name, columns, rows + grid.first_row, notices, header=header is not None)
+
+
+def _names(grid: Grid, header: int | None, rows: Integers) -> list[str]:
+    if header is None:
+        return [""] * len(grid.columns)
+    names = [column[header].as_py() for column in grid.columns]
+    names[0] = re.sub(r"^#\s+(?=\S)(?!of\b)", "", names[0])
+    # R leaves the column of row names out of the header.
+    if (
+        grid.lengths[header] == grid.usual - 1
+        and not _is_blank(grid.columns[grid.usual - 1].take(rows)).all()
+    ):
+        return (
+            ["", *names[:-1]] if pc.count_distinct(grid.columns[0].take(rows)).as_py() == len(rows) else names
+        )
+    return names
+
+
+def _without_footer(grid: Grid, rows: Integers) -> Integers:
+    end = len(rows)
+    for row in reversed(grid.probe(rows[1:][-_FOOT_ROWS:])):
+        cells = list(filter(None, row))
+        if not cells or not (_is_footnote(grid, cells, rows[end - 1]) or _is_summary(grid, row, cells[0])):
+            break
+        end -= 1
+    return rows[:end]
+
+
+def _is_footnote(grid: Grid, cells: list[str], row: int) -> bool:
+    if cells[0].startswith(("```", "# ")):
+        return True
+    first = grid.columns[0][row].as_py()
+    return (
+        len(cells) == 1 < grid.usual and first.strip() == cells[0] and _is_lone_word(grid.columns[0], first)
+    )
+
+
+def _is_summary(grid: Grid, row: list[str], first: str) -> bool:
+    at = row.index(first)
+    return at < 3 and bool(_SUMMARY.fullmatch(first)) and _is_lone_word(grid.columns[at], first)
+
+
+def _is_lone_word(column: pa.Array, cell: str) -> bool:
+    return not is_number(cell) and pc.sum(pc.equal(column, cell)).as_py() <= 1
+
+
+def _without_repeats(grid: Grid, rows: Integers, header: int) -> Integers:
+    """Files joined end to end repeat their header."""
+    if all(is_number(cell) or not cell for cell in grid.probe(np.array([header]))[0]):
+        return rows
+    repeats = rows
+    for column in grid.columns:
+        repeats = repeats[as_mask(pc.equal(column.take(repeats), column[header]))]
+        if not len(repeats):
+            return rows
+    return np.setdiff1d(rows, repeats, assume_unique=True)
+
+
+def _check_lengths(grid: Grid, header: int | None, rows: Integers) -> list[Notice]:
+    lengths = grid.lengths[rows]
+    expected = max(grid.usual, 0 if header is None else grid.lengths[header])
+    if len(long := rows[lengths > expected]):
+        raise InputError(
+            f"Row {long[0] + grid.first_row} has {grid.lengths[long[0]]:,} cells where {expected:,} are "
+            "expected; quote any cell that holds the separator, or name the separator (--separator)."
+        )
+    short = rows[lengths < grid.usual]
+    if not len(short):
+        return []
+    if short[0] == grid.height - 1 and not grid.ends_cleanly:
+        raise InputError(
+            f"The file seems truncated: its last row has {lengths[-1]:,} of {grid.usual:,} cells."
+        )
+    message = (
+        f"The last cells of {counted(len(short), 'short row')} count as missing "
+        f"({rows_named(short + grid.first_row)})."
+    )
+    return [Notice("short-rows", "warning", message, "Check that no cell in the middle was left out.")]
+
+
+def _skipped(numbers: Integers) -> list[Notice]:
+    if not len(numbers):
+        return []
+    message = f"Titles, units, totals or a repeated header were skipped ({rows_named(numbers)})."
+    advice = "If that is data, say how many lines to skip (--skip) and whether there is a header (--header)."
+    return [Notice("rows-skipped", "info", message, advice)]

@@ -1,0 +1,93 @@
+"""Guess which column holds the classes, from its name, its place and its values."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from . import names
+from .roles import FEATURES, Guess
+from .table import Column
+
+_MOST_CODES = 30
+_CLEAR_LEAD = 1.0
+Evidence = list[tuple[float, str]]
+
+
+@dataclass(frozen=True)
+class LabelGuess:
+    name: str
+    reason: str
+    # Columns that are nearly as likely.
+    rivals: tuple[str, ...] = ()
+    is_named: bool = True
+
+
+def guess_label(columns: list[Column], guesses: dict[str, Guess]) -> LabelGuess:
+    """`columns` are those that the user has not set aside."""
+    if declared := [column.name for column in columns if column.raw.declared == "label"]:
+        return LabelGuess(declared[-1], "the file declares it the output", tuple(declared[:-1]))
+    evidence = _evidence(columns, guesses)
+    scores = {name: sum(points for points, _ in found) for name, found in evidence.items() if found}
+    if not scores:
+        return LabelGuess(columns[-1].name, "it comes last", is_named=False)
+    best = max(reversed(scores), key=scores.__getitem__)
+    rivals = [name for name in scores if name != best and scores[name] > scores[best] - _CLEAR_LEAD]
+    reason = " and ".join(reason for points, reason in evidence[best] if points > 0) or "it has few values"
+    return LabelGuess(best, reason, tuple(rivals), "name" in reason)
+
+
+def _evidence(columns: list[Column], guesses: dict[str, Guess]) -> dict[str, Evidence]:
+    usable = [column for column in columns if guesses[column.name].role in FEATURES]
+    class_like = [column for column in usable if _is_class_like(column, guesses[column.name])]
+    likely = set(class_like)
+    found = {column.name: _by_name(column, guesses[column.name], column in likely) for column in columns}
+    for column in class_like:
+        found[column.name].append((0, ""))
+    worded = [column for column in class_like if guesses[column.name].role == "category"]
+    if len(worded) == 1:
+        found[worded[0].name].append((1.75, "it is the only column of categories"))
+    elif len(class_like) == 1:
+        found[class_like[0].name].append((1, "no other column has so few values"))
+    if usable and usable[0] in likely:
+        found[usable[0].name].append((0.5, "it comes first"))
+    if usable:
+        found[usable[-1].name].append((_for_coming_last(usable[-1], likely), "it comes last"))
+    # These are chosen only so that the error can say what is wrong with them.
+    if guesses[columns[-1].name].role in ("constant", "text", "id"):
+        found[columns[-1].name].append((0.45, "it comes last"))
+    return found
+
+
+def _is_class_like(column: Column, guess: Guess) -> bool:
+    if guess.role == "category":
+        return column.distinct_count > 1 or len(column.raw.categories) > 1
+    if len(np.unique(column.numbers[: 4 * _MOST_CODES])) > _MOST_CODES + 1:
+        return False
+    count = len(column.distinct_numbers)
+    if not column.is_whole:
+        return count == 2 < column.number_count / 2
+    return 2 <= count <= min(_MOST_CODES, max(3, column.number_count / 2))
+
+
+def _for_coming_last(column: Column, likely: set[Column]) -> float:
+    if column not in likely:
+        return 0.6 if column.is_whole and 5 * column.distinct_count <= column.filled_count else 0.4
+    if column.word_count or column.raw.categories or column.distinct_count == 2:
+        return 2.5
+    return 2.3 if column.distinct_count <= 10 else 1.2
+
+
+def _by_name(column: Column, guess: Guess, is_class_like: bool) -> Evidence:
+    words = names.words(column.name)
+    whole, reason = "".join(words), "its name suggests a label"
+    if whole in names.LABEL and guess.role != "empty":
+        return [(3 if whole.startswith("class") else 4.5, reason)]
+    if not is_class_like:
+        return [(3, reason)] if guess.role == "constant" and whole in names.OUTCOME else []
+    if whole in names.OUTCOME:
+        return [(3, reason)]
+    if not (names.LABEL | names.OUTCOME - {"y"}).isdisjoint(words):
+        return [(2.2, reason)]
+    if not names.GROUPING.isdisjoint(words):
+        return [(1 if len(words) == 1 else 0.6, reason)]
+    return [(-1.5, "")] if whole in names.TRAIT else []

@@ -1,0 +1,164 @@
+"""The label column becomes classes."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..errors import InputError
+from ..notices import Notice
+from .choices import Choices, Limits
+from .roles import plain_role
+from .spellings import MISSING_NUMBER, MISSING_LABEL, Levels, Spellings, as_written, fold, tidy
+from .table import Column, Integers
+from .wording import counted, listed, quoted, rows_named
+
+_SPLIT = "split it at a threshold or the median (--split) or choose another label (--label)"
+
+
+@dataclass(frozen=True, eq=False)
+class Classes:
+    """`codes` index `names`, and are -1 for the rows that are left out."""
+
+    codes: Integers
+    names: list[str]
+    notices: list[Notice]
+
+
+def is_numeric(label: Column) -> bool:
+    return label.number_count > 0 and plain_role(label).role == "number"
+
+
+def is_continuous(label: Column) -> bool:
+    if not is_numeric(label):
+        return False
+    distinct, rows = len(label.distinct_numbers), label.number_count
+    if label.is_whole:
+        return distinct > 20 and distinct > rows / 4
+    return distinct > 20 or (distinct > 3 and distinct > rows / 4)
+
+
+def label_levels(label: Column, choices: Choices, limits: Limits, *, verbatim: bool) -> Levels:
+    """Every class in the column. `verbatim` takes each spelling as a class of its own."""
+    name = quoted(label.name)
+    if choices.split is not None:
+        return _split(label, choices.split)
+    if is_continuous(label) and not verbatim and not choices.classes:
+        distinct = len(label.distinct_numbers)
+        raise InputError(f"The label {name} is continuous, with {distinct:,} different values; {_SPLIT}.")
+    # Far past the limit, merging spellings cannot help and would be slow.
+    if not choices.classes and label.distinct_count > max(10 * limits.max_classes, 10_000):
+        raise _too_many(label, label.distinct_count, limits)
+    spellings = Spellings(label.text)
+    if label.raw.categories:
+        return spellings.levels(str, label.raw.categories)
+    if verbatim:
+        return spellings.levels(as_written)
+    if label.number_count and not label.word_count:
+        return _numbered(label, spellings)
+    return spellings.levels(lambda cell: None if tidy(cell).lower() in MISSING_LABEL else fold(cell))
+
+
+def _numbered(label: Column, spellings: Spellings) -> Levels:
+    """Classes that are numbers: 1 and 1.0 are one class, and +1 keeps its sign."""
+    written = spellings.levels(tidy)
+    _, first_rows = np.unique(written.codes, return_index=True)
+    value_of = {
+        written.names[written.codes[row]]: label.numbers[row] for row in first_rows if written.codes[row] >= 0
+    }
+    levels = spellings.levels(lambda cell: None if np.isnan(v := value_of[tidy(cell)]) else repr(v + 0.0))
+    names = [n if re.fullmatch(r"[-+]?\d+", n) else _number(value_of[n]) for n in levels.names]
+    return replace(levels, names=names, merged=[])
+
+
+def _number(value: float) -> str:
+    return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def _split(label: Column, split: float | str) -> Levels:
+    if not label.number_count or label.word_count > label.number_count:
+        raise InputError(f"The label {quoted(label.name)} is not numeric, so it cannot be split.")
+    values = label.distinct_numbers
+    threshold = float(np.nanmedian(label.numbers) if isinstance(split, str) else split)
+    if isinstance(split, str) and threshold == values[-1] and len(values) > 1:
+        threshold = values[-2]
+    if not values[0] <= threshold < values[-1]:
+        raise InputError(
+            f"Splitting {quoted(label.name)} at {threshold:g} leaves one class, "
+            f"since it runs from {values[0]:g} to {values[-1]:g}."
+        )
+    codes = np.where(np.isnan(label.numbers), -1, label.numbers > threshold)
+    return Levels(codes, [f"<= {threshold:.10g}", f"> {threshold:.10g}"], [], [])
+
+
+def choose_classes(
+    label: Column, levels: Levels, rows: Integers, choices: Choices, limits: Limits
+) -> Classes:
+    codes, notices = levels.codes, _about_spellings(levels) + _unlabelled(levels, rows)
+    if choices.classes:
+        codes = np.where(np.isin(codes, _wanted(levels.names, choices.classes)), codes, -1)
+        notices += _excluded(int(np.count_nonzero(codes != levels.codes)))
+    present = [levels.names[code] for code in np.unique(codes) if code >= 0]
+    if len(present) > limits.max_classes:
+        raise _too_many(label, len(present), limits)
+    if len(present) < 2:
+        found = f"only one class, {quoted(present[0])}" if present else "no values"
+        remedy = "include another (--classes)" if choices.classes else "choose another label (--label)"
+        raise InputError(f"The label {quoted(label.name)} has {found}, and two classes are needed; {remedy}.")
+    return Classes(codes, levels.names, notices + _named_like_missing(present))
+
+
+def _too_many(label: Column, count: int, limits: Limits) -> InputError:
+    remedy = _SPLIT if is_numeric(label) else "choose another label (--label) or some classes (--classes)"
+    return InputError(
+        f"The label {quoted(label.name)} has {count:,} classes, more than the limit of "
+        f"{limits.max_classes:,} (--max-classes raises it); {remedy}."
+    )
+
+
+def _wanted(names: list[str], chosen: tuple[str, ...]) -> list[int]:
+    known = {fold(name): at for at, name in enumerate(names)} | {name: at for at, name in enumerate(names)}
+    parts = [p for item in chosen for p in ([item] if {item, fold(item)} & known.keys() else item.split(","))]
+    for part in parts:
+        if part not in known and fold(part) not in known:
+            raise InputError(
+                f"There is no class {quoted(part)}; the classes are {listed(map(quoted, names))}."
+            )
+    return [known[part if part in known else fold(part)] for part in parts]
+
+
+def _about_spellings(levels: Levels) -> list[Notice]:
+    if not levels.merged:
+        return []
+    groups = listed(" = ".join(map(quoted, group[:4])) for group in levels.merged)
+    message = f"Labels that differ only in spacing, letter case or a full stop were merged: {groups}."
+    advice = "If letter case tells classes apart, give the label the role category (--role)."
+    return [Notice("labels-merged", "info", message, advice)]
+
+
+def _unlabelled(levels: Levels, rows: Integers) -> list[Notice]:
+    dropped = rows[levels.codes < 0]
+    if not len(dropped):
+        return []
+    message = f"Left out for want of a label: {counted(len(dropped), 'row')} ({rows_named(dropped)})."
+    advice = "Fill in their labels to have them measured."
+    if levels.missing_spellings:
+        advice = (
+            f"If {quoted(levels.missing_spellings[0])} is a class, give the label the role category (--role)."
+        )
+    return [Notice("rows-dropped", "warning", message, advice)]
+
+
+def _excluded(count: int) -> list[Notice]:
+    message = f"The classes that you did not choose leave out {counted(count, 'row')}."
+    advice = "Choose no classes to measure them all (--classes)."
+    return [Notice("classes-excluded", "info", message, advice)] if count else []
+
+
+def _named_like_missing(names: list[str]) -> list[Notice]:
+    suspects = [name for name in names if name.lower() in MISSING_NUMBER and name[:1].isalpha()]
+    if not suspects:
+        return []
+    message = f"The label {listed(map(quoted, suspects))} was kept as a class, though it may mean missing."
+    advice = "If it means missing, choose the other classes (--classes)."
+    return [Notice("class-like-missing", "info", message, advice)]

@@ -1,0 +1,50 @@
+"""LIBSVM's format: a label, then index:value pairs, with zeros left out."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..errors import InputError
+from .choices import Limits
+from .table import Integers, RawColumn, Table, as_mask
+
+_VALUE = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|(?i:inf|nan))"
+_ROW = rf"^[^\s:]+(?:\s+\d{{1,15}}:{_VALUE})*$"
+# Rows of nothing but zeros, which are a bare label, may come first.
+_START = re.compile(
+    rf"(?:\s*+(?:#[^\n]*+|[-+]?[\d.]++[ \t]*+\n))*+\s*+[^\s:;]++[ \t]++(?:qid:\d+\s+)?\d++:{_VALUE}\s".encode()
+)
+
+
+def is_libsvm(content: bytes) -> bool:
+    return bool(_START.match(content))
+
+
+def read_libsvm(content: bytes, limits: Limits) -> Table:
+    lines = pc.split_pattern(pa.array([content], pa.large_string()), "\n").flatten()
+    lines = pc.utf8_trim_whitespace(pc.replace_substring_regex(lines, r"#.*|\sqid:\d+", ""))
+    kept = np.flatnonzero(as_mask(pc.not_equal(lines, "")))
+    lines = lines.take(kept)
+    if len(broken := kept[~as_mask(pc.match_substring_regex(lines, _ROW))]):
+        raise InputError(f"Row {broken[0] + 1} is truncated or is not a label followed by index:value pairs.")
+    tokens = pc.ascii_split_whitespace(lines)
+    labels = pc.list_element(tokens, 0).cast(pa.string())
+    if pc.any(pc.match_substring(labels, ",")).as_py():
+        raise InputError("The rows of this LIBSVM file have several labels each, and one is needed.")
+    columns = [RawColumn("label", labels, "label"), *_features(pc.list_slice(tokens, 1), limits)]
+    return Table("LIBSVM", columns, kept + 1)
+
+
+def _features(entries: pa.Array, limits: Limits) -> list[RawColumn]:
+    pairs = pc.split_pattern(entries.flatten(), ":")
+    indices: Integers = pc.list_element(pairs, 0).cast(pa.int64()).to_numpy()
+    first = int(indices.min(initial=1))
+    width = int(indices.max(initial=0)) - first + 1
+    limits.check_columns(width + 1)
+    limits.check_cells(len(entries), width)
+    matrix = np.zeros((width, len(entries)))
+    values = pc.list_element(pairs, 1).cast(pa.float64()).to_numpy()
+    matrix[indices - first, pc.list_parent_indices(entries).to_numpy()] = values
+    return [RawColumn(f"feature{at}", pa.array(cells), "number") for at, cells in enumerate(matrix, first)]

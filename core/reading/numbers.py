@@ -1,0 +1,82 @@
+"""Text cells become numbers, many at a time."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from .spellings import MISSING_NUMBER
+from .table import Floats, Mask, as_mask
+
+_PLAIN = r"^[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|(?i:inf|infinity))$"
+_GROUPED = r"^[-+]?[1-9]\d{0,2}(?:[_ '’]\d{2,3})*[_ '’]\d{3}(?:\.\d*)?$"
+_COMMON_MISSING = pa.array(["", "?", "NA", "N/A", "null", "NULL"])
+_MISSING = pa.array(sorted(MISSING_NUMBER))
+_ORNAMENTS = (
+    (r"[\x{200b}\x{feff}]|^='?|^['\"]+|['\"]+$", ""),
+    (r"[−–]", "-"),
+    (r"\s*[$€£¥₹]\s*|\s*%$", ""),
+    (r"^\((.+)\)$", r"-\1"),
+    (r"^(.+)-$", r"-\1"),
+    (r"^([-+])\s+", r"\1"),
+    ("∞", "inf"),
+)
+_PROBES = 64
+
+
+def parse_numbers(cells: pa.Array, mark: str, *, strict: bool) -> tuple[Floats, Mask]:
+    """The cells' values, NaN where there is none, and which cells are words: neither numbers nor missing.
+
+    Unless `strict`, a cell that only makes sense with the other decimal mark is read with that one.
+    """
+    cells = pc.ascii_trim_whitespace(cells)
+    cells = pc.if_else(pc.is_in(cells, _COMMON_MISSING), None, cells)
+    pointed = cells if mark == "." else _with_point(cells, mark)
+    try:
+        # A cast that fails is slow, so a few cells go first.
+        _floats(pointed[:: len(pointed) // _PROBES + 1])
+        return _floats(pointed), np.zeros(len(cells), bool)
+    except pa.ArrowInvalid:
+        values = _plain(pointed)
+    rest = np.flatnonzero(np.isnan(values) & as_mask(cells.is_valid()))
+    encoded = cells.take(rest).dictionary_encode()
+    odd_values, odd_words = _ornate(encoded.dictionary, mark, strict)
+    is_word = np.zeros(len(cells), bool)
+    values[rest], is_word[rest] = odd_values[encoded.indices], odd_words[encoded.indices]
+    return values, is_word
+
+
+def _floats(cells: pa.Array) -> Floats:
+    return np.asarray(cells.cast(pa.float64()).to_numpy(zero_copy_only=False))
+
+
+def _plain(cells: pa.Array) -> Floats:
+    return _floats(pc.if_else(pc.match_substring_regex(cells, _PLAIN), cells, None)).copy()
+
+
+def _with_point(cells: pa.Array, mark: str) -> pa.Array:
+    """The decimal mark as a point, and the other mark as an underscore."""
+    grouped = pc.replace_substring(cells, "," if mark == "." else ".", "_")
+    return pc.replace_substring(grouped, mark, ".")
+
+
+def _ornate(cells: pa.Array, mark: str, strict: bool) -> tuple[Floats, Mask]:
+    """Numbers with thousands separators, currencies, per cent signs or an accountant's minus."""
+    values = np.full(len(cells), np.nan)
+    is_missing = as_mask(pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(cells)), _MISSING))
+    hopeful = np.flatnonzero(~is_missing & ~as_mask(pc.match_substring_regex(cells, r"[\pL_]{2}|_")))
+    if len(hopeful):
+        bare = pc.utf8_trim_whitespace(pc.utf8_normalize(cells.take(hopeful), "NFKC"))
+        divisor = np.where(as_mask(pc.ends_with(bare, "%")), 100, 1)
+        for pattern, replacement in _ORNAMENTS:
+            bare = pc.replace_substring_regex(bare, pattern, replacement)
+        found = _ungrouped(bare, mark)
+        if not strict and np.isnan(found).any():
+            found = np.where(np.isnan(found), _ungrouped(bare, "," if mark == "." else "."), found)
+        values[hopeful] = found / divisor
+    return values, np.isnan(values) & ~is_missing
+
+
+def _ungrouped(cells: pa.Array, mark: str) -> Floats:
+    pointed = _with_point(cells, mark)
+    joined = pc.replace_substring_regex(pointed, "[_ '’]", "")
+    return _plain(pc.if_else(pc.match_substring_regex(pointed, _GROUPED), joined, pointed))

@@ -1,0 +1,95 @@
+"""Settle each column's role from the user's choices and the guesses."""
+
+from dataclasses import dataclass
+from typing import cast
+
+from ..errors import InputError
+from ..notices import Notice
+from .choices import Choices
+from .columns import Finder, parsed_columns
+from .label_guess import LabelGuess, guess_label
+from .roles import FEATURES, Guess, Role, guess_role, plain_role
+from .table import Column, Table
+from .wording import counted, listed, quoted, short
+
+_LEFT_OUT_AS = {"id": "an id", "text": "free text", "date": "dates", "ignore": "nested"}
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    table: Table
+    columns: list[Column]
+    label: Column
+    guesses: dict[str, Guess]
+    # The roles that the user gave, by the columns' exact names.
+    chosen: dict[str, str]
+    notices: list[Notice]
+
+    def with_role(self, *roles: str) -> list[Column]:
+        return [column for column in self.columns if self.guesses[column.name].role in roles]
+
+
+def make_plan(table: Table, choices: Choices) -> Plan:
+    columns = parsed_columns(table, choices)
+    chosen, label_name = _chosen(columns, choices)
+    guesses = _guesses(columns, table, choices)
+    guesses |= {name: Guess(cast(Role, role), "you chose this") for name, role in chosen.items()}
+    if label_name is None:
+        open_columns = [column for column in columns if chosen.get(column.name) not in ("id", "ignore")]
+        label = guess_label(open_columns or columns, guesses)
+    else:
+        label = LabelGuess(label_name, "you chose this")
+    guesses[label.name] = Guess("label", label.reason)
+    _keep_a_lone_feature(columns, guesses, chosen)
+    notices = _about_label(label) + _left_out(guesses, chosen)
+    return Plan(table, columns, next(c for c in columns if c.name == label.name), guesses, chosen, notices)
+
+
+def _chosen(columns: list[Column], choices: Choices) -> tuple[dict[str, str], str | None]:
+    if choices.label is None and not choices.ignore and not choices.roles:
+        return {}, None
+    finder = Finder(columns)
+    chosen = {finder.one(name): role for name, role in choices.roles.items()}
+    chosen |= dict.fromkeys(finder.many(choices.ignore), "ignore")
+    label = None if choices.label is None else finder.one(choices.label)
+    if label is not None and chosen.get(label) == "ignore":
+        raise InputError(f"The column {quoted(label)} cannot be both the label and ignored.")
+    return chosen, label
+
+
+def _guesses(columns: list[Column], table: Table, choices: Choices) -> dict[str, Guess]:
+    if not choices.guess_roles:
+        return {column.name: plain_role(column) for column in columns}
+    is_named = table.header is not False
+    return {c.name: guess_role(c, is_first=c is columns[0], is_named=is_named) for c in columns}
+
+
+def _keep_a_lone_feature(columns: list[Column], guesses: dict[str, Guess], chosen: dict[str, str]) -> None:
+    """Evenly spaced values only look like a row count when there is something else to measure."""
+    first = columns[0]
+    is_counter = guesses[first.name].reason == "it counts the rows" and first.name not in chosen
+    if is_counter and not any(guess.role in FEATURES for guess in guesses.values()):
+        guesses[first.name] = plain_role(first)
+
+
+def _about_label(label: LabelGuess) -> list[Notice]:
+    advice = "Choose the label if this is not the one (--label)."
+    guessed = f"The label was guessed to be {quoted(label.name)}"
+    if label.rivals:
+        message = f"{guessed}, but it could as well be {listed(map(quoted, label.rivals))}."
+        return [Notice("label-guessed", "warning", message, advice)]
+    if label.is_named:
+        return []
+    return [Notice("label-guessed", "info", f"{guessed}, because {label.reason}.", advice)]
+
+
+def _left_out(guesses: dict[str, Guess], chosen: dict[str, str]) -> list[Notice]:
+    dropped = [
+        f"{short(name)} ({_LEFT_OUT_AS.get(guess.role, guess.role)})"
+        for name, guess in guesses.items()
+        if guess.role not in (*FEATURES, "label") and name not in chosen
+    ]
+    if not dropped:
+        return []
+    message = f"The features leave out {counted(len(dropped), 'column')}: {listed(dropped, most=8)}."
+    return [Notice("columns-ignored", "info", message, "To measure one, give it another role (--role).")]

@@ -1,0 +1,87 @@
+"""What every format is read into: named columns of cells, before any role is guessed."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from ..notices import Notice
+
+Declared = Literal["number", "category", "date", "id", "label", "nested"]
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+Integers = NDArray[np.int64]
+
+
+@dataclass(frozen=True, eq=False)
+class RawColumn:
+    """`cells` is an Arrow array of text or, where the format has types, of numbers."""
+
+    name: str
+    cells: pa.Array
+    declared: Declared | None = None
+    categories: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    format: str
+    columns: list[RawColumn]
+    row_numbers: Integers
+    notices: list[Notice] = field(default_factory=list)
+    header: bool | None = None
+    separator: str | None = None
+    sheet: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """A column with its cells read as numbers. `numbers` is NaN for missing cells and for words."""
+
+    name: str
+    raw: RawColumn
+    numbers: Floats
+    is_word: Mask
+    # A cell such as 1,234 whose value depends on a decimal mark that nothing in the file reveals.
+    doubtful_cell: str | None = None
+
+    @cached_property
+    def text(self) -> pa.Array:
+        return pc.cast(self.raw.cells, pa.string())
+
+    @cached_property
+    def word_count(self) -> int:
+        return int(np.count_nonzero(self.is_word))
+
+    @cached_property
+    def number_count(self) -> int:
+        return len(self.numbers) - int(np.count_nonzero(np.isnan(self.numbers)))
+
+    @property
+    def filled_count(self) -> int:
+        return self.word_count + self.number_count
+
+    @cached_property
+    def distinct_numbers(self) -> Floats:
+        return np.unique(self.numbers[~np.isnan(self.numbers)])
+
+    @cached_property
+    def distinct_words(self) -> pa.Array:
+        words = self.text.filter(self.is_word) if self.word_count else pa.array([], pa.string())
+        return pc.unique(pc.utf8_trim_whitespace(words))
+
+    @property
+    def distinct_count(self) -> int:
+        return len(self.distinct_numbers) + (len(self.distinct_words) if self.word_count else 0)
+
+    @property
+    def is_whole(self) -> bool:
+        return bool(np.all(self.distinct_numbers == np.floor(self.distinct_numbers)))
+
+
+def as_mask(flags: pa.Array) -> Mask:
+    return np.asarray(pc.fill_null(flags, False).to_numpy(zero_copy_only=False))
