@@ -1,0 +1,75 @@
+"""Builds the dashboard. `python app.py` serves it."""
+
+import sys
+import threading
+import webbrowser
+from importlib import import_module
+from pathlib import Path
+
+from dash import Dash
+
+from separatrix.components.pages import shell
+from separatrix.components.server import serving
+from separatrix.components.server.guards import guard, report_error
+from separatrix.components.server.index import index_page
+from separatrix.components.server.manager import QueuedManager
+from separatrix.components.server.routes import routes
+from separatrix.core.jobs.config import Config
+from separatrix.core.jobs.process import warm_up
+from separatrix.core.jobs.queue import Queue
+from separatrix.core.jobs.store import Store
+
+PAGES = []
+for _name in ("overview", "explore", "compare", "why", "data", "learn"):
+    try:
+        PAGES.append(import_module(f"separatrix.components.pages.{_name}.page").PAGE)
+    except Exception as _error:
+        print(f"page {_name} left out: {_error!r}", file=sys.stderr)
+
+
+def create_app(queue: Queue) -> Dash:
+    config = queue.store.config
+    app = Dash(
+        "separatrix",
+        title="Separatrix",
+        update_title=None,
+        assets_folder=str(Path(__file__).parent / "assets"),
+        url_base_pathname=config.prefix,
+        index_string=index_page(config),
+        background_callback_manager=QueuedManager(queue),
+        suppress_callback_exceptions=True,
+        on_error=report_error,
+        add_log_handler=False,
+        enable_mcp=False,
+    )
+    guard(app.server, config)
+    app.server.register_blueprint(routes(queue))
+    app.layout = shell.layout(queue)
+    shell.register(app, queue, PAGES)
+    for page in PAGES:
+        page.register(app, queue)
+    return app
+
+
+def serve(config: Config, port: int | None, file: Path | None, open_browser: bool) -> None:
+    listener = serving.listen(config.host, port)
+    warm_up("separatrix.app", "separatrix.core.jobs.preload")
+    store = Store(config)
+    store.tidy()
+    url = serving.url_of(listener, config.prefix)
+    if file:
+        with file.open("rb") as stream:
+            url += f"?data={store.add(file.name, stream, file.stat().st_size).token}"
+    queue = Queue(store)
+    app = create_app(queue)
+    import_module("separatrix.core.jobs.preload")
+    print(f"Separatrix is at {url} (Ctrl-C stops it)", file=sys.stderr, flush=True)
+    if open_browser:
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+    serving.run(app.server, listener, queue)
+
+
+if __name__ == "__main__":
+    from separatrix.cli import main
+
+    main(["serve", *sys.argv[1:]])

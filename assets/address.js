@@ -1,0 +1,59 @@
+// The address is the page's state: every visit is drawn from it. components/address.py is the other half.
+(() => {
+  const separatrix = (window.separatrix ??= {});
+  const settings = () => document.body.dataset;
+  const PAUSE_MS = 600;
+  let lastRemembered = 0;
+
+  separatrix.set = (id, props) => window.dash_clientside.set_props(id, props);
+
+  separatrix.here = () => ({
+    path: "/" + location.pathname.slice(settings().prefix.length),
+    params: Object.fromEntries(new URLSearchParams(location.search)),
+    at: Date.now(),
+  });
+
+  separatrix.refresh = () => separatrix.set("visit", { data: separatrix.here() });
+
+  function urlOf({ path, params = {} }) {
+    const here = separatrix.here();
+    const kept = Object.entries(here.params).filter(
+      ([name]) => !path || settings().workspace.split(",").includes(name),
+    );
+    const entries = Object.entries({ ...Object.fromEntries(kept), ...params }).filter(([, value]) => value != null);
+    const query = new URLSearchParams(entries).toString().replaceAll("%2C", ",");
+    return settings().prefix + (path ?? here.path).slice(1) + (query && `?${query}`);
+  }
+
+  separatrix.go = (destination) => {
+    const before = location.pathname;
+    history.pushState(null, "", urlOf(destination));
+    if (location.pathname !== before) scrollTo(0, 0);
+    separatrix.refresh();
+  };
+
+  separatrix.remember = (names, values, asStep) => {
+    const url = urlOf({ params: Object.fromEntries(names.map((name, at) => [name, values[at]])) });
+    if (url === location.pathname + location.search) return;
+    const isNewStep = asStep && Date.now() - lastRemembered > PAUSE_MS;
+    lastRemembered = Date.now();
+    history[isNewStep ? "pushState" : "replaceState"](null, "", url);
+  };
+
+  addEventListener("popstate", separatrix.refresh);
+
+  // Just before a link is used, so that "open in a new tab" and "copy link" get the whole address.
+  for (const type of ["pointerover", "focusin"]) {
+    addEventListener(type, ({ target }) => {
+      const link = target.closest?.("a[data-go]");
+      if (link) link.href = urlOf(JSON.parse(link.dataset.go));
+    });
+  }
+
+  addEventListener("click", (event) => {
+    const link = event.target.closest("a[data-go]");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    separatrix.go(JSON.parse(link.dataset.go));
+  });
+})();

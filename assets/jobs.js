@@ -1,0 +1,31 @@
+// The browser's half of components/widgets/job_panel.py.
+(() => {
+  const separatrix = (window.separatrix ??= {});
+  const SILENCE_MS = 20000;
+  const watchdogs = {};
+
+  const duration = (seconds) => (seconds < 90 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`);
+
+  separatrix.launchJob = (ticket) => {
+    const { callback_context, no_update } = window.dash_clientside;
+    const again = callback_context.triggered.some(({ prop_id, value }) => value && prop_id.endsWith("n_clicks"));
+    return ticket ? { ticket, again, at: Date.now() } : no_update;
+  };
+
+  // Returns the panel's class, its text and the bar's value.
+  separatrix.showJob = (name, ticket, report) => {
+    clearTimeout(watchdogs[name]);
+    if (!ticket) return ["job job-done", "", null];
+    // A job that this panel followed earlier may still report.
+    const { state, message, done, seconds_left } =
+      report?.ticket === ticket ? report : { state: "running", message: "Starting" };
+    if (state === "waiting" || state === "running") {
+      watchdogs[name] = setTimeout(() => {
+        if (!document.getElementById(`${name}-text`)) return;
+        separatrix.set(`${name}-text`, { children: "The server does not answer. Reload the page once it is back." });
+      }, SILENCE_MS);
+    }
+    const left = seconds_left ? ` · about ${duration(seconds_left)} left` : "";
+    return [`job job-${state}`, message + left, done ? String(done) : null];
+  };
+})();

@@ -1,0 +1,59 @@
+"""How many reference problems of each kind lie where, measure by measure."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .axes import axis_for
+from .points import groups, tooltips
+from .theme import KINDS, Figure, layout
+
+BINS = 20
+ACROSS = 2
+ROW_PIXELS = 170
+
+
+def histograms_height(measures: Sequence[str]) -> int:
+    return max(2, math.ceil(len(measures) / ACROSS)) * ROW_PIXELS + 40
+
+
+def histograms_figure(table: pd.DataFrame, measures: Sequence[str], log: bool = True) -> Figure:
+    """Binned here. Each bar trace lists the problems in its bars, so that the browser can brush them."""
+    traces: list[dict[str, Any]] = []
+    axes: dict[str, Any] = {}
+    own = [(rows, trace) for rows, trace in groups(table, size=5) if trace.get("meta")]
+    for number, name in enumerate(measures, 1):
+        axis = axis_for(name, table[name], log)
+        edges = np.linspace(*axis.ends, BINS + 1)
+        bins = pd.Series(np.digitize(axis.place(table[name]), edges[1:-1]), index=table.index)
+        panel = [_bars(bins[table["kind"] == kind], edges, kind) for kind in KINDS]
+        for rows, trace in own:
+            places = {"x": axis.place(rows[name]).tolist(), "y": [0] * len(rows), "cliponaxis": False}
+            panel.append(trace | places | tooltips(rows, [name]) | {"mode": "markers"})
+        on = {"xaxis": f"x{number}", "yaxis": f"y{number}", "showlegend": number == 1}
+        traces += [trace | on | {"legendgroup": trace["name"]} for trace in panel]
+        title = {"text": name + " (log)" * axis.log, "standoff": 2}
+        axes[f"xaxis{number}"] = {"title": title, "tickangle": 0, "ticklabelstandoff": 6, **axis.ticks(4)}
+        axes[f"yaxis{number}"] = {"nticks": 4, "rangemode": "nonnegative"}
+    rows_of_panels = math.ceil(len(measures) / ACROSS)
+    grid = {"rows": rows_of_panels, "columns": ACROSS, "pattern": "independent", "xgap": 0.16, "ygap": 0.36}
+    legend = {"traceorder": "normal"}
+    return {"data": traces, "layout": layout(**axes, grid=grid, barmode="stack", bargap=0.08, legend=legend)}
+
+
+def _bars(bins: "pd.Series[int]", edges: Any, kind: str) -> dict[str, Any]:
+    members = [bins.index[bins == at].tolist() for at in range(BINS)]
+    look = KINDS[kind]
+    return {
+        "type": "bar",
+        "name": look.title,
+        "x": ((edges[:-1] + edges[1:]) / 2).round(5).tolist(),
+        "y": [len(ids) for ids in members],
+        "meta": {"members": members},
+        "marker": {"color": look.colour},
+        "unselected": {"marker": {"opacity": 0.25}},
+        "hovertemplate": f"{look.title}: %{{y}}<extra></extra>",
+    }

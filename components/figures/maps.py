@@ -1,0 +1,80 @@
+"""The problems on two axes, measures or principal components."""
+
+from typing import Any
+
+import pandas as pd
+
+from ...core.atlas import OWN, atlas
+from ...core.measures.catalogue import CATALOGUE
+from ...core.wording import pair_name
+from .axes import Axis, axis_for, axis_title
+from .points import Colouring, groups, tooltips
+from .theme import INK, LINE, Figure, as_text, layout
+
+# A page may hold only a few WebGL plots, so SVG is used for as long as it stays quick.
+MOST_SVG_POINTS = 4000
+LONGEST_LABEL = 44
+
+
+def map_figure(
+    table: pd.DataFrame,
+    scale: str,
+    x: str = "PC1",
+    y: str = "PC2",
+    colouring: Colouring | None = None,
+    log: bool = True,
+) -> Figure:
+    """Of an atlas. Components are drawn as they are, so callers can add traces from `Projection.project`."""
+    across, up = axis_for(x, table[x], log), axis_for(y, table[y], log)
+    kind = "scatter" if len(table) <= MOST_SVG_POINTS else "scattergl"
+
+    def at(rows: pd.DataFrame) -> dict[str, Any]:
+        return {
+            "type": kind,
+            "mode": "markers",
+            "x": across.place(rows[x]).tolist(),
+            "y": up.place(rows[y]).tolist(),
+        }
+
+    traces = [
+        at(rows) | trace | tooltips(rows, [x, y], colouring) for rows, trace in groups(table, colouring)
+    ]
+    beyond = table[table["beyond"] & (table["kind"] == OWN)]
+    if len(beyond) and not (x in CATALOGUE and y in CATALOGUE):
+        ring = {"symbol": "circle-open", "size": 28, "color": LINE, "line": {"width": 2}}
+        traces.append(at(beyond) | {"name": "Beyond the map", "marker": ring, "hoverinfo": "skip"})
+    labels = [_label(pair, across, up) for _, pair in table[table["focused"]].iterrows()]
+    axes = {
+        key: {"title": {"text": axis_title(axis.name, scale, axis.log)}, **axis.ticks()}
+        for key, axis in (("xaxis", across), ("yaxis", up))
+    }
+    return {"data": traces, "layout": layout(**axes, annotations=labels, showlegend=True)}
+
+
+def reference_map(scale: str = "none", x: str = "PC1", y: str = "PC2", opacity: float = 0.45) -> Figure:
+    """The reference alone, faded as a backdrop for other traces."""
+    figure = map_figure(atlas(scale), scale, x, y)
+    for trace in figure["data"]:
+        trace["marker"]["opacity"] = opacity
+    return figure
+
+
+def _label(pair: "pd.Series[Any]", across: Axis, up: Axis) -> dict[str, Any]:
+    """Points from the side that has room."""
+    x, y = float(across.place(pair[across.name])), float(up.place(pair[up.name]))
+    leftwards, downwards = x > sum(across.ends) / 2, y > sum(up.ends) / 2
+    return {
+        "text": as_text(pair_name(pair)[:LONGEST_LABEL]),
+        "x": x,
+        "y": y,
+        "ax": -26 if leftwards else 26,
+        "ay": 40 if downwards else -40,
+        "xanchor": "right" if leftwards else "left",
+        "standoff": 10,
+        "arrowhead": 0,
+        "arrowwidth": 1,
+        "arrowcolor": LINE,
+        "bgcolor": INK,
+        "borderpad": 3,
+        "font": {"color": "white"},
+    }

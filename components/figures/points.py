@@ -1,0 +1,121 @@
+"""How the problems of an atlas look as points, the same in every plot."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from plotly.colors import qualitative
+
+from ...core.atlas import OWN
+from ...core.measures.catalogue import CATALOGUE
+from ...core.wording import number
+from .axes import axis_for
+from .theme import DIVERGING, KINDS, LINE, SEQUENTIAL, as_text, own_look
+
+PALETTE = [*qualitative.Safe[:-1], *qualitative.Dark24]
+# Beyond this many, full-sized markers would hide the map.
+FEW_OWN = 30
+LONGEST_LEGEND = 32
+
+Group = tuple[pd.DataFrame, dict[str, Any]]
+
+
+@dataclass(frozen=True, eq=False)
+class Colouring:
+    """A number or a category for each reference problem, by the atlas's index. Missing ones are grey."""
+
+    title: str
+    values: "pd.Series[Any]"
+    diverging: bool = False
+
+
+def groups(table: pd.DataFrame, colouring: Colouring | None = None, size: float = 6) -> Iterator[Group]:
+    """Rows of the atlas, each with the trace settings that draw them. The user's come last, on top."""
+    for rows, trace in (
+        *_reference_groups(table[table["kind"] != OWN], colouring),
+        *_own_groups(table, size),
+    ):
+        marker = {"size": size, "opacity": 0.8, "line": {"width": 1.1}} | trace["marker"]
+        yield rows, trace | {"marker": marker, "unselected": {"marker": {"opacity": 0.12}}}
+
+
+def tooltips(rows: pd.DataFrame, names: Sequence[str], colouring: Colouring | None = None) -> dict[str, Any]:
+    """customdata starts with the problem's id, by which assets/brushing.js links the plots."""
+    text = rows["name"].map(as_text)
+    for name in dict.fromkeys(names):
+        text += f"<br>{name} " + rows[name].map(number)
+    if colouring and pd.api.types.is_numeric_dtype(colouring.values):
+        colours = colouring.values.reindex(rows.index).dropna()
+        text += (f"<br>{colouring.title} " + colours.map(number).astype(str)).reindex(
+            rows.index, fill_value=""
+        )
+    if any(name not in CATALOGUE for name in names):
+        text += np.where(rows["beyond"], "<br>Beyond the map: drawn at its edge", "")
+    return {
+        "customdata": list(zip(rows.index.tolist(), text, strict=True)),
+        "hovertemplate": "%{customdata[1]}<extra></extra>",
+    }
+
+
+def _reference_groups(table: pd.DataFrame, colouring: Colouring | None) -> Iterator[Group]:
+    if colouring is None:
+        for kind, look in KINDS.items():
+            marker = {"color": look.colour, "symbol": look.symbol}
+            yield table[table["kind"] == kind], {"name": look.title, "marker": marker}
+        return
+    values = colouring.values.reindex(table.index)
+    if (unknown := values.isna()).any():
+        marker = {"color": LINE, "opacity": 0.3, "symbol": _symbols(table[unknown])}
+        yield table[unknown], {"name": "No value", "marker": marker}
+    known, values = table[~unknown], values[~unknown]
+    if pd.api.types.is_numeric_dtype(values):
+        marker = _graded(colouring, values) | {"symbol": _symbols(known)}
+        yield known, {"name": colouring.title, "showlegend": False, "marker": marker}
+        return
+    for at, (category, rows) in enumerate(known.groupby(values, observed=True)):
+        marker = {"color": PALETTE[at % len(PALETTE)], "symbol": _symbols(rows)}
+        yield rows, {"name": as_text(category), "marker": marker}
+
+
+def _graded(colouring: Colouring, values: "pd.Series[Any]") -> dict[str, Any]:
+    axis = axis_for(colouring.title, values)
+    title = {"text": colouring.title, "side": "right"}
+    scale = {"colorscale": DIVERGING, "cmid": 0} if colouring.diverging else {"colorscale": SEQUENTIAL}
+    colour_bar = {
+        "title": title,
+        "thickness": 10,
+        "len": 0.75,
+        "y": 0,
+        "yanchor": "bottom",
+        "outlinewidth": 0,
+    }
+    return {"color": axis.place(values).tolist(), "colorbar": colour_bar | axis.ticks(), **scale}
+
+
+def _own_groups(table: pd.DataFrame, size: float) -> Iterator[Group]:
+    for position, (_, rows) in enumerate(table[table["kind"] == OWN].groupby("owner")):
+        look, name = own_look(position), rows["owner_name"].iloc[0]
+        plain = size * (2.3 if len(rows) <= FEW_OWN else 1.6) * (1 if look.symbol == "star" else 0.8)
+        marker = {
+            "color": look.colour,
+            "symbol": look.symbol,
+            "size": np.where(rows["focused"], size * 3.6, plain).tolist(),
+            "opacity": 1,
+            "line": {"color": "white", "width": 1},
+        }
+        short = name if len(name) <= LONGEST_LEGEND else name[: LONGEST_LEGEND - 1] + "…"
+        yield rows, {"name": as_text(short), "marker": marker, "meta": {"own": True}}
+
+
+def _symbols(rows: pd.DataFrame) -> list[str]:
+    return [KINDS[kind].symbol for kind in rows["kind"]]
+
+
+def clicked_problem(click: Any, table: pd.DataFrame) -> "pd.Series[Any] | None":
+    """The atlas's row for a plot's clickData, if a problem was clicked."""
+    match click:
+        case {"points": [{"customdata": [int(position), *_]}, *_]} if 0 <= position < len(table):
+            return table.iloc[position]
+    return None

@@ -1,0 +1,81 @@
+"""Each measure's distribution by kind, one strip a measure, with the user's problems on it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...core.atlas import OWN
+from ...core.measures.catalogue import CATALOGUE, PAPER
+from .axes import Axis, axis_for
+from .points import groups, tooltips
+from .theme import KINDS, Figure, layout
+
+BINS = 36
+# The part of each strip, from its bottom, that the distribution takes; the ticks go below it.
+STRIP = (0.3, 0.93)
+
+
+def profile_figure(table: pd.DataFrame, measures: Sequence[str] = PAPER) -> Figure:
+    """Of an atlas. The strips are of equal height and have no margin, so that text can line up beside them.
+
+    Harder is to the right in every strip. Strip `at` has the axes `x{at + 1}` and `y{at + 1}`.
+    """
+    traces: list[dict[str, Any]] = []
+    axes: dict[str, Any] = {}
+    own = list(groups(table[table["kind"] == OWN], size=5))
+    for at, name in enumerate(measures):
+        axis, number = axis_for(name, table[name]), at + 1
+        strip = [_distribution(table.loc[table["kind"] == kind, name], axis, kind) for kind in KINDS]
+        for rows, trace in own:
+            if len(rows):
+                places = {
+                    "x": axis.place(rows[name]).tolist(),
+                    "y": np.where(rows["focused"], 0.5, 0.15).tolist(),
+                }
+                strip.append(
+                    trace | places | tooltips(rows, [name]) | {"mode": "markers", "cliponaxis": False}
+                )
+        traces += [trace | {"xaxis": f"x{number}", "yaxis": f"y{number}"} for trace in strip]
+        axes |= _strip_axes(axis, number, bottom=1 - number / len(measures), height=1 / len(measures))
+    margin = {"l": 34, "r": 14, "t": 0, "b": 0, "autoexpand": False}
+    return {"data": traces, "layout": layout(**axes, margin=margin, showlegend=False, dragmode=False)}
+
+
+def _distribution(values: "pd.Series[float]", axis: Axis, kind: str) -> dict[str, Any]:
+    counts, edges = np.histogram(axis.place(values).clip(*axis.ends), BINS, axis.ends)
+    # The square root keeps the tails visible beside a spike of zeros.
+    heights = np.sqrt(counts / max(counts.max(), 1)).round(3)
+    look = KINDS[kind]
+    return {
+        "name": look.title,
+        "x": np.repeat(edges, 2).round(5).tolist(),
+        "y": [0, *np.repeat(heights, 2).tolist(), 0],
+        "mode": "lines",
+        "line": {"width": 0},
+        "fill": "tozeroy",
+        "fillcolor": f"{look.colour}80",
+        "hoverinfo": "skip",
+    }
+
+
+def _strip_axes(axis: Axis, number: int, bottom: float, height: float) -> dict[str, Any]:
+    low, high = axis.ends
+    ends = [low - 0.02 * (high - low), high + 0.02 * (high - low)]
+    common = {"fixedrange": True, "showgrid": False, "automargin": False}
+    across = {
+        "anchor": f"y{number}",
+        "range": ends if CATALOGUE[axis.name].harder == "higher" else ends[::-1],
+        "showline": True,
+        "tickfont": {"size": 10},
+        "tickangle": 0,
+    }
+    up = {
+        "anchor": f"x{number}",
+        "domain": [max(bottom, 0) + height * share for share in STRIP],
+        "range": [0, 1],
+        "tickvals": [0.5],
+        "ticktext": [axis.name],
+    }
+    return {f"xaxis{number}": common | across | axis.ticks(5), f"yaxis{number}": common | up}

@@ -1,0 +1,74 @@
+"""Every view of the reference problems, linked by one selection."""
+
+from typing import Any
+
+from dash import Dash, Input, html
+
+from ....core.jobs.queue import Queue
+from ....core.jobs.view import View
+from ....core.reference.projection import projection
+from ...address import drive
+from ...figures.loadings import loadings_figure
+from ...widgets.controls import dropdown, segments
+from ...widgets.frame import plot_frame
+from ...widgets.pair_picker import pair_picker
+from ...widgets.workspace import SCALINGS
+from ..page import Page
+from . import classifiers, plots, selection
+from .plots import control
+from .state import COLLECTIONS, Exploration
+
+# Which cards go first, for a link that is about one view.
+LEADS = {
+    "matrix": ["matrix", "pair"],
+    "pair": ["pair", "second"],
+    "histograms": ["histograms", "matrix"],
+    "pca": ["pca", "pca2"],
+}
+
+
+def layout(view: View) -> list[Any]:
+    state = Exploration(view, view.params)
+    names = ["matrix", "pair", *["second"] * ("x2" in view.params), "pca", "pca2", "histograms"]
+    first = [name for name in LEADS[view.params.choice("view", LEADS, "matrix")] if name in names]
+    loadings = plot_frame(
+        "loadings-plot",
+        "Loadings and variance",
+        "How much each measure weighs in each component. Under a component's name is its share of the variance.",
+        loadings_figure(projection(view.scale)),
+        buttons=(),
+    )
+    frames = [plots.frame(name, state) for name in dict.fromkeys(first + names)]
+    return [
+        _controls(state),
+        html.Div([*frames, loadings], className="columns linked-views"),
+        html.Div(
+            [selection.table_card(state), classifiers.region_card(state)], className="columns wide-narrow"
+        ),
+        selection.bar(),
+    ]
+
+
+def register(app: Dash, queue: Queue) -> None:
+    plots.register(app, queue)
+    selection.register(app, queue)
+    classifiers.register(app, queue)
+    for param in ("collection", "scale", "measures"):
+        drive(app, param, Input(control(param), "value"))
+
+
+def _controls(state: Exploration) -> html.Div:
+    view = state.view
+    controls = [
+        dropdown(control("colour"), "Colour by", state.colour_options, state.colour),
+        *classifiers.model_controls(state),
+        pair_picker(view),
+        dropdown(control("scale"), "Features", SCALINGS, view.scale),
+        segments(control("log"), "Axes", {"1": "Log", "0": "Linear"}, str(int(state.log))),
+        segments(control("collection"), "Collection", COLLECTIONS, state.collection),
+        segments(control("measures"), "Measures", {"paper": "12", "all": "+ survey's 22"}, view.measures),
+    ]
+    return html.Div(controls, className="controls")
+
+
+PAGE = Page("/explore", "Explore", layout, register, needs="pairs")

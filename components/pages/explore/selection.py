@@ -1,0 +1,118 @@
+"""The selected problems: their count, their table, and the one that was clicked."""
+
+from typing import Any
+
+import pandas as pd
+from dash import Dash, Input, Output, State, dcc, html, no_update
+
+from ....core.atlas import OWN
+from ....core.jobs.queue import Queue
+from ....core.measures.catalogue import CATALOGUE
+from ....core.reference.tables import DESCRIPTION
+from ....core.wording import number
+from ...address import ADDRESS, link
+from ...figures.points import clicked_problem
+from ...figures.theme import KINDS
+from ...widgets.frame import card
+from ...widgets.tables import csv_download, grid, grid_rows
+from .plots import PLOTS, SELECTION, graph
+from .state import Exploration
+
+TABLE, ROWS, CLICKED, PROBLEM = "problem-table", "problem-rows", "clicked", "problem"
+
+
+def bar() -> html.Div:
+    buttons = [
+        html.Button("Reset", id="reset", disabled=True),
+        html.Button("Download CSV", id="download-selection"),
+    ]
+    stores = [dcc.Store(id=SELECTION), dcc.Store(id=CLICKED), dcc.Download(id="selection-file")]
+    count = html.Strong(id="selection-count", role="status")
+    hint = html.Span("Drag in any plot to select.", className="muted small")
+    row = html.Div([count, *buttons, hint], className="row")
+    return html.Div([row, html.Div(id=PROBLEM), *stores], className="selection-bar")
+
+
+def table_card(state: Exploration) -> html.Section:
+    listed = _listed(state)
+    return card(
+        "Problems",
+        "The selected problems, or all of them with yours first. Click a heading to sort, or a row to see it.",
+        grid(TABLE, listed.iloc[:0]),
+        dcc.Store(id=ROWS, data=grid_rows(listed)),
+    )
+
+
+def register(app: Dash, queue: Queue) -> None:
+    app.clientside_callback(
+        "(rows, selection) => separatrix.selectedRows(rows, selection)",
+        Output(TABLE, "rowData"),
+        Output("selection-count", "children"),
+        Output("reset", "disabled"),
+        Input(ROWS, "data"),
+        Input(SELECTION, "data"),
+    )
+    app.clientside_callback(
+        "() => ({ids: null, at: Date.now()})",
+        Output(SELECTION, "data"),
+        Input("reset", "n_clicks"),
+        prevent_initial_call=True,
+    )
+    for name in PLOTS:
+        app.clientside_callback(
+            f"click => click && separatrix.set('{CLICKED}', {{data: click}})",
+            Input(graph(name), "clickData"),
+            prevent_initial_call=True,
+        )
+    app.clientside_callback(
+        f"cell => cell && separatrix.set('{CLICKED}', {{data: {{points: [{{customdata: [Number(cell.rowId)]}}]}}}})",
+        Input(TABLE, "cellClicked"),
+        prevent_initial_call=True,
+    )
+
+    @app.callback(
+        Output(PROBLEM, "children"), Input(CLICKED, "data"), State(ADDRESS, "data"), prevent_initial_call=True
+    )
+    def show(click: Any, address: Any) -> Any:
+        state = Exploration.at(queue, address)
+        problem = clicked_problem(click, state.table)
+        return no_update if problem is None else _problem(problem, state)
+
+    @app.callback(
+        Output("selection-file", "data"),
+        Input("download-selection", "n_clicks"),
+        State(SELECTION, "data"),
+        State(ADDRESS, "data"),
+        prevent_initial_call=True,
+    )
+    def download(_: int, selection: Any, address: Any) -> Any:
+        return csv_download(selected(_listed(Exploration.at(queue, address)), selection), "problems.csv")
+
+
+def selected(table: pd.DataFrame, selection: Any) -> pd.DataFrame:
+    match selection:
+        case {"ids": list(ids)}:
+            return table[table.index.isin([each for each in ids if isinstance(each, int)])]
+    return table
+
+
+def _listed(state: Exploration) -> pd.DataFrame:
+    table = state.table.sort_values("owner", ascending=False, kind="stable")
+    return table[[*DESCRIPTION, *state.available]]
+
+
+def _problem(problem: "pd.Series[Any]", state: Exploration) -> list[Any]:
+    is_own = problem["kind"] == OWN
+    kind = (
+        link("Focus on this pair", "/", **state.view.focus_on(problem))
+        if is_own
+        else KINDS[problem["kind"]].title
+    )
+    size = f" · {problem['rows']:,.0f} rows, {problem['features']:,.0f} features · "
+    values = [
+        html.Span(
+            [html.Span(name, className="muted"), f" {number(problem[name])}"], title=CATALOGUE[name].title
+        )
+        for name in state.available
+    ]
+    return [html.Div([html.Strong(problem["name"]), size, kind]), html.Div(values, className="row small")]

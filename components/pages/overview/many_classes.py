@@ -1,0 +1,69 @@
+"""For more than two classes: a heat map of the pairs, and summaries over them."""
+
+from typing import Any
+
+import pandas as pd
+from dash import Dash, Input, Output, State, html
+
+from ....core.jobs.queue import Queue
+from ....core.jobs.view import View
+from ....core.measures.catalogue import CATALOGUE, PAPER
+from ....core.params import Params
+from ....core.summary import HARDEST_RULE, hardness_order, summaries
+from ....core.wording import number, pair_name
+from ...address import ADDRESS, link, remember
+from ...figures.heat_map import heat_map
+from ...figures.theme import Figure
+from ...widgets.controls import dropdown, measure_options
+from ...widgets.frame import card, plot_frame
+from ...widgets.tables import plain_table
+
+HEAT_MAP, MEASURE = "heat-map", "heat-measure"
+DEFAULT_MEASURE = "N1"
+
+
+def layout(view: View) -> html.Div | None:
+    measured = view.current.measured
+    if measured.profile is None or len(measured.pairs) == 1:
+        return None
+    name = view.params.choice("heat", PAPER, DEFAULT_MEASURE)
+    cells = plot_frame(
+        HEAT_MAP,
+        f"Class by class{view.sample_remark}",
+        "One cell for each pair of classes; darker is harder. Click a cell to focus on that pair everywhere.",
+        heat_map(measured.pairs, name, view.pair_position),
+        height=400,
+        controls=[dropdown(MEASURE, "Measure", measure_options(PAPER), name)],
+        buttons=(),
+    )
+    return html.Div([cells, _summary_card(measured.pairs)], className="columns")
+
+
+def register(app: Dash, queue: Queue) -> None:
+    remember(app, {"heat": Input(MEASURE, "value")})
+    app.clientside_callback(
+        "click => separatrix.go({params: {pair: click.points[0].customdata}})",
+        Input(HEAT_MAP, "clickData"),
+        prevent_initial_call=True,
+    )
+
+    @app.callback(
+        Output(HEAT_MAP, "figure"), Input(MEASURE, "value"), State(ADDRESS, "data"), prevent_initial_call=True
+    )
+    def redraw(chosen: Any, address: Any) -> Figure:
+        view = View(queue, address)
+        name = Params({"heat": chosen}).choice("heat", PAPER, DEFAULT_MEASURE)
+        return heat_map(view.current.measured.pairs, name, view.pair_position)
+
+
+def _summary_card(pairs: pd.DataFrame) -> html.Section:
+    hardest = hardness_order(pairs)[0]
+    table = summaries(pairs, PAPER)
+    rows = [(f"{name} {CATALOGUE[name].title}", *map(number, table[name])) for name in PAPER]
+    sentence = [
+        f"{pairs['separable'].sum():,} of {len(pairs):,} pairs are separable. The hardest is ",
+        link(pair_name(pairs.iloc[hardest]), pair=hardest),
+        f": {HARDEST_RULE}.",
+    ]
+    table_of_means = plain_table(("Measure", *table.index), rows, className="numbers tight")
+    return card("Over all pairs", None, html.P(sentence, className="small"), table_of_means)

@@ -1,0 +1,73 @@
+"""The focused pair's twelve measures against the reference, and the problems most like it."""
+
+import math
+
+import pandas as pd
+from dash import html
+
+from ....core.jobs.view import View
+from ....core.measures.catalogue import CATALOGUE, PAPER
+from ....core.reference.placing import nearest, percentiles
+from ....core.wording import number, pair_name, percent
+from ...figures.profile import profile_figure
+from ...figures.theme import KINDS
+from ...widgets.frame import card, plot_frame
+from ...widgets.tables import plain_table
+
+PROFILE_HELP = (
+    "The shaded areas show where the three kinds of reference problem lie on each measure, each kind scaled "
+    "to its own peak on a square-root scale. Every axis runs from easier to harder. The large marker is the "
+    "focused pair, and the small ones are your other pairs. The percentile is the share of the reference "
+    "problems that are easier on that measure."
+)
+
+
+def profile_card(view: View, table: pd.DataFrame) -> html.Section:
+    pair = view.pair.to_dict()
+    names = [name for name in PAPER if name in pair]
+    shares = percentiles(pair, view.scale)
+    key = [html.Span(look.title, style={"borderColor": look.colour}) for look in KINDS.values()]
+    return plot_frame(
+        "profile",
+        f"Profile of {pair_name(pair)}{view.sample_remark}",
+        PROFILE_HELP,
+        profile_figure(table, names),
+        height="100%",
+        controls=[html.Div(key, className="key"), html.Span("easier ← → harder", className="muted small")],
+        footer=html.Div([_measure(name, pair[name], shares[name]) for name in names], className="measures"),
+        buttons=(),
+        className="profile",
+    )
+
+
+def neighbours_card(view: View) -> html.Section:
+    closest = nearest(view.pair.to_dict(), view.scale).to_dict("records")
+    rows = [
+        (
+            each["name"],
+            KINDS[each["kind"]].title,
+            percent(each["L2"]),
+            percent(each["N3"]),
+            f"{each['distance']:.2f}",
+        )
+        for each in closest
+    ]
+    return card(
+        "Most similar reference problems",
+        "By Euclidean distance over the twelve measures, each in standard deviations of the reference.",
+        plain_table(("Problem", "Kind", "L2", "N3", "Distance"), rows, className="numbers"),
+    )
+
+
+def _measure(name: str, value: float, share: float) -> html.Div:
+    measure = CATALOGUE[name]
+    standing = "" if math.isnan(share) else f"harder than {share:.0%}"
+    return html.Div(
+        [
+            html.Div([html.Strong(name), f" {measure.title}"], title=measure.formula),
+            html.Div(number(value), className="value"),
+            html.Div(f"{measure.meaning} {measure.harder.capitalize()} is harder.", className="meaning"),
+            html.Div(standing, className="standing"),
+        ],
+        id=f"measure-{name}",
+    )

@@ -1,0 +1,71 @@
+"""The answer in plain words, and what might make it misleading."""
+
+from dataclasses import asdict
+from typing import Any
+
+from dash import html
+
+from ....core.explain.chance import Chance
+from ....core.jobs.measuring import shuffle_pair
+from ....core.jobs.view import View
+from ....core.summary import hardness_order
+from ....core.wording import duration, pair_name
+from ...address import link
+from ...widgets.frame import card
+from ...widgets.notices import notice_list
+from ...widgets.pair_picker import pair_picker
+
+MOST_CELLS_TESTED = 1_000_000
+
+
+def verdict_card(view: View) -> html.Section:
+    measured = view.current.measured
+    subject = [html.Strong(view.current.upload.name), f" · {pair_name(view.pair)}"]
+    if len(measured.pairs) > 1 and view.pair_position == hardness_order(measured.pairs)[0]:
+        subject.append(f", the hardest of {len(measured.pairs):,} pairs")
+    words: list[Any] = [
+        html.H1("Your collection"),
+        html.P(f"{measured.summary}, drawn as they were measured."),
+    ]
+    if found := measured.verdict(view.pair_position, _chance(view)):
+        onward = [link("Which classifier is enough?", "/compare"), link("Why is it so?", "/why")]
+        words = [
+            html.H1(found.headline, id="verdict"),
+            html.P(found.outlook, className="lead"),
+            html.Ul([html.Li(reason) for reason in found.reasons]),
+            html.Div(onward, className="row"),
+        ]
+    return html.Section(
+        [html.Div(subject, id="subject", className="muted"), *words, _warning_count(view), pair_picker(view)],
+        className="frame verdict",
+    )
+
+
+def notices_card(view: View) -> html.Section | None:
+    measured = view.current.measured
+    if not measured.notices:
+        return None
+    remedies = {
+        "dominant-feature": link("Standardise the features", scale="standard"),
+        "sampled": link(f"Measure every row (about {duration(measured.exact_seconds)})", exact=1),
+    }
+    return card(html.Span("Worth knowing", id="notices"), None, notice_list(measured.notices, remedies))
+
+
+def _chance(view: View) -> Chance | None:
+    """For another pair than the hardest, if the data set is small enough to test while the page waits."""
+    measured = view.current.measured
+    if measured.profile is None or view.pair_position in measured.chances:
+        return None
+    if sum(measured.profile.class_counts.values()) * view.pair["features"] > MOST_CELLS_TESTED:
+        return None
+    classes = [view.pair["class_a"], view.pair["class_b"]]
+    job = view.job(shuffle_pair, classes=classes, settings=asdict(measured.profile.settings))
+    chance: Chance = view.queue.run_here(job)
+    return chance
+
+
+def _warning_count(view: View) -> html.A | None:
+    count = sum(notice.severity == "warning" for notice in view.current.measured.notices)
+    words = f"⚠ {count} warning{'s' * (count > 1)} below"
+    return html.A(words, href="#notices", className="warning-count") if count else None

@@ -1,0 +1,25 @@
+"""What the shell needs to know of a page."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from dash import Dash
+
+from ...core.jobs.queue import Queue
+from ...core.jobs.view import View
+
+
+@dataclass(frozen=True)
+class Page:
+    """A page answers for its path and all below it.
+
+    `needs` says what it draws: nothing of the user's, the file as it is (even if it cannot be read),
+    the measured pairs, or the rows too (which a table of results does not have).
+    """
+
+    path: str
+    title: str
+    layout: Callable[[View], Any]
+    register: Callable[[Dash, Queue], None]
+    needs: Literal["nothing", "file", "pairs", "rows"] = "rows"

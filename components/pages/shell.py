@@ -1,0 +1,123 @@
+"""What surrounds the pages, and draws the one that the address names."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from dash import Dash, Input, Output, State, dcc, get_asset_url, html, no_update
+
+from ...core.jobs.queue import Queue
+from ...core.jobs.view import MOST_UPLOADS, View
+from ..address import ADDRESS, MESSAGE, NAVIGATE, VISIT, link, manual_link
+from ..widgets import pair_picker, workspace
+from ..widgets.job_panel import JobPanel
+from ..widgets.notices import callout
+from .page import Page
+
+MEASURING = JobPanel("measuring")
+
+
+def layout(queue: Queue) -> html.Div:
+    brand = link([html.Img(src=get_asset_url("logo.svg"), alt=""), "Separatrix"], "/", className="brand")
+    bar = [
+        workspace.intake(queue.store.config.limits),
+        html.Div(id="data-sets", className="data-sets"),
+        MEASURING.layout(None, link("Change how the file is read", "/data")),
+    ]
+    body = [
+        html.P(id=MESSAGE, className="callout warning", role="alert"),
+        workspace.upload_progress(),
+        html.Div(bar, id="workspace", className="workspace", hidden=True),
+        html.Main(id="page", className="stack"),
+    ]
+    return html.Div(
+        [
+            html.Header(html.Div([brand, html.Nav(id="navigation")]), className="masthead"),
+            html.Div(body, className="shell"),
+            *(dcc.Store(id=name) for name in (VISIT, ADDRESS, NAVIGATE)),
+        ]
+    )
+
+
+def register(app: Dash, queue: Queue, pages: Sequence[Page]) -> None:
+    MEASURING.register(app, queue)
+    workspace.register(app, queue)
+    pair_picker.register(app)
+    # Runs as the page loads, and whenever a data set's measuring has ended.
+    app.clientside_callback("() => separatrix.refresh()", Input(MEASURING.ended, "data"))
+    app.clientside_callback("to => separatrix.go(to)", Input(NAVIGATE, "data"), prevent_initial_call=True)
+
+    @app.callback(
+        Output("navigation", "children"),
+        Output("workspace", "hidden"),
+        Output(workspace.EXAMPLE_LINKS, "children"),
+        Output("data-sets", "children"),
+        Output(MEASURING.request, "data"),
+        Output("page", "children"),
+        Output(ADDRESS, "data"),
+        Input(VISIT, "data"),
+        State(ADDRESS, "data"),
+        State(MEASURING.request, "data"),
+        prevent_initial_call=True,
+    )
+    def draw(visit: Any, drawn: Any, requested: Any) -> tuple[Any, ...]:
+        view = View(queue, visit)
+        page = _page_at(view.path, pages)
+        navigation = _navigation(pages, page or pages[0])
+        if page and page.needs == "nothing":
+            return navigation, True, [], [], None, _body(view, page), visit
+        ticket = _ticket_to_follow(view)
+        bar = (False, workspace.example_links(view), workspace.data_sets(view))
+        # The earlier results stay on the page until there are new ones.
+        stays = (
+            page and page.needs != "file" and not view.is_ready and drawn and drawn["path"] == visit["path"]
+        )
+        body = (no_update, no_update) if stays else (_body(view, page or pages[0], page is None), visit)
+        return navigation, *bar, no_update if ticket == requested else ticket, *body
+
+
+def _page_at(path: str, pages: Sequence[Page]) -> Page | None:
+    return next((page for page in pages if page.path == "/" + path.split("/")[1]), None)
+
+
+def _navigation(pages: Sequence[Page], current: Page) -> list[Any]:
+    links = [link(page.title, page.path, className="current" if page is current else "") for page in pages]
+    return [*links, manual_link("Manual", "README.md")]
+
+
+def _ticket_to_follow(view: View) -> str | None:
+    """The first data set still to be measured; failing that the one asked for, if it needs explaining."""
+    if view.is_ready and len(view.shown) == len(view.uploads):
+        return None
+    jobs = [view.measuring(upload) for upload in (view.upload, *view.uploads)]
+    tickets = [view.queue.offer(job) for job in jobs]
+    pending = [ticket for ticket in tickets if view.queue.status(ticket).state not in ("done", "stopped")]
+    # A job that ended since the view looked is followed too, which draws the page again.
+    return next(iter(pending), None if view.is_ready else tickets[0])
+
+
+def _body(view: View, page: Page, is_unknown: bool = False) -> list[Any]:
+    if page.needs == "rows" and view.current.measured.profile is None:
+        content = callout("A table of results has measures but no rows. Drop a data set to use this page.")
+    else:
+        content = page.layout(view)
+    remarks = _remarks(view, page) + (["There is no page at this address."] if is_unknown else [])
+    return [callout(" ".join(remarks), warning=True) if remarks else None, *_listed(content)]
+
+
+def _listed(content: Any) -> list[Any]:
+    return content if isinstance(content, list) else [content]
+
+
+def _remarks(view: View, page: Page) -> list[str]:
+    """After the page is drawn, since that is when its own parameters are checked."""
+    remarks = []
+    if view.lost and page.needs != "nothing":
+        remarks.append("An upload in this address has expired or was deleted; drop the file again.")
+    if view.left_out:
+        remarks.append(f"Only the last {MOST_UPLOADS} data sets are shown.")
+    if view.params.rejected:
+        names = ", ".join(sorted(view.params.rejected))
+        remarks.append(f"Part of the address was not understood ({names}), so the default is shown.")
+    if page.needs in ("pairs", "rows") and not view.is_ready:
+        remarks.append(f"Showing {view.current.upload.name} until {view.upload.name} is measured.")
+    return remarks

@@ -1,0 +1,34 @@
+"""The HTML around the app. Dash has no file input, so that and the paste dialog are plain markup."""
+
+from html import escape
+
+from ...core.jobs.config import Config
+from ..address import WORKSPACE
+
+TEMPLATE = """<!doctype html>
+<html lang="en">
+<head>{%metas%}<title>{%title%}</title><link rel="icon" href="PREFIXassets/logo.svg">{%css%}</head>
+<body SETTINGS>
+{%app_entry%}
+<input id="file-input" type="file" multiple hidden>
+<dialog id="paste-dialog">
+  <form method="dialog">
+    <h2><label for="paste-text">Paste a table</label></h2>
+    <textarea id="paste-text" placeholder="Copy the cells from a spreadsheet, with their header"></textarea>
+    <button id="paste-measure" class="primary">Measure</button> <button>Close</button>
+  </form>
+</dialog>
+<footer>{%config%}{%scripts%}{%renderer%}</footer>
+</body>
+</html>"""
+
+
+def index_page(config: Config) -> str:
+    for_scripts = {
+        "prefix": config.prefix,
+        "workspace": ",".join(WORKSPACE),
+        "max-bytes": str(config.limits.max_bytes),
+        "max-size": config.limits.size,
+    }
+    settings = " ".join(f'data-{name}="{escape(value)}"' for name, value in for_scripts.items())
+    return TEMPLATE.replace("PREFIX", escape(config.prefix)).replace("SETTINGS", settings)

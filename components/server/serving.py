@@ -1,0 +1,70 @@
+"""Listens on a port until told to stop, and leaves no process behind."""
+
+import errno
+import os
+import signal
+import socket
+import sys
+import threading
+import time
+from contextlib import suppress
+
+import waitress
+from flask import Flask
+from threadpoolctl import threadpool_limits
+
+from ...core.errors import InputError
+from ...core.jobs.queue import Queue
+from ...core.jobs.store import Store, reporting_full_disk
+
+DEFAULT_PORT = 8050
+SWEEP_SECONDS = 60
+# Every page that follows a job holds a thread for the length of a poll.
+SPARE_THREADS = 8
+
+
+def listen(host: str, port: int | None) -> socket.socket:
+    """On the given port; without one, on the default, or on any free port if that is taken."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, DEFAULT_PORT if port is None else port), family=family)
+    except OSError as error:
+        if port is None and error.errno == errno.EADDRINUSE:
+            return listen(host, 0)
+        raise InputError(
+            f"Cannot listen on {host}, port {port or DEFAULT_PORT}: {error.strerror}."
+        ) from error
+
+
+def url_of(listener: socket.socket, prefix: str) -> str:
+    host, port = listener.getsockname()[:2]
+    shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+    return f"http://{shown}:{port}{prefix}"
+
+
+def run(server: Flask, listener: socket.socket, queue: Queue) -> None:
+    config = queue.store.config
+    threading.Thread(target=_keep_sweeping, args=(queue.store,), daemon=True).start()
+    # The cores are the jobs'; what the server computes itself gets one thread a request.
+    os.environ["OMP_NUM_THREADS"] = "1"
+    threadpool_limits(1)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    try:
+        waitress.create_server(
+            server,
+            sockets=[listener],
+            threads=config.queue_size + config.workers + SPARE_THREADS,
+            # A browser keeps six connections open.
+            connection_limit=900,
+            asyncore_use_poll=True,
+            max_request_body_size=config.limits.max_bytes + 1,
+        ).run()
+    finally:
+        queue.close()
+
+
+def _keep_sweeping(store: Store) -> None:
+    while True:
+        with suppress(InputError), reporting_full_disk():
+            store.sweep()
+        time.sleep(SWEEP_SECONDS)

@@ -1,0 +1,31 @@
+"""Chooses the pair of classes that every page focuses on."""
+
+from typing import Any
+
+from dash import Dash, Input
+
+from ...core.jobs.view import View
+from ...core.summary import hardness_order
+from ...core.wording import pair_name
+from ..address import drive
+from .controls import dropdown
+
+PICKER = "pair-picker"
+# Of up to 19,900 pairs. The heat map and the table reach the others.
+MOST_LISTED = 500
+
+
+def pair_picker(view: View) -> Any:
+    """Nothing, for a data set of two classes. A page may hold one."""
+    pairs = view.current.measured.pairs
+    if len(pairs) == 1:
+        return None
+    listed = dict.fromkeys([*hardness_order(pairs)[:MOST_LISTED], view.pair_position])
+    rows = zip(listed, pairs.iloc[list(listed)].to_dict("records"), strict=True)
+    options = {at: (f"{pair['file']}: " if "file" in pair else "") + pair_name(pair) for at, pair in rows}
+    label = f"Pair of classes ({len(pairs):,}, hardest first)"
+    return dropdown(PICKER, label, options, view.pair_position)
+
+
+def register(app: Dash) -> None:
+    drive(app, "pair", Input(PICKER, "value"))

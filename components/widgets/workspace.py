@@ -1,0 +1,116 @@
+"""The bar above the pages: the drop zone, the examples, and the data sets that are shown."""
+
+from typing import Any
+
+from dash import Dash, Input, State, html
+
+from ...core.examples import EXAMPLES
+from ...core.jobs.queue import Queue
+from ...core.jobs.store import Upload, example_upload
+from ...core.jobs.view import View
+from ...core.reading.choices import Limits
+from ..address import VISIT, link, navigate
+from ..figures.theme import own_look
+
+FORMATS = "CSV, TSV, Excel, ARFF, KEEL, LIBSVM or Parquet"
+GLYPHS = {
+    "star": "★",
+    "circle": "●",
+    "triangle-up": "▲",
+    "hexagon": "⬢",
+    "triangle-down": "▼",
+    "pentagon": "⬟",
+}
+SCALINGS = {"none": "Unscaled", "range": "Scaled to 0–1", "standard": "Standardised"}
+EXAMPLE_LINKS = "examples"
+DELETE = "delete-upload"
+
+
+def intake(limits: Limits) -> html.Div:
+    """assets/upload.js gives it life."""
+    words = [
+        html.Strong("Drop a data set anywhere on this page"),
+        html.Div(f"{FORMATS}, up to {limits.size}", className="muted small", title=f"Limits: {limits}"),
+    ]
+    return html.Div(
+        [
+            html.Button("Choose a file", id="choose-file", className="primary"),
+            html.Button("Paste a table", id="paste-open"),
+            html.Div(words, className="intake-words"),
+            html.Div(id=EXAMPLE_LINKS, className="examples"),
+        ],
+        className="intake",
+    )
+
+
+def upload_progress() -> html.Div:
+    parts = [
+        html.Span(id="upload-step", className="job-text", role="status"),
+        html.Progress(id="upload-bar", max=1),
+    ]
+    return html.Div(parts, id="upload-progress", className="job", hidden=True)
+
+
+def example_links(view: View) -> list[Any]:
+    """An example takes the place of the one before it; uploads stay."""
+    last = next((upload for upload in reversed(view.uploads) if upload.is_example), None)
+    links = [
+        html.Span(link(example.title, **view.data_with(example_upload(name), last)), title=example.about)
+        for name, example in EXAMPLES.items()
+    ]
+    return [html.Span("Examples:", className="muted"), *links]
+
+
+def data_sets(view: View) -> list[Any]:
+    delete = html.Button(
+        "Delete from the server",
+        id=DELETE,
+        className="quiet",
+        hidden=view.upload.is_example,
+        title=f"Uploads are deleted anyway after {view.store.config.keep_hours:g} hours.",
+    )
+    chips = [_chip(view, upload) for upload in view.uploads]
+    return [*chips, html.Span(_reading(view), id="reading", className="reading"), delete]
+
+
+def register(app: Dash, queue: Queue) -> None:
+    @app.callback(Input(DELETE, "n_clicks"), State(VISIT, "data"), prevent_initial_call=True)
+    def delete(clicks: int | None, address: Any) -> None:
+        view = View(queue, address)
+        if not clicks or view.lost:
+            return
+        queue.cancel_all_of(view.upload.file)
+        queue.store.delete(view.upload)
+        navigate(**_without(view, [each for each in view.uploads if each.file == view.upload.file]))
+
+
+def _reading(view: View) -> list[Any]:
+    if not view.is_ready:
+        return []
+    measured = view.current.measured
+    words = [measured.summary, SCALINGS[view.scale].lower()]
+    if measured.is_sampled:
+        words.append(f"measured on a sample of {view.max_rows:,} rows a pair")
+    return ["; ".join(words), ". ", link("Change", "/data") if measured.profile else None]
+
+
+def _chip(view: View, upload: Upload) -> html.Span:
+    drawn = [each.upload for each in view.shown]
+    if upload in drawn:
+        look = own_look(drawn.index(upload))
+        swatch = html.Span(GLYPHS[look.symbol], className="swatch", style={"color": look.colour})
+    elif view.queue.status(view.queue.offer(view.measuring(upload))).state in ("stopped", "done"):
+        swatch = html.Span("⚠", className="swatch", title="Not measured, or with another scale: click to see")
+    else:
+        swatch = html.Span("…", className="swatch", title="Being measured")
+    parts = [link([swatch, upload.name], focus=upload.token, pair=None)]
+    if len(view.uploads) > 1 or not upload.is_example:
+        parts.append(
+            link("×", className="remove", label=f"Stop showing {upload.name}", **_without(view, [upload]))
+        )
+    return html.Span(parts, className="chip current" if upload == view.upload else "chip")
+
+
+def _without(view: View, uploads: list[Upload]) -> dict[str, Any]:
+    data = ",".join(each.token for each in view.uploads if each not in uploads) or None
+    return {"data": data} | ({"focus": None, "pair": None} if view.upload in uploads else {})

@@ -1,0 +1,41 @@
+"""What people do on the page, for the browser tests."""
+
+from playwright.sync_api import expect
+
+
+def upload(page, path):
+    """Chooses a file, and waits until it is measured."""
+    start_upload(page, path)
+    expect(page.locator(".chip.current")).to_contain_text(path.name)
+    expect(page.locator("#reading")).to_contain_text("rows")
+
+
+def start_upload(page, path):
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Choose a file").click()
+    chooser.value.set_files(path)
+
+
+def choose(page, control_id, option):
+    """In a dropdown."""
+    page.locator(f"#{control_id}").click()
+    page.locator(".dash-dropdown-content").get_by_text(option).first.click()
+
+
+def traces(page, graph_id):
+    """A plot's data, once it has some."""
+    plot = f"document.querySelector('#{graph_id} .js-plotly-plot')"
+    page.wait_for_function(f"{plot}?.data?.length > 0")
+    return page.evaluate(f"JSON.parse(JSON.stringify({plot}.data))")
+
+
+def brush(page, graph_id, start=(0.3, 0.2), end=(0.7, 0.8)):
+    """Drags between two places, given as shares of the plot's width and height."""
+    traces(page, graph_id)
+    area = page.locator(f"#{graph_id} .nsewdrag").first
+    area.scroll_into_view_if_needed()
+    box = area.bounding_box()
+    page.mouse.move(box["x"] + start[0] * box["width"], box["y"] + start[1] * box["height"])
+    page.mouse.down()
+    page.mouse.move(box["x"] + end[0] * box["width"], box["y"] + end[1] * box["height"], steps=4)
+    page.mouse.up()

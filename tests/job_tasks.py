@@ -1,0 +1,49 @@
+"""Tasks that end in each of the ways a job can. Job processes import them from here."""
+
+import errno
+import os
+import signal
+import time
+from pathlib import Path
+
+from separatrix.core.errors import InputError
+from separatrix.core.jobs.store import reporting_full_disk
+from separatrix.core.threads import thread_count
+
+
+def count_rows(source, progress):
+    return len(source.dataset().X)
+
+
+def count_threads(source, progress):
+    return thread_count()
+
+
+def wait_for(source, progress, file):
+    progress(f"Process {os.getpid()}", 0.5)
+    while not Path(file).exists():
+        time.sleep(0.02)
+    return "released"
+
+
+def refuse(source, progress):
+    raise InputError("This has one class.")
+
+
+def crash(source, progress):
+    raise RuntimeError("/secret/path")
+
+
+def die(source, progress):
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def hoard(source, progress):
+    held = b"x" * 700_000_000
+    time.sleep(60)
+    return len(held)
+
+
+def fill_the_disk(source, progress):
+    with reporting_full_disk():
+        raise OSError(errno.ENOSPC, "No space left on device")

@@ -1,0 +1,40 @@
+"""A real server on a free loopback port, for tests and benchmarks."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+START_SECONDS = 240
+
+
+@dataclass
+class Server:
+    url: str
+    process: subprocess.Popen
+    log: Path
+
+
+@contextmanager
+def running_server(folder, *flags, **environment):
+    """Keeps its uploads and its log in `folder`."""
+    log = Path(folder) / "server.log"
+    command = [Path(sys.executable).with_name("separatrix"), "serve", "--no-browser", "--port", "0"]
+    with log.open("w") as output:
+        process = subprocess.Popen(
+            [*command, "--cache-dir", folder, *flags], stderr=output, env=os.environ | environment
+        )
+    try:
+        deadline = time.monotonic() + START_SECONDS
+        while not (found := re.search(r"Separatrix is at (\S+)", log.read_text())):
+            assert process.poll() is None, log.read_text()
+            assert time.monotonic() < deadline, log.read_text()
+            time.sleep(0.1)
+        yield Server(found[1], process, log)
+    finally:
+        process.terminate()
+        process.wait(30)
