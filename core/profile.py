@@ -14,7 +14,7 @@ from .effort import expected_seconds
 from .encoding import Encoded, encode
 from .geometry.geometry import Geometry
 from .measures import remarks
-from .measures.catalogue import resolve
+from .measures.catalogue import SURVEY, resolve
 from .measures.compute import compute
 from .notices import Notice, merged
 from .problem import check_settings, class_pairs, make_problem
@@ -26,6 +26,7 @@ Pair = tuple[str, str]
 # Pairs that take about this many seconds run side by side. A shorter one is mostly interpreted, so threads
 # only get in each other's way; a longer one uses the threads itself, and reports its steps.
 _SIDE_BY_SIDE = (0.01, 0.2)
+_PAPER_SHARE_BESIDE_SURVEY = 0.1
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,7 @@ def measure(
         measured = _measure_pairs(encoded, counts, settings, progress)
     pairs = pd.DataFrame([one.row for one in measured])
     about_values = remarks.odd_values(pairs) + remarks.sampling(pairs, counts, max_rows)
+    about_values += remarks.graph_sampling(pairs)
     notices = merged(encoded.notices, warnings, about_values)
     progress("Done", 1.0)
     return Profile(pairs, notices, settings, counts, np.array([one.finite_f1 for one in measured]))
@@ -119,8 +121,10 @@ def _noting(progress: Progress, note: str) -> Progress:
 def _measure_pair(encoded: Encoded, settings: Settings, progress: Progress, pair: Pair) -> _Measured:
     progress("Ordering the rows", 0.0)
     problem = make_problem(encoded, *pair, settings.scale, settings.seed, settings.max_rows)
-    geometry = Geometry(problem, progress)
+    paper_share = 1.0 if set(settings.measures).isdisjoint(SURVEY) else _PAPER_SHARE_BESIDE_SURVEY
+    geometry = Geometry(problem, within(progress, 0, paper_share))
     rows, features = problem.points.shape
     facts = {"rows": rows, "features": features, "separable": geometry.plane.separable}
-    row = {"class_a": pair[0], "class_b": pair[1], **facts, **compute(geometry, settings.measures)}
+    values = compute(geometry, settings.measures, within(progress, paper_share, 1))
+    row = {"class_a": pair[0], "class_b": pair[1], **facts, **values}
     return _Measured(row, geometry.features.finite_fisher)

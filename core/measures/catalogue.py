@@ -5,10 +5,9 @@ from collections.abc import Iterable
 from ..errors import InputError
 from .entry import Measure
 from .paper_entries import PAPER_ENTRIES
+from .survey_entries import SURVEY_ENTRIES
 
 __all__ = ["CATALOGUE", "PAPER", "SURVEY", "Measure", "resolve"]
-
-SURVEY_ENTRIES: tuple[Measure, ...] = ()
 
 CATALOGUE: dict[str, Measure] = {entry.name: entry for entry in (*PAPER_ENTRIES, *SURVEY_ENTRIES)}
 PAPER: tuple[str, ...] = tuple(entry.name for entry in PAPER_ENTRIES)

@@ -5,6 +5,7 @@ import pandas as pd
 
 from ..encoding import some_of
 from ..notices import Notice
+from .survey_entries import GRAPH_MEASURES, GRAPH_ROWS
 
 # measure, which values, code, what is said of the pairs that have them, advice
 _ODD_VALUES = (
@@ -36,6 +37,13 @@ _ODD_VALUES = (
         "N2 is undefined for {}: every nearest row, in either class, is at distance 0, which gives 0/0.",
         "Read N3 instead, or add features that tell the rows apart.",
     ),
+    (
+        "survey_N2",
+        np.isnan,
+        "undefined-n2",
+        "survey_N2 is undefined for {}: every nearest row, in either class, is at distance 0.",
+        "Read survey_N3 instead, or add features that tell the rows apart.",
+    ),
 )
 
 
@@ -56,6 +64,18 @@ def sampling(pairs: pd.DataFrame, class_counts: dict[str, int], max_rows: int | 
     message = f"The values for {_named(sampled)} are of a seeded stratified sample of {max_rows:,} rows."
     advice = "Several measures depend on the number of rows; measure every row for the exact values."
     return [Notice("sampled", "warning", message, advice, "measures")]
+
+
+def graph_sampling(pairs: pd.DataFrame) -> list[Notice]:
+    names, sampled = [name for name in GRAPH_MEASURES if name in pairs], pairs[pairs["rows"] > GRAPH_ROWS]
+    if not names or sampled.empty:
+        return []
+    message = (
+        f"For {_named(sampled)}, the graph behind {', '.join(names)} "
+        f"is of a seeded sample of {GRAPH_ROWS:,} rows."
+    )
+    advice = "Try another seed to see how much that matters."
+    return [Notice("graph-sampled", "warning", message, advice, "survey")]
 
 
 def _named(pairs: pd.DataFrame) -> str:

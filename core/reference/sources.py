@@ -11,12 +11,12 @@ import pandas as pd
 from ..errors import InputError
 from ..reading.choices import Choices, Limits
 from ..reading.reader import read_dataset
+from .layout import NOISE
 
 PAPER_SETS = (
     "abalone", "car", "german", "kr-vs-kp", "letter", "lrs", "nursery", "pima", "segmentation", "splice",
     "tic-tac-toe", "vehicle", "wdbc", "yeast",
 )  # fmt: skip
-NOISE = "noise"
 NOISE_FEATURES = range(1, 101)
 NOISE_ROWS_PER_CLASS = 1000
 SEED = 0

@@ -1,0 +1,116 @@
+"""Measure files on a Dask cluster. Each task carries its file's bytes, so workers need no shared disk."""
+
+import logging
+import warnings
+from collections import deque
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import CancelledError
+from pathlib import Path
+from typing import Any, cast
+
+from ..errors import InputError
+from ..results import Result
+from ..version import VERSION
+from .inputs import shown
+from .task import Plan, failure, measure_file
+
+try:
+    import distributed
+except ImportError:
+    raise InputError("--scheduler needs Dask: install separatrix[cluster].") from None
+
+_CONNECT_SECONDS = 10
+_POLL_SECONDS = 2
+# Enough to keep every thread busy, and few enough that the scheduler never holds all the files at once.
+_TASKS_PER_THREAD = 2
+_KILLED = "Every worker that tried this file died, perhaps for its memory; try --max-rows."
+_LOST = "The connection to the scheduler was lost."
+
+
+def run_on_cluster(
+    paths: Sequence[Path], plan: Plan, address: str, say: Callable[[str], None]
+) -> Generator[tuple[Path, Result]]:
+    """Each file with its result as it finishes. The scheduler gives a dead worker's files to the others."""
+    if not paths:
+        return
+    # Every failure is reported in one sentence here, where Dask would log a traceback.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+    with _connect(address) as client:
+        try:
+            yield from _results(client, deque(paths), plan, say)
+        except (OSError, CancelledError) as error:
+            raise InputError(_LOST) from error
+
+
+def _connect(address: str) -> Any:
+    try:
+        return distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        raise InputError(f"No Dask scheduler answers at {address}.") from error
+
+
+def _results(
+    client: Any, waiting: deque[Path], plan: Plan, say: Callable[[str], None]
+) -> Generator[tuple[Path, Result]]:
+    running: dict[Any, Path] = {}
+    had_workers = True
+    while waiting or running:
+        if client.status != "running":
+            raise InputError(_LOST)
+        threads = sum(client.nthreads().values())
+        if had_workers and not threads:
+            say("The cluster has no worker; waiting for one.")
+        had_workers = threads > 0
+        while waiting and len(running) < _TASKS_PER_THREAD * max(threads, 1):
+            path = waiting.popleft()
+            try:
+                content = _content(path, plan)
+            except (OSError, InputError) as error:
+                yield path, failure(shown(path), error)
+            else:
+                running[_submit(client, shown(path), content, plan)] = path
+        for future in _finished(list(running)):
+            path = running.pop(future)
+            yield path, _outcome(future, shown(path))
+
+
+def _content(path: Path, plan: Plan) -> bytes:
+    plan.limits.check_bytes(path.stat().st_size)
+    return path.read_bytes()
+
+
+def _submit(client: Any, name: str, content: bytes, plan: Plan) -> Any:
+    # Dask suggests scattering large data, but scattered data dies with the worker that holds it.
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")
+        return client.submit(measure_on_worker, name, content, plan, VERSION, pure=False)
+
+
+def _finished(futures: list[Any]) -> list[Any]:
+    try:
+        if futures:
+            distributed.wait(futures, timeout=_POLL_SECONDS, return_when="FIRST_COMPLETED")
+    except TimeoutError:
+        return []
+    return [future for future in futures if future.done()]
+
+
+def _outcome(future: Any, name: str) -> Result:
+    try:
+        return cast(Result, future.result())
+    except distributed.KilledWorker:
+        return Result(name, error=_KILLED)
+    except (OSError, CancelledError, InputError):
+        raise
+    except Exception as error:
+        # Faults in a file come back as results, so this one is the cluster's and would meet every file.
+        raise InputError(
+            f"The cluster could not run the work ({type(error).__name__}); "
+            f"its scheduler and workers all need Separatrix {VERSION}."
+        ) from error
+
+
+def measure_on_worker(name: str, content: bytes, plan: Plan, version: str) -> Result:
+    if version != VERSION:
+        raise InputError(f"A worker has Separatrix {VERSION} and this machine {version}; install the same.")
+    return measure_file(name, content, plan)

@@ -1,0 +1,119 @@
+"""Results written to a file as they come, in such a way that a later run can resume."""
+
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from ..files import checksum, replace_text
+from ..formats import Format
+from ..results import Result
+from ..version import VERSION
+from .journal import Entry, Journal, journal_path
+from .task import Plan
+
+_WAY_OUT = "choose another --output, or add --overwrite to replace it"
+
+
+class ResumableFile:
+    """The journal is the truth and the file is written from it, so a torn or missing line costs nothing.
+
+    A file with a line that the journal cannot account for is someone's work, and is left alone.
+    """
+
+    def __init__(
+        self, output: Path, form: Format, plan: Plan, paths: Sequence[Path], overwrite: bool
+    ) -> None:
+        self._output, self._form, self._plan = Path(os.path.realpath(output)), form, plan
+        self._keys = {path: self._key(path) for path in paths}
+        self.dropped = ""  # an unfinished last line that no run wrote, for the user to be shown
+        self._journal = Journal(journal_path(self._output))
+        try:
+            self._resuming = not overwrite and self._output.exists() and self._output.stat().st_size > 0
+            self._entries = self._recover() if self._resuming else {}
+            self._checksums = {path: self._checksum(path) for path in paths}
+        except BaseException:
+            self._journal.close()
+            raise
+        self.todo = [path for path in paths if not self._is_done(path)]
+        self._started = False
+
+    def add(self, path: Path, result: Result) -> None:
+        entry = Entry(self._keys[path], self._checksums[path], result)
+        if not (self._started or self._resuming):
+            # Emptied first: a kill in between must not leave lines that no journal accounts for.
+            replace_text(self._output, "")
+            self._journal.restart(self._settings())
+        self._journal.add(entry)
+        appends = self._started and entry.key not in self._entries
+        self._entries[entry.key], self._started = entry, True
+        if appends:
+            with self._output.open("a", encoding="utf-8", newline="") as file:
+                file.write(self._form.between + self._form.entry(result))
+        else:
+            replace_text(self._output, self._text().removesuffix(self._form.tail))
+
+    def close(self) -> None:
+        try:
+            if self._entries:
+                replace_text(self._output, self._text())
+        finally:
+            self._journal.close()
+
+    def _text(self) -> str:
+        """Earlier runs' other files stay, ahead of this run's in the order given."""
+        place = {key: at for at, key in enumerate(self._keys.values())}
+        ordered = sorted(self._entries.values(), key=lambda entry: place.get(entry.key, -1))
+        return self._form.text(entry.result for entry in ordered)
+
+    def _key(self, path: Path) -> bytes:
+        """The same from any working folder, and after data and output have moved together."""
+        real = Path(os.path.realpath(path))
+        same_drive = real.drive == self._output.drive
+        return os.fsencode(os.path.relpath(real, self._output.parent) if same_drive else real)
+
+    def _checksum(self, path: Path) -> str | None:
+        try:
+            return (
+                checksum(path)
+                if path.is_file() and path.stat().st_size <= self._plan.limits.max_bytes
+                else None
+            )
+        except OSError:
+            return None
+
+    def _is_done(self, path: Path) -> bool:
+        """A file that has since gone keeps its result; one that failed is tried again."""
+        entry = self._entries.get(self._keys[path])
+        if entry is None or entry.result.error is not None:
+            return False
+        return not os.path.lexists(path) or (entry.checksum or "") == self._checksums[path]
+
+    def _settings(self) -> dict[str, Any]:
+        named = asdict(self._plan.settings) | self._plan.choices.to_dict()
+        return dict(json.loads(json.dumps(named | {"format": self._form.name, "version": VERSION})))
+
+    def _recover(self) -> dict[bytes, Entry]:
+        saved = self._journal.settings()
+        if saved is None:
+            raise InputError(f"The output file exists and is not from a run that can be resumed; {_WAY_OUT}.")
+        if changed := [name for name, value in self._settings().items() if saved.get(name) != value]:
+            raise InputError(
+                f"The output file was made with other settings ({', '.join(changed)}); {_WAY_OUT}."
+            )
+        entries = list(self._journal.entries())
+        known = _lines(self._form.text(entry.result for entry in entries).encode())
+        *whole, last = _lines(self._output.read_bytes())
+        torn = any(line.startswith(last) for line in known)
+        if not (set(whole) <= set(known) and (whole or torn)):
+            raise InputError(f"The output file has been edited or replaced since it was written; {_WAY_OUT}.")
+        self.dropped = "" if torn else last.decode(errors="replace")
+        return {entry.key: entry for entry in entries}
+
+
+def _lines(content: bytes) -> list[bytes]:
+    """Without the commas that join JSON's entries, or the zeros that a crash can leave at a file's end."""
+    return [line.rstrip(b",\r\0") for line in content.split(b"\n")]
