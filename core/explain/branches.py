@@ -15,6 +15,7 @@ from ..errors import InputError
 from ..geometry.geometry import Geometry
 from ..measures.catalogue import PAPER
 from ..progress import Progress, silent
+from ..reference.tables import FINITE_F1
 from .samples import measured
 from .subject import Subject
 from .what_if import problem_of
@@ -42,7 +43,8 @@ def subproblems(subject: Subject, depth: int = 2, progress: Progress = silent) -
         progress(f"Measuring branch {at + 1} of {len(leaves)}", (at + 1) / (len(leaves) + 1))
         lines.append(_line(subject, leaf))
     return pd.DataFrame(
-        lines, columns=["rule", "rows_a", "rows_b", "rows", "features", "separable", *PAPER, "positions"]
+        lines,
+        columns=["rule", "rows_a", "rows_b", "rows", "features", "separable", *PAPER, FINITE_F1, "positions"],
     )
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..notices import Notice, merged
 from ..reference.projection import projection
+from ..reference.tables import FINITE_F1
 from . import stability
 from .branches import subproblems
 from .chance import Chance, against_chance
@@ -98,10 +99,11 @@ def explain(
     categories: str = "codes",
     max_rows: int | None = MAX_ROWS,
 ) -> Explanation:
-    """Explain one pair of classes; by default the pair with the largest share of rows on its boundary."""
+    """Explain one pair of classes; by default the hardest."""
     return Explanation(make_subject(X, y, pair, scale, seed, categories, max_rows))
 
 
 def _placed(table: pd.DataFrame, scale: str) -> pd.DataFrame:
     """With the place on the map of each line that has measures."""
-    return table.join(projection(scale).project(table.dropna(subset="N1"))[["PC1", "PC2"]])
+    places = projection(scale).project(table.dropna(subset="N1"))
+    return table.drop(columns=FINITE_F1).join(places[["PC1", "PC2"]])

@@ -1,15 +1,15 @@
 """Samples of a problem, for work that is repeated many times."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from ..arrays import Bools, Ints
+from ..arrays import Bools
 from ..geometry.geometry import Geometry
 from ..measures.catalogue import PAPER
 from ..measures.compute import compute
 from ..problem import Problem
+from ..reference.tables import FINITE_F1
 
 MAX_REPEATED_ROWS = 2_000
 MIN_REPEATED_ROWS = 200
@@ -30,25 +30,20 @@ def leading(in_b: Bools, size: int) -> Bools:
     return np.where(like_first, np.cumsum(like_first) <= quota, np.cumsum(~like_first) <= size - quota)
 
 
-def part(problem: Problem, chosen: Ints | Bools) -> Problem:
-    return replace(
-        problem, points=problem.points[chosen], in_b=problem.in_b[chosen], rows=problem.rows[chosen]
-    )
-
-
 def at_most(problem: Problem, size: int) -> Problem:
     """A problem's rows are already shuffled, so its leading rows are a seeded sample."""
-    return problem if size >= len(problem.points) else part(problem, leading(problem.in_b, size))
+    return problem if size >= len(problem.points) else problem.take(leading(problem.in_b, size))
 
 
 def drawn(problem: Problem, size: int, rng: np.random.Generator) -> Problem:
     """A stratified sample without replacement: a repeated row would be its own nearest neighbour."""
     order = rng.permutation(len(problem.points))
-    return part(problem, order[leading(problem.in_b[order], size)])
+    return problem.take(order[leading(problem.in_b[order], size)])
 
 
 def measured(geometry: Geometry) -> dict[str, Any]:
-    """The columns of a profile's row, less the classes' names."""
+    """The columns of a profile's row, less the classes' names, and the F1 that the map takes."""
     rows, features = geometry.problem.points.shape
     values = compute(geometry, PAPER)
-    return {"rows": rows, "features": features, "separable": geometry.plane.separable, **values}
+    facts = {"rows": rows, "features": features, "separable": geometry.plane.separable}
+    return facts | values | {FINITE_F1: geometry.features.finite_fisher}

@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..problem import Problem
 from ..progress import Progress, silent
 from ..threads import serial_blas
-from .samples import at_most, leading, part, repeated_rows
+from .samples import at_most, leading, repeated_rows
 from .screening import promising
 from .votes import share_of_b, voters_for
 
@@ -39,7 +39,7 @@ def search_features(problem: Problem, names: Sequence[str], progress: Progress =
     if min(sample.in_b.sum(), (~sample.in_b).sum()) < MIN_CLASS_ROWS:
         raise InputError(f"The search needs {MIN_CLASS_ROWS} rows of each class, to hold some of them out.")
     is_seen = leading(sample.in_b, round(len(sample.points) * 2 / 3))
-    seen, held_out = part(sample, is_seen), part(sample, ~is_seen)
+    seen, held_out = sample.take(is_seen), sample.take(~is_seen)
     with serial_blas:
         trials = _grow(seen, min(MAX_CHOSEN, len(names) - 1), progress)
         trials.append(_try(seen, tuple(range(len(names)))))

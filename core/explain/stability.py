@@ -39,6 +39,11 @@ def curve(problem: Problem, repeats: int = CURVE_REPEATS, progress: Progress = s
     return _measure_samples(problem, sizes, _CURVE_STREAM, progress)
 
 
+def middle_range(values: "pd.Series[float]") -> tuple[float, float]:
+    """The 5th and 95th percentiles, as values that occurred: infinite ones cannot be interpolated."""
+    return float(values.quantile(0.05, "lower")), float(values.quantile(0.95, "higher"))
+
+
 def _check(problem: Problem, repeats: int) -> None:
     if not isinstance(repeats, Integral) or not 1 <= repeats <= MAX_REPEATS:
         raise InputError(f"repeats must be a whole number from 1 to {MAX_REPEATS:,}, not {repeats!r}.")

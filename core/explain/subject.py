@@ -16,11 +16,11 @@ from ..geometry.geometry import Geometry
 from ..measures.compute import compute
 from ..notices import Notice
 from ..problem import Problem, check_settings, class_pairs, make_problem
-from .samples import repeated_rows
+from ..summary import hardness_order
+from .samples import MAX_REPEATED_ROWS, repeated_rows
 
 MAX_ROWS = 20_000
 MAX_CLASSES_TO_SEARCH = 50
-_ROWS_TO_RANK_A_PAIR = 1_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,27 +89,26 @@ def make_subject(
 ) -> Subject:
     check_settings(scale, seed, max_rows)
     encoded = encode(X, y, categories)
-    chosen = _hardest_pair(encoded, scale, seed) if pair is None else _named_pair(encoded, pair)
+    chosen = _hardest_pair(encoded, scale, seed) if pair is None else named_pair(encoded.classes, pair)
     return Subject(encoded, chosen, scale, seed, max_rows, _levels(X, encoded))
 
 
-def _named_pair(encoded: Encoded, pair: Sequence[object]) -> tuple[str, str]:
+def named_pair(classes: Sequence[str], pair: Sequence[object]) -> tuple[str, str]:
     names = sorted(map(as_text, pair)) if pd.api.types.is_list_like(pair) else []
-    if len(names) != 2 or names[0] == names[1] or not set(names) <= set(encoded.classes):
-        raise InputError(f"pair must be two of the classes ({some_of(list(encoded.classes))}), not {pair!r}.")
+    if len(names) != 2 or names[0] == names[1] or not set(names) <= set(classes):
+        raise InputError(f"The pair must be two of the classes ({some_of(list(classes))}), not {pair!r}.")
     return names[0], names[1]
 
 
 def _hardest_pair(encoded: Encoded, scale: str, seed: int) -> tuple[str, str]:
     if len(encoded.classes) > MAX_CLASSES_TO_SEARCH:
         raise InputError(f"With more than {MAX_CLASSES_TO_SEARCH} classes, name the pair to explain.")
-
-    def boundary_share(pair: tuple[str, str]) -> float:
-        problem = make_problem(encoded, *pair, scale, seed, _ROWS_TO_RANK_A_PAIR)
-        return compute(Geometry(problem), ["N1"])["N1"]
-
     pairs = class_pairs(encoded)
-    return pairs[0] if len(pairs) == 1 else max(pairs, key=boundary_share)
+    if len(pairs) == 1:
+        return pairs[0]
+    problems = (make_problem(encoded, *pair, scale, seed, MAX_REPEATED_ROWS) for pair in pairs)
+    values = pd.DataFrame(compute(Geometry(problem), ["L2", "N1", "N3"]) for problem in problems)
+    return pairs[hardness_order(values)[0]]
 
 
 def _levels(X: Any, encoded: Encoded) -> dict[str, tuple[str, ...]]:

@@ -1,0 +1,31 @@
+// The browser's half of components/pages/why.
+(() => {
+  const separatrix = (window.separatrix ??= {});
+
+  // Only the rows' positions go to the server, not everything that Plotly says about each point.
+  separatrix.brushedRows = (selected) => {
+    const { callback_context, no_update } = window.dash_clientside;
+    if (!selected || callback_context.triggered_id === "why-reset") return null;
+    // Drawing the plot again also reports a selection, which has no shape.
+    if (!selected.range && !selected.lassoPoints) return no_update;
+    return selected.points.map((point) => point.customdata[0]);
+  };
+
+  separatrix.applyChange = (clicks, names, values) => {
+    const written = values.map((value) => String(value ?? "") || null);
+    if (clicks) separatrix.go({ params: Object.fromEntries(names.map((name, at) => [name, written[at]])) });
+  };
+
+  // Each class's counts, scaled to its own peak.
+  (window.dashAgGridComponentFunctions ??= {}).ClassHistograms = ({ value, colours }) => {
+    const outline = (counts) => {
+      const peak = Math.max(...counts);
+      return `M0 1${counts.map((count, at) => `V${1 - count / peak}H${at + 1}`).join("")}V1Z`;
+    };
+    const paths = value.map((counts, at) =>
+      React.createElement("path", { key: at, d: outline(counts), fill: colours[at] }),
+    );
+    const box = { viewBox: `0 0 ${value[0].length} 1`, preserveAspectRatio: "none" };
+    return React.createElement("svg", { className: "why-histograms", "aria-hidden": true, ...box }, paths);
+  };
+})();

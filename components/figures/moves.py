@@ -1,0 +1,70 @@
+"""Variants of one problem on the map: subsamples, its twin, a change, and branches."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...core.reference.projection import projection
+from .maps import reference_map
+from .theme import ACCENT, Figure, as_text
+
+VARIANT = "#7c4dff"
+_OUTLINE = {"color": "white", "width": 1}
+_STAR = {"symbol": "star", "size": 20, "color": ACCENT, "line": _OUTLINE}
+_DISC = {"symbol": "circle", "size": 15, "color": VARIANT, "line": _OUTLINE}
+
+
+def cloud_map(whole: pd.DataFrame, subsamples: pd.DataFrame, scale: str) -> Figure:
+    dots = {"size": 6, "color": VARIANT, "opacity": 0.7}
+    return _on_map(
+        scale, _trace(subsamples, scale, "Subsamples", dots), _trace(whole, scale, "Your data", _STAR)
+    )
+
+
+def arrow_map(ends: pd.DataFrame, names: Sequence[str], scale: str) -> Figure:
+    """From the first row to the second, if there is one."""
+    markers = (_STAR, _DISC)
+    traces = [_trace(ends.iloc[[at]], scale, names[at], markers[at]) for at in range(len(ends))]
+    return _on_map(scale, *traces, arrows=[_arrow(traces[0], end, 0) for end in traces[1:]])
+
+
+def branch_map(whole: pd.DataFrame, branches: pd.DataFrame, scale: str) -> Figure:
+    """Branches are numbered from 1 by their index."""
+    origin = _trace(whole, scale, "All rows", _STAR)
+    leaves = _trace(branches, scale, "Branches", _DISC | {"size": 22}, branches["rule"].map(as_text).tolist())
+    numbers = {"mode": "markers+text", "text": (branches.index + 1).tolist(), "textfont": {"color": "white"}}
+    return _on_map(
+        scale, origin, leaves | numbers, arrows=[_arrow(origin, leaves, at) for at in range(len(branches))]
+    )
+
+
+def _on_map(scale: str, *traces: dict[str, Any], arrows: Sequence[dict[str, Any]] = ()) -> Figure:
+    figure = reference_map(scale, opacity=0.3)
+    figure["data"] += traces
+    figure["layout"]["annotations"] = list(arrows)
+    return figure
+
+
+def _trace(
+    problems: pd.DataFrame, scale: str, name: str, marker: dict[str, Any], about: Sequence[str] = ()
+) -> dict[str, Any]:
+    places = projection(scale).project(problems)
+    edge = np.where(places["beyond"], "<br>Beyond the map: drawn at its edge", "")
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "name": name,
+        "x": places["PC1"].round(4).tolist(),
+        "y": places["PC2"].round(4).tolist(),
+        "marker": marker,
+        "hovertext": [text + remark for text, remark in zip(about or [name] * len(edge), edge, strict=True)],
+        "hovertemplate": "%{hovertext}<extra></extra>",
+    }
+
+
+def _arrow(start: dict[str, Any], end: dict[str, Any], at: int) -> dict[str, Any]:
+    ends = {"ax": start["x"][0], "ay": start["y"][0], "x": end["x"][at], "y": end["y"][at]}
+    style = {"arrowhead": 2, "arrowwidth": 2, "arrowcolor": VARIANT, "standoff": 11, "startstandoff": 9}
+    return {"text": "", "axref": "x", "ayref": "y", **ends, **style}

@@ -1,0 +1,64 @@
+"""What the tabs share."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import pandas as pd
+from dash import html
+
+from ....core.errors import InputError
+from ....core.jobs.job import Job
+from ....core.jobs.view import View
+from ....core.measures.catalogue import CATALOGUE, PAPER
+from ....core.wording import number
+from ...widgets.job_panel import JobPanel
+from ...widgets.notices import notice_list
+from ...widgets.tables import plain_table
+from .tasks import Answer, job_for
+
+PANEL = JobPanel("why")
+MAP_HELP = "The faded points are the reference problems, placed by the first two principal components."
+
+
+def once_answered(view: View, job: Job, draw: Callable[[Any], list[Any]]) -> list[Any]:
+    """The job's answer as drawn, or the panel that runs the job and then draws the page again."""
+    found: Answer | None = view.queue.result(job)
+    if found is None:
+        return [PANEL.layout(view.queue.offer(job))]
+    return [notice_list(found.notices) if found.notices else None, *draw(found.value)]
+
+
+def answered(view: View, question: str, **details: Any) -> Any:
+    """For a callback of a tab that is on screen, so the job has run."""
+    found: Answer | None = view.queue.result(job_for(view, question, **details))
+    if found is None:
+        raise InputError("These results have expired; reload the page.")
+    return found.value
+
+
+def pair_of(view: View) -> tuple[str, str]:
+    return view.pair["class_a"], view.pair["class_b"]
+
+
+def whole_problem(view: View) -> pd.DataFrame:
+    """The focused pair's measures, as a table of one row."""
+    return view.current.measured.pairs.iloc[[view.pair_position]]
+
+
+def side_by_side(headers: Sequence[str], problems: pd.DataFrame) -> html.Div:
+    """Two problems' measures, and which way each moved from the first to the second."""
+    rows: list[Sequence[Any]] = [
+        ("Rows × features", *(f"{n:,} × {d:,}" for n, d in problems[["rows", "features"]].to_numpy()), ""),
+        ("Separable", *("yes" if each else "no" for each in problems["separable"]), ""),
+    ]
+    for name in PAPER:
+        title = html.Span([html.Strong(name), f" {CATALOGUE[name].title}"], title=CATALOGUE[name].meaning)
+        rows.append((title, *map(number, problems[name]), _direction(name, *problems[name])))
+    return plain_table(("Measure", *headers, ""), rows, className="numbers tight")
+
+
+def _direction(name: str, first: float, second: float) -> html.Span | None:
+    if number(first) == number(second) or pd.isna([first, second]).any():
+        return None
+    word = "harder" if (second > first) == (CATALOGUE[name].harder == "higher") else "easier"
+    return html.Span(word, className=f"why-{word}")

@@ -1,0 +1,82 @@
+"""The features tab: what each feature does alone."""
+
+from typing import Any
+
+from dash import Dash, Input, Output, State, dcc, html, no_update
+
+from ....core.jobs.queue import Queue
+from ....core.jobs.view import View
+from ...address import ADDRESS
+from ...figures.class_histograms import class_histograms
+from ...figures.theme import CLASSES, Figure
+from ...widgets.frame import card, plot_frame
+from ...widgets.tables import csv_download, grid
+from .common import answered, once_answered, pair_of
+from .tasks import Features, job_for
+
+TABLE, PLOT, EXPORT, DOWNLOAD = (f"why-features-{part}" for part in ("table", "plot", "export", "download"))
+HEADERS = {"feature": "Feature", "fisher": "Fisher ratio", "overlap": "Overlap", "efficiency": "Efficiency"}
+HELP = (
+    "The Fisher ratio is the squared gap between the class means over the sum of their variances. Overlap is "
+    "the share of the feature's range that both classes cover. Efficiency is the share of rows outside that "
+    "overlap. F1 is the largest ratio, F2 the product of the overlaps and F3 the largest efficiency. "
+    "Features that only work together look useless here; the feature search finds them."
+)
+
+
+def layout(view: View) -> list[Any]:
+    def draw(features: Features) -> list[Any]:
+        about = "Of the feature that is picked in the table. Each class sums to 100%."
+        plot = plot_frame(PLOT, "Class histograms", about, _figure(view, features, 0), height=420)
+        return [html.Div([_table_card(features), plot], className="columns wide-narrow")]
+
+    return once_answered(view, job_for(view, "features"), draw)
+
+
+def register(app: Dash, queue: Queue) -> None:
+    address = State(ADDRESS, "data")
+
+    @app.callback(Output(PLOT, "figure"), Input(TABLE, "selectedRows"), address, prevent_initial_call=True)
+    def show_picked(picked: Any, at: Any) -> Any:
+        view = View(queue, at)
+        features: Features = answered(view, "features")
+        match picked:
+            case [{"id": int(rank)}] if 0 <= rank < len(features.table):
+                return _figure(view, features, rank)
+        return no_update
+
+    @app.callback(Output(DOWNLOAD, "data"), Input(EXPORT, "n_clicks"), address, prevent_initial_call=True)
+    def export(_clicks: Any, at: Any) -> Any:
+        table = answered(View(queue, at), "features").table.reset_index()
+        return csv_download(table[[*HEADERS, "low", "high"]], "features.csv")
+
+
+def _table_card(features: Features) -> html.Section:
+    lines = features.table.reset_index()
+    selection = {"mode": "singleRow", "checkboxes": False, "enableClickSelection": True}
+    table = grid(
+        TABLE, lines[list(HEADERS)].rename(columns=HEADERS), 420, rowSelection=selection, rowHeight=36
+    )
+    table.columnDefs[0]["flex"] = 2
+    # assets/why.js draws the small histograms.
+    drawn = {
+        "cellRenderer": "ClassHistograms",
+        "cellRendererParams": {"colours": [c.colour for c in CLASSES]},
+    }
+    column = {
+        "field": "counts",
+        "headerName": "Histograms",
+        "minWidth": 150,
+        "flex": 2,
+        "cellDataType": False,
+    }
+    table.columnDefs.append(column | drawn | {"sortable": False})
+    for row, *counts in zip(table.rowData, lines["histogram_a"], lines["histogram_b"], strict=True):
+        row["counts"] = counts
+    export = html.Button("CSV", id=EXPORT, className="quiet", title="Download this table")
+    return card("Each feature alone, best first", HELP, table, dcc.Download(id=DOWNLOAD), tools=[export])
+
+
+def _figure(view: View, features: Features, rank: int) -> Figure:
+    line = features.table.iloc[rank]
+    return class_histograms(line, pair_of(view), features.levels.get(str(line.name), ()))

@@ -1,0 +1,103 @@
+"""The tab that splits the data with a shallow tree, and sends a branch on to be compared."""
+
+import io
+from typing import Any
+
+import pandas as pd
+from dash import ALL, Dash, Input, State, ctx, html
+
+from ....core.explain.branches import MAX_DEPTH
+from ....core.jobs.job import Source
+from ....core.jobs.queue import Queue
+from ....core.jobs.store import Upload
+from ....core.jobs.view import View
+from ....core.params import Params
+from ....core.reading.choices import Choices
+from ....core.wording import pair_name, percent
+from ...address import ADDRESS, drive, navigate
+from ...figures.moves import branch_map
+from ...widgets.controls import segments
+from ...widgets.frame import card, plot_frame
+from ...widgets.tables import plain_table
+from .common import MAP_HELP, answered, once_answered, whole_problem
+from .tasks import job_for
+
+DEPTH, SEND = "why-depth", "why-send"
+HELP = (
+    "A decision tree splits the rows, and each branch is measured as a problem of its own. The tree was "
+    "fitted to these rows and leaves most branches with one large class, so read the errors against "
+    "“Guess”, the error of always naming that class. Compare opens a branch as a data set of its own."
+)
+
+
+def layout(view: View) -> list[Any]:
+    depth = _depth(view)
+    return once_answered(
+        view, job_for(view, "subproblems", depth=depth), lambda found: _draw(view, found, depth)
+    )
+
+
+def register(app: Dash, queue: Queue) -> None:
+    drive(app, "depth", Input(DEPTH, "value"))
+
+    @app.callback(
+        Input({"type": SEND, "branch": ALL}, "n_clicks"), State(ADDRESS, "data"), prevent_initial_call=True
+    )
+    def send(clicks: list[Any], address: Any) -> None:
+        if not any(clicks):
+            return
+        view = View(queue, address)
+        branches = answered(view, "subproblems", depth=_depth(view))
+        at = Params(ctx.triggered_id).number("branch", 0, len(branches) - 1, 0)
+        navigate("/compare", **view.data_with(as_upload(view, branches.iloc[at])))
+
+
+def as_upload(view: View, branch: "pd.Series[Any]") -> Upload:
+    """As Parquet, which keeps missing cells, categories and their order."""
+    dataset = Source(view.store, view.current.upload).dataset()
+    label = str(dataset.y.name or "class")
+    while label in dataset.X:
+        label += "_"
+    table = dataset.X.assign(**{label: dataset.y.array}).iloc[branch["positions"]]
+    content = table.to_parquet(index=False)
+    added = view.store.add(f"{view.current.upload.name}: {branch['rule']}", io.BytesIO(content), len(content))
+    return view.store.revise(added, Choices(label=label, guess_roles=False))
+
+
+def _depth(view: View) -> int:
+    return view.params.number("depth", 1, MAX_DEPTH, 2)
+
+
+def _draw(view: View, branches: pd.DataFrame, depth: int) -> list[Any]:
+    lines = [_line(at, branch) for at, branch in enumerate(branches.to_dict("records"))]
+    headers = ("Branch", html.Span("Rows", title=pair_name(view.pair)), "Guess", "L2", "N3", "")
+    depths = segments(
+        DEPTH, "Depth of the tree", {each: str(each) for each in range(1, MAX_DEPTH + 1)}, depth
+    )
+    table = card(
+        "Branches",
+        HELP,
+        html.Div(depths, className="controls"),
+        plain_table(headers, lines, "numbers why-branches"),
+    )
+    figure = branch_map(whole_problem(view), branches.dropna(subset="N1"), view.scale)
+    about = f"A branch of one class is solved, and has no place here. {MAP_HELP}"
+    return [
+        html.Div(
+            [table, plot_frame("why-branches", "Branches on the map", about, figure, height=420)],
+            className="columns",
+        )
+    ]
+
+
+def _line(at: int, branch: dict[Any, Any]) -> tuple[Any, ...]:
+    sizes = branch["rows_a"], branch["rows_b"]
+    rule = html.Div([html.Span(at + 1, className="why-number"), html.Span(branch["rule"])])
+    start = (rule, "{:,} vs {:,}".format(*sizes))
+    if not min(sizes):
+        return (*start, "", "", "", html.Span("One class", className="muted"))
+    errors = map(percent, (min(sizes) / sum(sizes), branch["L2"], branch["N3"]))
+    send = html.Button(
+        "Compare", id={"type": SEND, "branch": at}, title=f"Compare classifiers on branch {at + 1}"
+    )
+    return (*start, *errors, send)

@@ -1,0 +1,107 @@
+"""The page's background jobs, and what each leaves for the page to draw."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from ....core.errors import InputError
+from ....core.explain import stability
+from ....core.explain.branches import subproblems
+from ....core.explain.chance import against_chance
+from ....core.explain.features import feature_table
+from ....core.explain.rows import row_table
+from ....core.explain.search import search_features
+from ....core.explain.subject import MAX_ROWS, Subject, make_subject
+from ....core.explain.views import view
+from ....core.explain.what_if import Change, what_if
+from ....core.jobs.job import Job, Source
+from ....core.jobs.view import View
+from ....core.notices import Notice
+from ....core.progress import Progress, within
+from ....core.reading.dataset import Dataset
+
+Levels = dict[str, tuple[str, ...]]
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    value: Any
+    notices: list[Notice]
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """`table` also has the file's `row` numbers and its `id`s. `columns` names those of the data set."""
+
+    table: pd.DataFrame
+    views: dict[str, pd.DataFrame]
+    columns: list[str]
+    levels: Levels
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    table: pd.DataFrame
+    names: tuple[str, ...]  # in the data's order
+    levels: Levels
+
+
+def job_for(shown: View, question: str, **details: Any) -> Job:
+    settings = {
+        "pair": [shown.pair["class_a"], shown.pair["class_b"]],
+        "scale": shown.scale,
+        "seed": shown.seed,
+        "categories": shown.categories,
+        "max_rows": shown.max_rows and min(shown.max_rows, MAX_ROWS),
+    }
+    return shown.job(answer, question=question, settings=settings, details=details)
+
+
+def answer(
+    source: Source, progress: Progress, question: str, settings: dict[str, Any], details: dict[str, Any]
+) -> Answer:
+    progress("Preparing the data", 0.0)
+    dataset = source.dataset()
+    subject = make_subject(dataset.X, dataset.y, **settings)
+    ways = {
+        "rows": lambda: _rows(subject, dataset, progress),
+        "features": lambda: Features(feature_table(subject), subject.encoded.features, subject.levels),
+        "stability": lambda: _stability(subject, progress),
+        "chance": lambda: against_chance(subject.problem, progress),
+        "what-if": lambda: what_if(subject, Change(**details), progress),
+        "search": lambda: _search(subject, progress),
+        "subproblems": lambda: subproblems(subject, details["depth"], progress),
+    }
+    # A what-if is drawn below the answer on features, which has already spoken of the sample.
+    sampling = [] if question == "what-if" else subject.sampling()
+    repeats = question in ("stability", "chance", "search")
+    notices = [notice for notice in sampling if repeats or notice.code != "repeated-sample"]
+    return Answer(ways[question](), notices)
+
+
+def _rows(subject: Subject, dataset: Dataset, progress: Progress) -> Rows:
+    progress("Finding each row's neighbours", 0.1)
+    table = row_table(subject)
+    table["row"] = dataset.row_numbers[table.index]
+    if dataset.ids is not None:
+        table["id"] = dataset.ids.to_numpy()[table.index]
+    progress("Finding the best views", 0.8)
+    views = {axes: view(subject, axes) for axes in ("best", "pca")}
+    with suppress(InputError):  # a plane without direction offers no view
+        views["plane"] = view(subject, "plane")
+    return Rows(table, views, list(map(str, dataset.X.columns)), subject.levels)
+
+
+def _stability(subject: Subject, progress: Progress) -> tuple[pd.DataFrame, pd.DataFrame]:
+    spread = stability.spread(subject.problem, progress=within(progress, 0, 0.7))
+    return spread, stability.curve(subject.problem, progress=within(progress, 0.7, 1))
+
+
+def _search(subject: Subject, progress: Progress) -> pd.DataFrame:
+    """With each set's `columns`, by which an address names features."""
+    names = subject.encoded.features
+    found = search_features(subject.problem, names, progress)
+    column = {name: at for at, name in enumerate(names)}
+    return found.assign(columns=[[column[name] for name in chosen] for chosen in found["features"]])

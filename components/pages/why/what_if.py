@@ -1,0 +1,76 @@
+"""The what-if tab: change the data, and see where the problem moves."""
+
+from dataclasses import asdict
+from typing import Any
+
+import pandas as pd
+from dash import Dash, Input, Output, State, html
+
+from ....core.explain.what_if import Change
+from ....core.jobs.queue import Queue
+from ....core.jobs.view import View
+from ....core.params import Params
+from ....core.wording import percent
+from ...address import ADDRESS
+from ...figures.moves import arrow_map
+from ...widgets.frame import card, plot_frame
+from . import what_if_form as form
+from .common import MAP_HELP, answered, once_answered, side_by_side, whole_problem
+from .tasks import Features, job_for
+
+MAP = "why-arrow"
+ARROW_HELP = (
+    f"{MAP_HELP} Where a change rescales or projects the features, both ends are taken as data that came "
+    "that way, and stand on the map of the unscaled reference."
+)
+
+
+def layout(view: View) -> list[Any]:
+    def draw(features: Features) -> list[Any]:
+        change = form.change_in(view, features)
+        if change == Change():
+            outcome = [
+                _map(whole_problem(view), view.scale, "Apply a change to see where the problem moves.")
+            ]
+        else:
+            job = job_for(view, "what-if", **asdict(change))
+            outcome = once_answered(view, job, lambda ends: _outcome(ends, change.map_scale(view.scale)))
+        cards = [form.layout(view, features, change), html.Div(outcome, className="stack")]
+        return [html.Div(cards, className="columns narrow-wide")]
+
+    return once_answered(view, job_for(view, "features"), draw)
+
+
+def register(app: Dash, queue: Queue) -> None:
+    app.clientside_callback(
+        f"(clicks, ...values) => separatrix.applyChange(clicks, {list(form.CONTROLS)}, values)",
+        Input(form.APPLY, "n_clicks"),
+        *(State(control, "value") for control in form.CONTROLS.values()),
+        prevent_initial_call=True,
+    )
+
+    @app.callback(
+        Output(form.LIMITS, "children"),
+        Input(form.CONTROLS["column"], "value"),
+        State(ADDRESS, "data"),
+        prevent_initial_call=True,
+    )
+    def offer_limits(value: Any, address: Any) -> list[Any]:
+        features: Features = answered(View(queue, address), "features")
+        column = Params({"column": value}).number("column", 0, len(features.names) - 1, form.NO_COLUMN)
+        return form.limits(features, column, Params({}))
+
+
+def _outcome(ends: pd.DataFrame, scale: str) -> list[Any]:
+    plane, neighbour = (" to ".join(map(percent, ends[name])) for name in ("L2", "N3"))
+    summary = f"The nearest neighbour's error goes from {neighbour}, and the best plane's from {plane}."
+    return [
+        _map(ends, scale, summary),
+        card("Measure by measure", None, side_by_side(("Before", "After"), ends)),
+    ]
+
+
+def _map(ends: pd.DataFrame, scale: str, summary: str) -> html.Section:
+    figure = arrow_map(ends, ("As it is", "After the change"), scale)
+    words = html.Span(summary, id="why-outcome")
+    return plot_frame(MAP, "On the map", ARROW_HELP, figure, height=380, controls=[words])

@@ -1,0 +1,132 @@
+"""A change to the data, as an address holds it and as a form edits it. Features go by their positions."""
+
+import sys
+from typing import Any
+
+from dash import dcc, html
+
+from ....core.explain.what_if import Change
+from ....core.jobs.view import View
+from ....core.params import Params
+from ....core.problem import SCALES
+from ....core.wording import number
+from ...address import link
+from ...widgets.controls import dropdown, field, segments
+from ...widgets.frame import card
+from . import brushes
+from .tasks import Features
+
+# The address's parameters, and the controls that set them.
+CONTROLS = {
+    name: f"why-{name}" for name in ("keep", "column", "low", "high", "among", "rescale", "components")
+}
+APPLY, LIMITS = "why-apply", "why-limits"
+NO_COLUMN = -1
+SCALINGS = {"none": "Unscaled", "range": "0–1", "standard": "Standardised"}
+HELP = (
+    "The changes apply from top to bottom: rows, features, scale, then the projection. They are only tried "
+    "here; the other pages go on showing the data as it is."
+)
+
+
+def change_in(view: View, features: Features) -> Change:
+    params, names = view.params, features.names
+    kept = [names[at] for at in _positions(params, "keep", len(names))]
+    column = params.number("column", NO_COLUMN, len(names) - 1, NO_COLUMN)
+    scale = params.choice("rescale", SCALES, view.scale)
+    return Change(
+        rows=brushes.named_by(view),
+        within=None if column == NO_COLUMN else _within(params, names[column], features),
+        features=kept or None,
+        scale=None if scale == view.scale else scale,
+        components=params.number("components", 1, len(names), 0) or None if "components" in params else None,
+    )
+
+
+def layout(view: View, features: Features, change: Change) -> html.Section:
+    params, columns = view.params, dict(enumerate(features.names))
+    column = params.number("column", NO_COLUMN, len(columns) - 1, NO_COLUMN)
+    keep = dropdown(
+        CONTROLS["keep"],
+        "Keep only these features",
+        columns,
+        _positions(params, "keep", len(columns)),
+        True,
+        "wide",
+    )
+    keep.children[1].placeholder = "All features"
+    confine = dropdown(
+        CONTROLS["column"], "Confine to a range of", {NO_COLUMN: "No column"} | columns, column
+    )
+    components = _number(
+        "components", "Principal components", change.components, "No projection", min=1, step=1
+    )
+    lines = [
+        _brushed(change),
+        html.Div([confine, html.Div(limits(features, column, params), id=LIMITS)], className="controls"),
+        html.Div(keep, className="controls"),
+        html.Div(
+            [segments(CONTROLS["rescale"], "Scale", SCALINGS, change.scale or view.scale), components],
+            className="controls",
+        ),
+        html.Div(
+            [html.Button("Apply", id=APPLY, className="primary"), link("Start again", "/why", tab="what-if")],
+            className="row",
+        ),
+    ]
+    return card("What if…", HELP, html.Div(lines, className="stack"), className="why-form")
+
+
+def limits(features: Features, column: int, params: Params) -> list[Any]:
+    """Two ends for a column of numbers, or a choice of categories. Those that do not apply are hidden."""
+    name = features.names[column]
+    levels = features.levels.get(name, ()) if column != NO_COLUMN else ()
+    line = features.table.loc[[name]].iloc[0]
+    ends = [
+        _number(end, label, _end(params, end), number(line[end]))
+        for end, label in (("low", "From"), ("high", "To"))
+    ]
+    among = dropdown(
+        CONTROLS["among"],
+        "Categories",
+        dict(enumerate(levels)),
+        _positions(params, "among", len(levels)),
+        True,
+    )
+    return [
+        html.Div(ends, className="why-limits", hidden=column == NO_COLUMN or bool(levels)),
+        html.Div(among, className="why-limits", hidden=not levels),
+    ]
+
+
+def _within(params: Params, name: str, features: Features) -> dict[str, list[Any]] | None:
+    if levels := features.levels.get(name):
+        allowed: list[Any] = [levels[at] for at in _positions(params, "among", len(levels))]
+    else:
+        allowed = [_end(params, "low"), _end(params, "high")]
+    return {name: allowed} if any(each is not None for each in allowed) else None
+
+
+def _end(params: Params, name: str) -> float | None:
+    value = params.number(name, -sys.float_info.max, sys.float_info.max, 0.0)
+    return value if name in params and name not in params.rejected else None
+
+
+def _positions(params: Params, name: str, count: int) -> list[int]:
+    return [int(word) for word in params.several(name, set(map(str, range(count))), ())]
+
+
+def _number(name: str, label: str, value: float | None, placeholder: str, **limits: Any) -> html.Div:
+    return field(
+        label, dcc.Input(id=CONTROLS[name], type="number", value=value, placeholder=placeholder, **limits)
+    )
+
+
+def _brushed(change: Change) -> html.Div:
+    if change.rows is None:
+        words = ["To keep only some rows, ", link("brush them", tab="rows"), " or choose a range."]
+        return html.Div(words, className="muted small")
+    kept = html.Strong(f"Only the {len(change.rows):,} brushed rows.")
+    return html.Div(
+        [kept, link("See them", tab="rows"), link("Use all rows", brushed=None)], className="row small"
+    )

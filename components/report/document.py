@@ -1,0 +1,109 @@
+"""One HTML file that holds everything it shows, and asks no server for anything."""
+
+import math
+from dataclasses import dataclass, field, replace
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, StrictUndefined, Template
+from plotly.io.json import to_json_plotly
+from plotly.offline import get_plotlyjs
+
+from ...core.classifiers.comparison import Comparison
+from ...core.explain.chance import Chance
+from ...core.measured import Measured
+from ...core.measures.catalogue import CATALOGUE, PAPER
+from ...core.notices import merged
+from ...core.profile import Profile
+from ...core.reading.choices import Choices
+from ...core.reference.placing import percentiles
+from ...core.summary import HARDEST_RULE, hardness_order, summaries
+from ...core.version import VERSION
+from ...core.wording import number, pair_name, percent
+from ..figures.theme import KINDS
+from . import recipe
+from .figures import profile_figures
+
+MOST_LISTED_PAIRS = 45
+_PACKAGE = files(__package__.removesuffix(".components.report"))
+_SHEETS = ("assets/base.css", "assets/widgets.css", "assets/overview.css", "components/report/report.css")
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    """`measured` must have a profile. `focus` is a position among its pairs, and `chance` that pair's."""
+
+    file: str
+    checksum: str | None  # None for an example, which is no file of the user's
+    choices: Choices
+    measured: Measured
+    focus: int
+    chance: Chance | None = None
+    comparison: Comparison | None = None
+    comparison_settings: dict[str, Any] = field(default_factory=dict)
+
+
+def render(contents: Contents) -> str:
+    measured, profile = contents.measured, contents.measured.profile
+    assert profile is not None
+    pairs, pair = profile.pairs, profile.pairs.iloc[contents.focus].to_dict()
+    figures = profile_figures(contents.file, measured.pairs, measured.scale, contents.focus)
+    order = hardness_order(pairs)
+    return _template().render(
+        contents=contents,
+        summary=measured.summary,
+        verdict=measured.verdict(contents.focus, contents.chance),
+        notices=merged(measured.notices, contents.comparison.notices if contents.comparison else []),
+        pair=pair,
+        is_hardest=order[0] == contents.focus,
+        shares=percentiles(pair, measured.scale),
+        pairs=pairs,
+        listed=pairs.iloc[order[:MOST_LISTED_PAIRS]].to_dict("records"),
+        summaries=summaries(pairs, PAPER),
+        drawn=list(figures),
+        # This encoder spells out <, > and /, so no name can end the script or open a comment in it.
+        figures=to_json_plotly(figures),
+        **_reproduction(contents, profile, order[0]),
+    )
+
+
+def _reproduction(contents: Contents, profile: Profile, hardest: int) -> dict[str, Any]:
+    # A limit on rows that no pair reached changes nothing.
+    settings = profile.settings if contents.measured.is_sampled else replace(profile.settings, max_rows=None)
+    pair = profile.pairs.iloc[contents.focus]
+    extra = [] if contents.focus == hardest else ["--pair", pair["class_a"], pair["class_b"]]
+    extra += ["--compare"] if contents.comparison else []
+    return {
+        "settings": settings,
+        "choices": recipe.choices_made(contents.choices),
+        "command": recipe.command_line(contents.file, contents.choices, settings, extra),
+        "python": recipe.python_lines(contents.file, contents.choices, settings),
+    }
+
+
+@cache
+def _template() -> Template:
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters |= {
+        "number": number,
+        "percent": percent,
+        "pair_name": pair_name,
+        "count": "{:,}".format,
+    }
+    environment.tests["nan"] = math.isnan
+    constants = {
+        "version": VERSION,
+        "measures": [CATALOGUE[name] for name in PAPER],
+        "kinds": KINDS.values(),
+        "hardest_rule": HARDEST_RULE,
+        "style": "\n".join(map(_text, _SHEETS)),
+        "plotly": get_plotlyjs(),
+    }
+    return environment.from_string(_text("components/report/report.html"), constants)
+
+
+def _text(path: str) -> str:
+    return _PACKAGE.joinpath(path).read_text(encoding="utf-8")

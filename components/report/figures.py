@@ -1,0 +1,58 @@
+"""A profile's figures for use outside the dashboard, at a size that does not grow with the classes."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from ...core.atlas import OWN, atlas
+from ...core.measures.catalogue import PAPER
+from ...core.summary import hardness_order
+from ..figures.heat_map import _numbers_in_order, heat_map
+from ..figures.labels import shortened
+from ..figures.maps import map_figure
+from ..figures.profile import profile_figure
+from ..figures.theme import Figure
+
+MOST_MAPPED_PAIRS = 500
+MOST_PROFILED_PAIRS = 45
+MOST_HEATED_PAIRS = 19_900  # 200 classes
+LONGEST_NAME = 40
+
+
+def profile_figures(
+    name: str, pairs: pd.DataFrame, scale: str, focus: int, measures: Sequence[str] = PAPER
+) -> dict[str, Figure]:
+    """Those of "profile", "map", "errors" and "classes" that these measures and classes allow."""
+    table = _atlas(name, pairs, scale, focus, "paper" if set(measures) <= set(PAPER) else "all")
+    is_few = len(pairs) <= MOST_PROFILED_PAIRS
+    figures = {"profile": profile_figure(table[is_few | (table["kind"] != OWN) | table["focused"]], measures)}
+    if set(PAPER) <= set(measures):
+        figures |= {"map": map_figure(table, scale), "errors": map_figure(table, scale, "L2", "N3")}
+    if 1 < len(pairs) <= MOST_HEATED_PAIRS:
+        figures["classes"] = _class_by_class(pairs, "N1" if "N1" in measures else measures[0], focus)
+    return figures
+
+
+def _atlas(name: str, pairs: pd.DataFrame, scale: str, focus: int, measures: str) -> pd.DataFrame:
+    """With the focused pair and the hardest others. Where some are left out, the legend says so."""
+    drawn = list(dict.fromkeys([focus, *hardness_order(pairs)]))[:MOST_MAPPED_PAIRS]
+    names = {column: pairs[column].str.slice(0, LONGEST_NAME) for column in ("class_a", "class_b")}
+    legend = (
+        name[:LONGEST_NAME] if len(drawn) == len(pairs) else f"Hardest {len(drawn)} of {len(pairs):,} pairs"
+    )
+    return atlas(scale, [(legend, pairs.assign(**names).iloc[drawn])], (0, 0), measures=measures)
+
+
+def _class_by_class(pairs: pd.DataFrame, measure: str, focus: int) -> Figure:
+    """Each class is named once, on the axes, and not again in the tooltip of each of its cells."""
+    figure = heat_map(pairs, measure, focus)
+    cells = figure["data"][0]
+    alias = {
+        str(at): shortened(name, LONGEST_NAME)
+        for at, name in enumerate(sorted({*pairs["class_a"], *pairs["class_b"]}, key=_numbers_in_order))
+    }
+    for axis in ("xaxis", "yaxis"):
+        figure["layout"][axis] = figure["layout"][axis] | {"labelalias": alias}
+    del cells["hovertext"], cells["customdata"]
+    cells["hovertemplate"] = f"%{{x}} vs %{{y}}<br>{measure} %{{text}}<extra></extra>"
+    return figure
