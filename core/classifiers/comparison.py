@@ -30,7 +30,7 @@ class Comparison(Selection):
 
     def snippet(self, model: str | None = None) -> str:
         """Python that fits the chosen pipeline, or the named one, to X and y."""
-        return snippet_for(self._scores, self.choice if model is None else model)
+        return snippet_for(self, model)
 
 
 def compare(
@@ -81,9 +81,10 @@ def decide(scores: Scores, t: float | None = None, max_cost: float | None = None
     return Comparison(**vars(selection), confusion=scores.confusion, notices=scores.notices, _scores=scores)
 
 
-def snippet_for(scores: Scores, model: str | None, loading: str = "") -> str:
-    if model is None:
-        raise InputError("No model was chosen; name the one you want.")
-    if model not in scores.recipes:
-        raise InputError(f"No model called {model!r} finished the comparison.")
-    return snippet_of(scores.recipes[model], scores.model_costs, loading)
+def snippet_for(comparison: Comparison, model: str | None = None, loading: str = "") -> str:
+    name, scores = comparison.choice if model is None else model, comparison._scores
+    if name is None:
+        raise InputError("No model was chosen, so there is no pipeline to show.")
+    if name not in scores.recipes:
+        raise InputError(f"No model called {name!r} finished the comparison.")
+    return snippet_of(scores.recipes[name], scores.model_costs, loading)

@@ -1,5 +1,7 @@
 """Where the t-SE rule leaves a model."""
 
+import pandas as pd
+
 FAILED = "failed"
 OVER_LIMIT = "over limit"  # fell at step 1
 OUTSIDE_BAND = "outside band"  # fell at step 2
@@ -7,4 +9,11 @@ SLOWER = "slower"  # fell at step 3
 TIED = "tied"
 CHOSEN = "chosen"
 
-BEST_FIRST = (CHOSEN, TIED, SLOWER, OUTSIDE_BAND, OVER_LIMIT, FAILED)
+_RANKS = {name: rank for rank, name in enumerate((CHOSEN, TIED, SLOWER, OUTSIDE_BAND, OVER_LIMIT, FAILED))}
+
+
+def best_first(table: pd.DataFrame) -> pd.DataFrame:
+    """By how far each model came, then by cost."""
+    return table.sort_values("cost").sort_values(
+        "outcome", key=lambda names: names.map(_RANKS), kind="stable"
+    )

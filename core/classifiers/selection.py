@@ -14,6 +14,7 @@ from .outcomes import CHOSEN, FAILED, OUTSIDE_BAND, OVER_LIMIT, SLOWER, TIED
 from .results_table import checked_table
 from .wording import summary_of
 
+DEFAULT_T = 1.65
 # Timings this close swap places from one run to the next.
 NEAR_TIE = 1.15
 # A cost typed as the band's edge lies on it, whatever the last bit of the sum says.
@@ -39,7 +40,7 @@ class Selection:
         return f"<{type(self).__name__}: {self.summary}>"
 
 
-def choose(table: Any, t: float = 1.65, max_cost: float | None = None) -> Selection:
+def choose(table: Any, t: float = DEFAULT_T, max_cost: float | None = None) -> Selection:
     """Apply the t-SE rule to a table with the columns model, cost, se and time.
 
     >>> choose({"model": ["tree", "forest"], "cost": [0.11, 0.1], "se": [0.01, 0.01], "time": [1, 9]}).choice

@@ -9,6 +9,7 @@ import numpy as np
 from sklearn.compose import ColumnTransformer, make_column_transformer
 from sklearn.pipeline import Pipeline, make_pipeline
 
+from ..reading.choices import Choices
 from .costs import CostMatrix, is_uniform
 
 _LINE = 80
@@ -26,6 +27,17 @@ def recipe_of(pipeline: Pipeline, gives_probabilities: bool) -> Recipe:
     expression = writer.code(pipeline if len(pipeline) > 1 else pipeline[0])
     imports = (f"from {module} import {', '.join(sorted(names))}" for module, names in writer.imports.items())
     return Recipe(tuple(sorted(imports)), expression, gives_probabilities)
+
+
+def loading_code(file: str, choices: Choices) -> str:
+    """Code that reads the file into X and y as it was read for the comparison."""
+    defaults = Choices().to_dict()
+    changed = [
+        f"{name}={value!r}"
+        for name, value in choices.to_dict().items()
+        if value != defaults[name] and name != "guess_roles"
+    ]
+    return f"data = {_bracketed('separatrix.read(', [repr(file), *changed], ')')}\nX, y = data.X, data.y"
 
 
 def snippet_of(recipe: Recipe, costs: CostMatrix, loading: str = "") -> str:

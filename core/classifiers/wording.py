@@ -25,6 +25,8 @@ def duration(seconds: float) -> str:
 
 
 def file_size(size: float) -> str:
+    if size < 1000:
+        return f"{size:.0f} B"
     return f"{size / 1e6:,.1f} MB" if size >= 999_500 else f"{size / 1e3:.3g} kB"
 
 
@@ -60,7 +62,7 @@ def steps_of(table: pd.DataFrame, t: float, max_cost: float | None) -> list[tupl
     chosen = table.loc[table["outcome"] == CHOSEN, "model"]
     if chosen.empty:
         return [limit, (band, "Nobody is left."), (fastest, "Nobody is left.")]
-    ties = table.loc[table["outcome"] == TIED, "model"]
+    ties = table[table["outcome"] == TIED].sort_values("time")["model"]
     winner = chosen.iloc[0] + (f", tied with {listed(ties)}" if len(ties) else "")
     return [limit, (band, fallen(OUTSIDE_BAND)), (fastest, f"{winner}. {fallen(SLOWER)}")]
 

@@ -238,8 +238,8 @@ def test_the_snippet_applies_costs_in_the_models_order_of_classes():
 
 @pytest.mark.parametrize(
     "wrong",
-    [{"models": []}, {"models": [SVC]}, {"models": "svm"}, {"folds": 1}, {"repeats": 0}, {"t": -1}, {"timing": "x"},
-     {"time_budget": 0}, {"costs": [[0, 1], [1, 0]]}, {"seed": -1}],
+    [{"models": []}, {"models": [SVC]}, {"models": "svm"}, {"folds": 1}, {"repeats": 0}, {"t": -1},
+     {"timing": "x"}, {"time_budget": 0}, {"costs": [[0, 1], [1, 0]]}, {"seed": -1}],
 )  # fmt: skip
 def test_bad_arguments_are_refused_before_any_fitting(wrong):
     with pytest.raises(InputError):

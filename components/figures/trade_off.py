@@ -1,0 +1,144 @@
+"""Cost against response time, with the t-SE band, the limit and the choice."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...core.classifiers import outcomes
+from ...core.classifiers.selection import Selection
+from ...core.classifiers.wording import duration
+from .label_places import spread_labels
+from .labels import shortened
+from .theme import ACCENT, BLUE, GREEN, INK, LINE, ORANGE, VERMILION, Figure, Look, as_text, layout
+
+LOOKS = {
+    outcomes.CHOSEN: Look("Chosen", ACCENT, "star"),
+    outcomes.TIED: Look("Near-tie", ACCENT, "circle"),
+    outcomes.SLOWER: Look("Slower", BLUE, "diamond"),
+    outcomes.OUTSIDE_BAND: Look("Outside the band", "#8089a0", "square"),
+    outcomes.OVER_LIMIT: Look("Over the limit", ORANGE, "x"),
+}
+HOVER = "<b>%{customdata[0]}</b><br>Cost %{customdata[1]}<br>Time %{customdata[2]}<extra></extra>"
+MOST_LABELLED = 16
+LONGEST_LABEL = 26
+# A model this many standard errors above the best would flatten the band, so it waits at the top edge.
+FARTHEST = 9
+
+
+def trade_off_figure(
+    selection: Selection, time_title: str = "Response time", in_seconds: bool = True
+) -> Figure:
+    ran = selection.table[selection.table["outcome"] != outcomes.FAILED]
+    if ran.empty:
+        return {"data": [], "layout": layout(xaxis={"visible": False}, yaxis={"visible": False})}
+    bottom, ceiling = _cost_span(ran, selection)
+    ran = ran.assign(shown=ran["cost"].clip(upper=ceiling), beyond=ran["cost"] > ceiling)
+    is_log = bool((ran["time"] > 0).all())
+    across = np.log10(ran["time"]) if is_log else ran["time"]
+    x_range = _padded(across.min(), across.max(), 0.1, 0.17)
+    y_range = _padded(bottom, ceiling, 0.08, 0.1)
+    time_axis = {"title": {"text": f"{time_title} · slower →"}, "range": x_range}
+    if is_log:
+        time_axis |= {"type": "log", "dtick": "D2" if x_range[1] - x_range[0] < 2.2 else 1}
+    if in_seconds:
+        time_axis |= {"tickformat": "~s", "ticksuffix": "s"}
+    traces = [_points(ran[ran["outcome"] == name], name, in_seconds) for name in LOOKS]
+    return {
+        "data": [trace for trace in traces if trace["x"]],
+        "layout": layout(
+            xaxis=time_axis,
+            yaxis={"title": {"text": "Cost ± one standard error"}, "range": y_range},
+            shapes=_marks(selection),
+            annotations=_labels(ran.assign(across=across), x_range, y_range),
+            showlegend=True,
+        ),
+    }
+
+
+def _cost_span(ran: pd.DataFrame, selection: Selection) -> tuple[float, float]:
+    best = ran.sort_values("cost").iloc[0]
+    reach = max(best["cost"] + FARTHEST * max(best["se"], ran["se"].median()), ran["cost"].median())
+    near = ran[ran["cost"] <= reach]
+    limit = [] if selection.max_cost is None else [min(selection.max_cost, ran["cost"].max())]
+    marks = [*limit, *(selection.band or ()), *(near["cost"] + near["se"]), *(near["cost"] - near["se"])]
+    bottom, top = min(marks), max(marks)
+    headroom = 0.18 * (top - bottom) or ran["cost"].max()
+    return bottom, max(top, min(top + headroom, ran["cost"].max()))
+
+
+def _padded(low: float, high: float, below: float, above: float) -> list[float]:
+    span = high - low or 1
+    return [float(low - below * span), float(high + above * span)]
+
+
+def _points(models: pd.DataFrame, outcome: str, in_seconds: bool) -> dict[str, Any]:
+    look = LOOKS[outcome]
+    bars = {"color": look.colour, "thickness": 1, "width": 3}
+    trace = {
+        "type": "scatter",
+        "mode": "markers",
+        "name": look.title,
+        "x": models["time"].tolist(),
+        "y": models["shown"].tolist(),
+        "error_y": {"array": models["se"].mask(models["beyond"], 0).tolist(), **bars},
+        "marker": {
+            "color": look.colour,
+            "symbol": np.where(models["beyond"], "triangle-up", look.symbol).tolist(),
+            "size": 19 if outcome == outcomes.CHOSEN else 9,
+        },
+        "customdata": [
+            [as_text(model), f"{cost:.3g} ± {se:.2g}", duration(time) if in_seconds else f"{time:g}"]
+            for model, cost, se, time in models[["model", "cost", "se", "time"]].to_numpy()
+        ],
+        "hovertemplate": HOVER,
+        "zorder": -list(LOOKS).index(outcome),
+    }
+    if {"time_low", "time_high"} <= set(models):
+        slower, faster = models["time_high"] - models["time"], models["time"] - models["time_low"]
+        trace["error_x"] = {"array": slower.tolist(), "arrayminus": faster.tolist(), **bars, "width": 0}
+    return trace
+
+
+def _marks(selection: Selection) -> list[dict[str, Any]]:
+    whole_width = {"xref": "paper", "x0": 0, "x1": 1, "layer": "below", "showlegend": True}
+    marks = []
+    if selection.band:
+        look = {"fillcolor": GREEN, "opacity": 0.16, "line": {"color": GREEN, "width": 1}}
+        edges = {"y0": selection.band[0], "y1": selection.band[1]}
+        marks.append({"type": "rect", "name": "t-SE band", **edges, **look, **whole_width})
+    if selection.max_cost is not None:
+        line = {
+            "y0": selection.max_cost,
+            "y1": selection.max_cost,
+            "line": {"color": VERMILION, "dash": "dash"},
+        }
+        marks.append({"type": "line", "name": "Limit", **line, **whole_width})
+    return marks
+
+
+def _labels(ran: pd.DataFrame, x_range: list[float], y_range: list[float]) -> list[dict[str, Any]]:
+    ran = outcomes.best_first(ran).head(MOST_LABELLED)
+    texts = [
+        shortened(model, LONGEST_LABEL) + f" ({cost:.2g})" * beyond
+        for model, cost, beyond in ran[["model", "cost", "beyond"]].to_numpy()
+    ]
+    shares = np.column_stack(
+        [np.interp(ran["across"], x_range, [0, 1]), np.interp(ran["shown"], y_range, [0, 1])]
+    )
+    return [
+        {
+            "x": x,
+            "y": y,
+            "text": f"<b>{text}</b>" if outcome == outcomes.CHOSEN else text,
+            "font": {"size": 11, "color": INK},
+            "arrowcolor": LINE,
+            "arrowwidth": 0.6,
+            "arrowhead": 0,
+            "standoff": 6,
+            **place,
+        }
+        for (x, y, outcome), text, place in zip(
+            ran[["across", "shown", "outcome"]].to_numpy(), texts, spread_labels(shares, texts), strict=True
+        )
+    ]

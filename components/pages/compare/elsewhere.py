@@ -1,0 +1,91 @@
+"""Results that were measured elsewhere, put through the same rule."""
+
+import base64
+from typing import Any
+
+from dash import Dash, Input, Output, dcc, html, no_update
+
+from ....core.cells import to_csv
+from ....core.classifiers.request import rule_from
+from ....core.classifiers.results_file import LIMITS, read_results_table
+from ....core.classifiers.selection import DEFAULT_T, choose
+from ....core.errors import InputError
+from ....core.params import Params
+from ....core.reading.choices import Choices
+from ...address import remember
+from ...figures.trade_off import trade_off_figure
+from ...widgets.frame import card
+from ...widgets.notices import callout
+from .decision import Decision, verdict
+from .standings import LOADED_CELLS, standings
+
+DECISION = Decision("elsewhere")
+TEXT, FILE, OPEN = "elsewhere-text", "elsewhere-file", "elsewhere-open"
+TABLE, PROBLEM = "elsewhere-table", "elsewhere-problem"
+EXAMPLE = """model,cost,se,time
+Rules,0.19,0.012,0.02
+Small network,0.115,0.010,0.4
+Large network,0.108,0.010,6
+Ensemble,0.104,0.010,35
+"""
+HELP = (
+    "One row a model, with the columns model, cost, se (the cost's standard error) and time, in any unit. "
+    "An optional size column breaks exact ties. The table is not stored."
+)
+
+
+def layout(params: Params) -> list[Any]:
+    t, max_cost = rule_from(params)
+    source = card(
+        "Your results",
+        HELP,
+        html.Label(
+            "Paste a table with the columns model, cost, se and time.", htmlFor=TEXT, className="muted small"
+        ),
+        dcc.Textarea(EXAMPLE, id=TEXT, className="results-text", spellCheck=False),
+        html.P(id=PROBLEM, className="callout warning", role="alert"),
+        dcc.Store(id=FILE),
+        tools=[html.Button("Open a table…", id=OPEN)],
+    )
+    return [
+        DECISION.layout(DEFAULT_T if t is None else t, max_cost),
+        html.Div([source, card("All models", None, html.Div(id=TABLE))], className="columns narrow-wide"),
+    ]
+
+
+def register(app: Dash) -> None:
+    remember(app, DECISION.inputs)
+    app.clientside_callback(
+        f"() => separatrix.openSmallFile('{FILE}', '{PROBLEM}', {LIMITS.max_bytes // 2})",
+        Input(OPEN, "n_clicks"),
+        prevent_initial_call=True,
+    )
+
+    @app.callback(
+        Output(TEXT, "value"), Output(PROBLEM, "children"), Input(FILE, "data"), prevent_initial_call=True
+    )
+    def open_file(data: Any) -> tuple[Any, Any]:
+        try:
+            content = base64.b64decode(str(data).rpartition(",")[2])
+            return to_csv(read_results_table(content, Choices())), None
+        except ValueError as error:
+            return no_update, str(error) if isinstance(
+                error, InputError
+            ) else "The file did not arrive whole."
+
+    @app.callback(
+        *DECISION.outputs, Output(TABLE, "children"), *DECISION.inputs.values(), Input(TEXT, "value")
+    )
+    def show(t: Any, limit: Any, text: Any) -> tuple[Any, ...]:
+        params = Params({"t": t, "limit": limit})
+        t, max_cost = rule_from(params)
+        try:
+            if "limit" in params.rejected:
+                raise InputError("The cost limit must be a number, zero or more.")
+            table = read_results_table(str(text or "").encode(errors="replace"), Choices(header=True))
+        except InputError as error:
+            return callout(str(error), warning=True), no_update, no_update
+        selection = choose(table, DEFAULT_T if t is None else t, max_cost)
+        subject = "Made-up figures: replace them below" if text == EXAMPLE else "Results measured elsewhere"
+        figure = trade_off_figure(selection, "Time", in_seconds=False)
+        return verdict(selection, subject), figure, standings(selection.table, LOADED_CELLS)
