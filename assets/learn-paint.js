@@ -1,0 +1,68 @@
+// Painting on the playground's canvas, by mouse, pen or finger. core/learn/strokes.py reads what this writes.
+(() => {
+  const learn = ((window.separatrix ??= {}).learn ??= {});
+  const LAST_STEP = 36 ** 2 - 1;
+  const limits = () => document.querySelector(".paint").dataset;
+  let stroke = null;
+
+  // From 0 to 1 across and up the canvas, or null outside it.
+  function placeOf({ clientX, clientY }) {
+    const box = document.querySelector(".canvas .nsewdrag")?.getBoundingClientRect();
+    const place = box && [(clientX - box.left) / box.width, (box.bottom - clientY) / box.height];
+    return place?.every((share) => share >= 0 && share <= 1) ? place : null;
+  }
+
+  function dab(place) {
+    const digits = place.map((share) => Math.round(share * LAST_STEP).toString(36).padStart(2, "0")).join("");
+    const isFull = stroke.text.length + digits.length > Number(limits().longest);
+    const full = "The address cannot hold more paint. Undo or clear some to go on.";
+    if (isFull) return window.separatrix.set("message", { children: full });
+    stroke.text += digits;
+    stroke.last = place;
+    learn.set("paint", stroke.text);
+  }
+
+  // A quick hand sends few events, so the dabs between them are filled in.
+  function dabTowards(place) {
+    const [x, y] = stroke.last;
+    const spacing = Number(limits().radius) / 2;
+    const distance = Math.hypot(place[0] - x, place[1] - y);
+    for (let along = spacing; along <= distance; along += spacing) {
+      dab([x + ((place[0] - x) * along) / distance, y + ((place[1] - y) * along) / distance]);
+    }
+  }
+
+  function showBrush(event, place) {
+    const plot = document.querySelector(".canvas .plot");
+    if (!plot) return;
+    plot.dataset.brush = place ? learn.values.tool : "";
+    if (!place) return;
+    const { left, top } = plot.getBoundingClientRect();
+    const width = plot.querySelector(".nsewdrag").getBoundingClientRect().width * Number(limits().radius);
+    const pixels = { "--x": event.clientX - left, "--y": event.clientY - top, "--brush": width };
+    for (const [name, value] of Object.entries(pixels)) plot.style.setProperty(name, `${value}px`);
+  }
+
+  addEventListener("pointerdown", (event) => {
+    const place = event.isPrimary && !event.button && event.target.closest(".canvas .plot") && placeOf(event);
+    if (!place) return;
+    const { paint, tool } = learn.values;
+    stroke = { text: (paint && `${paint}.`) + tool, last: place };
+    dab(place);
+  });
+
+  addEventListener("pointermove", (event) => {
+    const place = event.isPrimary ? placeOf(event) : null;
+    showBrush(event, place);
+    if (stroke && place) dabTowards(place);
+  });
+
+  for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => (stroke = null));
+
+  addEventListener("click", ({ target }) => {
+    if (!target.closest("#learn-undo, #learn-clear")) return;
+    const strokes = target.id === "learn-undo" ? learn.values.paint.split(".").slice(0, -1) : [];
+    learn.set("paint", strokes.join("."));
+    window.separatrix.set("message", { children: "" });
+  });
+})();

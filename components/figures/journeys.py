@@ -1,0 +1,139 @@
+"""The lessons' maps and charts. What moves is a layout shape, which Plotly draws without redrawing the points."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...core.learn.recipe import Sample
+from ...core.learn.studies import places
+from ...core.measures.catalogue import CATALOGUE
+from .maps import reference_map
+from .scene import COUNTED, PROJECTOR_FONT
+from .theme import ACCENT, CLASSES, GREEN, INK, LINE, Figure, layout
+
+Shape = dict[str, Any]
+DASHES = ("solid", "dash", "dot", "dashdot")
+SIGNPOST = {"arrowhead": 0, "arrowwidth": 1, "arrowcolor": LINE, "bgcolor": INK, "font": {"color": "white"}}
+STUDY_LOOKS = {
+    "noise": {"name": "By features", "mode": "lines", "line": {"color": GREEN, "width": 2}},
+    "gaussians": {"name": "Gaussians", "mode": "lines+markers", "marker": {"color": COUNTED, "size": 5}},
+    "iris": {"name": "Iris", "mode": "markers", "marker": {"color": ACCENT, "size": 10}},
+}
+
+
+def star(x: float, y: float) -> Shape:
+    angles, reach = np.arange(10) * np.pi / 5, np.tile([15, 6.5], 5)
+    outline = "L".join(f"{r * np.sin(a):.1f},{r * np.cos(a):.1f}" for a, r in zip(angles, reach, strict=True))
+    pinned = {"xsizemode": "pixel", "ysizemode": "pixel", "xanchor": x, "yanchor": y}
+    look = {"fillcolor": ACCENT, "opacity": 1, "line": {"color": "white", "width": 1.5}}
+    return {"type": "path", "name": "star", "path": f"M{outline}Z", **pinned, **look}
+
+
+def cursor(x: float) -> Shape:
+    return {"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper", "line": {"color": ACCENT}}
+
+
+def backdrop(x: str = "PC1", y: str = "PC2", extra: Sequence[dict[str, Any]] = ()) -> Figure:
+    """The reference map with `extra` traces, on axes that stay put while a star moves."""
+    reference = _reference_map(x, y)
+    data = [*reference["data"], *extra]
+    axes = {
+        f"{key}axis": reference["layout"][f"{key}axis"] | {"range": _reach(reference["data"], extra, key)}
+        for key in "xy"
+    }
+    return enlarged({"data": data, "layout": reference["layout"] | axes})
+
+
+def study_map(names: Sequence[str], x: str = "PC1", y: str = "PC2") -> Figure:
+    """The studies over the reference, with a label at each end of a path and at each pair of irises."""
+    traces, labels = [], []
+    for name in names:
+        study = places(name)
+        at = {"type": "scatter", "x": study[x].round(3).tolist(), "y": study[y].round(3).tolist()}
+        traces.append(at | STUDY_LOOKS[name] | {"text": list(study["name"]), "hoverinfo": "text"})
+        labelled = study if name == "iris" else study.iloc[[0, -1]]
+        labels += labelled[["name", x, y]].to_numpy().tolist()
+    figure = backdrop(x, y, traces)
+    middle = sum(figure["layout"]["xaxis"]["range"]) / 2
+    figure["layout"]["annotations"] = [
+        {"text": text, "x": across, "y": up, "ay": offset, **SIGNPOST}
+        | ({"ax": 14, "xanchor": "left"} if across < middle else {"ax": -14, "xanchor": "right"})
+        for (text, across, up), offset in zip(labels, cycle((-46, 46, -76)))
+    ]
+    return figure
+
+
+def enlarged(figure: Figure) -> Figure:
+    return figure | {"layout": figure["layout"] | {"font": PROJECTOR_FONT}}
+
+
+def curves_figure(path: pd.DataFrame, names: Sequence[str], along: str) -> Figure:
+    traces = [
+        {"type": "scatter", "mode": "lines", "x": path.index.tolist(), "y": path[name].round(4).tolist()}
+        | {"name": f"{name} {CATALOGUE[name].title}", "line": {"width": 3, "dash": dash}}
+        for name, dash in zip(names, DASHES, strict=False)
+    ]
+    across = {"title": {"text": along}, "range": [0, path.index.max() + 1]}
+    return _chart(traces, xaxis=across, yaxis={"range": [-0.02, 1.05]})
+
+
+def histograms_figure(sample: Sample, reach: int = 190, width: int = 10) -> Figure:
+    """Class b hangs below the axis, so that neither hides the other."""
+    edges = np.arange(-reach, reach + 1, width)
+    traces = [
+        {"type": "bar", "name": name, "x": (edges[1:] - width / 2).tolist(), "marker": {"color": look.colour}}
+        | {"y": (sign * np.histogram(sample.points[sample.in_b == (sign < 0)], edges)[0]).tolist()}
+        for name, look, sign in zip(("Around −m", "Around +m"), CLASSES, (1, -1), strict=True)
+    ]
+    up = {"title": {"text": "Rows"}, "range": [-22, 22], "tickvals": [-20, -10, 0, 10, 20]}
+    up["ticktext"] = ["20", "10", "0", "10", "20"]
+    across = {"title": {"text": "The one feature"}, "range": [-reach, reach]}
+    return _chart(traces, xaxis=across, yaxis=up, barmode="relative", bargap=0.08, hovermode=False)
+
+
+def species_figure(petals: pd.DataFrame, species: "pd.Series[str]", pair: Sequence[str]) -> Figure:
+    looks = {
+        name: {"color": look.colour, "symbol": look.symbol} for name, look in zip(pair, CLASSES, strict=True)
+    }
+    traces = [
+        {"type": "scatter", "mode": "markers", "name": name}
+        | dict(zip("xy", rows.T.to_numpy().tolist(), strict=True))
+        | {"marker": {"size": 9} | looks.get(str(name), {"color": LINE, "opacity": 0.25})}
+        for name, rows in petals.groupby(species)
+    ]
+    across, up = ({"title": {"text": name}} for name in petals.columns)
+    return _chart(traces, xaxis=across, yaxis=up)
+
+
+def bars_figure(values: Mapping[str, float], labels: Sequence[str], title: str, colour: str) -> Figure:
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "y": list(values),
+        "x": list(values.values()),
+        "text": list(labels),
+    }
+    look = {"marker": {"color": colour}, "textposition": "outside", "cliponaxis": False, "hoverinfo": "skip"}
+    across = {"title": {"text": title}, "range": [0, 1.35 * max(values.values())]}
+    return _chart([bars | look], xaxis=across, yaxis={"autorange": "reversed", "ticksuffix": " "})
+
+
+def _chart(traces: list[dict[str, Any]], **settings: Any) -> Figure:
+    return enlarged({"data": traces, "layout": layout(**settings)})
+
+
+@cache
+def _reference_map(x: str, y: str) -> Figure:
+    return reference_map("none", x, y)
+
+
+def _reach(reference: Sequence[dict[str, Any]], extra: Sequence[dict[str, Any]], key: str) -> list[float]:
+    """All of `extra`, and the reference but for its few outliers, which would squeeze the rest into a strip."""
+    bulk = np.quantile(np.concatenate([trace[key] for trace in reference]), [0.005, 0.995])
+    values = np.concatenate([bulk, *(trace[key] for trace in extra)])
+    room = 0.08 * np.ptp(values)
+    return [float(values.min() - room), float(values.max() + room)]

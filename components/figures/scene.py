@@ -1,0 +1,92 @@
+"""The rows of a two-dimensional problem, under the layers that show what a measure counts."""
+
+from typing import Any
+
+import numpy as np
+
+from ...core.arrays import Floats
+from ...core.learn.layers import Layer, Overlay
+from ...core.learn.recipe import DECIMALS, Sample
+from .theme import CLASSES, GRID, LINE, Figure, layout
+
+PROJECTOR_FONT = {"size": 14}
+# Violet stands apart from both classes' colours, on a light page and a dark one.
+COUNTED = "#9c4dff"
+COLOURS = {
+    "a": CLASSES[0].colour,
+    "b": CLASSES[1].colour,
+    "counted": COUNTED,
+    "rule": "#7b8499",
+    "guide": LINE,
+}
+WIDTHS = {"a": 1, "b": 1, "counted": 2.5, "rule": 3, "guide": 1.2}
+# Enough for a spline to pass for a circle.
+CORNERS = 12
+
+
+def scene_figure(sample: Sample, overlay: Overlay) -> Figure:
+    size = 9 if len(sample.points) <= 120 else 7.5 if len(sample.points) <= 300 else 6
+    rows = [
+        _at(sample.points[members], "markers")
+        | {"name": name, "legendrank": 1, "opacity": 0.3 if overlay.fades_rows else 1}
+        | {"marker": {"color": look.colour, "symbol": look.symbol, "size": size + (name == "b")}}
+        for name, look, members in zip("ab", CLASSES, (~sample.in_b, sample.in_b), strict=True)
+    ]
+    layers = [_trace(layer, size) for layer in overlay.layers]
+    axis = {
+        "range": [-1, 1],
+        "fixedrange": True,
+        "constrain": "domain",
+        "showticklabels": False,
+        "dtick": 0.5,
+    }
+    frame = {"showline": True, "mirror": True, "linecolor": GRID, "automargin": False}
+    settings = layout(
+        xaxis=axis | frame,
+        yaxis=axis | frame | {"scaleanchor": "x"},
+        font=PROJECTOR_FONT,
+        margin={"l": 2, "r": 2, "t": 2, "b": 2},
+        showlegend=False,
+        hovermode=False,
+        dragmode=False,
+    )
+    return {"data": layers + rows, "layout": settings}
+
+
+def _trace(layer: Layer, size: float) -> dict[str, Any]:
+    colour, named = COLOURS[layer.role], {"name": layer.name}
+    if layer.kind == "dots":
+        symbol = CLASSES[layer.role == "b"].symbol
+        return (
+            _at(layer.places, "markers") | named | {"marker": {"color": colour, "size": 5, "symbol": symbol}}
+        )
+    if layer.weights is not None:
+        ring = {"color": colour, "symbol": "circle-open", "size": size + 6, "line": {"width": 1.6}}
+        # A tie counts in part, and is as faint as it is light.
+        weights = {"opacity": layer.weights.tolist()} if (layer.weights < 1).any() else {}
+        return _at(layer.places, "markers") | named | {"marker": ring | weights}
+    line = {"color": colour, "width": WIDTHS[layer.role], "simplify": False}
+    if layer.kind == "lines":
+        return _at(_apart(layer.places), "lines") | named | {"line": line}
+    outlines = _circles(layer.places) if layer.kind == "discs" else layer.places
+    closed = np.concatenate([outlines, outlines[:, :1]], axis=1)
+    wash = {"fill": "toself", "fillcolor": GRID if layer.role == "guide" else f"{colour}24"}
+    shape = {"shape": "spline", "smoothing": 1.05, "width": 0.7} if layer.kind == "discs" else {}
+    return _at(_apart(closed), "lines") | named | wash | {"line": line | shape}
+
+
+def _circles(discs: Floats) -> Floats:
+    angles = np.linspace(0, 2 * np.pi, CORNERS, endpoint=False)
+    return np.asarray(
+        discs[:, None, :2] + discs[:, 2:, None] * np.column_stack([np.cos(angles), np.sin(angles)])
+    )
+
+
+def _apart(outlines: Floats) -> Floats:
+    """One trace draws them all, lifting the pen at each gap."""
+    return np.concatenate([outlines, np.full((len(outlines), 1, 2), np.nan)], axis=1).reshape(-1, 2)
+
+
+def _at(points: Floats, mode: str) -> dict[str, Any]:
+    x, y = np.where(np.isnan(points[:, :2]), None, points[:, :2].round(DECIMALS)).T.tolist()  # type: ignore[call-overload]
+    return {"type": "scatter", "mode": mode, "x": x, "y": y}

@@ -1,0 +1,54 @@
+"""Learn: the playground, the lessons and the paper's figures."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from dash import Dash, html
+
+from ....core.jobs.queue import Queue
+from ....core.jobs.view import View
+from ....core.learn.lessons import LESSONS
+from ....core.params import Params
+from ...address import link
+from ..page import Page
+from . import lesson, live, paper, playground, stages, takeaway
+
+TABS = {
+    "": "Playground",
+    **{name: f"{at}. {each.label}" for at, (name, each) in enumerate(LESSONS.items(), 1)},
+    "paper": "The paper, live",
+}
+
+
+def layout(view: View) -> html.Div:
+    parts, params = view.path.split("/")[2:] or [""], view.params
+    if parts[0] not in TABS:
+        params.rejected.add("lesson")
+        parts = [""]
+    if parts[0] in LESSONS:
+        body = lesson.layout(lesson.place_at(parts, params), params)
+    else:
+        body = paper.layout(parts[1:], params) if parts[0] else playground.layout(params)
+    return html.Div([_tabs(parts[0]), body], className="learn stack")
+
+
+def _tabs(current: str) -> html.Nav:
+    links: list[Any] = [
+        link(title, f"/learn/{name}".rstrip("/"), className="current" if name == current else "")
+        for name, title in TABS.items()
+    ]
+    return html.Nav(links, className="tabs")
+
+
+def _frame_at(parts: Sequence[str], params: Params) -> live.Frame:
+    if parts and parts[0] in LESSONS:
+        return stages.frame(lesson.place_at(parts, params).step.stage, params)
+    return playground.frame(params)
+
+
+def register(app: Dash, queue: Queue) -> None:
+    live.register(app, _frame_at)
+    takeaway.register(app, queue)
+
+
+PAGE = Page("/learn", "Learn", layout, register, needs="nothing")

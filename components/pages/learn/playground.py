@@ -1,0 +1,106 @@
+"""The playground: make a problem, and watch its measures and its place on the map."""
+
+import math
+from dataclasses import asdict
+from functools import cache
+
+from dash import html
+
+from ....core.learn.notes import NOTES
+from ....core.learn.recipe import DIALS, Recipe
+from ....core.learn.shapes import SHAPES
+from ....core.learn.solved import solve
+from ....core.learn.strokes import BRUSH_RADIUS, MAX_LENGTH, TOOLS
+from ....core.measures.catalogue import CATALOGUE, PAPER
+from ....core.params import Params
+from ....core.wording import number
+from ...address import link
+from ...figures.journeys import backdrop
+from ...figures.thumbnail import thumbnail
+from ...widgets.frame import card
+from .live import Frame, attributes, choices, control_id, dial_control, live_plot, slot, stores
+from .scenes import MAP_HELP, MAP_TITLE, SCENE_HELP, scene, star_with_trail
+from .takeaway import takeaway_buttons
+
+PATH = "/learn"
+DEFAULTS = asdict(Recipe()) | {"show": "N1", "tool": "a"}
+MEASURES_HELP = (
+    "Choose a measure to draw what it counts. "
+    "Each bar is the share of the 944 reference problems that are easier by that measure."
+)
+
+
+def frame(params: Params) -> Frame:
+    recipe = Recipe().updated(params)
+    figure, tally = scene(recipe, params.choice("show", PAPER, DEFAULTS["show"]))
+    texts, bars = dict.fromkeys(PAPER, "–"), dict.fromkeys(PAPER, 0.0)
+    if solved := solve(recipe):
+        texts = {name: number(value) for name, value in solved.values.items()}
+        bars = {
+            name: 0 if math.isnan(share) else round(share, 3) for name, share in solved.percentiles.items()
+        }
+    return Frame([figure, star_with_trail(recipe)], texts | {"tally": tally}, bars)
+
+
+def layout(params: Params) -> html.Div:
+    recipe = Recipe().updated(params)
+    shown = params.choice("show", PAPER, DEFAULTS["show"])
+    tiles = choices("show", "Measure to draw", {name: _tile(name) for name in PAPER}, shown, "tiles")
+    notes = html.Div([_note(name) for name in PAPER], className="notes")
+    return html.Div(
+        [
+            _controls(recipe),
+            _canvas(recipe, params.choice("tool", TOOLS, DEFAULTS["tool"])),
+            card("Its twelve measures", MEASURES_HELP, tiles, notes, className="readings"),
+            live_plot(1, MAP_TITLE, MAP_HELP, backdrop(), className="place"),
+            *stores(PATH, frame(params), DEFAULTS),
+        ],
+        className="playground",
+    )
+
+
+def _controls(recipe: Recipe) -> html.Section:
+    shapes = choices("shape", "Shape", {name: _shape(name) for name in SHAPES}, recipe.shape, "shapes")
+    dials = [dial_control(dial, getattr(recipe, name)) for name, dial in DIALS.items()]
+    return html.Section([shapes, *dials], className="frame recipe")
+
+
+@cache
+def _shape(name: str) -> html.Span:
+    return html.Span([html.Img(src=thumbnail(Recipe(name).sample()), alt=""), SHAPES[name].title])
+
+
+def _canvas(recipe: Recipe, tool: str) -> html.Section:
+    limits = attributes(data_radius=BRUSH_RADIUS, data_longest=MAX_LENGTH)
+    tools = [
+        choices("tool", "Brush", TOOLS, tool, "segments brushes"),
+        html.Button("Undo", id="learn-undo"),
+        html.Button("Clear", id="learn-clear", title="Remove all that was painted"),
+        html.Data(id=control_id("paint"), value=recipe.paint, className="paint", **limits),
+    ]
+    footer = html.Div([html.P(slot("tally"), className="tally", role="status"), takeaway_buttons()])
+    return live_plot(
+        0, "Your problem: paint on it", SCENE_HELP, None, controls=tools, footer=footer, className="canvas"
+    )
+
+
+def _tile(name: str) -> html.Span:
+    bar = html.Span(className="bar", **attributes(data_bar=name))
+    return html.Span([html.B(name), slot(name), bar], title=CATALOGUE[name].title, className="tile")
+
+
+def _note(name: str) -> html.Div:
+    measure, note = CATALOGUE[name], NOTES[name]
+    case = link("Show me", PATH, show=name, **note.case.params())
+    return html.Div(
+        [
+            html.H3(
+                [f"{name} · {measure.title} ", html.Span(f"{measure.harder} is harder", className="muted")]
+            ),
+            html.P(measure.formula, className="formula"),
+            html.P(f"{measure.meaning} {note.picture}"),
+            html.P([html.B("Where it misleads. "), note.misleads, " ", case]),
+        ],
+        className="note",
+        **attributes(data_note=name),
+    )

@@ -1,0 +1,38 @@
+"""One playground problem as a plot, a star on the map and a sentence, for the playground and the lessons."""
+
+from ....core.learn.layers import Overlay
+from ....core.learn.overlays import OVERLAYS
+from ....core.learn.recipe import Recipe, Sample
+from ....core.learn.solved import solve
+from ...figures.journeys import star
+from ...figures.scene import scene_figure
+from ...figures.theme import Figure
+from .live import moving
+
+SCENE_HELP = (
+    "Blue circles are class a and red triangles class b; violet marks what the measure counts. "
+    "Irrelevant features are measured but not drawn, so with them, rows that look close may be far apart."
+)
+MAP_TITLE = "Among the 944 reference problems"
+CROPPED = "A few outlying problems lie outside the view; double-click to see them all."
+MAP_HELP = (
+    "The twelve measures, reduced to their first two principal components. "
+    "The star is this problem, and the line behind it is where it has just been. " + CROPPED
+)
+
+
+def scene(recipe: Recipe, overlay_name: str) -> tuple[Figure, str]:
+    if solved := solve(recipe):
+        problem = solved.geometry.problem
+        sample, overlay = Sample(problem.points, problem.in_b), OVERLAYS[overlay_name](solved.geometry)
+    else:
+        sample, overlay = (
+            recipe.sample(),
+            Overlay([], "Paint at least one row of each class to measure them."),
+        )
+    return scene_figure(sample, overlay), overlay.tally
+
+
+def star_with_trail(recipe: Recipe) -> Figure:
+    solved = solve(recipe)
+    return moving(star(*solved.place), trail=True) if solved else moving()

@@ -1,0 +1,72 @@
+"""The paper's case studies and the noise problems, each as a table of measures in the order of its path."""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+import pandas as pd
+from sklearn.datasets import load_iris
+
+from ..geometry.geometry import Geometry
+from ..measures.catalogue import PAPER
+from ..measures.compute import compute
+from ..problem import problem_from
+from ..profile import measure
+from ..reference.projection import projection
+from ..reference.tables import reference
+from .once import once
+from .recipe import Sample
+
+GAUSSIAN_MEANS = range(100)
+GAUSSIAN_ROWS = 100
+GAUSSIAN_SPREAD = 30
+
+
+def gaussian_sample(m: int) -> Sample:
+    """One feature, around −m and +m. Both classes use the same draws, so at m = 0 they coincide."""
+    draws = np.random.default_rng(0).normal(0, GAUSSIAN_SPREAD, GAUSSIAN_ROWS)
+    return Sample(np.r_[draws - m, draws + m][:, None], np.repeat([False, True], GAUSSIAN_ROWS))
+
+
+@once
+def gaussian_path() -> pd.DataFrame:
+    """Indexed by m."""
+    return pd.DataFrame([compute(Geometry(problem_from(*gaussian_sample(m))), PAPER) for m in GAUSSIAN_MEANS])
+
+
+@cache
+def noise_path() -> pd.DataFrame:
+    """Indexed by the number of features."""
+    problems = reference()
+    return problems[problems["kind"] == "noise"].set_index("features").sort_index()
+
+
+@cache
+def iris() -> tuple[pd.DataFrame, "pd.Series[str]"]:
+    loaded = load_iris(as_frame=True)
+    return loaded.data, pd.Series(loaded.target_names[loaded.target])
+
+
+@cache
+def iris_pairs() -> pd.DataFrame:
+    return measure(*iris()).pairs
+
+
+PATHS: dict[str, Callable[[], pd.DataFrame]] = {
+    "noise": noise_path,
+    "gaussians": gaussian_path,
+    "iris": iris_pairs,
+}
+
+
+@cache
+def places(study: str) -> pd.DataFrame:
+    """Each problem's components and its `name`. One with an infinite N2 has no true place, and is left out."""
+    path = PATHS[study]().query("N2 < inf")
+    if study == "iris":
+        names = list(path["class_a"] + ", " + path["class_b"])
+    else:
+        names = [
+            f"m = {at}" if study == "gaussians" else f"{at} feature{'s' * (at > 1)}" for at in path.index
+        ]
+    return projection().project(path).assign(name=names)

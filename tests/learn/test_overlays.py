@@ -1,0 +1,154 @@
+"""Each test reads a figure as a student would, counts what is drawn, and must arrive at the measure."""
+
+import json
+
+import numpy as np
+import pytest
+from sklearn.neighbors import KNeighborsClassifier
+
+from separatrix.components.pages.learn.scenes import scene
+from separatrix.core.learn.overlays import OVERLAYS
+from separatrix.core.learn.recipe import Recipe
+from separatrix.core.learn.shapes import SHAPES
+from separatrix.core.learn.solved import solve
+
+FLAT = [
+    *(Recipe(shape, 80, overlap=30, noise=3, rotation=20, draw=1) for shape in SHAPES if shape != "blank"),
+    Recipe("gaussians"),
+    Recipe("moons", imbalance=80, paint="ai0i0j0j0.eg0k0.fa0k0"),
+    Recipe("blank", paint="aa0a0i0i0k0c0.bi0i0q0r0"),  # one row of each class on the same spot
+]
+ANY = [
+    *FLAT,
+    Recipe("rings", 60, extra=5),
+    Recipe("random", imbalance=95),
+    Recipe("blank", paint="aa0a0.bi0k0"),
+]
+
+
+class Drawing:
+    def __init__(self, recipe, overlay):
+        self.traces = json.loads(json.dumps(scene(recipe, overlay)[0], allow_nan=False))["data"]
+        self.value = solve(recipe).values.get(overlay)
+        self.rows = np.vstack([self.points("a"), self.points("b")])
+        self.in_b = np.arange(len(self.rows)) >= len(self.points("a"))
+
+    def trace(self, name):
+        (found,) = [trace for trace in self.traces if trace["name"] == name]
+        return found
+
+    def points(self, name):
+        return np.array([self.trace(name)["x"], self.trace(name)["y"]], dtype=float).T
+
+    def outlines(self, name, corners=2):
+        return self.points(name).reshape(-1, corners + 1, 2)[:, :corners]
+
+    def lengths(self, name):
+        return np.hypot(*np.diff(self.outlines(name), axis=1)[:, 0].T)
+
+    def area(self, name):
+        return np.ptp(self.outlines(name, 5), axis=1).prod(axis=1).sum()
+
+    def ringed(self, name):
+        return sum(self.trace(name)["marker"].get("opacity", [1] * len(self.points(name))))
+
+
+@pytest.mark.parametrize("recipe", ANY)
+@pytest.mark.parametrize(
+    ("measure", "rings"),
+    [
+        ("F3", "Outside"),
+        ("L2", "Wrong side"),
+        ("L3", "Wrong"),
+        ("N1", "Touched"),
+        ("N3", "Misled"),
+        ("N4", "Wrong"),
+        ("T1", "Centres"),
+    ],
+)
+def test_the_ringed_share_is_the_measure(recipe, measure, rings):
+    drawing = Drawing(recipe, measure)
+    assert drawing.ringed(rings) / len(drawing.rows) == pytest.approx(drawing.value)
+
+
+@pytest.mark.parametrize("recipe", FLAT)
+def test_f1_from_the_boxes(recipe):
+    drawing = Drawing(recipe, "F1")
+    a, b = (drawing.outlines(f"{name}: mean ± σ", 5)[0, :4] for name in "ab")
+    ratios = (a.mean(axis=0) - b.mean(axis=0)) ** 2 / (a.var(axis=0) + b.var(axis=0))
+    assert ratios.max() == pytest.approx(drawing.value, rel=0.01)
+    assert drawing.lengths("Gap")[0] == pytest.approx(abs(a.mean(0) - b.mean(0))[ratios.argmax()], abs=2e-4)
+
+
+@pytest.mark.parametrize("recipe", FLAT)
+def test_f2_from_the_areas(recipe):
+    drawing = Drawing(recipe, "F2")
+    assert drawing.area("Overlap") / drawing.area("All rows") == pytest.approx(drawing.value)
+
+
+@pytest.mark.parametrize("recipe", FLAT)
+def test_l1_from_the_strokes(recipe):
+    drawing = Drawing(recipe, "L1")
+    margin = np.hypot(*np.diff(drawing.outlines("Margins").mean(axis=1), axis=0)[0]) / 2
+    diagonal = np.hypot(*np.ptp(drawing.rows, axis=0))
+    found = drawing.lengths("Shortfall").sum() / margin / len(drawing.rows) / diagonal
+    assert found == pytest.approx(drawing.value, rel=0.01)
+
+
+@pytest.mark.parametrize("recipe", FLAT[:-1])
+@pytest.mark.parametrize(("measure", "names"), [("L2", ("a", "b")), ("L3", ("Between a", "Between b"))])
+def test_errors_from_the_side_of_the_line(recipe, measure, names):
+    drawing = Drawing(recipe, measure)
+    (start, end), region_b = drawing.outlines("Plane")[0], drawing.outlines("Side of b", 5)[0]
+    normal = (end - start) @ [[0, 1], [-1, 0]]
+    normal *= np.sign((region_b.mean(axis=0) - start) @ normal)
+    a, b = ((drawing.points(name) - start) @ normal for name in names)
+    assert ((a > 0).sum() + (b < 0).sum()) / len(drawing.rows) == pytest.approx(drawing.value)
+
+
+@pytest.mark.parametrize("recipe", FLAT[:-1])
+def test_n1_from_the_crossing_edges(recipe):
+    drawing = Drawing(recipe, "N1")
+    assert len(drawing.outlines("Tree")) + len(drawing.outlines("Crossing")) == len(drawing.rows) - 1
+    touched = np.unique(drawing.outlines("Crossing").reshape(-1, 2), axis=0)
+    assert len(touched) / len(drawing.rows) == pytest.approx(drawing.value)
+
+
+@pytest.mark.parametrize("recipe", FLAT)
+def test_n2_from_the_links(recipe):
+    drawing = Drawing(recipe, "N2")
+    assert drawing.lengths("To friend").mean() / drawing.lengths("To enemy").mean() == pytest.approx(
+        drawing.value
+    )
+
+
+@pytest.mark.parametrize("recipe", FLAT[:-1])
+def test_n4_from_the_dots(recipe):
+    drawing = Drawing(recipe, "N4")
+    rule = KNeighborsClassifier(1).fit(drawing.rows, drawing.in_b)
+    wrong = (
+        rule.predict(drawing.points("Between a")).sum() + (~rule.predict(drawing.points("Between b"))).sum()
+    )
+    assert wrong / len(drawing.rows) == pytest.approx(drawing.value)
+
+
+@pytest.mark.parametrize("recipe", FLAT[:-1])
+def test_the_neighbour_boundary_is_as_far_from_one_class_as_from_the_other(recipe):
+    drawing = Drawing(recipe, "neighbour-rule")
+    middles = drawing.outlines("Boundary").mean(axis=1)
+    a, b = (np.hypot(*(middles[:, None] - drawing.points(name)).T).min(axis=0) for name in "ab")
+    assert len(middles)
+    assert a == pytest.approx(b, abs=3e-4)
+
+
+@pytest.mark.parametrize("recipe", ANY)
+def test_t1_from_the_balls(recipe):
+    drawing = Drawing(recipe, "T1")
+    balls = sum(drawing.trace(f"Balls of {name}")["x"].count(None) for name in "ab")
+    assert balls / len(drawing.rows) == pytest.approx(drawing.value)
+
+
+@pytest.mark.parametrize("recipe", ANY)
+@pytest.mark.parametrize("overlay", OVERLAYS)
+def test_every_overlay_draws_every_row(recipe, overlay):
+    assert len(Drawing(recipe, overlay).rows) == solve(recipe).values["T2"] * (2 + recipe.extra)
