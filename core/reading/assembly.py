@@ -25,7 +25,9 @@ def class_levels(plan: Plan, choices: Choices, limits: Limits) -> Levels:
 
 def assemble(plan: Plan, choices: Choices, limits: Limits) -> Dataset:
     if len(plan.columns) == 1:
-        raise InputError("The table has one column and so no features; if it has more, name the --separator.")
+        raise InputError(
+            "The table has one column and so no features; if it has more, name the separator (--separator)."
+        )
     rows = plan.table.row_numbers
     classes = choose_classes(plan.label, class_levels(plan, choices, limits), rows, choices, limits)
     kept = np.flatnonzero(classes.codes >= 0)

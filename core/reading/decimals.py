@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -26,8 +25,7 @@ def decimal_marks(columns: list[pa.Array]) -> list[Mark]:
         return []
     height = len(columns[0])
     sampled = min(height, max(_SAMPLED_CELLS // len(columns), _FEWEST_ROWS))
-    rows = pa.array(np.linspace(0, height - 1, sampled).astype(int))
-    cells = pa.concat_arrays([column.take(rows) for column in columns])
+    cells = pa.concat_arrays([column.slice(0, sampled) for column in columns])
 
     def matches(number: str) -> Mask:
         pattern = rf"^[-+−($€£\s\pZ]*(?:{number})[-%)$€£\s\pZ]*$"

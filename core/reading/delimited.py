@@ -18,7 +18,7 @@ from .grid import Grid, table_from_grid
 from .table import Table
 
 _HEAD_ROWS = 100
-_SNIFFED_LINES, _SNIFFED_CHARACTERS = 30, 400
+_SNIFFED_LINES, _SNIFFED_CHARACTERS, _LONGEST_QUOTE = 25, 300, 30_000
 _LONG_QUOTE = re.compile(r'(?<![^,;\t| \n])"(?:[^"]|""){40,}+"(?![^,;\t| \n])')
 _LONGEST_CELL = 2**31 - 1
 
@@ -37,12 +37,13 @@ class Dialect:
 
 
 def read_delimited(content: bytes, choices: Choices, limits: Limits) -> Table:
-    skipped = min(choices.skip or 0, len(content))
-    content = content.split(b"\n", skipped)[-1] if content.count(b"\n") >= skipped else b""
+    skipped = _comment_lines(content) if choices.skip is None else min(choices.skip, len(content))
+    if skipped:
+        content = b"".join(content.split(b"\n", skipped)[skipped:])
     if not content or content.isspace():
         raise InputError("No rows are left below the skipped lines.")
     head_bytes = max(1 << 20, 64 * limits.max_columns)
-    dialect = _sniff(content[: 1 << 22].decode(errors="ignore"), choices.separator)
+    dialect = _sniff(content[:head_bytes], choices.separator)
     content = _without_padding(content, dialect)
     head = dialect.rows(content[:head_bytes].decode(errors="ignore"), _HEAD_ROWS)
     lengths = [len(row) for row in head if any(row)] or [1]
@@ -52,11 +53,17 @@ def read_delimited(content: bytes, choices: Choices, limits: Limits) -> Table:
     return replace(table, separator=dialect.separator)
 
 
-def _sniff(head: str, chosen: str | None) -> Dialect:
+def _comment_lines(content: bytes) -> int:
+    """How many lines of a long opening comment can go unread. Its last line may be the header."""
+    comment = re.match(rb"(?:#(?:[ #][^\n]*)?\n)*", content)
+    count = comment[0].count(b"\n") if comment else 0
+    return count - 1 if count > 3 else 0
+
+
+def _sniff(head: bytes, chosen: str | None) -> Dialect:
     """The sniffer is slow, so it sees only the start of the first lines, with long quotations cut out."""
-    lines = [
-        line for line in _LONG_QUOTE.sub('"text"', head).split("\n", 10 * _SNIFFED_LINES) if line.strip()
-    ]
+    start = b"\n".join(line[:_LONGEST_QUOTE] for line in head.split(b"\n", _HEAD_ROWS)[:_HEAD_ROWS])
+    lines = list(filter(str.strip, _LONG_QUOTE.sub('"text"', start.decode(errors="ignore")).split("\n")))
     sample = "\n".join(line[:_SNIFFED_CHARACTERS].strip(" ") for line in lines[:_SNIFFED_LINES])
     separator = SEPARATORS.get(chosen, chosen) if chosen else None
     found = clevercsv.Detector().detect(
@@ -108,8 +115,8 @@ def _parse(content: bytes, dialect: Dialect, width: int) -> tuple[pa.Table, dict
         return "skip"
 
     names = [str(index) for index in range(width)]
-    # One block: no row straddles two, and a wide table is not cut into slivers.
-    block = min(len(content) + 1, 1 << 30)
+    # A block must hold whole rows, and many of them, or a wide table is cut into slivers.
+    block = min(max(1 << 22, 2000 * width), 1 << 30)
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(content),

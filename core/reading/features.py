@@ -1,7 +1,7 @@
 """The feature columns become a DataFrame of floats and categoricals."""
 
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -95,7 +95,7 @@ class Features:
         is_guessed = not column.raw.categories and column.name not in self._plan.chosen
         if is_guessed and column.number_count >= column.word_count:
             self._findings["mixed-column"].append(f"{name} ({quoted(column.distinct_words[0].as_py())})")
-        return pd.Categorical.from_codes(levels.codes[self._kept], pd.Index(levels.names), validate=False)
+        return pd.Categorical.from_codes(levels.codes[self._kept], dtype=_dtype(tuple(levels.names)))
 
     def _levels(self, column: Column) -> Levels:
         spellings = Spellings(column.text)
@@ -129,6 +129,12 @@ class Features:
         gappy = [c for c in self._plan.with_role("number") if c.number_count < len(c.numbers)]
         gaps = (pc.unique(c.text.filter(np.isnan(c.numbers))) for c in gappy[:_SEARCHED_COLUMNS])
         return {tidy(cell) for cells in gaps for cell in cells.drop_null().to_pylist()}
+
+
+@lru_cache(maxsize=64)
+def _dtype(names: tuple[str, ...]) -> pd.CategoricalDtype:
+    """Slow to make, and the columns of a wide table share a few."""
+    return pd.CategoricalDtype(list(names))
 
 
 def _days(column: Column) -> Floats:

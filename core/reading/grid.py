@@ -83,45 +83,52 @@ def table_from_grid(grid: Grid, format_name: str, choices: Choices) -> Table:
 def _names(grid: Grid, header: int | None, rows: Integers) -> list[str]:
     if header is None:
         return [""] * len(grid.columns)
-    names = [column[header].as_py() for column in grid.columns]
+    names, length = [column[header].as_py() for column in grid.columns], grid.lengths[header]
+    # NumPy writes its header as a comment.
+    if names[0] == "#" and length == grid.usual + 1:
+        return [*names[1:], ""]
     names[0] = re.sub(r"^#\s+(?=\S)(?!of\b)", "", names[0])
-    # R leaves the column of row names out of the header.
-    if (
-        grid.lengths[header] == grid.usual - 1
-        and not _is_blank(grid.columns[grid.usual - 1].take(rows)).all()
-    ):
-        return (
-            ["", *names[:-1]] if pc.count_distinct(grid.columns[0].take(rows)).as_py() == len(rows) else names
-        )
-    return names
+    if all(_is_blank(column.take(rows)).all() for column in grid.columns[length : grid.usual]):
+        return names
+    if length == grid.usual - 1 and _are_row_names(grid.columns[0].take(rows)):
+        return ["", *names[:-1]]
+    raise InputError(
+        f"The header has {length:,} names but the rows have {grid.usual:,} cells; quote any cell that holds "
+        f"the separator, or read the file without that line (--skip {header + grid.first_row} --no-header)."
+    )
+
+
+def _are_row_names(cells: pa.Array) -> bool:
+    """R leaves the column of row names out of the header."""
+    are_measured = pc.any(pc.match_substring_regex(cells, r"^\s*-?\d*[.,]\d{2,}\s*$")).as_py()
+    return not are_measured and pc.count_distinct(cells).as_py() == len(cells)
 
 
 def _without_footer(grid: Grid, rows: Integers) -> Integers:
     end = len(rows)
     for row in reversed(grid.probe(rows[1:][-_FOOT_ROWS:])):
-        cells = list(filter(None, row))
-        if not cells or not (_is_footnote(grid, cells, rows[end - 1]) or _is_summary(grid, row, cells[0])):
+        is_apart = rows[end - 1] - rows[end - 2] > 1
+        if not any(row) or not (_is_footnote(grid, row, is_apart) or _is_summary(grid, row)):
             break
         end -= 1
     return rows[:end]
 
 
-def _is_footnote(grid: Grid, cells: list[str], row: int) -> bool:
-    if cells[0].startswith(("```", "# ")):
+def _is_footnote(grid: Grid, row: list[str], is_apart: bool) -> bool:
+    cells = list(filter(None, row))
+    if cells[0].startswith(("```", "# ")) and _is_lone_word(grid.columns[0], cells[0]):
         return True
-    first = grid.columns[0][row].as_py()
-    return (
-        len(cells) == 1 < grid.usual and first.strip() == cells[0] and _is_lone_word(grid.columns[0], first)
-    )
+    is_thin = len(cells) < grid.usual and (len(cells) == 1 or (is_apart and not any(map(is_number, cells))))
+    return is_thin and bool(row[0]) and _is_lone_word(grid.columns[0], row[0])
 
 
-def _is_summary(grid: Grid, row: list[str], first: str) -> bool:
-    at = row.index(first)
+def _is_summary(grid: Grid, row: list[str]) -> bool:
+    at, first = next((at, cell) for at, cell in enumerate(row) if cell)
     return at < 3 and bool(_SUMMARY.fullmatch(first)) and _is_lone_word(grid.columns[at], first)
 
 
 def _is_lone_word(column: pa.Array, cell: str) -> bool:
-    return not is_number(cell) and pc.sum(pc.equal(column, cell)).as_py() <= 1
+    return not is_number(cell) and pc.equal(pc.utf8_trim_whitespace(column), cell).true_count <= 1
 
 
 def _without_repeats(grid: Grid, rows: Integers, header: int) -> Integers:
@@ -142,7 +149,8 @@ def _check_lengths(grid: Grid, header: int | None, rows: Integers) -> list[Notic
     if len(long := rows[lengths > expected]):
         raise InputError(
             f"Row {long[0] + grid.first_row} has {grid.lengths[long[0]]:,} cells where {expected:,} are "
-            "expected; quote any cell that holds the separator, or name the separator (--separator)."
+            "expected; quote any cell that holds the separator, name the separator (--separator) "
+            "or skip the lines above the table (--skip)."
         )
     short = rows[lengths < grid.usual]
     if not len(short):

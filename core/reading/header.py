@@ -40,6 +40,7 @@ class _Head:
         self.usual_fill = median(map(_filled, body))
         self.counts = [Counter(cells) for cells in zip(*rows, strict=True)]
         present = [[c for c in cells if not _is_missing(c)] for cells in zip(*body, strict=True)]
+        self.used = [any(cells) for cells in zip(*body, strict=True)]
         self.numeric = [2 * sum(map(is_number, cells)) > len(cells) for cells in present]
         self.repetitive = [2 * len(set(cells)) <= len(cells) for cells in present]
 
@@ -68,11 +69,27 @@ class _Head:
         """Years, wavelengths or pandas' 0, 1, 2 as names: a word such as 'class', or a run that data lacks."""
         if any(names_a_role(c) and counts[c] == 1 for c, counts in zip(row, self.counts, strict=True)):
             return len(set(filter(None, row))) == _filled(row) and row is not self.rows[-1]
+        numbers = _numbers(row)
+        if self.votes(row)[1] and _are_years(numbers):
+            return True
         return _is_a_run(row) and not any(_is_a_run(other) for other in self.rows[-10:] if other is not row)
+
+    def fit(self, row: list[str]) -> int:
+        """How well a row names the columns: its different names, less those with nothing beneath them."""
+        named = {cell for cell, used in zip(row, self.used, strict=True) if cell and used}
+        return len(named) - sum(bool(cell) for cell, used in zip(row, self.used, strict=True) if not used)
+
+
+def _numbers(row: list[str]) -> list[float]:
+    return [float(cell) for cell in row if re.fullmatch(r"\d{1,9}(\.\d+)?", cell)]
+
+
+def _are_years(numbers: list[float]) -> bool:
+    return len(set(numbers)) == len(numbers) > 1 and all(1800 <= n <= 2200 and n % 1 == 0 for n in numbers)
 
 
 def _is_a_run(row: list[str]) -> bool:
-    numbers = [float(cell) for cell in row if re.fullmatch(r"\d{1,9}(\.\d+)?", cell)]
+    numbers = _numbers(row)
     steps = [after - before for before, after in pairwise(numbers)]
     if len(steps) >= 9:
         return min(steps) > 0 or max(steps) < 0
@@ -90,9 +107,9 @@ def find_layout(rows: list[list[str]], has_header: bool | None, has_titles: bool
     candidates = [at for at in above_data if not head.is_data(rows[at]) and _could_name(head, rows[at])]
     if not candidates:
         return Layout(top, top + 1) if has_header else Layout(None, top)
+    header = max(candidates, key=lambda at: head.fit(rows[at]))
     if not any(head.numeric):
-        return Layout(candidates[0], candidates[0] + 1)
-    header = max(candidates, key=lambda at: len(set(filter(None, rows[at]))))
+        return Layout(header, header + 1)
     start = header + 1
     while start < min(len(rows) - 1, header + 1 + _UNIT_ROWS) and _holds_units(head, rows[start]):
         start += 1
@@ -101,7 +118,7 @@ def find_layout(rows: list[list[str]], has_header: bool | None, has_titles: bool
 
 def _below_titles(head: _Head) -> int:
     def is_title(row: list[str]) -> bool:
-        is_remark = row[0].startswith(("#", "sep=")) and _filled(row) < head.usual_fill
+        is_remark = row[0].startswith(("# ", "sep=")) and _filled(row) != sum(head.used)
         return is_remark or (head.is_thin(row) and not (head.is_data(row) and not head.votes(row)[1]))
 
     return next((at for at, row in enumerate(head.rows) if not is_title(row)), 0)

@@ -1,8 +1,7 @@
 """Guess which column holds the classes, from its name, its place and its values."""
 
 from dataclasses import dataclass
-
-import numpy as np
+from math import isnan
 
 from . import names
 from .roles import FEATURES, Guess
@@ -22,10 +21,18 @@ class LabelGuess:
     is_named: bool = True
 
 
-def guess_label(columns: list[Column], guesses: dict[str, Guess]) -> LabelGuess:
+def guess_label(columns: list[Column], guesses: dict[str, Guess], *, is_arff: bool) -> LabelGuess:
     """`columns` are those that the user has not set aside."""
     if declared := [column.name for column in columns if column.raw.declared == "label"]:
         return LabelGuess(declared[-1], "the file declares it the output", tuple(declared[:-1]))
+    if is_arff and _follows_weka(columns, guesses):
+        last = columns[-1]
+        is_named = not names.LABEL.isdisjoint(names.words(last.name))
+        # In a file of many labels, the ones before the last look just like it.
+        twins = (
+            [] if is_named else [c.name for c in columns[-4:-1] if c.raw.categories == last.raw.categories]
+        )
+        return LabelGuess(last.name, "ARFF puts the class last", tuple(twins), is_named)
     evidence = _evidence(columns, guesses)
     scores = {name: sum(points for points, _ in found) for name, found in evidence.items() if found}
     if not scores:
@@ -34,6 +41,20 @@ def guess_label(columns: list[Column], guesses: dict[str, Guess]) -> LabelGuess:
     rivals = [name for name in scores if name != best and scores[name] > scores[best] - _CLEAR_LEAD]
     reason = " and ".join(reason for points, reason in evidence[best] if points > 0) or "it has few values"
     return LabelGuess(best, reason, tuple(rivals), "name" in reason)
+
+
+def guess_quantity(columns: list[Column], guesses: dict[str, Guess]) -> LabelGuess:
+    """The label when it is to be split, and so must be numeric."""
+    numeric = [column for column in columns if guesses[column.name].role == "number"] or columns
+    named = [c for c in numeric if c.raw.declared == "label" or c.name.lower() in names.LABEL | names.OUTCOME]
+    if named:
+        return LabelGuess(named[-1].name, "its name suggests a label")
+    return LabelGuess(numeric[-1].name, "it is the last column of numbers", is_named=False)
+
+
+def _follows_weka(columns: list[Column], guesses: dict[str, Guess]) -> bool:
+    is_elsewhere = any(column.name.lower() in names.LABEL for column in columns[:-1])
+    return guesses[columns[-1].name].role == "category" and not is_elsewhere
 
 
 def _evidence(columns: list[Column], guesses: dict[str, Guess]) -> dict[str, Evidence]:
@@ -61,7 +82,7 @@ def _evidence(columns: list[Column], guesses: dict[str, Guess]) -> dict[str, Evi
 def _is_class_like(column: Column, guess: Guess) -> bool:
     if guess.role == "category":
         return column.distinct_count > 1 or len(column.raw.categories) > 1
-    if len(np.unique(column.numbers[: 4 * _MOST_CODES])) > _MOST_CODES + 1:
+    if len({value for value in column.numbers[: 2 * _MOST_CODES].tolist() if not isnan(value)}) > _MOST_CODES:
         return False
     count = len(column.distinct_numbers)
     if not column.is_whole:

@@ -20,6 +20,7 @@ _ORNAMENTS = (
     (r"^([-+])\s+", r"\1"),
     ("∞", "inf"),
 )
+_SWAPS = {".": bytes.maketrans(b",", b"_"), ",": bytes.maketrans(b",.", b"._")}
 _PROBES = 64
 
 
@@ -29,7 +30,8 @@ def parse_numbers(cells: pa.Array, mark: str, *, strict: bool) -> tuple[Floats, 
     Unless `strict`, a cell that only makes sense with the other decimal mark is read with that one.
     """
     cells = pc.ascii_trim_whitespace(cells)
-    cells = pc.if_else(pc.is_in(cells, _COMMON_MISSING), None, cells)
+    if (gaps := pc.is_in(cells, _COMMON_MISSING)).true_count:
+        cells = pc.if_else(gaps, None, cells)
     pointed = cells if mark == "." else _with_point(cells, mark)
     try:
         # A cast that fails is slow, so a few cells go first.
@@ -55,8 +57,9 @@ def _plain(cells: pa.Array) -> Floats:
 
 def _with_point(cells: pa.Array, mark: str) -> pa.Array:
     """The decimal mark as a point, and the other mark as an underscore."""
-    grouped = pc.replace_substring(cells, "," if mark == "." else ".", "_")
-    return pc.replace_substring(grouped, mark, ".")
+    validity, offsets, data = cells.buffers()
+    swapped = pa.py_buffer(data.to_pybytes().translate(_SWAPS[mark]))
+    return pa.Array.from_buffers(cells.type, len(cells), [validity, offsets, swapped], offset=cells.offset)
 
 
 def _ornate(cells: pa.Array, mark: str, strict: bool) -> tuple[Floats, Mask]:

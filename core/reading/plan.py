@@ -7,7 +7,7 @@ from ..errors import InputError
 from ..notices import Notice
 from .choices import Choices
 from .columns import Finder, parsed_columns
-from .label_guess import LabelGuess, guess_label
+from .label_guess import LabelGuess, guess_label, guess_quantity
 from .roles import FEATURES, Guess, Role, guess_role, plain_role
 from .table import Column, Table
 from .wording import counted, listed, quoted, short
@@ -35,8 +35,11 @@ def make_plan(table: Table, choices: Choices) -> Plan:
     guesses = _guesses(columns, table, choices)
     guesses |= {name: Guess(cast(Role, role), "you chose this") for name, role in chosen.items()}
     if label_name is None:
-        open_columns = [column for column in columns if chosen.get(column.name) not in ("id", "ignore")]
-        label = guess_label(open_columns or columns, guesses)
+        candidates = [column for column in columns if chosen.get(column.name, "category") == "category"]
+        if choices.split is None:
+            label = guess_label(candidates or columns, guesses, is_arff=table.format == "ARFF")
+        else:
+            label = guess_quantity(candidates or columns, guesses)
     else:
         label = LabelGuess(label_name, "you chose this")
     guesses[label.name] = Guess("label", label.reason)

@@ -37,6 +37,8 @@ def guess_role(column: Column, *, is_first: bool, is_named: bool) -> Guess:
         return Guess("ignore", "its cells hold lists or records")
     if not column.filled_count and not (column.raw.categories and column.text.null_count < len(column.text)):
         return Guess("empty", "it has no values")
+    if is_named and not column.raw.name.strip() and 2 * column.filled_count < len(column.numbers):
+        return Guess("text", "it has no name and few cells, like remarks in a margin")
     if declared == "date":
         return Guess("date", "the file declares it a date")
     if declared == "id":

@@ -1,5 +1,6 @@
 """Small pieces of the sentences in errors and notices."""
 
+import re
 from collections.abc import Iterable
 
 _LONGEST = 40
@@ -28,6 +29,11 @@ def listed(items: Iterable[str], most: int = 4) -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def without_flags(sentence: str) -> str:
+    """For the page, where the command's flags mean nothing."""
+    return re.sub(r" \(--(?!max)[\w -]+\)", "", sentence)
 
 
 def rows_named(numbers: Iterable[int]) -> str:

@@ -1,0 +1,124 @@
+"""Each column's role and the reason for it, above the first rows. A wide table is shown a window at a time."""
+
+from collections import Counter
+from typing import Any
+
+from dash import dcc, html
+
+from ....core.params import Params
+from ....core.reading.choices import Choices
+from ....core.reading.inspection import ColumnPreview, Inspection
+from ....core.reading.revision import LABEL, VERBATIM_LABEL
+from ....core.reading.wording import counted, short
+from ...address import link
+from ...widgets.controls import field
+from ...widgets.frame import card
+from .controls import ROLE, options_dropdown
+
+FIND = "data-find"
+WINDOW = 25
+HELP = (
+    "Numbers and categories are measured. An id names its row in plots and downloads. Free text, dates and "
+    "empty columns are left out. Choosing Category keeps every spelling apart, as does Label, as written."
+)
+TITLES = {
+    LABEL: "Label",
+    VERBATIM_LABEL: "Label, as written",
+    "number": "Number",
+    "category": "Category",
+    "id": "Id",
+    "ignore": "Ignore",
+    "text": "Free text",
+    "date": "Date",
+    "empty": "Empty",
+    "constant": "Constant",
+}
+_GROUPS = {LABEL: "Label", "number": "Numbers", "category": "Categories", "out": "Left out"}
+
+
+def drawn_role(column: ColumnPreview, choices: Choices) -> str:
+    """The choices go first, since the inspection on show may be the one before them."""
+    chosen = choices.roles.get(column.name)
+    if column.name == choices.label or (column.role == LABEL and choices.label is None):
+        return VERBATIM_LABEL if chosen == "category" else chosen or LABEL
+    return chosen or column.role
+
+
+def layout(params: Params, choices: Choices, found: Inspection) -> Any:
+    if not found.columns:
+        lines = html.Pre("\n".join(found.first_lines))
+        return card("The start of the file", None, lines) if any(found.first_lines) else None
+    group, text = params.choice("show", _GROUPS, ""), str(params.values.get("find", ""))
+    wanted = [
+        column
+        for column in found.columns.values()
+        if group in ("", _group(column)) and text.strip().casefold() in column.name.casefold()
+    ]
+    start = params.number("from", 1, 10**9, 1) - 1
+    start = start if start < len(wanted) else 0
+    search = dcc.Input(id=FIND, type="search", value=text, debounce=True, placeholder="Part of a name")
+    bar = [_tabs(found, group), field("Find a column", search), _pager(start, len(wanted))]
+    return card(
+        "Columns",
+        HELP,
+        html.Div(bar, className="data-bar"),
+        _table(wanted[start : start + WINDOW], choices, found) if wanted else html.P("No column matches."),
+    )
+
+
+def _group(column: ColumnPreview) -> str:
+    return column.role if column.role in _GROUPS else "out"
+
+
+def _tabs(found: Inspection, current: str) -> Any:
+    counts = Counter(map(_group, found.columns.values()))
+    titles = {"": f"All {len(found.columns):,}"}
+    titles |= {group: f"{title} {counts[group]:,}" for group, title in _GROUPS.items() if counts[group]}
+    tabs = [
+        _window_link(title, None, className="current" * (group == current), show=group or None)
+        for group, title in titles.items()
+    ]
+    return html.Div(tabs, className="tabs")
+
+
+def _window_link(text: str, start: int | None, **settings: Any) -> Any:
+    place: dict[str, Any] = {"from": start + 1 if start else None}
+    return link(text, **place, **settings)
+
+
+def _pager(start: int, count: int) -> Any:
+    if count <= WINDOW:
+        return None
+    last = (count - 1) // WINDOW * WINDOW
+    before = [_window_link("First", 0), _window_link("Previous", max(start - WINDOW, 0))] if start else []
+    after = [_window_link("Next", start + WINDOW), _window_link("Last", last)] if start < last else []
+    place = html.Span(f"{start + 1:,}–{min(start + WINDOW, count):,} of {count:,}", className="muted")
+    return html.Div([*before, place, *after], id="data-pager", className="row small")
+
+
+def _table(columns: list[ColumnPreview], choices: Choices, found: Inspection) -> Any:
+    def row(title: Any, cells: list[Any], className: str = "", kind: Any = html.Td) -> Any:
+        drawn = [kind(cell, className=f"is-{_group(c)}") for cell, c in zip(cells, columns, strict=True)]
+        return html.Tr([html.Th(title, scope="row"), *drawn], className=className)
+
+    head = [
+        row("", [html.Span(short(c.name), title=c.name) for c in columns], "names", html.Th),
+        row("Role", [_role_menu(column, choices) for column in columns], "roles"),
+        row("Why", [column.reason[0].upper() + column.reason[1:] for column in columns], "reasons"),
+    ]
+    body = [row(number, [c.cells[at] for c in columns]) for at, number in enumerate(found.row_numbers)]
+    caption = f"The first {len(body)} of {counted(found.rows, 'row')}, numbered as in the file."
+    table = html.Table([html.Thead(head), html.Tbody(body)], id="data-columns")
+    return html.Div(
+        [html.Div(table, className="scrolls", tabIndex=0), html.P(caption, className="muted small")]
+    )
+
+
+def _role_menu(column: ColumnPreview, choices: Choices) -> Any:
+    role = drawn_role(column, choices)
+    is_label = role in (LABEL, VERBATIM_LABEL)
+    offered = (LABEL, VERBATIM_LABEL, "number") if is_label else (LABEL, "number", "category")
+    options = {name: TITLES[name] for name in (*offered, "id", "ignore", role)}
+    menu = options_dropdown({"type": ROLE, "name": column.position}, options, role)
+    labelled: dict[str, Any] = {"aria-label": f"Role of {short(column.name)}"}
+    return html.Div(menu, role="group", **labelled)

@@ -1,0 +1,71 @@
+"""How the bytes become a table: sheet, header, separator, decimal mark and encoding."""
+
+from typing import Any
+
+from dash import html
+
+from ....core.reading.choices import DECIMAL_MARKS, SEPARATORS, Choices
+from ....core.reading.inspection import Inspection
+from ....core.reading.wording import counted
+from ...widgets.frame import card
+from .controls import GUESS, choice_dropdown, choice_number, drawn_value
+
+RESET = "data-reset"
+HELP = (
+    "The format is told from the file's content. Each change reads the file again, and Back undoes it. "
+    "Changing the sheet, header, separator or encoding also returns the roles to their guesses."
+)
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16-le": "UTF-16",
+    "cp1252": "Western",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp932": "Japanese",
+    "gb18030": "Chinese, simplified",
+    "big5": "Chinese, traditional",
+    "cp949": "Korean",
+    "mac-roman": "Old Mac",
+}
+HEADERS = {True: "Yes", False: "No"}
+_CONTROLS = {
+    "workbook": ("sheet", "header", "skip", "decimal"),
+    "ARFF": ("encoding",),
+    "LIBSVM": (),
+    "Parquet": ("decimal",),
+}
+_TEXT_CONTROLS = ("header", "separator", "decimal", "skip", "encoding")
+
+
+def layout(choices: Choices, found: Inspection) -> Any:
+    controls = [_control(name, choices, found) for name in _CONTROLS.get(found.format, _TEXT_CONTROLS)]
+    facts = f"Read as {found.format}: {counted(found.rows, 'row')}, {counted(len(found.columns), 'column')}."
+    reset = html.Button("Guess everything again", id=RESET, className="quiet", hidden=choices == Choices())
+    return card(
+        "File",
+        HELP,
+        html.Div(controls, className="controls"),
+        html.P(facts, className="muted small") if found.columns else None,
+        tools=[reset],
+    )
+
+
+def _control(name: str, choices: Choices, found: Inspection) -> Any:
+    value = drawn_value(name, choices, found)
+    if name == "skip":
+        return choice_number(name, "Lines to skip", value, min=0, step=1, placeholder="Guess")
+    separator = next((word for word, sign in SEPARATORS.items() if sign == found.separator), None)
+    menus: dict[str, tuple[str, dict[Any, str], Any]] = {
+        "sheet": ("Sheet", {sheet: sheet for sheet in found.sheets}, found.sheet),
+        "header": ("Header", HEADERS, found.header),
+        "separator": ("Separator", {word: word.capitalize() for word in SEPARATORS}, separator),
+        "decimal": ("Decimal mark", {word: word.capitalize() for word in DECIMAL_MARKS}, None),
+        "encoding": ("Encoding", ENCODINGS, None),
+    }
+    title, options, guessed = menus[name]
+    guess = f"{options[guessed]} (guessed)" if value == GUESS and guessed in options else "Guess"
+    return choice_dropdown(name, title, {GUESS: guess} | options, value)

@@ -1,0 +1,116 @@
+"""How the file was read, with every guess open to change. It also serves a file that could not be read."""
+
+from typing import Any
+
+from dash import ALL, Dash, Input, State, ctx, html
+
+from ....core.jobs.inspecting import inspection_job
+from ....core.jobs.queue import Queue
+from ....core.jobs.view import View
+from ....core.reading.choices import Choices
+from ....core.reading.inspection import Inspection
+from ....core.reading.revision import with_choice, with_role
+from ....core.reading.wording import without_flags
+from ...address import ADDRESS, link, navigate
+from ...widgets.frame import card
+from ...widgets.job_panel import JobPanel
+from ...widgets.notices import callout, notice_list
+from ..page import Page
+from . import column_table, file_card, label_card, settings_cards
+from .controls import CHOICE, GUESS, ROLE, drawn_value
+
+READING = JobPanel("data-reading")
+
+
+def layout(view: View) -> list[Any]:
+    if view.upload.holds_results:
+        return [callout("This file holds saved results, so there is nothing to choose in reading it.")]
+    job, choices = inspection_job(view.upload), view.upload.choices
+    is_fresh = job.result_key in view.store
+    found = _inspection(view)
+    cards = [] if found is None else _cards(view, choices, found)
+    return [
+        html.Div(
+            _status(found) if found and is_fresh else READING.layout(view.queue.offer(job)), id="data-status"
+        ),
+        html.Div(cards, id="data-cards", className="stack" if is_fresh else "stack stale"),
+        settings_cards.layout(view),
+    ]
+
+
+def _inspection(view: View) -> Inspection | None:
+    """While the file is read again, the reading before the change stays on the page."""
+    before = view.store.find(str(view.params.values.get("was", "")))
+    uploads = [view.upload, before] if before and before.file == view.upload.file else [view.upload]
+    return next(filter(None, (view.queue.result(inspection_job(upload)) for upload in uploads)), None)
+
+
+def _status(found: Inspection) -> Any:
+    if found.error:
+        return callout(html.Strong("Not measured yet. "), without_flags(found.error), warning=True)
+    return callout("Change any guess below; it takes effect at once. ", link("See the results →", "/"))
+
+
+def _cards(view: View, choices: Choices, found: Inspection) -> list[Any]:
+    top = [file_card.layout(choices, found), label_card.layout(choices, found)]
+    return [
+        html.Div(top, className="columns wide-narrow" if found.label else ""),
+        column_table.layout(view.params, choices, found),
+        card("Noticed while reading", None, notice_list(found.notices)) if found.notices else None,
+    ]
+
+
+def register(app: Dash, queue: Queue) -> None:
+    READING.register(app, queue)
+    settings_cards.register(app)
+    app.clientside_callback(
+        "() => separatrix.refresh()", Input(READING.finished, "data"), prevent_initial_call=True
+    )
+    app.clientside_callback(
+        "text => separatrix.go({params: {find: text || null, from: null}})",
+        Input(column_table.FIND, "value"),
+        prevent_initial_call=True,
+    )
+
+    @app.callback(
+        Input({"type": CHOICE, "name": ALL}, "value"),
+        Input({"type": ROLE, "name": ALL}, "value"),
+        *(Input(button, "n_clicks", allow_optional=True) for button in _BUTTONS),
+        State(ADDRESS, "data"),
+        prevent_initial_call=True,
+    )
+    def change(*values: Any) -> None:
+        view = View(queue, values[-1])
+        found = _inspection(view)
+        # Several inputs fire together only when the page is drawn.
+        if found is None or view.lost or len(ctx.triggered) != 1:
+            return
+        choices = _changed(view.upload.choices, found, ctx.triggered_id, ctx.triggered[0]["value"])
+        if choices != view.upload.choices:
+            revised = view.store.revise(view.upload, choices)
+            navigate(**view.data_with(revised, instead_of=view.upload), was=view.upload.token)
+
+
+_BUTTONS = {file_card.RESET: None, label_card.SPLIT: "median", label_card.UNSPLIT: None}
+
+
+def _changed(choices: Choices, found: Inspection, control: Any, value: Any) -> Choices:
+    if control is None or (isinstance(control, str) and not value):
+        return choices
+    if control == file_card.RESET:
+        return Choices()
+    if isinstance(control, str):
+        return with_choice(choices, "split", _BUTTONS[control], found.label)
+    name = control["name"]
+    if control["type"] == ROLE:
+        column = next((each for each in found.columns.values() if each.position == name), None)
+        if column is None or value == column_table.drawn_role(column, choices):
+            return choices
+        return with_role(choices, column.name, value, found.label)
+    value = (value or []) if name == "classes" else None if value == "" else value
+    if name not in choices.to_dict() or value == drawn_value(name, choices, found):
+        return choices
+    return with_choice(choices, name, None if value == GUESS else value, found.label)
+
+
+PAGE = Page("/data", "Data", layout, register, needs="file")

@@ -1,0 +1,110 @@
+"""As much as can be said about a file, even one that cannot be read, for someone who is to settle how."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from ..errors import InputError
+from ..notices import Notice
+from . import workbook
+from .assembly import assemble, class_levels
+from .choices import Choices, Limits
+from .decoding import decoded
+from .formats import read_table
+from .labels import is_numeric
+from .plan import Plan, make_plan
+from .table import Column
+from .unpacking import unpacked
+from .wording import short
+
+PREVIEW_ROWS = 12
+_MOST_CLASSES = 2_000
+_LINE_LENGTH = 300
+
+
+@dataclass(frozen=True)
+class ColumnPreview:
+    position: int
+    name: str
+    role: str
+    reason: str
+    cells: list[str]
+
+
+@dataclass
+class Inspection:
+    """Each stage of the reading fills in its part, until one fails and leaves `error`."""
+
+    error: str = ""
+    format: str = ""
+    sheets: list[str] = field(default_factory=list)
+    first_lines: list[str] = field(default_factory=list)
+    sheet: str | None = None
+    header: bool | None = None
+    separator: str | None = None
+    rows: int = 0
+    row_numbers: list[int] = field(default_factory=list)
+    columns: dict[str, ColumnPreview] = field(default_factory=dict)
+    label: str | None = None
+    # Lowest, median and highest value of a label that could be split.
+    label_range: tuple[float, float, float] | None = None
+    classes: dict[str, int] = field(default_factory=dict)
+    notices: list[Notice] = field(default_factory=list)
+
+
+def inspect(source: Path | bytes, choices: Choices, limits: Limits) -> Inspection:
+    found = Inspection()
+    try:
+        plan = _plan(found, unpacked(source, limits), choices, limits)
+        _describe_columns(found, plan)
+        _describe_label(found, plan, choices, limits)
+        found.notices = assemble(plan, choices, limits).notices
+    except InputError as error:
+        found.error = str(error)
+    return found
+
+
+def _plan(found: Inspection, content: bytes, choices: Choices, limits: Limits) -> Plan:
+    if content.startswith(workbook.MAGIC):
+        found.format, found.sheets = "workbook", workbook.sheet_names(content)
+    else:
+        found.first_lines = _first_lines(content, choices)
+    table = read_table(content, choices, limits)
+    found.format, found.sheet = table.format, table.sheet
+    found.header, found.separator = table.header, table.separator
+    found.rows, found.row_numbers = len(table.row_numbers), table.row_numbers[:PREVIEW_ROWS].tolist()
+    return make_plan(table, choices)
+
+
+def _first_lines(content: bytes, choices: Choices) -> list[str]:
+    try:
+        text, _ = decoded(content[: 1 << 16], choices.encoding)
+    except InputError:
+        return []
+    return [line[:_LINE_LENGTH] for line in text.decode().split("\n")[:PREVIEW_ROWS]]
+
+
+def _describe_columns(found: Inspection, plan: Plan) -> None:
+    found.columns = {
+        column.name: ColumnPreview(at, column.name, guess.role, guess.reason, _cells(column))
+        for at, (column, guess) in enumerate(zip(plan.columns, plan.guesses.values(), strict=True))
+    }
+
+
+def _cells(column: Column) -> list[str]:
+    cells = column.raw.cells.slice(0, PREVIEW_ROWS).to_pylist()
+    return ["" if cell is None else short(str(cell)) for cell in cells]
+
+
+def _describe_label(found: Inspection, plan: Plan, choices: Choices, limits: Limits) -> None:
+    label, found.label = plan.label, plan.label.name
+    values = label.distinct_numbers
+    if is_numeric(label) and len(values) > 2 and np.isfinite(values).all():
+        found.label_range = float(values[0]), float(np.nanmedian(label.numbers)), float(values[-1])
+    with suppress(InputError):
+        levels = class_levels(plan, replace(choices, classes=()), limits)
+        counts = np.bincount(levels.codes[levels.codes >= 0], minlength=len(levels.names))
+        largest = np.sort(np.argsort(-counts, kind="stable")[:_MOST_CLASSES])
+        found.classes = {levels.names[at]: int(counts[at]) for at in largest if counts[at]}
