@@ -10,11 +10,11 @@ from .core.errors import InputError
 from .core.version import VERSION
 
 if TYPE_CHECKING:
+    from .components.notebook import measure
     from .core.classifiers.comparison import compare
     from .core.classifiers.selection import choose
     from .core.explain.explanation import explain
     from .core.forecast.prediction import forecast
-    from .core.profile import measure
     from .core.reading.reader import read
     from .core.reference.tables import reference
 
@@ -27,7 +27,7 @@ _HOMES = {
     "compare": ".core.classifiers.comparison",
     "explain": ".core.explain.explanation",
     "forecast": ".core.forecast.prediction",
-    "measure": ".core.profile",
+    "measure": ".components.notebook",
     "read": ".core.reading.reader",
     "reference": ".core.reference.tables",
 }

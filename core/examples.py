@@ -11,21 +11,24 @@ from sklearn import datasets
 @dataclass(frozen=True)
 class Example:
     title: str
+    label: str
     about: str
 
 
 EXAMPLES = {
-    "iris": Example("Iris", "Three species of iris, by the size of their petals and sepals"),
-    "wine": Example("Wine", "Three cultivars, by chemical analysis"),
-    "breast-cancer": Example("Breast cancer", "Benign or malignant, by the shape of cell nuclei"),
-    "digits": Example("Digits", "Handwritten digits, as 8 × 8 pixels"),
-    "noise": Example("Noise", "Random numbers with random labels: nothing to learn"),
+    "iris": Example("Iris", "species", "Three species of iris, by the size of their petals and sepals"),
+    "wine": Example("Wine", "cultivar", "Three cultivars, by chemical analysis"),
+    "breast-cancer": Example(
+        "Breast cancer", "diagnosis", "Benign or malignant, by the shape of cell nuclei"
+    ),
+    "digits": Example("Digits", "digit", "Handwritten digits, as 8 × 8 pixels"),
+    "noise": Example("Noise", "coin", "Random numbers with random labels: nothing to learn"),
 }
 
 
 @cache
 def example_file(name: str) -> bytes:
-    return _table(name).to_csv(index=False).encode()
+    return _table(name).rename(columns={"label": EXAMPLES[name].label}).to_csv(index=False).encode()
 
 
 def _table(name: str) -> pd.DataFrame:

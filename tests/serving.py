@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 START_SECONDS = 240
+PROGRAM = Path(sys.executable).with_name("separatrix")
 
 
 @dataclass
@@ -20,10 +21,10 @@ class Server:
 
 
 @contextmanager
-def running_server(folder, *flags, **environment):
+def running_server(folder, *flags, program=PROGRAM, **environment):
     """Keeps its uploads and its log in `folder`."""
     log = Path(folder) / "server.log"
-    command = [Path(sys.executable).with_name("separatrix"), "serve", "--no-browser", "--port", "0"]
+    command = [program, "serve", "--no-browser", "--port", "0"]
     with log.open("w") as output:
         process = subprocess.Popen(
             [*command, "--cache-dir", folder, *flags], stderr=output, env=os.environ | environment

@@ -6,7 +6,7 @@ import pandas as pd
 from ...core.measures.catalogue import CATALOGUE
 from ...core.wording import number
 from .axes import axis_for
-from .theme import ACCENT, SEQUENTIAL, Figure, as_text, layout
+from .theme import BLUE, HEAT, Figure, as_text, layout
 
 MOST_WRITTEN_CLASSES = 8
 MOST_NAMED_CLASSES = 40
@@ -15,7 +15,7 @@ LONGEST_TICK = 14
 
 def heat_map(pairs: pd.DataFrame, name: str, focused: int | None = None) -> Figure:
     """The lower triangle; darker is harder. A cell's customdata is its pair's position."""
-    classes = pd.Index(sorted({*pairs["class_a"], *pairs["class_b"]}, key=_numbers_in_order))
+    classes = pd.Index(class_order(pairs))
     both = classes.get_indexer(pairs["class_a"]), classes.get_indexer(pairs["class_b"])
     across, down = np.minimum(*both), np.maximum(*both)
     axis = axis_for(name, pairs[name])
@@ -31,7 +31,7 @@ def heat_map(pairs: pd.DataFrame, name: str, focused: int | None = None) -> Figu
         "hovertemplate": f"%{{hovertext}}<br>{name} %{{text}}<extra></extra>",
         "texttemplate": "%{text}" if len(classes) <= MOST_WRITTEN_CLASSES else "",
         "hoverongaps": False,
-        "colorscale": SEQUENTIAL,
+        "colorscale": HEAT,
         "reversescale": CATALOGUE[name].harder == "lower",
         "colorbar": {"thickness": 10, "outlinewidth": 0, "title": {"text": name}, **axis.ticks()},
         "xgap": int(len(classes) <= MOST_NAMED_CLASSES),
@@ -53,10 +53,14 @@ def heat_map(pairs: pd.DataFrame, name: str, focused: int | None = None) -> Figu
     }
 
 
+def class_order(pairs: pd.DataFrame) -> list[str]:
+    return sorted({*pairs["class_a"], *pairs["class_b"]}, key=_numbers_in_order)
+
+
 def _numbers_in_order(name: str) -> tuple[int, str]:
     return (len(name) if name.isdecimal() else 10**6, name)
 
 
 def _outline(x: int, y: int) -> dict[str, object]:
     corners = {"x0": x - 0.5, "x1": x + 0.5, "y0": y - 0.5, "y1": y + 0.5}
-    return {"type": "rect", "line": {"color": ACCENT, "width": 3}, **corners}
+    return {"type": "rect", "line": {"color": BLUE, "width": 3}, **corners}

@@ -6,6 +6,7 @@ import pandas as pd
 
 from ...core.atlas import OWN, atlas
 from ...core.measures.catalogue import CATALOGUE
+from ...core.reference.projection import COMPONENTS
 from ...core.wording import pair_name
 from .axes import Axis, axis_for, axis_title
 from .points import Colouring, groups, tooltips
@@ -14,6 +15,7 @@ from .theme import INK, LINE, Figure, as_text, layout
 # A page may hold only a few WebGL plots, so SVG is used for as long as it stays quick.
 MOST_SVG_POINTS = 4000
 LONGEST_LABEL = 44
+OUTLYING = 0.005
 
 
 def map_figure(
@@ -48,6 +50,8 @@ def map_figure(
         key: {"title": {"text": axis_title(axis.name, scale, axis.log)}, **axis.ticks()}
         for key, axis in (("xaxis", across), ("yaxis", up))
     }
+    if (table["kind"] == OWN).any():
+        labels += _zoom_to_bulk(table, {"xaxis": x, "yaxis": y}, axes)
     return {"data": traces, "layout": layout(**axes, annotations=labels, showlegend=True)}
 
 
@@ -57,6 +61,21 @@ def reference_map(scale: str = "none", x: str = "PC1", y: str = "PC2", opacity: 
     for trace in figure["data"]:
         trace["marker"]["opacity"] = opacity
     return figure
+
+
+def _zoom_to_bulk(table: pd.DataFrame, names: dict[str, str], axes: dict[str, Any]) -> list[dict[str, Any]]:
+    """A few outliers would squeeze the later components into a corner. Returns the note that says so."""
+    outside = pd.Series(False, table.index)
+    for key, name in names.items():
+        if name in COMPONENTS[2:]:
+            wanted = [*table[name].quantile([OUTLYING, 1 - OUTLYING]), *table.loc[table["kind"] == OWN, name]]
+            margin = 0.1 * (max(wanted) - min(wanted))
+            axes[key]["range"] = [min(wanted) - margin, max(wanted) + margin]
+            outside |= ~table[name].between(*axes[key]["range"])
+    corner = {"xref": "paper", "yref": "paper", "x": 1, "y": 0, "showarrow": False, "font": {"size": 10}}
+    return (
+        [corner | {"text": f"{outside.sum()} out of view: double-click to see all"}] if outside.any() else []
+    )
 
 
 def _label(pair: "pd.Series[Any]", across: Axis, up: Axis) -> dict[str, Any]:

@@ -32,6 +32,8 @@ OWN = (
 # The two classes of one problem.
 CLASSES = (Look("", BLUE, "circle"), Look("", VERMILION, "triangle-up"))
 SEQUENTIAL = [[0, "#fde725"], [0.25, "#5ec962"], [0.5, "#21918c"], [0.75, "#3b528b"], [1, "#6a1b8a"]]
+# For filled cells, which unlike markers may be pale.
+HEAT = [[0, "#fdf3dc"], [0.35, "#f3b95f"], [0.7, "#c8553d"], [1, "#5c1f45"]]
 DIVERGING = [[0, BLUE], [0.5, "#c9ccd1"], [1, VERMILION]]
 # The style sheet turns text in this colour light on a dark page. Lines are a grey that suits both.
 INK = "#2b3140"

@@ -26,7 +26,7 @@ def layout(queue: Queue) -> html.Div:
     body = [
         html.P(id=MESSAGE, className="callout warning", role="alert"),
         workspace.upload_progress(),
-        html.Div(bar, id="workspace", className="workspace", hidden=True),
+        html.Div(bar, id="workspace", className="workspace away"),
         html.Main(id="page", className="stack"),
     ]
     return html.Div(
@@ -48,7 +48,7 @@ def register(app: Dash, queue: Queue, pages: Sequence[Page]) -> None:
 
     @app.callback(
         Output("navigation", "children"),
-        Output("workspace", "hidden"),
+        Output("workspace", "className"),
         Output(workspace.EXAMPLE_LINKS, "children"),
         Output("data-sets", "children"),
         Output(MEASURING.request, "data"),
@@ -64,9 +64,10 @@ def register(app: Dash, queue: Queue, pages: Sequence[Page]) -> None:
         page = _page_at(view.path, pages)
         navigation = _navigation(pages, page or pages[0])
         if page and page.needs == "nothing":
-            return navigation, True, [], [], None, _body(view, page), visit
+            return navigation, "workspace away", [], [], None, _body(view, page), visit
         ticket = _ticket_to_follow(view)
-        bar = (False, workspace.example_links(view), workspace.data_sets(view))
+        size = "workspace" if page in (None, pages[0]) else "workspace compact"
+        bar = (size, workspace.example_links(view), workspace.data_sets(view))
         # The earlier results stay on the page until there are new ones.
         stays = (
             page and page.needs != "file" and not view.is_ready and drawn and drawn["path"] == visit["path"]

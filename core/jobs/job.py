@@ -35,7 +35,7 @@ class Source:
 
 @dataclass(frozen=True)
 class Job:
-    """`task(source, progress, **arguments)`, where the task is a module's function and the arguments are JSON."""
+    """`task(source, progress, **arguments)`, for a module's function and arguments that are JSON."""
 
     task: Callable[..., Any]
     upload: Upload

@@ -1,7 +1,7 @@
 """What an address asks to see, checked and looked up."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
@@ -9,17 +9,19 @@ import pandas as pd
 
 from ..atlas import atlas
 from ..encoding import CATEGORY_CODINGS
+from ..explain.chance import Chance
 from ..measured import Measured
 from ..params import Params
 from ..problem import SCALES
 from ..summary import hardness_order
 from .job import Job
-from .measuring import measure_upload, open_results
+from .measuring import measure_upload, open_results, shuffle_pair
 from .queue import Queue
 from .store import Upload, example_upload
 
 DEFAULT_EXAMPLE = example_upload("iris")
 MOST_UPLOADS = 12
+MOST_CELLS_TESTED = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +96,19 @@ class View:
     def pair(self) -> "pd.Series[Any]":
         """The focused pair's row of the current data set's table."""
         return self.current.measured.pairs.iloc[self.pair_position]
+
+    @cached_property
+    def chance(self) -> Chance | None:
+        """Of the focused pair. Any but the hardest is tested while the page waits, if the data set is small."""
+        measured = self.current.measured
+        if measured.profile is None or self.pair_position in measured.chances:
+            return measured.chances.get(self.pair_position)
+        if sum(measured.profile.class_counts.values()) * self.pair["features"] > MOST_CELLS_TESTED:
+            return None
+        classes = [self.pair["class_a"], self.pair["class_b"]]
+        job = self.job(shuffle_pair, classes=classes, settings=asdict(measured.profile.settings))
+        chance: Chance = self.queue.run_here(job)
+        return chance
 
     @property
     def sample_remark(self) -> str:

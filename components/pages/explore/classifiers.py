@@ -19,9 +19,9 @@ from .state import Exploration
 
 REGION = "region"
 HELP = (
-    "Cross-validated errors of the default panel on the selected reference problems that have at least ten rows "
-    "a class. Each source counts equally. A classifier is as good as the best where its error is within one "
-    "standard error of the lowest."
+    "Cross-validated errors of the default panel on the selected reference problems that have at least ten "
+    "rows a class. Each source counts equally. A classifier is as good as the best where its error is within "
+    "one standard error of the lowest."
 )
 
 

@@ -34,18 +34,18 @@ def layout(view: View) -> list[Any]:
     loadings = plot_frame(
         "loadings-plot",
         "Loadings and variance",
-        "How much each measure weighs in each component. Under a component's name is its share of the variance.",
+        "How much each measure weighs in each component. Under its name is its share of the variance.",
         loadings_figure(projection(view.scale)),
         buttons=(),
     )
     frames = [plots.frame(name, state) for name in dict.fromkeys(first + names)]
     return [
         _controls(state),
+        selection.bar(),
         html.Div([*frames, loadings], className="columns linked-views"),
         html.Div(
             [selection.table_card(state), classifiers.region_card(state)], className="columns wide-narrow"
         ),
-        selection.bar(),
     ]
 
 

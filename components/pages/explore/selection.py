@@ -28,17 +28,17 @@ def bar() -> html.Div:
     ]
     stores = [dcc.Store(id=SELECTION), dcc.Store(id=CLICKED), dcc.Download(id="selection-file")]
     count = html.Strong(id="selection-count", role="status")
-    hint = html.Span("Drag in any plot to select.", className="muted small")
-    row = html.Div([count, *buttons, hint], className="row")
-    return html.Div([row, html.Div(id=PROBLEM), *stores], className="selection-bar")
+    hint = html.Span("Drag in any plot to select; click a point to see it.", className="muted small")
+    row = html.Div([count, *buttons], className="row")
+    return html.Div([row, html.Div(hint, id=PROBLEM), *stores], className="selection-bar")
 
 
 def table_card(state: Exploration) -> html.Section:
     listed = _listed(state)
     return card(
         "Problems",
-        "The selected problems, or all of them with yours first. Click a heading to sort, or a row to see it.",
-        grid(TABLE, listed.iloc[:0]),
+        "The selected problems, or all, with yours first. Click a heading to sort, or a row to see it.",
+        grid(TABLE, listed.iloc[:0], height=420),
         dcc.Store(id=ROWS, data=grid_rows(listed)),
     )
 
@@ -65,7 +65,7 @@ def register(app: Dash, queue: Queue) -> None:
             prevent_initial_call=True,
         )
     app.clientside_callback(
-        f"cell => cell && separatrix.set('{CLICKED}', {{data: {{points: [{{customdata: [Number(cell.rowId)]}}]}}}})",
+        f"c => c && separatrix.set('{CLICKED}', {{data: {{points: [{{customdata: [Number(c.rowId)]}}]}}}})",
         Input(TABLE, "cellClicked"),
         prevent_initial_call=True,
     )

@@ -12,20 +12,15 @@ from ....core.jobs.queue import Queue
 from ....core.jobs.view import View
 from ....core.profile import Profile
 from ...address import ADDRESS
+from ...report.of_view import report_of
 from ...widgets.frame import card
 
 FILE = "overview-file"
 
 
-def _report(view: View, _: Profile) -> str:
-    from ...report.of_view import report_of
-
-    return report_of(view)
-
-
 # By the file's ending: the button's words, and what makes the content.
 FORMATS: dict[str, tuple[str, Callable[[View, Profile], str]]] = {
-    "html": ("Report", _report),
+    "html": ("Report", lambda view, _: report_of(view)),
     "csv": ("CSV", lambda view, profile: profile_csv(view.current.upload.name, profile)),
     "json": (
         "JSON",
@@ -43,8 +38,8 @@ def layout(view: View) -> html.Section | None:
         "Take it away",
         None,
         html.P(
-            "The report is one HTML file that opens offline, with the verdict, profile, maps, notices and the "
-            "settings that reproduce them. The other three hold the measures of every pair.",
+            "The report is one HTML file that opens offline, with the verdict, profile, maps, notices and "
+            "the settings that reproduce them. The other three hold the measures of every pair.",
             className="muted",
         ),
         html.Div(buttons, className="row"),

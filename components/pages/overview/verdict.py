@@ -1,12 +1,9 @@
 """The answer in plain words, and what might make it misleading."""
 
-from dataclasses import asdict
 from typing import Any
 
 from dash import html
 
-from ....core.explain.chance import Chance
-from ....core.jobs.measuring import shuffle_pair
 from ....core.jobs.view import View
 from ....core.summary import hardness_order
 from ....core.wording import duration, pair_name
@@ -14,8 +11,6 @@ from ...address import link
 from ...widgets.frame import card
 from ...widgets.notices import notice_list
 from ...widgets.pair_picker import pair_picker
-
-MOST_CELLS_TESTED = 1_000_000
 
 
 def verdict_card(view: View) -> html.Section:
@@ -27,7 +22,7 @@ def verdict_card(view: View) -> html.Section:
         html.H1("Your collection"),
         html.P(f"{measured.summary}, drawn as they were measured."),
     ]
-    if found := measured.verdict(view.pair_position, _chance(view)):
+    if found := measured.verdict(view.pair_position, view.chance):
         onward = [link("Which classifier is enough?", "/compare"), link("Why is it so?", "/why")]
         words = [
             html.H1(found.headline, id="verdict"),
@@ -50,19 +45,6 @@ def notices_card(view: View) -> html.Section | None:
         "sampled": link(f"Measure every row (about {duration(measured.exact_seconds)})", exact=1),
     }
     return card(html.Span("Worth knowing", id="notices"), None, notice_list(measured.notices, remedies))
-
-
-def _chance(view: View) -> Chance | None:
-    """For another pair than the hardest, if the data set is small enough to test while the page waits."""
-    measured = view.current.measured
-    if measured.profile is None or view.pair_position in measured.chances:
-        return None
-    if sum(measured.profile.class_counts.values()) * view.pair["features"] > MOST_CELLS_TESTED:
-        return None
-    classes = [view.pair["class_a"], view.pair["class_b"]]
-    job = view.job(shuffle_pair, classes=classes, settings=asdict(measured.profile.settings))
-    chance: Chance = view.queue.run_here(job)
-    return chance
 
 
 def _warning_count(view: View) -> html.A | None:

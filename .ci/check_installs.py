@@ -1,0 +1,80 @@
+"""Installs the project from a wheel and from a git URL, away from this folder, and uses both.
+
+The dependencies are borrowed from the running environment, which saves installing them twice more.
+"""
+
+import json
+import re
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import urllib.request
+import venv
+import zipfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+SHIPPED = ("assets", "components", "core", "docs", "reference_data")
+TABLE = "x,y,label\n0,1,a\n1,3,a\n2,2,a\n10,2,b\n11,1,b\n12,3,b\n"
+
+sys.path.insert(0, str(ROOT / "tests"))
+from serving import running_server  # noqa: E402
+
+
+def run(*command, **options):
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
+
+
+def pip(*arguments):
+    run(sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check", *arguments)
+
+
+def install(what, folder):
+    """Returns the folder of the installed commands."""
+    venv.create(folder)
+    python = folder / "bin" / "python"
+    pip("--python", python, "install", "--no-deps", what)
+    # A path in a .pth file does not run that folder's own .pth files, so the editable install stays out.
+    packages = next(folder.glob("lib/*/site-packages"))
+    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    home = run(python, "-c", "import separatrix; print(separatrix.__file__)", cwd=folder)
+    assert Path(home.strip()).is_relative_to(folder), home
+    return folder / "bin"
+
+
+def check_contents(wheel):
+    names = set(zipfile.ZipFile(wheel).namelist())
+    strays = {name for name in names if not re.match(r"separatrix(/|-[^/]+\.dist-info/)", name)}
+    assert not strays, strays
+    absent = {f"separatrix/{name}" for name in run("git", "ls-files", *SHIPPED, cwd=ROOT).split()} - names
+    assert not absent, f"left out of the wheel: {sorted(absent)}"
+
+
+def check_use(commands, folder):
+    (folder / "table.csv").write_text(TABLE)
+    printed = run(commands / "separatrix", "measure", "table.csv", "--format", "json", cwd=folder)
+    assert json.loads(printed)["files"][0]["pairs"][0]["separable"] is True
+    with running_server(folder, program=commands / "separatrix") as server:
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        page = direct.open(server.url).read().decode()
+        assets = re.findall(r'"/(assets/[^"]+)"', page)
+        assert any(".css" in asset for asset in assets)
+        for path in [*assets, "docs/README.md", "_dash-layout"]:
+            assert direct.open(server.url + path).read()
+
+
+def main():
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch).resolve()
+        run("git", "clone", "--quiet", ROOT, folder / "clone")
+        pip("wheel", "--no-deps", "--wheel-dir", folder, folder / "clone")
+        wheel = next(folder.glob("separatrix-*.whl"))
+        check_contents(wheel)
+        for name, what in (("wheel", wheel), ("git", f"git+{ROOT.as_uri()}")):
+            check_use(install(what, folder / name), folder / name)
+            print(f"Installed from the {name}: the command and the app work.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,140 @@
+import io
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from browsing import choose, start_upload, traces, upload
+from playwright.sync_api import expect
+from serving import running_server
+
+import separatrix
+from separatrix.core.export import profile_csv
+
+
+def write_blobs(path, rows=60, features=3, classes=("a", "b"), seed=0):
+    rng = np.random.default_rng(seed)
+    labels = np.arange(rows) % len(classes)
+    table = pd.DataFrame(rng.normal(size=(rows, features)) + labels[:, None]).round(3).add_prefix("x")
+    table.assign(label=np.array(classes)[labels]).to_csv(path, index=False)
+    return path
+
+
+def own_points(page, graph_id="overview-map"):
+    return {trace["name"]: len(trace["customdata"]) for trace in traces(page, graph_id) if "meta" in trace}
+
+
+def downloaded(page, button):
+    with page.expect_download() as download:
+        button.click()
+    return download.value.path().read_bytes()
+
+
+def test_it_opens_on_iris_and_a_pair_can_be_focused(page):
+    page.goto("")
+    expect(page.locator("#subject")).to_contain_text("versicolor vs virginica, the hardest of 3 pairs")
+    expect(page.locator("#measure-N1 .value")).to_have_text("0.11")
+    assert sum(len(trace["x"]) for trace in traces(page, "overview-map")) == 944 + 3
+    choose(page, "pair-picker", "setosa vs versicolor")
+    expect(page.locator("#verdict")).to_have_text("Easy")
+    expect(page.locator("#measure-N1 .value")).to_have_text("0.02")
+    page.go_back()
+    expect(page.locator("#measure-N1 .value")).to_have_text("0.11")
+    assert downloaded(page, page.get_by_role("button", name="as SVG").first).startswith(b"<svg")
+    assert downloaded(page, page.get_by_role("button", name="as PNG").first).startswith(b"\x89PNG")
+
+
+def test_uploads_are_highlighted_found_again_private_and_deletable(new_page, shared, tmp_path):
+    page = new_page()
+    page.goto("")
+    upload(page, shared / "uci" / "vehicle.arff")
+    expect(page.locator("#subject")).to_contain_text("vehicle.arff · opel vs saab")
+    blobs = write_blobs(tmp_path / "blobs.csv")
+    upload(page, blobs)
+    expect(page.locator("#overview-map .legendtext").last).to_have_text("blobs.csv")
+    assert own_points(page) == {"vehicle.arff": 6, "blobs.csv": 1}
+
+    data = separatrix.read(blobs)
+    saved = pd.read_csv(io.BytesIO(downloaded(page, page.get_by_role("button", name="CSV", exact=True))))
+    assert saved["N1"][0] == pytest.approx(separatrix.measure(data.X, data.y).pairs["N1"][0])
+
+    stranger = new_page()
+    stranger.goto("")
+    assert own_points(stranger) == {"Iris": 3}
+    address = page.url
+    stranger.goto(address)
+    assert own_points(stranger) == {"vehicle.arff": 6, "blobs.csv": 1}
+
+    page.get_by_role("button", name="Delete from the server").click()
+    expect(page.locator("#subject")).to_contain_text("vehicle.arff")
+    stranger.reload()
+    expect(stranger.locator("#page")).to_contain_text("expired or was deleted")
+    page.get_by_role("link", name="Stop showing vehicle.arff").click()
+    expect(page.locator("#subject")).to_contain_text("Iris")
+
+
+def test_a_long_job_survives_a_reload_and_can_be_cancelled(page, tmp_path):
+    # 19,900 pairs take long enough on any machine.
+    many = write_blobs(tmp_path / "many.csv", rows=20_000, classes=[f"c{at}" for at in range(200)])
+    page.goto("")
+    start_upload(page, many)
+    expect(page.locator("#measuring-text")).to_contain_text("in all")
+    expect(page.locator("#verdict")).to_be_visible()
+    page.reload()
+    expect(page.locator("#measuring-text")).to_contain_text("left")
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.locator("#measuring-text")).to_have_text("Cancelled.")
+    expect(page.get_by_role("button", name="Run again")).to_be_visible()
+    assert page.request.get("health").json()["jobs"] == 0
+
+
+def test_a_bad_file_is_explained_and_the_earlier_results_stay(page, tmp_path):
+    page.goto("")
+    expect(page.locator("#subject")).to_contain_text("Iris")
+    start_upload(page, write_blobs(tmp_path / "one.csv", classes=("only",)))
+    expect(page.locator("#measuring-text")).to_contain_text("only")
+    expect(page.locator("#subject")).to_contain_text("Iris")
+
+
+def test_a_pasted_table_is_measured_and_its_names_stay_text(page, tmp_path):
+    tagged = "<a href='//other.example'>x</a>"
+    text = write_blobs(tmp_path / "t.csv", classes=(tagged, "<b>y</b>", "=1+1")).read_text()
+    page.goto("")
+    page.get_by_role("button", name="Paste a table").click()
+    page.locator("#paste-text").fill(text.replace(",", "\t"))
+    page.get_by_role("button", name="Measure").click()
+    expect(page.locator("#subject")).to_contain_text("Pasted table")
+    expect(page.locator("#heat-map")).to_contain_text("<b>y</b>")
+    assert page.locator("#page a[*|href*='other.example']").count() == 0
+    saved = downloaded(page, page.get_by_role("button", name="CSV", exact=True))
+    assert b",=1+1" not in saved
+    assert b"=1+1" in saved
+
+
+def test_saved_results_open_as_a_collection_on_the_map_of_their_scale(page, tmp_path):
+    data = separatrix.read(write_blobs(tmp_path / "blobs.csv", classes="abcd"))
+    results = tmp_path / "results.csv"
+    results.write_text(profile_csv("blobs.csv", separatrix.measure(data.X, data.y, scale="range")))
+    page.goto("")
+    start_upload(page, results)
+    expect(page.locator("#reading")).to_contain_text("6 problems; scaled to 0–1")
+    expect(page.locator("#overview-map .legendtext").last).to_have_text("results.csv")
+    assert own_points(page) == {"results.csv": 6}
+
+
+def test_under_a_prefix_a_large_pair_is_sampled_until_every_row_is_asked_for(page, tmp_path):
+    file = write_blobs(tmp_path / "large.csv", rows=300)
+    with running_server(tmp_path, file, "--prefix", "class/tool", SEPARATRIX_SAMPLE_ROWS="200") as server:
+        assert "/class/tool/?data=" in server.url
+        page.goto(server.url)
+        expect(page.locator("#reading")).to_contain_text("a sample of 200 rows")
+        page.get_by_role("link", name="Measure every row").click()
+        expect(page.locator("#measure-T2 .value")).to_have_text("100")
+        expect(page.locator("#reading")).not_to_contain_text("sample")
+        upload(page, write_blobs(tmp_path / "second.csv", seed=1))
+        expect(page.locator("#subject")).to_contain_text("second.csv")
+        saved = json.loads(downloaded(page, page.get_by_role("button", name="JSON")))
+        assert saved["files"][0]["file"] == "second.csv"
+        manual = page.get_by_role("link", name="Manual").get_attribute("href")
+        assert manual == "/class/tool/docs/README.md"
+        page.close()

@@ -1,0 +1,60 @@
+"""A real server, killed and stopped."""
+
+import time
+
+import numpy as np
+import pandas as pd
+import psutil
+from serving import running_server
+from visitor import Visitor
+
+
+def table(rows, classes):
+    values = pd.DataFrame(np.random.default_rng(0).random((rows, 3)).round(4)).add_prefix("x")
+    return values.assign(label=[f"c{at % classes}" for at in range(rows)]).to_csv(index=False).encode()
+
+
+def start_long_job(visitor, token, again=False):
+    for report in visitor.follow(visitor.visit(data=token).ticket, again):
+        if report["done"] > 0:
+            return
+
+
+def survivors(processes):
+    deadline = time.monotonic() + 30
+    while (alive := [each for each in processes if is_alive(each)]) and time.monotonic() < deadline:
+        time.sleep(0.1)
+    return alive
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def test_a_killed_server_keeps_its_results_and_no_stop_leaves_a_process(tmp_path):
+    with running_server(tmp_path) as server:
+        visitor = Visitor(server.url)
+        small, long = (
+            visitor.upload("small.csv", table(40, 2)),
+            visitor.upload("long.csv", table(20_000, 200)),
+        )
+        assert list(visitor.follow(visitor.visit(data=small).ticket))[-1]["state"] == "done"
+        finished = visitor.visit(data=small)
+        start_long_job(visitor, long)
+        family = psutil.Process(server.process.pid).children(recursive=True)
+        server.process.kill()
+        assert survivors(family) == []
+
+    with running_server(tmp_path) as server:
+        visitor = Visitor(server.url)
+        assert visitor.visit(data=small) == finished
+        assert finished.ticket is None
+        [report] = visitor.follow(visitor.visit(data=long).ticket)
+        assert report["message"] == "The server stopped while this was under way."
+        start_long_job(visitor, long, again=True)
+        family = psutil.Process(server.process.pid).children(recursive=True)
+    assert len(family) >= 2
+    assert survivors(family) == []
