@@ -74,4 +74,7 @@ def read_column(name: str, cells: pd.Series) -> Column:
 
 
 def _numbers(cells: pd.Series) -> Floats:
-    return cells.to_numpy(dtype=np.float64, na_value=np.nan)
+    try:
+        return cells.to_numpy(dtype=np.float64, na_value=np.nan)
+    except OverflowError:  # a Python integer beyond float64, refused with the other huge values
+        return np.full(len(cells), np.inf)

@@ -52,6 +52,7 @@ class Profile:
 class _Measured(NamedTuple):
     row: dict[str, object]
     finite_f1: float
+    proven: bool
 
 
 def measure(
@@ -87,6 +88,7 @@ def measure(
     pairs = pd.DataFrame([one.row for one in measured])
     about_values = remarks.odd_values(pairs) + remarks.sampling(pairs, counts, max_rows)
     about_values += remarks.graph_sampling(pairs)
+    about_values += remarks.unproven(pairs[[not one.proven for one in measured]])
     notices = merged(encoded.notices, warnings, about_values)
     progress("Done", 1.0)
     return Profile(pairs, notices, settings, counts, np.array([one.finite_f1 for one in measured]))
@@ -127,4 +129,4 @@ def _measure_pair(encoded: Encoded, settings: Settings, progress: Progress, pair
     facts = {"rows": rows, "features": features, "separable": geometry.plane.separable}
     values = compute(geometry, settings.measures, within(progress, paper_share, 1))
     row = {"class_a": pair[0], "class_b": pair[1], **facts, **values}
-    return _Measured(row, geometry.features.finite_fisher)
+    return _Measured(row, geometry.features.finite_fisher, geometry.plane.proven)

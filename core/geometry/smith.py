@@ -1,6 +1,7 @@
 """Smith's linear program: min Σtᵢ with aᵢ·w + tᵢ ≥ 1 and t ≥ 0, where aᵢ is row i times its class's sign.
 
-Its dual is max Σαᵢ with Σαᵢaᵢ = 0 and 0 ≤ α ≤ 1. The rows must have full column rank.
+Its dual is max Σαᵢ with Σαᵢaᵢ = 0 and 0 ≤ α ≤ 1. The rows must have full column rank, and `sizes`
+says how many times longer than usual each is.
 """
 
 import math
@@ -15,8 +16,9 @@ from ..threads import in_threads
 
 STEP = "Fitting the separating plane"
 CLEARLY_SEPARATED = 1e-3  # a least margin that rounding cannot have made
-_WANTED_GAP, _ACCEPTED_GAP = 1e-11, 1e-8
-_MAX_STEPS = 200
+_WANTED_GAP, ACCEPTED_GAP = 1e-10, 1e-7
+_MAX_STEPS = 400
+_DAMPING = 1e-7  # bounds the rows' weights in the normal matrix, whose small directions would else be lost
 
 
 class Iterate(NamedTuple):
@@ -25,55 +27,56 @@ class Iterate(NamedTuple):
     duals: Floats  # two rows: α and 1 − α
 
 
-def solve(rows: Floats, progress: Progress) -> Floats:
-    """Optimal weights, or any that put every row clearly on its own side."""
-    weights = interior_point(rows, progress)
-    return highs(rows) if weights is None else weights
+class Solution(NamedTuple):
+    """Optimal weights, or any that put every row clearly on its own side; unless not `proven`."""
+
+    weights: Floats
+    proven: bool
 
 
 def total_slack(margins: Floats) -> float:
     return 0.0 if margins.min() > CLEARLY_SEPARATED else float(np.maximum(1 - margins, 0).sum())
 
 
-def highs(rows: Floats) -> Floats:
+def highs(rows: Floats, sizes: Floats) -> Solution:
     from scipy.optimize import linprog  # slow to import, and seldom needed
 
-    found = linprog(-np.ones(len(rows)), A_eq=rows.T, b_eq=np.zeros(rows.shape[1]), bounds=(0, 1))
-    if not found.success:
-        raise ArithmeticError(f"The linear program could not be solved: {found.message}")
-    return np.asarray(-found.eqlin.marginals)
+    bounds = np.column_stack([np.zeros(len(rows)), sizes])
+    found = linprog(-1 / sizes, A_eq=rows.T / sizes, b_eq=np.zeros(rows.shape[1]), bounds=bounds)
+    return Solution(-found.eqlin.marginals if found.success else np.zeros(rows.shape[1]), found.success)
 
 
-def interior_point(rows: Floats, progress: Progress) -> Floats | None:
-    """Mehrotra's predictor-corrector method. None unless the duality gap proves the optimum."""
-    count, size = rows.shape
-    now = Iterate(np.zeros(size), np.ones((2, count)) * [[1.0], [2.0]], np.full((2, count), 0.5))
-    best, least_gap = now.weights, 1.0
+def interior_point(rows: Floats, sizes: Floats, progress: Progress) -> Solution:
+    """Mehrotra's predictor-corrector method, with the duality gap as its proof."""
+    slacks, duals = np.array([sizes, np.full(len(rows), 2.0)]), np.array([0.1 / sizes, 1 - 0.1 / sizes])
+    now, damping = Iterate(np.zeros(rows.shape[1]), slacks, duals), _DAMPING * sizes**2
+    best, least_gap = now.weights, math.inf
     for step in range(_MAX_STEPS):
         margins, residual = rows @ now.weights, now.duals[0] @ rows
         slack = total_slack(margins)
         if slack == 0:
-            return now.weights
+            return Solution(now.weights, True)
         # The dual value is a lower bound only as far as its constraint holds.
         doubt = math.sqrt((residual @ residual) * (1 + now.weights @ now.weights))
         gap = (abs(slack - now.duals[0].sum()) + doubt) / slack
         if gap < least_gap:
             best, least_gap = now.weights, gap
-        if gap <= _WANTED_GAP or least_gap <= min(_ACCEPTED_GAP, gap / 10) or not math.isfinite(gap):
+        exhausted = not np.vdot(now.slacks, now.duals) > 1e-13 * slack  # further steps only add rounding
+        if gap <= _WANTED_GAP or exhausted:
             break
         progress(STEP, 1 - 0.93**step)
         with np.errstate(all="ignore"):
-            following = _step(rows, now, margins, residual)
+            following = _step(rows, now, margins, residual, damping)
         if following is None:
             break
         now = following
-    return best if least_gap <= _ACCEPTED_GAP else None
+    return Solution(best, bool(least_gap <= ACCEPTED_GAP))
 
 
-def _step(rows: Floats, now: Iterate, margins: Floats, residual: Floats) -> Iterate | None:
+def _step(rows: Floats, now: Iterate, margins: Floats, residual: Floats, damping: Floats) -> Iterate | None:
     weights, slacks, duals = now
     ratios = slacks / duals
-    scaling = 1 / (ratios[0] + ratios[1])
+    scaling = 1 / (ratios[0] + ratios[1] + damping)
     factor, failed = dpotrf(_normal_matrix(rows, scaling))
     if failed:
         return None
@@ -93,7 +96,7 @@ def _step(rows: Floats, now: Iterate, margins: Floats, residual: Floats) -> Iter
     reached = np.vdot(slacks + primal * guess.slacks, duals + dual * guess.duals)
     target = (reached / product) ** 3 * product / slacks.size
     move = direction((target - guess.slacks * guess.duals) / duals - slacks)
-    primal, dual = _longest(slacks, move.slacks, 0.995), _longest(duals, move.duals, 0.995)
+    primal, dual = _longest(slacks, move.slacks, 0.99), _longest(duals, move.duals, 0.99)
     return Iterate(weights + primal * move.weights, slacks + primal * move.slacks, duals + dual * move.duals)
 
 

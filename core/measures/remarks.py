@@ -78,5 +78,13 @@ def graph_sampling(pairs: pd.DataFrame) -> list[Notice]:
     return [Notice("graph-sampled", "warning", message, advice, "survey")]
 
 
+def unproven(pairs: pd.DataFrame) -> list[Notice]:
+    if pairs.empty:
+        return []
+    message = f"No solver could prove the plane optimal for {_named(pairs)}, so L1 may be too high."
+    advice = "Take logarithms of features that span many orders of magnitude."
+    return [Notice("unproven-plane", "warning", message, advice, "measures")]
+
+
 def _named(pairs: pd.DataFrame) -> str:
     return some_of([f"{a} vs {b}" for a, b in zip(pairs["class_a"], pairs["class_b"], strict=True)])

@@ -1,0 +1,133 @@
+"""What measure() returns, and how it behaves while it works."""
+
+import pickle
+import threading
+import tracemalloc
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import shapes
+from numba.core import caching
+from threadpoolctl import threadpool_info
+
+from separatrix import measure
+from separatrix.core.effort import expected_seconds
+from separatrix.core.encoding import encode
+from separatrix.core.geometry.compiled import kernel
+from separatrix.core.measures.catalogue import CATALOGUE, PAPER
+from separatrix.core.problem import make_problem
+from separatrix.core.threads import in_threads, thread_budget, thread_count
+
+
+def data(*sizes, features=3):
+    X = np.random.default_rng(0).normal(size=(sum(sizes), features))
+    return X, np.repeat(list("abcdef")[: len(sizes)], sizes)
+
+
+def test_each_pair_is_measured_and_scaled_on_its_own_rows():
+    X, y = data(20, 30, 1)
+    profile = pickle.loads(pickle.dumps(measure(X, y, scale="range")))
+    assert list(profile.pairs) == ["class_a", "class_b", "rows", "features", "separable", *PAPER]
+    assert profile.pairs.iloc[:, :3].to_numpy().tolist() == [["a", "b", 50], ["a", "c", 21], ["b", "c", 31]]
+    assert profile.class_counts == {"a": 20, "b": 30, "c": 1}
+    pd.testing.assert_frame_equal(profile.pairs[:1], measure(X[:50], y[:50], scale="range").pairs)
+
+
+@pytest.mark.parametrize("asked", [["N3", "F1"], "n3, f1", ("N3", "F1", "N3")])
+def test_chosen_measures_have_the_values_they_have_among_all(asked):
+    chosen = measure(*data(20, 30), asked).pairs.iloc[:, 5:]
+    pd.testing.assert_frame_equal(chosen, measure(*data(20, 30)).pairs[["N3", "F1"]])
+
+
+def test_a_row_limit_samples_only_the_larger_pairs_and_says_so():
+    profile = measure(*data(300, 20, 30), max_rows=100)
+    assert profile.pairs["rows"].tolist() == [100, 100, 50]
+    (said,) = [notice.message for notice in profile.notices if notice.code == "sampled"]
+    assert "a vs b, a vs c are" in said
+    assert "sampled" not in [notice.code for notice in measure(*data(50, 50), max_rows=100).notices]
+
+
+@pytest.mark.parametrize(
+    ("sizes", "limit", "kept"), [((750, 250), 100, 25), ((999, 1), 10, 1), ((5, 5), 2, 1)]
+)
+def test_a_sample_is_stratified_and_keeps_both_classes(sizes, limit, kept):
+    problem = make_problem(encode(*data(*sizes)), "a", "b", max_rows=limit)
+    assert (len(set(problem.rows)), problem.in_b.sum()) == (limit, kept)
+
+
+def test_a_sample_follows_the_seed():
+    encoded = encode(*data(100, 100))
+    first, again, other = (set(make_problem(encoded, "a", "b", "none", s, 50).rows) for s in (1, 1, 2))
+    assert first == again != other
+
+
+@pytest.mark.parametrize("sizes", [(1500, 1500), (600, 600, 5, 5)])
+def test_progress_rises_to_one_in_the_callers_thread(sizes):
+    seen = []
+    with thread_budget(2):
+        measure(*data(*sizes), progress=lambda step, done: seen.append((step, done, threading.get_ident())))
+    steps, shares, threads = zip(*seen, strict=True)
+    assert (shares[0], shares[-1]) == (0, 1)
+    assert shares[-2] > 0.9
+    assert np.diff(shares).min() > -1e-12
+    assert len(set(steps)) > 5
+    assert set(threads) == {threading.get_ident()}
+
+
+def test_an_interrupt_ends_the_threads_and_restores_blas():
+    def interrupt(step, done):
+        if "neighbours" in step and (calls.append(done) or len(calls) == 2):
+            raise KeyboardInterrupt
+
+    calls, problem = [], data(4000, 4000, features=20)
+    with thread_budget(2):
+        before = threading.active_count(), threadpool_info()
+        with pytest.raises(KeyboardInterrupt):
+            measure(*problem, progress=interrupt)
+        assert (threading.active_count(), threadpool_info()) == before
+
+
+def test_threads_do_not_start_threads_of_their_own():
+    with thread_budget(3):
+        assert (thread_count(), list(in_threads(lambda _: thread_count(), range(4)))) == (3, [1] * 4)
+
+
+@pytest.mark.parametrize(("rows", "features"), [(6000, 3), (20, 6000)])
+def test_no_square_matrix_is_made(rows, features):
+    problem = shapes.gaussians(np.random.default_rng(0), rows, features)
+    measure(*problem)  # loading the kernels takes memory of its own
+    tracemalloc.start()
+    try:
+        measure(*problem)
+        assert tracemalloc.get_traced_memory()[1] < 6000**2
+    finally:
+        tracemalloc.stop()
+
+
+def test_kernels_work_with_nowhere_to_keep_them(monkeypatch):
+    def refuse(self):
+        raise PermissionError
+
+    def double(value):
+        return 2 * value
+
+    monkeypatch.setattr(caching._CacheLocator, "ensure_cache_path", refuse)
+    compiled = kernel(double)
+    assert (compiled(2), compiled.stats.cache_path) == (4, None)
+
+
+def test_expected_time_adds_over_pairs_and_grows_with_size():
+    one = expected_seconds([20_000], 20)
+    assert expected_seconds([20_000] * 3, 20) == pytest.approx(3 * one)
+    assert (
+        expected_seconds([20_000], 3) < one < expected_seconds([20_000], 100) < expected_seconds([10**5], 100)
+    )
+
+
+def test_the_manual_has_each_measure_as_the_catalogue_does():
+    manual = (Path(__file__).parents[2] / "docs" / "measures.md").read_text(encoding="utf-8")
+    for entry in map(CATALOGUE.get, PAPER):
+        assert f"| {entry.name} | {entry.title} | {entry.meaning} |" in manual
+        assert entry.formula in manual
