@@ -1,5 +1,6 @@
 """A file's result laid out for a person at a terminal."""
 
+import sys
 import textwrap
 
 import pandas as pd
@@ -10,10 +11,10 @@ from ...core.profile import Settings
 from ...core.reference.placing import percentiles
 from ...core.results import Result
 from ...core.summary import HARDEST_RULE, hardness_order, summaries
-from .terminal import printable, shortened, table_text
+from .terminal import GAP, printable, shortened, table_text
 
 _LONGEST_CLASS = 16
-_PERCENTILE = "Percentile: the share of the 944 reference problems that are easier."
+_LEGEND = "Hard: the harder end. %ile: the percentage of the 944 reference problems that are easier"
 
 
 def table_format(settings: Settings, width: int) -> Format:
@@ -35,8 +36,8 @@ def _one_pair(pairs: pd.DataFrame, settings: Settings, width: int) -> list[str]:
     values = pairs[list(settings.measures)].set_axis(["Value"])
     return [
         _paragraph(f"{_described(pair)}.", width),
-        table_text(_by_measure(values, settings), width),
-        _paragraph(_PERCENTILE, width),
+        _by_measure(values, settings, width),
+        _paragraph(f"{_LEGEND}.", width),
     ]
 
 
@@ -55,26 +56,27 @@ def _many_pairs(pairs: pd.DataFrame, settings: Settings, width: int) -> list[str
         notes += f" Hardest: {hardest}; {HARDEST_RULE}."
     return [
         table_text(listed, width, keys=2),
-        table_text(_by_measure(summary, settings), width),
-        _paragraph(f"{notes} {_PERCENTILE[:-1]} than the value in the column {summary.index[-1]}.", width),
+        _by_measure(summary, settings, width),
+        _paragraph(f"{notes} {_LEGEND} than the {summary.index[-1]} value.", width),
     ]
 
 
-def _by_measure(values: pd.DataFrame, settings: Settings) -> pd.DataFrame:
+def _by_measure(values: pd.DataFrame, settings: Settings, width: int) -> str:
     """A line for each measure, with the percentile of the last row of `values`."""
     entries = [CATALOGUE[name] for name in settings.measures]
     shares = percentiles({name: values[name].iloc[-1] for name in settings.measures}, settings.scale)
-    return pd.DataFrame(
+    table = pd.DataFrame(
         {
-            "Measure": [entry.name for entry in entries],
-            "": [entry.title for entry in entries],
-            "Harder": [entry.harder for entry in entries],
+            "": [entry.name for entry in entries],
+            "Measure": [entry.title for entry in entries],
+            "Hard": [entry.harder.removesuffix("er") for entry in entries],
             **{str(title): row.to_numpy() for title, row in values.iterrows()},
-            "Percentile": (100 * pd.Series([shares[entry.name] for entry in entries]))
-            .round()
-            .astype("Int64"),
+            "%ile": (100 * pd.Series([shares[entry.name] for entry in entries])).round().astype("Int64"),
         }
     )
+    others = table_text(table.drop(columns="Measure"), sys.maxsize).index("\n") + len(GAP)
+    titles = [textwrap.shorten(entry.title, max(width - others, 10), placeholder="…") for entry in entries]
+    return table_text(table.assign(Measure=titles), width)
 
 
 def _described(pair: "pd.Series[str]") -> str:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 PLAIN_WIDTH = 80
-_GAP = "  "
+GAP = "  "
 _LONGEST_STEP = 40
 
 
@@ -109,12 +109,12 @@ def table_text(frame: "pd.DataFrame", width: int = PLAIN_WIDTH, keys: int = 1) -
     columns = [_column(str(name), values) for name, values in frame.items()]
     blocks = [columns[:keys]]
     for column in columns[keys:]:
-        widened = cell_len(_GAP.join(cells[0] for cells in (*blocks[-1], column)))
+        widened = cell_len(GAP.join(cells[0] for cells in (*blocks[-1], column)))
         if widened > width and len(blocks[-1]) > keys:
             blocks.append(columns[:keys])
         blocks[-1].append(column)
     return "\n".join(
-        "".join(_GAP.join(row).rstrip() + "\n" for row in zip(*block, strict=True)) for block in blocks
+        "".join(GAP.join(row).rstrip() + "\n" for row in zip(*block, strict=True)) for block in blocks
     )
 
 

@@ -44,7 +44,7 @@ def run_on_cluster(
 
 def _connect(address: str) -> Any:
     try:
-        return distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        return distributed.Client(address, timeout=_CONNECT_SECONDS)
     except (OSError, ValueError, TypeError) as error:
         raise InputError(f"No Dask scheduler answers at {address}.") from error
 

@@ -14,7 +14,6 @@ from ..results import Result
 
 _SCHEMA = """
 PRAGMA locking_mode = EXCLUSIVE;
-PRAGMA journal_mode = TRUNCATE;
 BEGIN EXCLUSIVE;
 CREATE TABLE IF NOT EXISTS run (settings TEXT);
 CREATE TABLE IF NOT EXISTS entries (key BLOB, checksum TEXT, result TEXT);

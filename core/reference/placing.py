@@ -2,15 +2,19 @@
 
 import math
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ..arrays import Floats
 from ..measures.catalogue import CATALOGUE, PAPER
 from .layout import NOISE
 from .projection import projection
 from .tables import FINITE_F1, reference, stored
+
+_TIE = 1e-9
 
 
 def percentiles(values: Mapping[str, Any], scale: str = "none") -> dict[str, float]:
@@ -18,16 +22,22 @@ def percentiles(values: Mapping[str, Any], scale: str = "none") -> dict[str, flo
 
     A tie is not easier, and an undefined value has an undefined share.
     """
-    names = [name for name in CATALOGUE if name in values]
-    table = reference("paper", scale, measures=names) if names else pd.DataFrame()
-    return {name: _share_easier(table[name], float(values[name]), CATALOGUE[name].harder) for name in names}
+    return {name: _share_easier(name, float(values[name]), scale) for name in CATALOGUE if name in values}
 
 
-def _share_easier(others: "pd.Series[float]", value: float, harder: str) -> float:
+def _share_easier(name: str, value: float, scale: str) -> float:
     if math.isnan(value):
         return math.nan
-    easier = others < value if harder == "higher" else others > value
-    return float((easier & ~np.isclose(others, value, rtol=1e-9, atol=0)).mean())
+    others = _column(name, scale)
+    easier = (
+        others < value * (1 - _TIE) if CATALOGUE[name].harder == "higher" else others > value * (1 + _TIE)
+    )
+    return np.count_nonzero(easier) / len(others)
+
+
+@cache
+def _column(name: str, scale: str) -> Floats:
+    return reference("paper", scale, measures=[name])[name].to_numpy(dtype=float)
 
 
 def nearest(
@@ -39,8 +49,8 @@ def nearest(
     """
     space, table = projection(scale), stored(collection, scale)
     given = {name: values[name] for name in (*PAPER, FINITE_F1) if name in values}
-    point = space.standardised(pd.DataFrame([given])).iloc[0]
-    distance = ((space.standardised(table) - point) ** 2).sum(axis="columns", min_count=1) ** 0.5
+    gaps = pd.DataFrame(space.standardised(table) - space.standardised(pd.DataFrame([given])))
+    distance = (gaps**2).sum(axis="columns", min_count=1) ** 0.5
     closest = table.drop(columns=FINITE_F1).assign(distance=distance).dropna(subset="distance")
     closest = closest.nsmallest(count, "distance")
     return closest.assign(name=problem_names(closest))

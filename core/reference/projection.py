@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from ..measures.catalogue import PAPER
+from ..arrays import Floats
+from ..measures.catalogue import CATALOGUE, PAPER
 from . import paper
 from .tables import FINITE_F1, reference, stored
 
@@ -15,8 +16,8 @@ if TYPE_CHECKING:
     from ..profile import Profile
 
 COMPONENTS = [f"PC{number}" for number in range(1, len(PAPER) + 1)]
-# The other measures are shares, which cannot stray far from the reference.
-_UNBOUNDED = ["F1", "L1", "N2", "T2"]
+# Only these have an edge to be held at. The others are shares, which cannot stray far from the reference.
+_UNBOUNDED = np.isinf([CATALOGUE[name].high for name in PAPER])
 # A reference problem that is measured again on another machine is not beyond the map.
 _EDGE_TOLERANCE = 1e-6
 
@@ -25,23 +26,25 @@ _EDGE_TOLERANCE = 1e-6
 class Projection:
     loadings: pd.DataFrame
     variance_shares: "pd.Series[float]"
-    mean: "pd.Series[float]"
-    deviation: "pd.Series[float]"
-    edge: "pd.Series[float]"
+    mean: Floats
+    deviation: Floats
+    edge: Floats
 
-    def standardised(self, frame: pd.DataFrame) -> pd.DataFrame:
+    def standardised(self, frame: pd.DataFrame) -> Floats:
         """The twelve in standard deviations of the reference, held at its edge. NaN where one is absent."""
-        return (_held(_inputs(frame), self.edge) - self.mean) / self.deviation
+        return self._standardised(_inputs(frame))
 
     def project(self, frame: pd.DataFrame) -> pd.DataFrame:
-        """PC1 to PC12 for each row, and whether a value lay `beyond` the map and was held at its edge.
+        """PC1 to PC12 for each row, and whether a value was absent or lay `beyond` the map's edge.
 
         An infinite F1 gives way to the column `finite_F1` where the frame has one.
         """
         values = _inputs(frame)
-        inside = values[_UNBOUNDED].le(self.edge * (1 + _EDGE_TOLERANCE)).all(axis="columns")
-        position = self.standardised(frame).fillna(0.0) @ self.loadings
-        return position.assign(beyond=~inside | values.isna().any(axis="columns"))
+        position = np.nan_to_num(self._standardised(values)) @ self.loadings.to_numpy()
+        inside = (values <= self.edge * (1 + _EDGE_TOLERANCE)).all(axis=1)
+        return pd.DataFrame(
+            {**dict(zip(COMPONENTS, position.T, strict=True)), "beyond": ~inside}, frame.index
+        )
 
     def cosines(self) -> "pd.Series[float]":
         """How closely each of the first six components points the way of the paper's."""
@@ -49,27 +52,26 @@ class Projection:
         return (self.loadings[theirs.columns] * theirs).sum()
 
     def beside_paper(self) -> pd.DataFrame:
-        """The first six components' loadings, variance shares and cosines, each next to the paper's."""
-        sides = {}
-        for (name, theirs), share in zip(paper.LOADINGS.items(), paper.VARIANCE_SHARES, strict=True):
-            ours = {"share": self.variance_shares[str(name)], "cosine": self.cosines()[str(name)]}
-            sides[str(name)] = pd.Series({**self.loadings[name], **ours})
-            sides[f"{name} paper"] = pd.Series({**theirs, "share": share})
-        return pd.DataFrame(sides, index=[*PAPER, "share", "cosine"]).round(3)
+        """The first six components' loadings, variance shares and cosines, each above the paper's."""
+        lines = {}
+        for name, share in zip(paper.LOADINGS.columns, paper.VARIANCE_SHARES, strict=True):
+            lines[name] = {"share": self.variance_shares[name], "cosine": self.cosines()[name]}
+            lines[name] |= self.loadings[name].to_dict()
+            lines[f"{name} paper"] = {"share": share} | paper.LOADINGS[name].to_dict()
+        return pd.DataFrame.from_dict(lines, orient="index").round(3)
+
+    def _standardised(self, values: Floats) -> Floats:
+        return np.asarray((np.minimum(values, self.edge) - self.mean) / self.deviation)
 
 
-def _inputs(frame: pd.DataFrame) -> pd.DataFrame:
-    values = frame.reindex(columns=list(PAPER)).astype(float)
-    if FINITE_F1 in frame:
-        values["F1"] = values["F1"].mask(np.isinf(values["F1"]) & frame[FINITE_F1].notna(), frame[FINITE_F1])
+def _inputs(frame: pd.DataFrame) -> Floats:
+    given = frame.reindex(columns=[*PAPER, FINITE_F1]).to_numpy(dtype=float, copy=True)
+    f1, n2, finite_f1 = given[:, PAPER.index("F1")], given[:, PAPER.index("N2")], given[:, -1]
+    np.copyto(f1, finite_f1, where=np.isinf(f1) & np.isfinite(finite_f1))
     if "N2" in frame:
         # N2 is 0/0 only where every row has a twin in the other class, which is as hard as it gets.
-        values["N2"] = values["N2"].fillna(np.inf)
-    return values
-
-
-def _held(values: pd.DataFrame, edge: "pd.Series[float]") -> pd.DataFrame:
-    return values.assign(**{name: values[name].clip(upper=edge[name]) for name in _UNBOUNDED})
+        n2[np.isnan(n2)] = np.inf
+    return given[:, :-1]
 
 
 def _signs(loadings: pd.DataFrame) -> "pd.Series[float]":
@@ -81,9 +83,9 @@ def _signs(loadings: pd.DataFrame) -> "pd.Series[float]":
 
 def fit(table: pd.DataFrame) -> Projection:
     values = _inputs(table)
-    edge = values[_UNBOUNDED].replace(np.inf, np.nan).max()
-    values = _held(values, edge)
-    mean, deviation = values.mean(), values.std(ddof=0)
+    edge = np.where(_UNBOUNDED, values.max(axis=0, initial=0, where=np.isfinite(values)), np.inf)
+    values = np.minimum(values, edge)
+    mean, deviation = values.mean(axis=0), values.std(axis=0)
     _, singular, directions = np.linalg.svd((values - mean) / deviation, full_matrices=False)
     loadings = pd.DataFrame(directions.T, index=list(PAPER), columns=COMPONENTS)
     shares = pd.Series(singular**2 / (singular**2).sum(), index=COMPONENTS)

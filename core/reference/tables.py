@@ -50,7 +50,7 @@ def counts(table: pd.DataFrame) -> pd.DataFrame:
 def read_table(path: Path) -> pd.DataFrame:
     # Only an empty cell is missing: a class may be called NA or None.
     text = dict.fromkeys(KEY, str)
-    return pd.read_csv(path, dtype=text, keep_default_na=False, na_values=[""], float_precision="round_trip")
+    return pd.read_csv(path, dtype=text, keep_default_na=False, na_values=[""])
 
 
 @cache

@@ -1,0 +1,120 @@
+"""The samples are what users have on disk: add one for a new version, and never edit the old."""
+
+import csv
+import io
+import json
+from math import inf, nan
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from separatrix import InputError, measure
+from separatrix.core import saved
+from separatrix.core.cells import unguarded
+from separatrix.core.export import profile_csv, profile_json, read_results, to_csv, to_latex
+from separatrix.core.formats import FORMAT_VERSION, csv_format, json_format
+from separatrix.core.profile import Settings
+from separatrix.core.results import Result
+from separatrix.core.version import VERSION
+
+SAMPLES = Path(__file__).with_name("samples")
+CSV, JSON = ((SAMPLES / f"version-1.{suffix}").read_bytes() for suffix in ("csv", "json"))
+EXPECTED = pd.DataFrame(
+    [
+        ["apart.csv", "-1", "=1+1", 4, 1, True, inf, 0.0, 1.0],
+        ["twins.csv", "007", "NA", 4, 1, False, 0.0, nan, 1.0],
+    ],
+    columns=["file", "class_a", "class_b", "rows", "features", "separable", "F1", "N2", "survey_C1"],
+)
+FROM_A_SPREADSHEET = b"\xef\xbb\xbf" + (
+    CSV.replace(b",", b";").replace(b".0", b",0").replace(b"True", b"TRUE").replace(b"\n", b"\r\n")
+)
+
+
+@pytest.mark.parametrize(
+    "content", [CSV, JSON, FROM_A_SPREADSHEET, json.dumps(json.loads(JSON), indent=2).encode()]
+)
+def test_version_1_still_opens(content):
+    table = read_results(content)
+    pd.testing.assert_frame_equal(table, EXPECTED)
+    assert table.attrs == {"scale": "range", "errors": {"bad.csv": "The file is empty."}, "sampled": 1}
+
+
+def test_what_is_written_is_the_current_sample():
+    sample = SAMPLES / f"version-{FORMAT_VERSION}.json"
+    document = json.loads(sample.read_text())
+    settings, results = Settings(**document["settings"]), [Result.from_json(f) for f in document["files"]]
+    assert json_format(settings).text(results) == sample.read_text().replace(document["separatrix"], VERSION)
+    assert csv_format(settings).text(results) == sample.with_suffix(".csv").read_text()
+
+
+@pytest.mark.parametrize("write", [profile_csv, profile_json])
+def test_a_profile_comes_back_to_the_last_digit(write):
+    profile = measure([[0.1], [0.7], [0.3], [1.9], [0.2], [5.0]], ["a,\n1", "a,\n1", '"b', '"b', "é", "é"])
+    table = read_results(write("mine.csv", profile).encode())
+    pd.testing.assert_frame_equal(table.drop(columns="file"), profile.pairs, check_exact=True)
+    assert table.attrs["scale"] == "none"
+
+
+def test_tables_joined_end_to_end_open():
+    assert len(read_results(CSV + CSV)) == 4
+
+
+@pytest.mark.parametrize("content", [b"", b"file,x,label\na,1,b\n", b'{"format": "other"}', b"\xff\xfe\x00"])
+def test_other_content_is_not_results(content):
+    assert read_results(content) is None
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (JSON.replace(b'"version": 1', b'"version": 2'), "newer format"),
+        (JSON[:-20], "cut short"),
+        (JSON.replace(b'"rows": 4', b'"rows": [4]'), "damaged"),
+        (CSV[:-25], "Line 4"),
+        (CSV.replace(b"inf", b"big"), "F1 of these results holds something other"),
+        (CSV.replace(b"1.0", b"7.0"), "survey_C1 cannot take"),
+        (CSV.replace(b"range,6", b"standard,6"), "one scale"),
+        (CSV.replace(b"NA", b"\xe9"), "UTF-8"),
+        (CSV.splitlines()[0], "no measured problem"),
+        (CSV * 3, "limit of 6 problems"),
+    ],
+)
+def test_damaged_results_name_the_cause(content, cause, monkeypatch):
+    monkeypatch.setattr(saved, "MAX_PROBLEMS", 6)
+    with pytest.raises(InputError, match=cause):
+        read_results(content)
+
+
+def test_formulas_become_text_and_numbers_stay_numbers():
+    frame = pd.DataFrame(
+        {"=h": pd.Categorical(["@SUM(A1)", "-1+2", "-1", "+", None]), "n": [-1.5, 0, 1, 2, nan]}
+    )
+    assert to_csv(frame) == "'=h,n\n'@SUM(A1),-1.5\n'-1+2,0.0\n-1,1.0\n+,2.0\n,\n"
+
+
+@given(st.lists(st.text("=+-@'\",\r\n\t 1a"), min_size=1))
+def test_any_text_survives_and_none_starts_a_formula(texts):
+    written = to_csv(pd.DataFrame({"text": texts, "n": 1}), header=False)
+    cells = [row[0] for row in csv.reader(io.StringIO(written, newline=""))]
+    assert list(map(unguarded, cells)) == texts
+    assert not any(cell.startswith(("=", "@", "\t", "\r", "+a", "-a")) for cell in cells)
+
+
+def test_latex_escapes_text_and_rounds_numbers():
+    frame = pd.DataFrame(
+        {"class_a": ["[\\x] & 5%", "b"], "ok": [True, False], "F": [5.68e-11, inf], "T": [1234.5, nan]}
+    )
+    assert to_latex(frame).splitlines() == [
+        r"\begin{tabular}{llrr}",
+        r"\toprule",
+        r"class\_a & ok & F & T \\",
+        r"\midrule",
+        r"{[}\textbackslash{}x] \& 5\% & yes & $5.68 \times 10^{-11}$ & $1234$ \\",
+        r"b & no & $\infty$ & -- \\",
+        r"\bottomrule",
+        r"\end{tabular}",
+    ]

@@ -1,0 +1,130 @@
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from separatrix.core.batch import local
+from separatrix.core.batch.journal import Journal, journal_path
+from separatrix.core.export import read_results
+
+
+class Watch:
+    """Notes the files that get measured, and presses Ctrl-C at the one called `stop_at`."""
+
+    def __init__(self, measure_file):
+        self.measure_file, self.names, self.stop_at, self.on_disk = measure_file, [], None, None
+
+    def __call__(self, name, *rest):
+        if Path(name).stem == self.stop_at:
+            self.stop_at, self.on_disk = None, next(Path().glob("out.*")).read_bytes()
+            raise KeyboardInterrupt
+        self.names.append(Path(name).stem)
+        return self.measure_file(name, *rest)
+
+
+@pytest.fixture
+def watch(monkeypatch):
+    monkeypatch.setattr(local, "measure_file", Watch(local.measure_file))
+    return local.measure_file
+
+
+@pytest.mark.parametrize(("name", "form"), [("out.csv", "csv"), ("out.json", "json"), ("out.txt", "table")])
+@pytest.mark.parametrize("torn", [0, 25])
+def test_an_interrupted_run_ends_as_a_whole_one_would(run, data, watch, name, form, torn):
+    data(3)
+    whole = run("data", "--format", form).stdout
+    watch.names, watch.stop_at = [], "set2"
+    stopped = run("data", "--output", name)
+    assert stopped.exit_code == 130
+    assert b"set1.csv" in watch.on_disk
+    # What a kill would have left: no closing, and perhaps half a line.
+    Path(name).write_bytes(watch.on_disk[: len(watch.on_disk) - torn])
+    assert run("data", "--output", name).exit_code == 0
+    assert watch.names == ["set0", "set1", "set2"]
+    assert Path(name).read_text() == whole
+
+
+def test_ctrl_c_leaves_json_whole(run, data, watch):
+    data(3)
+    watch.stop_at = "set2"
+    run("data", "--output", "out.json")
+    assert len(read_results(Path("out.json").read_bytes())) == 6
+
+
+def test_changed_and_failed_files_are_measured_again_and_others_kept(run, data, watch):
+    folder = data(4)
+    mended = (folder / "set1.csv").read_text()
+    (folder / "set1.csv").write_text("")
+    assert run("data", "--output", "out.csv").exit_code == 1
+    data(1, seed=1)
+    (folder / "set1.csv").write_text(mended)
+    fresh = run("data", "--format", "csv").stdout
+    (folder / "set3.csv").unlink()
+    watch.names = []
+    assert run("data", "--output", "out.csv").exit_code == 0
+    assert watch.names == ["set0", "set1"]
+    assert sorted(Path("out.csv").read_text().splitlines()) == sorted(fresh.splitlines())
+
+
+def test_the_same_files_under_other_names_are_not_repeated(run, data, watch, monkeypatch):
+    folder = data(2)
+    run("data", "--output", "data/out.csv")
+    before = (folder / "out.csv").read_text()
+    monkeypatch.chdir(folder.rename(folder.with_name("moved")))
+    assert run("out.csv", "set0.csv", "set1.csv", "--output", "out.csv").exit_code == 0
+    assert (Path("out.csv").read_text(), watch.names) == (before, ["set0", "set1"])
+
+
+@pytest.mark.parametrize(
+    ("words", "damage", "cause"),
+    [
+        (["--seed", "1", "--ignore", "u"], None, "other settings (seed, ignore)"),
+        (["--format", "json"], None, "other settings (format)"),
+        ([], lambda out: out.write_text(out.read_text() + "my note\n"), "edited or replaced"),
+        ([], lambda out: out.write_text("my thesis"), "edited or replaced"),
+        ([], lambda out: journal_path(out).unlink(), "not from a run that can be resumed"),
+    ],
+)
+def test_an_output_that_is_not_this_runs_is_left_alone(run, data, words, damage, cause):
+    data(1)
+    out = Path("out.csv")
+    run("data", "--output", "out.csv")
+    if damage:
+        damage(out)
+    before = out.read_bytes()
+    refused = run("data", "--output", "out.csv", *words)
+    assert (refused.exit_code, out.read_bytes()) == (1, before)
+    assert cause in refused.stderr
+    assert run("data", "--output", "out.csv", "--overwrite", *words).exit_code == 0
+    assert len(read_results(out.read_bytes())) == 3
+
+
+def test_an_unknown_unfinished_line_is_shown_before_it_goes(run, data):
+    data(1)
+    run("data", "--output", "out.csv")
+    whole = Path("out.csv").read_text()
+    Path("out.csv").write_text(whole + "data/set9.csv,a,")
+    assert "data/set9.csv,a" in run("data", "--output", "out.csv").stderr
+    assert Path("out.csv").read_text() == whole
+
+
+def test_a_failed_overwrite_keeps_the_old_results(run, data):
+    data(1)
+    run("data", "--output", "out.csv")
+    before = Path("out.csv").read_text()
+    assert run("absent.csv", "--output", "out.csv", "--overwrite").exit_code == 1
+    assert Path("out.csv").read_text() == before
+
+
+def test_deleting_the_output_starts_afresh(run, data, watch):
+    data(1)
+    run("data", "--output", "out.csv")
+    Path("out.csv").unlink()
+    assert run("data", "--output", "out.csv", "--seed", "1").exit_code == 0
+    assert watch.names == ["set0", "set0"]
+
+
+def test_two_runs_cannot_share_an_output(run, data):
+    data(1)
+    with closing(Journal(journal_path(Path("out.csv")))):
+        assert "Another run" in run("data", "--output", "out.csv").stderr
