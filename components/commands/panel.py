@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from ...core.errors import InputError
+
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
@@ -23,6 +25,9 @@ def command(uci: Path, wider: Path | None, output: Path, jobs: int) -> None:
     from ...core.classifiers.names import ERRORS_FILE
     from .terminal import say, terminal_progress
 
-    with terminal_progress() as progress:
-        count = build_errors(uci, wider, output, jobs, progress)
+    try:
+        with terminal_progress() as progress:
+            count = build_errors(uci, wider, output, jobs, progress)
+    except OSError as error:
+        raise InputError(f"The table cannot be written: {str(error.strerror).lower()}.") from error
     say(f"{ERRORS_FILE} holds {count:,} problems.")

@@ -8,8 +8,8 @@ import numpy as np
 from ...core.arrays import Floats
 
 # Pixels. The plot's true size is known only in the browser, and labels that fit this one fit a larger one.
-AREA = np.array([560.0, 260.0])
-LETTER, HEIGHT, MARKER = 5.9, 14, 7
+AREA = np.array([600.0, 260.0])
+LETTER, HEIGHT, MARKER = 6.2, 14, 7
 # Right and up from the point, the nearest first.
 OFFSETS = sorted(
     ((side * gap, rise) for side in (1, -1) for gap in (11, 26, 46) for rise in range(-56, 57, 7)),
@@ -17,10 +17,11 @@ OFFSETS = sorted(
 )
 
 
-def spread_labels(shares: Floats, texts: Sequence[str]) -> list[dict[str, Any]]:
-    """Settings for Plotly's annotations, given each point as shares of the axes. The first choose first."""
+def spread_labels(shares: Floats, bars: Floats, texts: Sequence[str]) -> list[dict[str, Any]]:
+    """Annotations' settings, given points and error bars as shares of the axes. First come, first served."""
     points = shares * AREA
-    taken = np.hstack([points - MARKER, points + MARKER])
+    reach = np.column_stack([np.ones(len(bars)), bars * AREA[1]])
+    taken = np.vstack([np.hstack([points - half, points + half]) for half in (MARKER, reach)])
     places = []
     for point, text in zip(points, texts, strict=True):
         boxes = np.array([_box(point, offset, LETTER * len(text)) for offset in OFFSETS])

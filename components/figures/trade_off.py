@@ -7,7 +7,7 @@ import pandas as pd
 
 from ...core.classifiers import outcomes
 from ...core.classifiers.selection import Selection
-from ...core.classifiers.wording import duration
+from ...core.classifiers.wording import duration, with_se
 from .label_places import spread_labels
 from .labels import shortened
 from .theme import ACCENT, BLUE, GREEN, INK, LINE, ORANGE, VERMILION, Figure, Look, as_text, layout
@@ -23,7 +23,8 @@ HOVER = "<b>%{customdata[0]}</b><br>Cost %{customdata[1]}<br>Time %{customdata[2
 MOST_LABELLED = 16
 LONGEST_LABEL = 26
 # A model this many standard errors above the best would flatten the band, so it waits at the top edge.
-FARTHEST = 9
+FARTHEST = 6
+OFF_SCALE = Look("Off the scale", "#8089a0", "triangle-up-open")
 
 
 def trade_off_figure(
@@ -34,8 +35,10 @@ def trade_off_figure(
         return {"data": [], "layout": layout(xaxis={"visible": False}, yaxis={"visible": False})}
     bottom, ceiling = _cost_span(ran, selection)
     ran = ran.assign(shown=ran["cost"].clip(upper=ceiling), beyond=ran["cost"] > ceiling)
-    is_log = bool((ran["time"] > 0).all())
-    across = np.log10(ran["time"]) if is_log else ran["time"]
+    first, last = ran.loc[~ran["beyond"], "time"].agg(["min", "max"])
+    ran = ran.assign(placed=ran["time"].clip(first, last) if first < last else ran["time"])
+    is_log = bool((ran["placed"] > 0).all())
+    across = np.log10(ran["placed"]) if is_log else ran["placed"]
     x_range = _padded(across.min(), across.max(), 0.1, 0.17)
     y_range = _padded(bottom, ceiling, 0.08, 0.1)
     time_axis = {"title": {"text": f"{time_title} · slower →"}, "range": x_range}
@@ -43,7 +46,10 @@ def trade_off_figure(
         time_axis |= {"type": "log", "dtick": "D2" if x_range[1] - x_range[0] < 2.2 else 1}
     if in_seconds:
         time_axis |= {"tickformat": "~s", "ticksuffix": "s"}
-    traces = [_points(ran[ran["outcome"] == name], name, in_seconds) for name in LOOKS]
+    groups = {look: (ran["outcome"] == name) & ~ran["beyond"] for name, look in LOOKS.items()}
+    traces = [
+        _points(ran[rows], look, in_seconds) for look, rows in (groups | {OFF_SCALE: ran["beyond"]}).items()
+    ]
     return {
         "data": [trace for trace in traces if trace["x"]],
         "layout": layout(
@@ -72,32 +78,24 @@ def _padded(low: float, high: float, below: float, above: float) -> list[float]:
     return [float(low - below * span), float(high + above * span)]
 
 
-def _points(models: pd.DataFrame, outcome: str, in_seconds: bool) -> dict[str, Any]:
-    look = LOOKS[outcome]
-    bars = {"color": look.colour, "thickness": 1, "width": 3}
-    trace = {
+def _points(models: pd.DataFrame, look: Look, in_seconds: bool) -> dict[str, Any]:
+    is_choice = look == LOOKS[outcomes.CHOSEN]
+    bars = {"array": models["se"].tolist(), "color": look.colour, "thickness": 1, "width": 3}
+    return {
         "type": "scatter",
         "mode": "markers",
         "name": look.title,
-        "x": models["time"].tolist(),
+        "x": models["placed"].tolist(),
         "y": models["shown"].tolist(),
-        "error_y": {"array": models["se"].mask(models["beyond"], 0).tolist(), **bars},
-        "marker": {
-            "color": look.colour,
-            "symbol": np.where(models["beyond"], "triangle-up", look.symbol).tolist(),
-            "size": 19 if outcome == outcomes.CHOSEN else 9,
-        },
+        "error_y": bars | {"visible": look != OFF_SCALE},
+        "marker": {"color": look.colour, "symbol": look.symbol, "size": 19 if is_choice else 9},
         "customdata": [
-            [as_text(model), f"{cost:.3g} ± {se:.2g}", duration(time) if in_seconds else f"{time:g}"]
+            [as_text(model), with_se(cost, se), duration(time) if in_seconds else f"{time:g}"]
             for model, cost, se, time in models[["model", "cost", "se", "time"]].to_numpy()
         ],
         "hovertemplate": HOVER,
-        "zorder": -list(LOOKS).index(outcome),
+        "zorder": int(is_choice),
     }
-    if {"time_low", "time_high"} <= set(models):
-        slower, faster = models["time_high"] - models["time"], models["time"] - models["time_low"]
-        trace["error_x"] = {"array": slower.tolist(), "arrayminus": faster.tolist(), **bars, "width": 0}
-    return trace
 
 
 def _marks(selection: Selection) -> list[dict[str, Any]]:
@@ -126,6 +124,7 @@ def _labels(ran: pd.DataFrame, x_range: list[float], y_range: list[float]) -> li
     shares = np.column_stack(
         [np.interp(ran["across"], x_range, [0, 1]), np.interp(ran["shown"], y_range, [0, 1])]
     )
+    bars = ran["se"].mask(ran["beyond"], 0).to_numpy() / (y_range[1] - y_range[0])
     return [
         {
             "x": x,
@@ -139,6 +138,9 @@ def _labels(ran: pd.DataFrame, x_range: list[float], y_range: list[float]) -> li
             **place,
         }
         for (x, y, outcome), text, place in zip(
-            ran[["across", "shown", "outcome"]].to_numpy(), texts, spread_labels(shares, texts), strict=True
+            ran[["across", "shown", "outcome"]].to_numpy(),
+            texts,
+            spread_labels(shares, bars, texts),
+            strict=True,
         )
     ]

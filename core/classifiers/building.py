@@ -1,6 +1,5 @@
 """Builds the panel's errors on the reference problems. An interrupted build goes on where it stopped."""
 
-import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Iterable
@@ -14,6 +13,7 @@ from joblib import Parallel, delayed
 from sklearn import config_context
 
 from ..errors import InputError
+from ..files import checksum
 from ..progress import Progress, silent
 from ..reference.sources import Source, load_sources, source_files
 from ..version import VERSION
@@ -70,6 +70,10 @@ def build_errors(
     return len(table)
 
 
+def describe_panel() -> dict[str, str]:
+    return {name: " ".join(repr(model).split()) for name, model in default_panel(SEED).items()}
+
+
 def _columns() -> list[str]:
     return [*PROBLEM, "majority", *(column for name in default_panel() for column in (name, se_column(name)))]
 
@@ -112,8 +116,8 @@ def _record(files: Iterable[Path]) -> dict[str, Any]:
         "folds": FOLDS,
         "repeats": 1,
         "rows_per_class": ROWS_PER_CLASS,
-        "panel": {name: " ".join(repr(model).split()) for name, model in default_panel(SEED).items()},
-        "sha256": {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in files},
+        "panel": describe_panel(),
+        "sha256": {path.name: checksum(path) for path in files},
     }
 
 

@@ -1,6 +1,5 @@
 """Response time: how long a fitted pipeline takes to answer, preparation included."""
 
-import statistics
 from collections.abc import Callable, Mapping
 from time import perf_counter
 from typing import Any
@@ -18,7 +17,7 @@ BATCH_ROWS = 1000
 ROUNDS = 15
 
 _MOST_BATCH_CELLS = 2_000_000
-_TURN_SECONDS = 0.004
+_TURN_CALLS, _TURN_SECONDS = 4, 0.02
 # A model that has used this much is slow enough for a few rounds to place it.
 _ENOUGH_SECONDS = 1.5
 
@@ -48,13 +47,14 @@ def response_times(questions: Mapping[str, Question], progress: Progress) -> dic
         for name in (waiting[place] for place in shuffled(len(waiting))):
             calls = _turn(*questions[name])
             spent[name] += sum(calls)
-            times[name].append(statistics.median(calls) / len(questions[name][1]))
+            times[name].append(min(calls) / len(questions[name][1]))
     return times
 
 
 def _turn(predict: Callable[[Any], Any], rows: Any) -> list[float]:
+    """A few calls, of which the quickest counts: the first finds the caches full of another model."""
     calls: list[float] = []
-    while sum(calls) < _TURN_SECONDS and len(calls) < 25:
+    while sum(calls) < _TURN_SECONDS and len(calls) < _TURN_CALLS:
         started = perf_counter()
         predict(rows)
         calls.append(perf_counter() - started)

@@ -1,5 +1,6 @@
 """The rule's result in plain words, the same in the library, the terminal and the app."""
 
+import math
 from collections.abc import Iterable
 
 import pandas as pd
@@ -22,6 +23,16 @@ def duration(seconds: float) -> str:
         if seconds >= 0.9995 * size:
             return f"{seconds / size:.3g} {unit}"
     return f"{seconds / 1e-9:.3g} ns"
+
+
+def with_se(cost: float, se: float) -> str:
+    """Both to the second digit of the standard error."""
+    decimals = max(0, 1 - math.floor(math.log10(se))) if se > 0 else math.inf
+    return (
+        f"{cost:,.{decimals}f} ± {se:,.{decimals}f}"
+        if decimals <= 6 and cost < 1e9
+        else f"{cost:.3g} ± {se:.2g}"
+    )
 
 
 def file_size(size: float) -> str:
@@ -73,7 +84,7 @@ def _margin(t: float) -> str:
 
 def _choice(ran: pd.DataFrame, chosen: pd.Series, best: pd.Series, t: float) -> str:
     name = "the majority guess" if chosen["model"] == MAJORITY else chosen["model"]
-    said = f"Choose {name}: its cost of {chosen['cost']:.3g} ± {chosen['se']:.2g}"
+    said = f"Choose {name}: its cost of {with_se(chosen['cost'], chosen['se'])}"
     if chosen["cost"] == best["cost"]:
         alone = (~ran["outcome"].isin([OUTSIDE_BAND, OVER_LIMIT])).sum() == 1
         rivals = "no other model passes the first two steps" if alone else "none that comes close is faster"

@@ -55,7 +55,7 @@ def layout(request: Request) -> html.Section:
         "What mistakes cost",
         HELP,
         html.Div(
-            segments(PRESET, "Start from a preset, or click a cell", presets, _preset(request.costs)),
+            segments(PRESET, "Pick a preset or edit a cell", presets, _preset(request.costs)),
             className="controls",
         ),
         grid,

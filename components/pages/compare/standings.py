@@ -7,8 +7,7 @@ import pandas as pd
 from dash import html
 
 from ....core.classifiers.outcomes import FAILED, best_first
-from ....core.classifiers.wording import duration, file_size
-from ....core.wording import number
+from ....core.classifiers.wording import duration, file_size, with_se
 from ...figures.trade_off import LOOKS
 from ...widgets.tables import plain_table
 
@@ -18,7 +17,7 @@ Cells = dict[str, Callable[[Any], Any]]
 
 def own_cells(repeats: int) -> Cells:
     return {
-        "Cost ± SE": lambda row: f"{number(row.cost)} ± {row.se:.2g}",
+        "Cost ± SE": lambda row: with_se(row.cost, row.se),
         "Accuracy": lambda row: f"{row.accuracy:.1%}",
         "Balanced": lambda row: f"{row.balanced_accuracy:.1%}",
         "Response": lambda row: duration(row.time),

@@ -1,0 +1,63 @@
+"""The forecast's formula. Each function takes a table with L2, N3, rows, features and majority."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats
+
+# The model's own doubt, as a variance beside that of sampling: it grows with the forecast.
+_DOUBT = 0.02
+
+
+@dataclass(frozen=True)
+class Formula:
+    """`low` and `high` are the 10% and 90% quantiles of `misses` on sources that the fit had not seen."""
+
+    optimism: float
+    power: float
+    low: float = 0.0
+    high: float = 0.0
+
+    def error(self, problems: pd.DataFrame) -> Floats:
+        return expected_error(problems, self.optimism, self.power)
+
+    def interval(self, problems: pd.DataFrame) -> tuple[Floats, Floats]:
+        error = self.error(problems)
+        angles = _angle(error) + np.outer([self.low, self.high], _spread(problems, error))
+        low, high = np.sin(angles.clip(0, np.pi / 2)) ** 2
+        return np.minimum(low, error), high.clip(error, problems["majority"].to_numpy())
+
+
+def expected_error(problems: pd.DataFrame, optimism: float | Floats, power: float | Floats) -> Floats:
+    """The better of a plane and the nearest neighbour, as a share of guessing, raised to a power.
+
+    L2 is a training error, so it is charged for the room that the plane had to overfit: more with many
+    features a row, and nothing where the neighbours show no noise to fit. The power says that the best
+    classifier beats both, and leaves the ends alone: no error stays none, and guessing stays guessing.
+    """
+    plane, neighbour, rows, features, majority = (
+        problems[name].to_numpy(float) for name in ("L2", "N3", "rows", "features", "majority")
+    )
+    # Cover and Hart's lower bound on the Bayes error, given the nearest neighbour's.
+    noise = np.minimum((1 - np.sqrt(np.maximum(1 - 2 * neighbour, 0))) / 2, majority)
+    plane = plane + optimism * noise * np.sqrt(np.minimum(features / rows, 1))
+    error: Floats = majority * np.minimum(np.minimum(plane, neighbour) / majority, 1) ** power
+    return error
+
+
+def misses(problems: pd.DataFrame, error: Floats) -> Floats:
+    """How far the `best` column lies from the forecast, on a scale where all problems vary alike."""
+    return (_angle(problems["best"].to_numpy()) - _angle(error)) / _spread(problems, error)
+
+
+def _angle(share: Floats) -> Floats:
+    """The sampling variance of this angle depends on the rows alone, and not on the share."""
+    return np.arcsin(np.sqrt(share))
+
+
+def _spread(problems: pd.DataFrame, error: Floats) -> Floats:
+
+    spread: Floats = np.sqrt(1 / problems["rows"].to_numpy(float) + _DOUBT * error)
+    return spread
