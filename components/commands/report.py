@@ -13,7 +13,8 @@ from .options import measuring_options, reading_options
 from .terminal import say, show_notices, terminal_progress
 
 if TYPE_CHECKING:
-    from ..report.document import Contents
+    from ...core.reading.dataset import Dataset
+    from ..report.document import Compared, Contents
 
 
 @click.command("report")
@@ -64,7 +65,6 @@ def _gather(
     with_comparison: bool,
     **settings: Any,
 ) -> "Contents":
-    from ...core.classifiers.comparison import compare
     from ...core.explain.subject import named_pair
     from ...core.measured import chance_of, measure_dataset
     from ...core.reading.reader import read_dataset
@@ -75,11 +75,25 @@ def _gather(
     dataset = read_dataset(file, choices, limits)
     classes = pair and list(named_pair(sorted(dataset.y.unique()), pair))
     measured = measure_dataset(dataset, within(progress, 0, 0.3 if with_comparison else 1), **settings)
-    focus, chance, comparison = hardness_order(measured.pairs)[0], None, None
+    focus, chance = hardness_order(measured.pairs)[0], None
     if classes and measured.profile:
         focus = measured.pairs[["class_a", "class_b"]].to_numpy().tolist().index(classes)
         chance = chance_of(dataset, classes, measured.profile.settings)
-    if with_comparison:
-        comparison = compare(dataset.X, dataset.y, seed=settings["seed"], progress=within(progress, 0.3, 1))
+    compared = _compare(dataset, settings["seed"], within(progress, 0.3, 1)) if with_comparison else None
     name = click.format_filename(file.name)
-    return Contents(name, checksum(file), choices, measured, focus, chance, comparison)
+    return Contents(name, checksum(file), choices, measured, focus, chance, compared)
+
+
+def _compare(dataset: "Dataset", seed: int, progress: Progress) -> "Compared":
+    from ...core.classifiers.comparison import compare
+    from ...core.classifiers.trials import Plan, default_repeats
+    from ..report.document import Compared
+
+    repeats = default_repeats(len(dataset.y))
+    settings = {
+        "Classes": f"all {dataset.y.nunique()} classes",
+        "Cross-validation": f"{repeats} × {Plan.folds} folds, seed {seed}",
+        "Costs": "equal",
+        "Response time": "per row of a batch",
+    }
+    return Compared(compare(dataset.X, dataset.y, repeats=repeats, seed=seed, progress=progress), settings)

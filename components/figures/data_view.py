@@ -57,7 +57,7 @@ def data_view(
         yaxis=up,
         dragmode="select",
         coloraxis={"colorscale": HARDNESS, "cmin": 0, "cmax": 1, "colorbar": bar},
-        annotations=[] if focus is None else _neighbour_arrows(x, y, rows, focus),
+        annotations=_neighbour_arrows(x, y, rows, focus) if focus is not None and focus in rows.index else [],
     )
     return {"data": traces, "layout": settings}
 

@@ -17,10 +17,8 @@ _DISC = {"symbol": "circle", "size": 15, "color": VARIANT, "line": _OUTLINE}
 
 
 def cloud_map(whole: pd.DataFrame, subsamples: pd.DataFrame, scale: str) -> Figure:
-    dots = {"size": 6, "color": VARIANT, "opacity": 0.7}
-    return _on_map(
-        scale, _trace(subsamples, scale, "Subsamples", dots), _trace(whole, scale, "Your data", _STAR)
-    )
+    dots = _trace(subsamples, scale, "Subsamples", {"size": 7, "color": VARIANT, "opacity": 0.7})
+    return _on_map(scale, dots, _trace(whole, scale, "Your data", _STAR), room=0.8)
 
 
 def arrow_map(ends: pd.DataFrame, names: Sequence[str], scale: str) -> Figure:
@@ -40,10 +38,19 @@ def branch_map(whole: pd.DataFrame, branches: pd.DataFrame, scale: str) -> Figur
     )
 
 
-def _on_map(scale: str, *traces: dict[str, Any], arrows: Sequence[dict[str, Any]] = ()) -> Figure:
+def _on_map(
+    scale: str, *traces: dict[str, Any], arrows: Sequence[dict[str, Any]] = (), room: float = 2.5
+) -> Figure:
+    """Opens on the traces, with this much room around them: a small move vanishes on the whole map."""
     figure = reference_map(scale, opacity=0.3)
     figure["data"] += traces
     figure["layout"]["annotations"] = list(arrows)
+    for axis, margin in (("x", room), ("y", 0.6 * room)):
+        places = [place for trace in traces for place in trace[axis]]
+        figure["layout"][f"{axis}axis"] |= {
+            "range": [min(places) - margin, max(places) + margin],
+            "autorange": False,
+        }
     return figure
 
 

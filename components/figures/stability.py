@@ -46,7 +46,7 @@ def size_curves(curve: pd.DataFrame) -> Figure:
         traces += [trace | {"xaxis": f"x{at}", "yaxis": f"y{at}"} for trace in _curve(curve, name)]
         rows = {"text": "Rows" if at > len(PAPER) - CURVE_COLUMNS else ""}
         axes[f"xaxis{at}"] = {"type": "log", "tickvals": sizes[::-2], "title": rows, "fixedrange": True}
-        axes[f"yaxis{at}"] = {"rangemode": "tozero", "nticks": 4, "fixedrange": True}
+        axes[f"yaxis{at}"] = {"rangemode": "tozero", "nticks": 4, "exponentformat": "e", "fixedrange": True}
     grid = {
         "rows": len(PAPER) // CURVE_COLUMNS,
         "columns": CURVE_COLUMNS,
@@ -72,7 +72,9 @@ def shuffle_histograms(chance: Chance) -> Figure:
         common = {"xaxis": f"x{at}", "yaxis": f"y{at}", "showlegend": at == 1, "hoverinfo": "skip"}
         traces.append(shuffles | common | {"name": "Shuffled labels", "marker": {"color": VARIANT}})
         traces.append(real | common | {"name": "Real labels", "line": {"color": ACCENT, "width": 3}})
-        direction = {"autorange": "reversed" if CATALOGUE[name].harder == "lower" else True}
+        low, high = axis.ends
+        ends = [low - 0.04 * (high - low), high + 0.04 * (high - low)]
+        direction = {"range": ends if CATALOGUE[name].harder == "higher" else ends[::-1]}
         axes[f"xaxis{at}"] = (
             axis.ticks(4) | direction | {"fixedrange": True, "showgrid": False, "showline": True}
         )

@@ -1,7 +1,7 @@
 """One HTML file that holds everything it shows, and asks no server for anything."""
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -11,10 +11,11 @@ from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
 from ...core.classifiers.comparison import Comparison
+from ...core.classifiers.outcomes import FAILED, best_first
+from ...core.classifiers.wording import duration, file_size, steps_of, with_se
 from ...core.explain.chance import Chance
 from ...core.measured import Measured
 from ...core.measures.catalogue import CATALOGUE, PAPER
-from ...core.notices import merged
 from ...core.profile import Profile
 from ...core.reading.choices import Choices
 from ...core.reference.placing import percentiles
@@ -22,12 +23,22 @@ from ...core.summary import HARDEST_RULE, hardness_order, summaries
 from ...core.version import VERSION
 from ...core.wording import number, pair_name, percent
 from ..figures.theme import KINDS
+from ..figures.trade_off import LOOKS, trade_off_figure
 from . import recipe
 from .figures import profile_figures
 
 MOST_LISTED_PAIRS = 45
 _PACKAGE = files(__package__.removesuffix(".components.report"))
 _SHEETS = ("assets/base.css", "assets/widgets.css", "assets/overview.css", "components/report/report.css")
+
+
+@dataclass(frozen=True, eq=False)
+class Compared:
+    """`address` is the page that repeats the comparison; without one, the command's defaults do."""
+
+    comparison: Comparison
+    settings: dict[str, str]
+    address: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +51,7 @@ class Contents:
     measured: Measured
     focus: int
     chance: Chance | None = None
-    comparison: Comparison | None = None
-    comparison_settings: dict[str, Any] = field(default_factory=dict)
+    compared: Compared | None = None
 
 
 def render(contents: Contents) -> str:
@@ -49,12 +59,14 @@ def render(contents: Contents) -> str:
     assert profile is not None
     pairs, pair = profile.pairs, profile.pairs.iloc[contents.focus].to_dict()
     figures = profile_figures(contents.file, measured.pairs, measured.scale, contents.focus)
+    if contents.compared:
+        figures["trade-off"] = trade_off_figure(contents.compared.comparison)
     order = hardness_order(pairs)
     return _template().render(
         contents=contents,
         summary=measured.summary,
         verdict=measured.verdict(contents.focus, contents.chance),
-        notices=merged(measured.notices, contents.comparison.notices if contents.comparison else []),
+        notices=measured.notices,
         pair=pair,
         is_hardest=order[0] == contents.focus,
         shares=percentiles(pair, measured.scale),
@@ -73,7 +85,7 @@ def _reproduction(contents: Contents, profile: Profile, hardest: int) -> dict[st
     settings = profile.settings if contents.measured.is_sampled else replace(profile.settings, max_rows=None)
     pair = profile.pairs.iloc[contents.focus]
     extra = [] if contents.focus == hardest else ["--pair", pair["class_a"], pair["class_b"]]
-    extra += ["--compare"] if contents.comparison else []
+    extra += ["--compare"] if contents.compared and not contents.compared.address else []
     return {
         "settings": settings,
         "choices": recipe.choices_made(contents.choices),
@@ -93,11 +105,15 @@ def _template() -> Template:
         "pair_name": pair_name,
         "count": "{:,}".format,
     }
+    environment.filters |= {
+        each.__name__: each for each in (best_first, duration, file_size, steps_of, with_se)
+    }
     environment.tests["nan"] = math.isnan
     constants = {
         "version": VERSION,
         "measures": [CATALOGUE[name] for name in PAPER],
         "kinds": KINDS.values(),
+        "outcomes": {name: look.title for name, look in LOOKS.items()} | {FAILED: "Failed"},
         "hardest_rule": HARDEST_RULE,
         "style": "\n".join(map(_text, _SHEETS)),
         "plotly": get_plotlyjs(),

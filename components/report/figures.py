@@ -7,7 +7,7 @@ import pandas as pd
 from ...core.atlas import OWN, atlas
 from ...core.measures.catalogue import PAPER
 from ...core.summary import hardness_order
-from ..figures.heat_map import _numbers_in_order, heat_map
+from ..figures.heat_map import class_order, heat_map
 from ..figures.labels import shortened
 from ..figures.maps import map_figure
 from ..figures.profile import profile_figure
@@ -47,10 +47,7 @@ def _class_by_class(pairs: pd.DataFrame, measure: str, focus: int) -> Figure:
     """Each class is named once, on the axes, and not again in the tooltip of each of its cells."""
     figure = heat_map(pairs, measure, focus)
     cells = figure["data"][0]
-    alias = {
-        str(at): shortened(name, LONGEST_NAME)
-        for at, name in enumerate(sorted({*pairs["class_a"], *pairs["class_b"]}, key=_numbers_in_order))
-    }
+    alias = {str(at): shortened(name, LONGEST_NAME) for at, name in enumerate(class_order(pairs))}
     for axis in ("xaxis", "yaxis"):
         figure["layout"][axis] = figure["layout"][axis] | {"labelalias": alias}
     del cells["hovertext"], cells["customdata"]

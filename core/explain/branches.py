@@ -50,7 +50,7 @@ def subproblems(subject: Subject, depth: int = 2, progress: Progress = silent) -
 
 def _grown(subject: Subject, depth: int) -> Any:
     # The tree works in single precision, which ranks survive and large values do not.
-    ranks = rankdata(subject.encoded.matrix[subject.problem.rows], method="dense", axis=0) - 1
+    ranks = rankdata(subject.problem.unscaled, method="dense", axis=0) - 1
     least = max(_LEAST_ROWS, round(_LEAST_SHARE * len(ranks)))
     model = DecisionTreeClassifier(max_depth=depth, min_samples_leaf=least, random_state=0)
     return model.fit(ranks, subject.problem.in_b).tree_

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from scipy.stats import rankdata
 
 from ..arrays import Bools, Floats, Ints
 from ..geometry.geometry import Geometry
@@ -79,10 +80,10 @@ def significance(values: pd.DataFrame) -> tuple[float, dict[str, float]]:
     The smallest of three p-values is too small, so it is ranked among the shuffles' smallest in its turn.
     """
     # In single precision, values that differ only by the order of their sums are equal.
-    hardness = values.assign(F1=-values["F1"]).astype(np.float32)
-    each = hardness.rank(method="max") / len(values)
+    hardness = values.to_numpy(dtype=np.float32) * np.where(values.columns == "F1", -1, 1)
+    each = rankdata(hardness, method="max", axis=0) / len(values)
     smallest = each.min(axis=1)
-    return float((smallest <= smallest.iloc[0]).mean()), {name: float(each[name].iloc[0]) for name in each}
+    return float((smallest <= smallest[0]).mean()), dict(zip(values.columns, each[0].tolist(), strict=True))
 
 
 def _boundary_shares(tree: Ints, labels: Bools) -> Floats:

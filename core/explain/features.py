@@ -12,7 +12,7 @@ BINS = 20
 def feature_table(subject: Subject) -> pd.DataFrame:
     """Best first. The histograms count rows in equal bins from `low` to `high`, in the feature's units."""
     described, in_b = subject.geometry.features, subject.problem.in_b
-    values = subject.encoded.matrix[subject.problem.rows]
+    values = subject.problem.unscaled
     low, high = values.min(axis=0), values.max(axis=0)
     bins = np.minimum((values - low) / np.where(high > low, high - low, 1) * BINS, BINS - 1).astype(np.intp)
     table = {

@@ -1,6 +1,7 @@
 """The few features that make a problem simplest, judged on rows that the search did not see."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ import pandas as pd
 
 from ..arrays import Bools, Floats
 from ..errors import InputError
-from ..problem import Problem
+from ..problem import Problem, scaled
 from ..progress import Progress, silent
 from ..threads import serial_blas
 from .samples import at_most, leading, repeated_rows
@@ -35,7 +36,7 @@ def search_features(problem: Problem, names: Sequence[str], progress: Progress =
 
     `chosen` is the smallest set within one standard error of the best, on the search's own rows.
     """
-    sample = at_most(problem, repeated_rows(problem))
+    sample = _standardised_sample(problem)
     if min(sample.in_b.sum(), (~sample.in_b).sum()) < MIN_CLASS_ROWS:
         raise InputError(f"The search needs {MIN_CLASS_ROWS} rows of each class, to hold some of them out.")
     is_seen = leading(sample.in_b, round(len(sample.points) * 2 / 3))
@@ -63,9 +64,15 @@ def best_pair(problem: Problem) -> tuple[int, ...]:
     """The two features in whose plane neighbours agree most; the only feature twice, if there is one."""
     if problem.points.shape[1] <= 2:
         return 0, problem.points.shape[1] - 1
-    sample = at_most(problem, repeated_rows(problem))
+    sample = _standardised_sample(problem)
     _, pairs = promising(sample.points, sample.in_b, _SHORTLIST)
     return _best(at_most(sample, _ROWS_FOR_A_VIEW), pairs).columns
+
+
+def _standardised_sample(problem: Problem) -> Problem:
+    """Whatever the problem's scale: beside a feature in thousands, one in tenths would change nothing."""
+    sample = at_most(problem, repeated_rows(problem))
+    return replace(sample, points=scaled(sample.unscaled, "standard"))
 
 
 def _grow(seen: Problem, largest: int, progress: Progress) -> list[Trial]:

@@ -53,7 +53,7 @@ class Subject:
 
     def values(self, columns: Sequence[int]) -> Floats:
         """Features of the problem's rows in their own units."""
-        return self.encoded.matrix[np.ix_(self.problem.rows, columns)]
+        return self.problem.unscaled[:, columns]
 
     def column(self, feature: object) -> int:
         features, name = self.encoded.features, str(feature)
@@ -69,7 +69,7 @@ class Subject:
         notices = []
         if used < whole:
             message = f"This explanation is of a seeded stratified sample of {used:,} of {whole:,} rows."
-            advice = "Raise max_rows in separatrix.explain to include every row."
+            advice = "Rows outside it are not ranked; lift the limit on rows to include them."
             notices.append(Notice("explained-sample", "warning", message, advice, "explain"))
         if repeated < used:
             message = f"Spread, curve, chance and search use at most {repeated:,} of {whole:,} rows."

@@ -80,15 +80,16 @@ def test_histograms_are_in_the_features_own_units():
     assert line["histogram_b"] == np.histogram(X[y == 1, 3], edges)[0].tolist()
 
 
-@given(st.integers(0, 10_000), st.integers(1, 6), st.sampled_from([0, 1e8]))
-def test_tied_neighbours_share_the_last_votes(seed, voters, offset):
+@given(st.integers(0, 10_000), st.integers(1, 6), st.sampled_from([0, 1e8]), st.sampled_from([2, 12]))
+def test_tied_neighbours_share_the_last_votes(seed, voters, offset, features):
     rng = np.random.default_rng(seed)
-    points, in_b = rng.integers(0, 3, (30, 2)).astype(float), rng.random(30) < 0.5
+    points, in_b = rng.integers(0, 3, (30, features)).astype(float), rng.random(30) < 0.5
     points[:10] += offset
     expected = []
-    for row in cdist(points, points) + np.diag([np.inf] * 30):
+    for row in cdist(points, points, "sqeuclidean") + np.diag([np.inf] * 30):
         last = np.sort(row)[voters - 1]
-        nearer, tied = row < last, row == last
+        tied = np.isclose(row, last, rtol=2e-9, atol=0)
+        nearer = (row < last) & ~tied
         expected.append((in_b[nearer].sum() + in_b[tied].mean() * (voters - nearer.sum())) / voters)
     assert share_of_b(points, in_b, voters) == pytest.approx(expected)
 

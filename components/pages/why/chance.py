@@ -10,10 +10,10 @@ from ....core.jobs.view import View
 from ...figures.moves import arrow_map
 from ...figures.stability import shuffle_histograms
 from ...widgets.frame import card, plot_frame
-from .common import MAP_HELP, once_answered, side_by_side
+from .common import map_frame, once_answered, side_by_side
 from .tasks import job_for
 
-TWIN_HELP = f"The twin has the same rows, with the labels dealt out at random. {MAP_HELP}"
+TWIN_HELP = "The twin has the same rows, with the labels dealt out at random."
 SHUFFLE_HELP = (
     "Each p-value is the share of labellings, the real one included, that look at least as easy as the real "
     "one. Harder is to the right. The overall p-value allows for looking at three measures."
@@ -32,11 +32,11 @@ def _draw(view: View, chance: Chance) -> list[Any]:
     cards = [
         html.Div(
             [_answer(chance), plot_frame("why-shuffles", title, SHUFFLE_HELP, shuffles, buttons=())],
-            className="stack",
+            className="stack why-sticky",
         ),
         html.Div(
             [
-                plot_frame("why-twin", "The twin on the map", TWIN_HELP, twins, height=340),
+                map_frame("why-twin", "The twin on the map", TWIN_HELP, twins, height=340),
                 card("Measure by measure", None, side_by_side(("Real", "Twin"), both)),
             ],
             className="stack",
@@ -49,7 +49,8 @@ def _answer(chance: Chance) -> html.Section:
     shuffles, rows = len(chance.shuffled), chance.real["rows"]
     rivals = round(chance.p_value * (shuffles + 1)) - 1
     words = [
-        f"Of {shuffles} shuffles of these {rows:,} rows' labels, {rivals or 'none'} looked as easy as the real ones."
+        f"The labels of {rows:,} rows were shuffled {shuffles} times.",
+        f"{rivals or 'None'} of the shuffles looked as easy as the real labels.",
     ]
     if chance.p_value < SIGNIFICANT:
         headline = "Better than chance"

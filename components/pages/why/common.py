@@ -11,13 +11,19 @@ from ....core.jobs.job import Job
 from ....core.jobs.view import View
 from ....core.measures.catalogue import CATALOGUE, PAPER
 from ....core.wording import number
+from ...address import link
+from ...figures.theme import Figure
+from ...widgets.frame import ZOOMS, plot_frame
 from ...widgets.job_panel import JobPanel
 from ...widgets.notices import notice_list
 from ...widgets.tables import plain_table
 from .tasks import Answer, job_for
 
 PANEL = JobPanel("why")
-MAP_HELP = "The faded points are the reference problems, placed by the first two principal components."
+MAP_HELP = (
+    "The faded points are the reference problems, placed by the first two principal components. "
+    "The map opens close up; Autoscale shows all of it."
+)
 
 
 def once_answered(view: View, job: Job, draw: Callable[[Any], list[Any]]) -> list[Any]:
@@ -25,7 +31,8 @@ def once_answered(view: View, job: Job, draw: Callable[[Any], list[Any]]) -> lis
     found: Answer | None = view.queue.result(job)
     if found is None:
         return [PANEL.layout(view.queue.offer(job))]
-    return [notice_list(found.notices) if found.notices else None, *draw(found.value)]
+    remedies = {"explained-sample": link("Use every row", exact=1)}
+    return [notice_list(found.notices, remedies) if found.notices else None, *draw(found.value)]
 
 
 def answered(view: View, question: str, **details: Any) -> Any:
@@ -34,6 +41,12 @@ def answered(view: View, question: str, **details: Any) -> Any:
     if found is None:
         raise InputError("These results have expired; reload the page.")
     return found.value
+
+
+def map_frame(graph_id: str, title: str, about: str, figure: Figure, **options: Any) -> html.Section:
+    return plot_frame(
+        graph_id, title, f"{about} {MAP_HELP}", figure, buttons=[*ZOOMS, "autoScale2d"], **options
+    )
 
 
 def pair_of(view: View) -> tuple[str, str]:

@@ -16,6 +16,7 @@ from .tasks import Features, job_for
 
 TABLE, PLOT, EXPORT, DOWNLOAD = (f"why-features-{part}" for part in ("table", "plot", "export", "download"))
 HEADERS = {"feature": "Feature", "fisher": "Fisher ratio", "overlap": "Overlap", "efficiency": "Efficiency"}
+MOST_LISTED = 2_000
 HELP = (
     "The Fisher ratio is the squared gap between the class means over the sum of their variances. Overlap is "
     "the share of the feature's range that both classes cover. Efficiency is the share of rows outside that "
@@ -46,13 +47,15 @@ def register(app: Dash, queue: Queue) -> None:
         return no_update
 
     @app.callback(Output(DOWNLOAD, "data"), Input(EXPORT, "n_clicks"), address, prevent_initial_call=True)
-    def export(_clicks: Any, at: Any) -> Any:
+    def export(clicks: Any, at: Any) -> Any:
+        if not clicks:
+            return no_update
         table = answered(View(queue, at), "features").table.reset_index()
         return csv_download(table[[*HEADERS, "low", "high"]], "features.csv")
 
 
 def _table_card(features: Features) -> html.Section:
-    lines = features.table.reset_index()
+    lines = features.table.head(MOST_LISTED).reset_index()
     selection = {"mode": "singleRow", "checkboxes": False, "enableClickSelection": True}
     table = grid(
         TABLE, lines[list(HEADERS)].rename(columns=HEADERS), 420, rowSelection=selection, rowHeight=36
@@ -73,8 +76,11 @@ def _table_card(features: Features) -> html.Section:
     table.columnDefs.append(column | drawn | {"sortable": False})
     for row, *counts in zip(table.rowData, lines["histogram_a"], lines["histogram_b"], strict=True):
         row["counts"] = counts
-    export = html.Button("CSV", id=EXPORT, className="quiet", title="Download this table")
-    return card("Each feature alone, best first", HELP, table, dcc.Download(id=DOWNLOAD), tools=[export])
+    export = html.Button("CSV", id=EXPORT, className="quiet", title="Download all the features")
+    title = "Each feature alone, best first"
+    if len(lines) < len(features.table):
+        title = f"The best {MOST_LISTED:,} of {len(features.table):,} features"
+    return card(title, HELP, table, dcc.Download(id=DOWNLOAD), tools=[export])
 
 
 def _figure(view: View, features: Features, rank: int) -> Figure:

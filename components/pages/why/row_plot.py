@@ -22,6 +22,7 @@ CONTROLS = {name: f"why-{name}" for name in ("axes", "x", "y", "colour")}
 CHOSEN = "why-chosen-features"
 VIEWS = {"best": "Best pair", "pca": "PCA", "plane": "Plane", "features": "Choose"}
 COLOURS = {"class": "Class", "hardness": "Hardness"}
+MOST_DRAWN, ALWAYS_DRAWN = 20_000, 500
 HELP = (
     "Each point is a row. Drag to brush rows and list them in the table; click a line of the table to see "
     "that row with its nearest friend and enemy, which are found in all the features, not just these two. "
@@ -53,7 +54,10 @@ def layout(view: View, rows: Rows, brushed: list[int] | None) -> html.Section:
         html.Div(two_features, id=CHOSEN, className="controls", hidden=chosen["axes"] != "features"),
     ]
     drawn = figure(view, rows, chosen, brushed)
-    return plot_frame(PLOT, "The rows", HELP, drawn, height=370, controls=controls, buttons=BRUSHES + ZOOMS)
+    title = "The rows"
+    if len(rows.table) > MOST_DRAWN:
+        title = f"The {ALWAYS_DRAWN} hardest rows, and a sample of the rest"
+    return plot_frame(PLOT, title, HELP, drawn, height=370, controls=controls, buttons=BRUSHES + ZOOMS)
 
 
 def figure(
@@ -64,7 +68,7 @@ def figure(
     else:
         places, levels = rows.views[chosen["axes"]], rows.levels
     drawn = data_view(
-        places, rows.table, pair_of(view), levels, chosen["colour"] == "hardness", brushed, focus
+        places, _drawable(rows), pair_of(view), levels, chosen["colour"] == "hardness", brushed, focus
     )
     # The zoom lasts while the axes do. The brush's outline never does: it would overrule the brushed rows.
     revision = f"{view.current.upload.token} {view.pair_position} {view.scale} {list(places)}"
@@ -72,6 +76,12 @@ def figure(
         drawn["layout"][axis]["uirevision"] = revision
     drawn["layout"] |= {"selections": [], "shapes": [plane_line()] if chosen["axes"] == "plane" else []}
     return drawn
+
+
+def _drawable(rows: Rows) -> pd.DataFrame:
+    """A view's rows are in shuffled order, so its first ones are a sample."""
+    sample = rows.views["pca"].index[:MOST_DRAWN].union(rows.table.index[:ALWAYS_DRAWN])
+    return rows.table[rows.table.index.isin(sample)]
 
 
 def _two_columns(view: View, rows: Rows, positions: tuple[int, int]) -> tuple[pd.DataFrame, Levels]:

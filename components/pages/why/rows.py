@@ -3,7 +3,7 @@
 from typing import Any
 
 import pandas as pd
-from dash import Dash, Input, Output, State, ctx, dcc, html
+from dash import Dash, Input, Output, State, ctx, dcc, html, no_update
 
 from ....core.jobs.queue import Queue
 from ....core.jobs.view import View
@@ -30,6 +30,7 @@ HEADERS = {
     "friend": "Friend",
     "enemy": "Enemy",
 }
+WIDTHS = {"Row": 62, "Id": 90, "Label": 90}
 HELP = (
     "Hardness runs from 0 to 1. It blends the share of a row's ten nearest neighbours that disagree with its "
     "label and the doubt of the best plane, each by how well it does on this problem. “Wrong side” is the "
@@ -44,7 +45,7 @@ def layout(view: View) -> list[Any]:
 
     def draw(rows: Rows) -> list[Any]:
         cards = [row_plot.layout(view, rows, brushed), _table_card(rows, brushed)]
-        return [html.Div(cards, className="columns")]
+        return [html.Div(cards, className="columns why-linked")]
 
     return once_answered(view, job_for(view, "rows"), draw)
 
@@ -102,7 +103,9 @@ def register(app: Dash, queue: Queue) -> None:
     @app.callback(
         Output(DOWNLOAD, "data"), Input(EXPORT, "n_clicks"), brush, address, prevent_initial_call=True
     )
-    def export(_clicks: Any, brushed: Any, at: Any) -> Any:
+    def export(clicks: Any, brushed: Any, at: Any) -> Any:
+        if not clicks:
+            return no_update
         return csv_download(
             _as_in_file(answered(View(queue, at), "rows"), brushes.checked(brushed)), "rows.csv"
         )
@@ -117,8 +120,7 @@ def _table_card(rows: Rows, brushed: list[int] | None) -> html.Section:
     selection = {"mode": "singleRow", "checkboxes": False, "enableClickSelection": True}
     table = grid(TABLE, _listed(rows, brushed), height=385, rowSelection=selection)
     for column in table.columnDefs:
-        column["minWidth"] = 40 + 6 * len(column["headerName"]) if column["headerName"] != "Id" else 90
-    table.columnDefs[0]["minWidth"] = 66
+        column["minWidth"] = WIDTHS.get(column["headerName"], 32 + 6.3 * len(column["headerName"]))
     actions = [
         html.Span(_count(rows, brushed), id=COUNT, className="why-count", role="status"),
         html.Button("What if only these?", id=CONFINE, disabled=True),

@@ -14,7 +14,7 @@ from ...figures.moves import cloud_map
 from ...figures.stability import size_curves, spread_profile
 from ...widgets.frame import plot_frame
 from ...widgets.notices import callout
-from .common import MAP_HELP, once_answered, whole_problem
+from .common import map_frame, once_answered, whole_problem
 from .tasks import job_for
 
 PROFILE_HELP = (
@@ -38,8 +38,13 @@ def _draw(view: View, spread: pd.DataFrame, curve: pd.DataFrame) -> list[Any]:
         "It is not a confidence interval for the whole sample's value, which can lie outside it.",
     )
     cloud = cloud_map(whole_problem(view), spread, view.scale)
-    the_map = plot_frame(
-        "why-cloud", "Subsamples on the map", MAP_HELP, cloud, height=420, className="why-sticky"
+    the_map = map_frame(
+        "why-cloud",
+        "Subsamples on the map",
+        "Each dot is one subsample.",
+        cloud,
+        height=420,
+        className="why-sticky",
     )
     curves = plot_frame(
         "why-curves",
@@ -61,7 +66,9 @@ def _profile(view: View, spread: pd.DataFrame) -> html.Section:
             [
                 html.Div([html.Strong(name), f" {CATALOGUE[name].title}"], title=CATALOGUE[name].meaning),
                 html.Div(number(view.pair[name]), className="value"),
-                html.Div(" to ".join(map(number, middle_range(spread[name]))), className="why-range"),
+                html.Div(
+                    " to ".join(dict.fromkeys(map(number, middle_range(spread[name])))), className="why-range"
+                ),
             ]
         )
         for name in PAPER

@@ -17,9 +17,9 @@ from ....core.wording import pair_name, percent
 from ...address import ADDRESS, drive, navigate
 from ...figures.moves import branch_map
 from ...widgets.controls import segments
-from ...widgets.frame import card, plot_frame
+from ...widgets.frame import card
 from ...widgets.tables import plain_table
-from .common import MAP_HELP, answered, once_answered, whole_problem
+from .common import answered, map_frame, once_answered, whole_problem
 from .tasks import job_for
 
 DEPTH, SEND = "why-depth", "why-send"
@@ -81,10 +81,10 @@ def _draw(view: View, branches: pd.DataFrame, depth: int) -> list[Any]:
         plain_table(headers, lines, "numbers why-branches"),
     )
     figure = branch_map(whole_problem(view), branches.dropna(subset="N1"), view.scale)
-    about = f"A branch of one class is solved, and has no place here. {MAP_HELP}"
+    about = "A branch of one class is solved, and has no place here."
     return [
         html.Div(
-            [table, plot_frame("why-branches", "Branches on the map", about, figure, height=420)],
+            [table, map_frame("why-branches", "Branches on the map", about, figure, height=420)],
             className="columns",
         )
     ]

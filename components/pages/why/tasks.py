@@ -13,7 +13,7 @@ from ....core.explain.chance import against_chance
 from ....core.explain.features import feature_table
 from ....core.explain.rows import row_table
 from ....core.explain.search import search_features
-from ....core.explain.subject import MAX_ROWS, Subject, make_subject
+from ....core.explain.subject import Subject, make_subject
 from ....core.explain.views import view
 from ....core.explain.what_if import Change, what_if
 from ....core.jobs.job import Job, Source
@@ -54,7 +54,7 @@ def job_for(shown: View, question: str, **details: Any) -> Job:
         "scale": shown.scale,
         "seed": shown.seed,
         "categories": shown.categories,
-        "max_rows": shown.max_rows and min(shown.max_rows, MAX_ROWS),
+        "max_rows": shown.max_rows,
     }
     return shown.job(answer, question=question, settings=settings, details=details)
 

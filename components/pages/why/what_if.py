@@ -13,14 +13,14 @@ from ....core.params import Params
 from ....core.wording import percent
 from ...address import ADDRESS
 from ...figures.moves import arrow_map
-from ...widgets.frame import card, plot_frame
+from ...widgets.frame import card
 from . import what_if_form as form
-from .common import MAP_HELP, answered, once_answered, side_by_side, whole_problem
+from .common import answered, map_frame, once_answered, side_by_side, whole_problem
 from .tasks import Features, job_for
 
 MAP = "why-arrow"
 ARROW_HELP = (
-    f"{MAP_HELP} Where a change rescales or projects the features, both ends are taken as data that came "
+    "Where a change rescales or projects the features, both ends are taken as data that came "
     "that way, and stand on the map of the unscaled reference."
 )
 
@@ -73,4 +73,4 @@ def _outcome(ends: pd.DataFrame, scale: str) -> list[Any]:
 def _map(ends: pd.DataFrame, scale: str, summary: str) -> html.Section:
     figure = arrow_map(ends, ("As it is", "After the change"), scale)
     words = html.Span(summary, id="why-outcome")
-    return plot_frame(MAP, "On the map", ARROW_HELP, figure, height=380, controls=[words])
+    return map_frame(MAP, "On the map", ARROW_HELP, figure, height=380, controls=[words])

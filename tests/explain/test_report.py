@@ -1,0 +1,167 @@
+import json
+import pickle
+import shlex
+import subprocess
+import sys
+from dataclasses import replace
+from html.parser import HTMLParser
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+from sklearn.datasets import load_iris
+
+import separatrix
+from separatrix.cli import main
+from separatrix.components.report.document import Contents, render
+from separatrix.core.measured import measure_dataset
+from separatrix.core.progress import silent
+from separatrix.core.reading.choices import Choices
+from separatrix.core.wording import number
+
+MARKUP = ["</script><img src=x>", "<!--<script>", "<a href='x'>{{ 7*7 }}</a>"]
+
+
+class Document(HTMLParser):
+    """A report's tags, and the text within each element that has an id."""
+
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.addresses, self.texts, self.open = [], [], {}, []
+        self.feed(text)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        self.addresses += [value for name, value in attributes if name in ("src", "href")]
+        if tag != "meta":
+            self.open.append(dict(attributes).get("id"))
+
+    def handle_endtag(self, tag):
+        self.open.pop()
+
+    def handle_data(self, data):
+        for name in filter(None, self.open):
+            self.texts[name] = self.texts.get(name, "") + data
+
+
+@pytest.fixture
+def iris(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    data = load_iris(as_frame=True)
+    table = data.data.assign(species=data.target_names[data.target])
+    table.to_csv("my iris.csv", index=False)
+    return table
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, ["report", *arguments])
+
+
+def report(*arguments):
+    result = run(*arguments, "--output", "-")
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+def test_the_report_holds_the_verdict_values_and_figures(iris, tmp_path):
+    assert run(str(tmp_path / "my iris.csv"), "--output", "out.html").exit_code == 0
+    text = (tmp_path / "out.html").read_text(encoding="utf-8")
+    document, hardest = Document(text), separatrix.measure(iris.iloc[:, :4], iris["species"]).pairs.iloc[-1]
+    assert document.texts["subject"] == "versicolor vs virginica, the hardest of 3 pairs"
+    assert document.texts["verdict"] in ("Easy", "Moderate")
+    assert number(hardest["N2"]) in document.texts["measure-N2"]
+    assert set(json.loads(document.texts["figures"])) == {"profile", "map", "errors", "classes"}
+    assert document.addresses == []
+    assert str(tmp_path) not in text
+
+
+def test_the_reports_own_command_and_python_reproduce_it(iris):
+    settings = ["--seed", "7", "--max-rows", "60", "--ignore", "sepal width (cm)", "--label", "species"]
+    first = report("my iris.csv", *settings, "--pair", "virginica", "setosa")
+    texts = Document(first).texts
+    assert texts["subject"] == "setosa vs virginica, one of 3 pairs"
+    assert 'data-code="sampled"' in first
+    assert Document(report(*shlex.split(texts["command"])[2:-2])).texts == texts
+    names = {}
+    exec(texts["python"], names)
+    assert number(names["profile"].pairs["N2"][1]) in texts["measure-N2"]
+    assert (names["profile"].settings.seed, names["profile"].pairs["features"][0]) == (7, 3)
+
+
+def test_a_comparison_is_included_when_asked_for(iris, monkeypatch):
+    monkeypatch.setattr("separatrix.core.classifiers.trials.default_repeats", lambda rows: 1)
+    texts = Document(report("my iris.csv", "--compare", "--classes", "setosa,virginica")).texts
+    assert "Chosen" in texts["comparison"]
+    assert "1 × 5 folds" in texts["comparison"]
+    assert "trade-off" in json.loads(texts["figures"])
+    assert "--compare" in texts["command"]
+
+
+def test_users_text_stays_text(iris):
+    iris.assign(species=np.repeat(MARKUP, 50)).rename(columns={"species": "<i>"}).to_csv(
+        "<b>.csv", index=False
+    )
+    document = Document(report("<b>.csv", "--label", "<i>"))
+    assert document.tags.count("script") == 3
+    assert not {"img", "a", "b", "i"} & set(document.tags)
+    assert all(name in document.texts["pairs"] for name in MARKUP)
+    assert "<" not in document.texts["figures"]
+    plotted = str(json.loads(document.texts["figures"]))
+    assert "&lt;a href" in plotted
+    assert "<a href" not in plotted
+
+
+def test_two_hundred_classes_with_long_names_stay_under_ten_megabytes(iris):
+    measured = measure_dataset(separatrix.read("my iris.csv"), silent)
+    names = [f"{at:03}" + "<&\N{GRINNING FACE}" * 60 for at in range(200)]
+    classes = pd.DataFrame(combinations(names, 2), columns=["class_a", "class_b"])
+    lines = np.arange(len(classes)) % 3
+    pairs = measured.pairs.iloc[lines].reset_index(drop=True).assign(**classes)
+    pairs["N1"] = np.random.default_rng(0).random(len(pairs))
+    profile = replace(measured.profile, pairs=pairs, class_counts=dict.fromkeys(names, 50))
+    wide = replace(measured, pairs=pairs, profile=profile, forecast=measured.forecast.iloc[lines])
+    text = render(Contents("wide.csv", "0" * 64, Choices(), wide, 2))
+    assert len(text.encode()) < 10_000_000
+    assert "The hardest 45 of 19,900 pairs" in text
+    assert "Hardest 500 of 19,900 pairs" in text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--output", "my iris.csv"], "replace the data"),
+        (["--output", "nowhere/out.html"], "does not exist"),
+        (["--pair", "setosa", "rose"], "two of the classes"),
+        (["--label", "colour"], "colour"),
+    ],
+)
+def test_bad_input_gets_one_sentence_and_loses_nothing(iris, tmp_path, arguments, cause):
+    (tmp_path / "report.html").write_text("earlier")
+    result = run("my iris.csv", *arguments)
+    assert (result.exit_code, result.stderr.count("\n")) == (1, 1)
+    assert cause in result.stderr
+    assert (tmp_path / "report.html").read_text() == "earlier"
+    assert len(pd.read_csv("my iris.csv")) == 150
+
+
+def test_a_profile_shows_as_a_table_and_gives_its_figures(iris):
+    profile = pickle.loads(pickle.dumps(separatrix.measure(iris.iloc[:, :4], np.repeat(MARKUP, 50))))
+    tags = Document(profile._repr_html_()).tags
+    assert tags.count("tr") == 4
+    assert not {"script", "img", "a"} & set(tags)
+    figures = profile.figures(pair=MARKUP[:2])
+    assert list(figures) == ["profile", "map", "errors", "classes"]
+    assert len(figures["map"].data[-1].x) == 3
+
+
+def test_a_profile_of_few_measures_gives_the_figures_it_can(iris):
+    profile = separatrix.measure(iris.iloc[:100, :4], iris["species"][:100], measures=["F1", "N3"])
+    assert list(profile.figures()) == ["profile"]
+
+
+def test_the_library_loads_no_plotting_until_asked():
+    code = "import separatrix, sys; separatrix.measure, separatrix.explain; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert not {"plotly", "dash"} & set(loaded.split())
