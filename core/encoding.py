@@ -61,10 +61,14 @@ def as_table(X: Any) -> pd.DataFrame:
         X = np.array(X, dtype=object)  # rows of unequal length come out one-dimensional
     if np.ndim(X) != 2:
         raise InputError("X must be a table with one row for each example, all rows of the same length.")
-    table = X if isinstance(X, pd.DataFrame) else pd.DataFrame(X, copy=False).rename(columns="x{}".format)
+    table = X if isinstance(X, pd.DataFrame) else _with_names(X)
     if 0 in table.shape:
         raise InputError(f"X has no {'rows' if len(table) == 0 else 'features'}.")
     return table
+
+
+def _with_names(X: Any) -> pd.DataFrame:
+    return pd.DataFrame(X, columns=[f"x{at}" for at in range(np.shape(X)[1])], copy=False)
 
 
 def _read_labels(y: Any, rows: int) -> tuple[Floats, tuple[str, ...]]:

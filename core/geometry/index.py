@@ -8,9 +8,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints, Singles
 from ..problem import sorted_rows
 from ..threads import in_threads
-
-LANES = 32  # scores are tested in runs of this many
-PADDING = 1e30  # the score of a leaf's unused places
+from .lanes import LANES
 
 
 class Leaves(NamedTuple):
@@ -95,7 +93,6 @@ def _lay_out(points: Floats, first_row: Ints, start: Ints, width: int) -> Leaves
     rounding = math.expm1((features + 8) * 2.0**-24)
     low, high, centre = np.empty((3, count, features))
     panels = np.zeros((count, features + 1, width), dtype=np.float32)
-    panels[:, -1] = PADDING
 
     def fill(some_leaves: range) -> None:
         for leaf in some_leaves:

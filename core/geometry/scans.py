@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from .compiled import kernel
 from .index import Leaves
-from .screening import Tile, advance, queue_leaves, screen, shortlist, squared_distance
+from .screening import Tile, advance, next_site, queue_leaves, screen, squared_distance
 from .ties import SQUARED_TIE, TIE, length_rank
 
 
@@ -20,24 +20,24 @@ def scan_nearest(
     """Fill each query's list with its nearest sites outside its own group and within its limit."""
     site_group, leaf_group = of_leaves
     queries, group, limit, found, lengths, least = of_queries
-    points, first_row, scores, passed = leaves.points, leaves.first_row, tile.scores, tile.passed
+    points, first_row, scores = leaves.points, leaves.first_row, tile.scores
     waiting = advance(tile, queue_leaves(leaves, span[0], span[1], queries, tile), _largest(limit))
     while waiting >= 0:
         leaf = tile.waiting[waiting]
-        start, sites = leaves.start[leaf], leaves.start[leaf + 1] - leaves.start[leaf]
+        start, stop = leaves.start[leaf], leaves.start[leaf + 1]
         for query in range(len(queries)):
             tile.limit[query] = -1.0 if group[query] == leaf_group[leaf] else limit[query]
         for row in range(screen(leaves, leaf, queries, tile)):
             query, base = tile.active[row], tile.base[row]
-            for hit in range(shortlist(scores, row, limit[query] - base, sites, passed)):
-                site = start + passed[hit]
-                if base + scores[row, passed[hit]] > limit[query] or site_group[site] == group[query]:
-                    continue
-                squared = squared_distance(queries, query, points, site)
-                if squared <= limit[query]:
-                    least[query] = min(least[query], squared)
-                    _insert(found, lengths, query, site, squared, first_row)
-                    limit[query] = min(limit[query], lengths[query, -1] * SQUARED_TIE)
+            site = next_site(scores, row, start, start, limit[query] - base)
+            while site < stop:
+                if site_group[site] != group[query]:
+                    squared = squared_distance(queries, query, points, site)
+                    if squared <= limit[query]:
+                        least[query] = min(least[query], squared)
+                        _insert(found, lengths, query, site, squared, first_row)
+                        limit[query] = min(limit[query], lengths[query, -1] * SQUARED_TIE)
+                site = next_site(scores, row, start, site + 1, limit[query] - base)
         waiting = advance(tile, waiting, _largest(limit))
 
 
@@ -59,13 +59,14 @@ def scan_count(
     for leaf in range(span[0], span[1]):
         if tile.gap[leaf] > farthest:
             continue
-        start, sites = leaves.start[leaf], leaves.start[leaf + 1] - leaves.start[leaf]
+        start, stop = leaves.start[leaf], leaves.start[leaf + 1]
         for row in range(screen(leaves, leaf, queries, tile)):
-            query = tile.active[row]
-            for hit in range(shortlist(tile.scores, row, limit[query] - tile.base[row], sites, tile.passed)):
-                site = start + tile.passed[hit]
+            query, base = tile.active[row], tile.base[row]
+            site = next_site(tile.scores, row, start, start, limit[query] - base)
+            while site < stop:
                 if squared_distance(queries, query, leaves.points, site) <= limit[query]:
                     tally[query] += copies[site]
+                site = next_site(tile.scores, row, start, site + 1, limit[query] - base)
 
 
 @kernel
@@ -86,20 +87,18 @@ def scan_inside(
     waiting = advance(tile, waiting, 1e300)
     while waiting >= 0:
         leaf = tile.waiting[waiting]
-        start, sites = leaves.start[leaf], leaves.start[leaf + 1] - leaves.start[leaf]
+        start, stop = leaves.start[leaf], leaves.start[leaf + 1]
         for query in range(len(queries)):
             room = leaf_radius[leaf] - radius[query]
             tile.limit[query] = -1.0 if inside[query] or room <= clearance[query] else room * room
         for row in range(screen(leaves, leaf, queries, tile)):
             query, base = tile.active[row], tile.base[row]
-            for hit in range(shortlist(tile.scores, row, tile.limit[query] - base, sites, tile.passed)):
-                site = start + tile.passed[hit]
+            site = next_site(tile.scores, row, start, start, tile.limit[query] - base)
+            while site < stop and not inside[query]:
                 room = (site_radius[site] - radius[query]) * (1 - TIE)
-                if room <= 0 or base + tile.scores[row, site - start] > room * room:
-                    continue
-                if squared_distance(queries, query, leaves.points, site) < room * room:
-                    inside[query] = True
-                    break
+                if room > 0 and base + tile.scores[row, site - start] <= room * room:
+                    inside[query] = squared_distance(queries, query, leaves.points, site) < room * room
+                site = next_site(tile.scores, row, start, site + 1, tile.limit[query] - base)
         waiting = advance(tile, waiting, 1e300)
 
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from ..arrays import Floats, Ints, Singles
 from .compiled import kernel, summing_kernel
-from .index import LANES, Leaves
+from .index import Leaves
+from .lanes import LANES, lanes_at_most, trailing_zeros
 
 _BOX_ROUNDING = 1 - 1e-9
 _UNDERFLOW = 1e-30  # more than float32 can lose by flushing tiny products to zero
@@ -25,8 +26,7 @@ class Tile(NamedTuple):
     active: Ints  # the queries that the leaf's box does not rule out
     centred: Singles  # those queries, from the leaf's centre, and a 1
     base: Floats  # base[a] + scores[a, j] is at most the squared distance from active[a] to site j
-    scores: Singles
-    passed: Ints  # the leaf's sites that one query must measure
+    scores: Singles  # with a spare row, since a run of lanes may reach past a row's end
 
 
 def new_tile(leaves: Leaves, queries: int) -> Tile:
@@ -39,8 +39,7 @@ def new_tile(leaves: Leaves, queries: int) -> Tile:
         active=np.empty(queries, dtype=np.intp),
         centred=np.ones((queries, depth), dtype=np.float32),
         base=np.empty(queries),
-        scores=np.empty((queries, width), dtype=np.float32),
-        passed=np.empty(width, dtype=np.intp),
+        scores=np.empty((queries + 1, width), dtype=np.float32),
     )
 
 
@@ -112,16 +111,12 @@ def screen(leaves: Leaves, leaf: int, queries: Floats, tile: Tile) -> int:
 
 
 @kernel
-def shortlist(scores: Singles, row: int, most: float, sites: int, passed: Ints) -> int:
-    """List in `passed` the places with a score of at most `most`, and return their number."""
+def next_site(scores: Singles, row: int, start: int, first: int, most: float) -> int:
+    """In the leaf at `start`, the next site from `first` that scores at most `most`, or one past the leaf."""
     ceiling = np.float32(most + abs(most) * 2.0**-22)  # rounded upwards
-    count = 0
-    for run in range(scores.shape[1] // LANES):
-        hit = False
-        for lane in range(LANES):
-            hit |= scores[row, run * LANES + lane] <= ceiling
-        if hit:
-            for place in range(run * LANES, min((run + 1) * LANES, sites)):
-                passed[count] = place
-                count += scores[row, place] <= ceiling
-    return count
+    width = scores.shape[1]
+    for place in range(first - start, width, LANES):
+        mask = lanes_at_most(scores, row * width + place, ceiling)
+        if mask != 0:
+            return start + place + int(trailing_zeros(mask))
+    return start + width
