@@ -52,4 +52,6 @@ def _ids(plan: Plan, kept: Integers) -> "pd.Series[str] | None":
 def _summary(plan: Plan, X: pd.DataFrame) -> str:
     ignored = [short(name) for name, guess in plan.guesses.items() if guess.role not in (*FEATURES, "label")]
     parts = [counted(len(X), "row"), counted(X.shape[1], "feature"), f"label {short(plan.label.name)}"]
-    return ", ".join(parts + [f"{listed(ignored, most=3)} ignored"] * bool(ignored))
+    if not ignored:
+        return ", ".join(parts)
+    return f"{', '.join(parts)}{';' if len(ignored) > 1 else ','} {listed(ignored, most=3)} ignored"

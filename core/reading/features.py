@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -81,7 +82,7 @@ class Features:
         if "," in cell or separator == ";":
             self._findings["decimal-assumed"].append(where)
 
-    def _categories(self, column: Column) -> pd.Categorical:
+    def _categories(self, column: Column) -> "pd.Categorical[Any]":
         if not column.word_count and not column.raw.categories:
             return pd.Categorical(column.numbers[self._kept])
         levels = self._levels(column)

@@ -18,7 +18,7 @@ _REFUSED = {
     rb"\x80[\x02-\x05]": "a pickle, which is never opened because it can run code",
     rb"%PDF-": "a PDF document",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "an image",
-    rb"\x93NUMPY|\x89HDF|MATLAB \d|SQLite format|ARROW1|RD[XA]\d\n|X\n\0\0|\$FL[23]": "in another binary format",
+    rb"\x93NUMPY|\x89HDF|MATLAB \d|SQLite format|ARROW1|RD[XA]\d\n|X\n\0\0|\$FL[23]": "binary",
     rb"(?s:.{257})ustar[\0 ]|7z\xbc\xaf|Rar!\x1a": "an archive other than zip or gzip",
     rb"(?i:\s*<(?:!doctype|html|\?xml|table))": "a web page or XML",
     rb'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*\[': "JSON",

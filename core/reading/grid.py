@@ -90,7 +90,7 @@ def _names(grid: Grid, header: int | None, rows: Integers) -> list[str]:
     names[0] = re.sub(r"^#\s+(?=\S)(?!of\b)", "", names[0])
     if all(_is_blank(column.take(rows)).all() for column in grid.columns[length : grid.usual]):
         return names
-    if length == grid.usual - 1 and _are_row_names(grid.columns[0].take(rows)):
+    if length == grid.usual - 1 and _starts_unnamed(grid, rows):
         return ["", *names[:-1]]
     raise InputError(
         f"The header has {length:,} names but the rows have {grid.usual:,} cells; quote any cell that holds "
@@ -98,10 +98,17 @@ def _names(grid: Grid, header: int | None, rows: Integers) -> list[str]:
     )
 
 
-def _are_row_names(cells: pa.Array) -> bool:
-    """R leaves the column of row names out of the header."""
-    are_measured = pc.any(pc.match_substring_regex(cells, r"^\s*-?\d*[.,]\d{2,}\s*$")).as_py()
-    return not are_measured and pc.count_distinct(cells).as_py() == len(cells)
+def _starts_unnamed(grid: Grid, rows: Integers) -> bool:
+    """R leaves its row names out of the header, and some files a label that comes before the measurements."""
+    first, last = (grid.columns[at].take(rows) for at in (0, grid.usual - 1))
+    if _has_decimals(first):
+        return False
+    is_word = not is_number(first[0].as_py().strip())
+    return pc.count_distinct(first).as_py() == len(first) or (is_word and _has_decimals(last))
+
+
+def _has_decimals(cells: pa.Array) -> bool:
+    return bool(pc.match_substring_regex(cells, r"^\s*-?\d*[.,]\d{2,}\s*$").true_count)
 
 
 def _without_footer(grid: Grid, rows: Integers) -> Integers:

@@ -38,7 +38,8 @@ class _Head:
         self.rows = rows
         body = rows[len(rows) // 2 :]
         self.usual_fill = median(map(_filled, body))
-        self.counts = [Counter(cells) for cells in zip(*rows, strict=True)]
+        # Of different rows, so that a repeated header does not vouch for itself as data.
+        self.counts = [Counter(cells) for cells in zip(*set(map(tuple, rows)), strict=True)]
         present = [[c for c in cells if not _is_missing(c)] for cells in zip(*body, strict=True)]
         self.used = [any(cells) for cells in zip(*body, strict=True)]
         self.numeric = [2 * sum(map(is_number, cells)) > len(cells) for cells in present]
@@ -66,7 +67,7 @@ class _Head:
         return _filled(row) < self.usual_fill and _filled(row) <= max(1, self.usual_fill / 2)
 
     def _has_numbers_for_names(self, row: list[str]) -> bool:
-        """Years, wavelengths or pandas' 0, 1, 2 as names: a word such as 'class', or a run that data lacks."""
+        """Years, wavelengths or pandas' 0, 1, 2 as names: a word like 'class', or a run that data lacks."""
         if any(names_a_role(c) and counts[c] == 1 for c, counts in zip(row, self.counts, strict=True)):
             return len(set(filter(None, row))) == _filled(row) and row is not self.rows[-1]
         numbers = _numbers(row)

@@ -3,12 +3,17 @@
 from dataclasses import dataclass
 from math import isnan
 
+import pyarrow.compute as pc
+
 from . import names
 from .roles import FEATURES, Guess
+from .spellings import BLANK
 from .table import Column
 
 _MOST_CODES = 30
 _CLEAR_LEAD = 1.0
+_BY_NAME = "its name suggests a label"
+_TELLING_WORDS = ((names.LABEL | names.OUTCOME - {"y"}, 2.2), (names.EVENT, 1.8), (names.GROUPING, 0.8))
 Evidence = list[tuple[float, str]]
 
 
@@ -39,8 +44,10 @@ def guess_label(columns: list[Column], guesses: dict[str, Guess], *, is_arff: bo
         return LabelGuess(columns[-1].name, "it comes last", is_named=False)
     best = max(reversed(scores), key=scores.__getitem__)
     rivals = [name for name in scores if name != best and scores[name] > scores[best] - _CLEAR_LEAD]
-    reason = " and ".join(reason for points, reason in evidence[best] if points > 0) or "it has few values"
-    return LabelGuess(best, reason, tuple(rivals), "name" in reason)
+    reasons = [reason for points, reason in evidence[best] if points > 0]
+    if _BY_NAME in reasons:
+        return LabelGuess(best, _BY_NAME, tuple(rivals))
+    return LabelGuess(best, " and ".join(reasons) or "it has few values", tuple(rivals), is_named=False)
 
 
 def guess_quantity(columns: list[Column], guesses: dict[str, Guess]) -> LabelGuess:
@@ -48,7 +55,7 @@ def guess_quantity(columns: list[Column], guesses: dict[str, Guess]) -> LabelGue
     numeric = [column for column in columns if guesses[column.name].role == "number"] or columns
     named = [c for c in numeric if c.raw.declared == "label" or c.name.lower() in names.LABEL | names.OUTCOME]
     if named:
-        return LabelGuess(named[-1].name, "its name suggests a label")
+        return LabelGuess(named[-1].name, _BY_NAME)
     return LabelGuess(numeric[-1].name, "it is the last column of numbers", is_named=False)
 
 
@@ -81,7 +88,8 @@ def _evidence(columns: list[Column], guesses: dict[str, Guess]) -> dict[str, Evi
 
 def _is_class_like(column: Column, guess: Guess) -> bool:
     if guess.role == "category":
-        return column.distinct_count > 1 or len(column.raw.categories) > 1
+        # Counted as written, since - or None would be missing among numbers but can be a class.
+        return column.distinct_count > 1 or len(set(pc.unique(column.text).to_pylist()) - {None, *BLANK}) > 1
     if len({value for value in column.numbers[: 2 * _MOST_CODES].tolist() if not isnan(value)}) > _MOST_CODES:
         return False
     count = len(column.distinct_numbers)
@@ -100,15 +108,14 @@ def _for_coming_last(column: Column, likely: set[Column]) -> float:
 
 def _by_name(column: Column, guess: Guess, is_class_like: bool) -> Evidence:
     words = names.words(column.name)
-    whole, reason = "".join(words), "its name suggests a label"
+    whole = "".join(words)
     if whole in names.LABEL and guess.role != "empty":
-        return [(3 if whole.startswith("class") else 4.5, reason)]
+        return [(4.4 if whole.startswith("class") else 5, _BY_NAME)]
+    if whole in names.OUTCOME and (is_class_like or guess.role == "constant"):
+        return [(4.5, _BY_NAME)]
     if not is_class_like:
-        return [(3, reason)] if guess.role == "constant" and whole in names.OUTCOME else []
-    if whole in names.OUTCOME:
-        return [(3, reason)]
-    if not (names.LABEL | names.OUTCOME - {"y"}).isdisjoint(words):
-        return [(2.2, reason)]
-    if not names.GROUPING.isdisjoint(words):
-        return [(1 if len(words) == 1 else 0.6, reason)]
+        return []
+    for vocabulary, points in _TELLING_WORDS:
+        if not vocabulary.isdisjoint(words):
+            return [(points, _BY_NAME)]
     return [(-1.5, "")] if whole in names.TRAIT else []

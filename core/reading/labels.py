@@ -9,7 +9,7 @@ from ..errors import InputError
 from ..notices import Notice
 from .choices import Choices, Limits
 from .roles import plain_role
-from .spellings import MISSING_NUMBER, MISSING_LABEL, Levels, Spellings, as_written, fold, tidy
+from .spellings import MISSING_LABEL, MISSING_NUMBER, Levels, Spellings, as_written, fold, tidy
 from .table import Column, Integers
 from .wording import counted, listed, quoted, rows_named
 

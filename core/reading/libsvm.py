@@ -14,7 +14,8 @@ _VALUE = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|(?i:inf|nan))"
 _ROW = rf"^[^\s:]+(?:\s+\d{{1,15}}:{_VALUE})*$"
 # Rows of nothing but zeros, which are a bare label, may come first.
 _START = re.compile(
-    rf"(?:\s*+(?:#[^\n]*+|[-+]?[\d.]++[ \t]*+\n))*+\s*+[^\s:;]++[ \t]++(?:qid:\d+\s+)?\d++:{_VALUE}\s".encode()
+    r"(?:\s*+(?:#[^\n]*+|[-+]?[\d.]++[ \t]*+\n))*+"
+    rf"\s*+[^\s:;]++[ \t]++(?:qid:\d+\s+)?\d++:{_VALUE}\s".encode()
 )
 
 

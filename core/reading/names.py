@@ -5,25 +5,25 @@ from functools import lru_cache
 
 ROW_NAMES = "(row names)"
 
-LABEL = frozenset(
-    "class classes label labels target targets classlabel classification klasse classe clase etiqueta".split()
+
+def _set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+LABEL = _set("class classes label labels target targets classlabel classification klasse classe clase")
+OUTCOME = _set(
+    "y outcome output response diagnosis diagnose prognosis species variety cultivar survived churn churned "
+    "exited attrition fraud fraudulent spam malignant approved purchased clicked converted subscribed "
+    "satisfaction potability decision sentiment admit bankrupt readmitted"
 )
-OUTCOME = frozenset(
-    """
-    y outcome output response diagnosis diagnose prognosis species variety cultivar survived survival churn
-    churned exited attrition default defaulted fraud fraudulent spam malignant disease stroke diabetes death
-    died approved purchased clicked converted subscribed satisfaction quality potability decision sentiment
-    admit admitted bankrupt readmitted truth
-    """.split()
-)
-GROUPING = frozenset(
-    "type category status result grade group kind genre risk condition activity rating cluster digit".split()
-)
-TRAIT = frozenset("sex gender year month day weekday age fold split set batch".split())
-_ID = frozenset("id ids uuid guid identifier pk".split())
-_ROW_NAMES = re.compile(r"unnamed 0( \d)?|rownames?|row (names?|number|num|no)|index|idx|1")
-_COUNTER = frozenset("no nr num number code key index row serial sno record case obs x name".split())
-_DATE = frozenset("date datetime timestamp datum fecha dob birthday when day created updated".split())
+# The label of one study and a feature of the next.
+EVENT = _set("default defaulted disease stroke diabetes cancer death died survival admitted quality truth")
+GROUPING = _set("type category status result grade group kind genre risk condition activity rating cluster")
+TRAIT = _set("sex gender year month day weekday age fold split set batch")
+_ID = _set("id ids uuid guid identifier pk")
+_ROW_NAMES = re.compile(r"unnamed 0( \d)?|rownames?|row (names?|number|num|no)|index|idx")
+_COUNTER = _set("no nr num number code key index row serial sno record case obs x name")
+_DATE = _set("date datetime timestamp datum fecha dob birthday when day created updated")
 
 
 @lru_cache(maxsize=1024)
@@ -41,12 +41,16 @@ def says_id(name: str) -> bool:
 
 
 def says_row_names(name: str) -> bool:
-    return name != "1" and bool(_ROW_NAMES.fullmatch(" ".join(words(name))))
+    return bool(_ROW_NAMES.fullmatch(" ".join(words(name))))
 
 
 def hints_at_id(name: str) -> bool:
     parts = words(name)
     return name.endswith("#") or (bool(parts) and (parts[-1] in _COUNTER or parts[-1].endswith("id")))
+
+
+def says_feature(name: str) -> bool:
+    return bool(re.fullmatch(r"(?i:[xf]|feat(?:ure)?|var)[_ ]?\d+|[ax]", name))
 
 
 def says_date(name: str) -> bool:

@@ -78,12 +78,12 @@ def _numeric_id(column: Column, is_first: bool, is_named: bool) -> Guess | None:
     values, count = column.distinct_numbers, column.number_count
     if says_so and (len(values) > count / 2 or (names.says_id(name) and len(values) > 20)):
         return Guess("id", "its name says so, and its values seldom repeat")
-    if count < 10 or len(values) < 0.9 * count:
+    if count < 10 or names.says_feature(name) or len(values) < 0.9 * count:
         return None
     counts_rows = len(values) == count and values[0] >= 0 and np.ptp(values) == count - 1
     if counts_rows and (count >= 20 or names.hints_at_id(name)):
         return Guess("id", "it counts the rows")
-    if names.hints_at_id(name) and len(name) > 1:
+    if names.hints_at_id(name) and name != "X":
         return Guess("id", "its name suggests it, and its whole numbers hardly repeat")
     if is_first and not is_named and np.median(values) >= 100_000:
         return Guess("id", "it comes first and holds long whole numbers that hardly repeat")

@@ -29,7 +29,7 @@ def tidy(text: str) -> str:
 
 
 def fold(text: str) -> str:
-    """What is left of a name when letter case, character width, spacing and a final full stop are set aside."""
+    """A name without its letter case, character width, spacing and final full stop."""
     folded = unicodedata.normalize("NFKC", tidy(text)).casefold()
     return folded.removesuffix(".") or folded
 

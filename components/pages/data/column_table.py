@@ -1,4 +1,4 @@
-"""Each column's role and the reason for it, above the first rows. A wide table is shown a window at a time."""
+"""Each column's role and its reason, above the first rows. A wide table is shown a window at a time."""
 
 from collections import Counter
 from typing import Any

@@ -5,7 +5,7 @@ from typing import Any
 
 from dash import dcc
 
-from ....core.reading.choices import Choices
+from ....core.reading.choices import SEPARATORS, Choices
 from ....core.reading.inspection import Inspection
 from ...widgets.controls import field
 
@@ -23,7 +23,9 @@ def drawn_value(name: str, choices: Choices, found: Inspection) -> Any:
         return chosen
     if name == "split":
         return None if chosen == "median" else chosen
-    return GUESS if chosen is None else chosen
+    separator = next((word for word, sign in SEPARATORS.items() if sign == found.separator), None)
+    guessed = {"header": found.header, "sheet": found.sheet, "separator": separator}.get(name)
+    return next(value for value in (chosen, guessed, GUESS) if value is not None)
 
 
 def choice_dropdown(name: str, title: str, options: Mapping[Any, str], value: Any, **settings: Any) -> Any:

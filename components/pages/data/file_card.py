@@ -31,7 +31,6 @@ ENCODINGS = {
     "cp949": "Korean",
     "mac-roman": "Old Mac",
 }
-HEADERS = {True: "Yes", False: "No"}
 _CONTROLS = {
     "workbook": ("sheet", "header", "skip", "decimal"),
     "ARFF": ("encoding",),
@@ -58,14 +57,13 @@ def _control(name: str, choices: Choices, found: Inspection) -> Any:
     value = drawn_value(name, choices, found)
     if name == "skip":
         return choice_number(name, "Lines to skip", value, min=0, step=1, placeholder="Guess")
-    separator = next((word for word, sign in SEPARATORS.items() if sign == found.separator), None)
-    menus: dict[str, tuple[str, dict[Any, str], Any]] = {
-        "sheet": ("Sheet", {sheet: sheet for sheet in found.sheets}, found.sheet),
-        "header": ("Header", HEADERS, found.header),
-        "separator": ("Separator", {word: word.capitalize() for word in SEPARATORS}, separator),
-        "decimal": ("Decimal mark", {word: word.capitalize() for word in DECIMAL_MARKS}, None),
-        "encoding": ("Encoding", ENCODINGS, None),
+    menus: dict[str, tuple[str, dict[Any, str]]] = {
+        "sheet": ("Sheet", {sheet: sheet for sheet in found.sheets}),
+        "header": ("Header", {True: "Yes", False: "No"}),
+        "separator": ("Separator", {word: word.capitalize() for word in SEPARATORS}),
+        "decimal": ("Decimal mark", {word: word.capitalize() for word in DECIMAL_MARKS}),
+        "encoding": ("Encoding", ENCODINGS),
     }
-    title, options, guessed = menus[name]
-    guess = f"{options[guessed]} (guessed)" if value == GUESS and guessed in options else "Guess"
-    return choice_dropdown(name, title, {GUESS: guess} | options, value)
+    title, options = menus[name]
+    is_open = value == GUESS or choices.to_dict()[name] is not None
+    return choice_dropdown(name, title, ({GUESS: "Guess"} if is_open else {}) | options, value)

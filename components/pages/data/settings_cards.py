@@ -26,7 +26,7 @@ def layout(view: View) -> Any:
         segments(CATEGORIES, "Categories", CODINGS, view.categories),
         field("Seed", seed),
     ]
-    limits = [f"{view.store.config.limits}. ", manual_link("How to raise them", "files.md#limits")]
+    limits: list[Any] = [f"{view.store.config.limits}. ", manual_link("How to raise them", "files.md#limits")]
     return html.Div(
         [
             card("Measuring", HELP, html.Div(controls, className="controls")),

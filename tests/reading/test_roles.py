@@ -1,0 +1,186 @@
+import click
+import numpy as np
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+from reading_tables import notice, read
+
+from separatrix import InputError
+from separatrix.components.commands.options import reading_options
+from separatrix.core.reading.choices import Choices, Limits
+from separatrix.core.reading.inspection import inspect
+from separatrix.core.reading.revision import with_choice, with_role
+
+N = 120
+RANDOM = np.random.default_rng(0)
+X, W = RANDOM.normal(size=(2, N)).round(3)
+
+
+def cycle(*values):
+    return np.resize(np.array(values, object), N)
+
+
+def text(header=True, **columns):
+    return pd.DataFrame(columns).to_csv(index=False, header=header)
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "role"),
+    [
+        ("CustomerId", RANDOM.integers(10**6, size=N), "id"),
+        ("patient_id", np.arange(N) // 3, "id"),
+        ("Serial No.", np.arange(N), "id"),
+        ("Unnamed: 0", RANDOM.permutation(5 * N)[:N], "id"),
+        ("key", [f"a{at:x}-z" for at in range(N)], "id"),
+        ("n", np.arange(N) + 1, "id"),
+        ("area", RANDOM.integers(10**6, size=N), "number"),
+        ("x1", np.arange(N), "number"),
+        ("acid", W, "number"),
+        ("store_id", cycle(1, 2, 3), "number"),
+        ("comment", [f"Some words about {at}" for at in range(N)], "text"),
+        ("ticket", [f"PC {at}" if at % 4 == 0 else 1000 + at for at in range(N)], "text"),
+        ("seen", cycle("31/01/2024", "1/2/2024"), "date"),
+        ("seen", cycle("2024-01-31T10:00:00Z", "Feb 3, 2024", "3 Mar 2024"), "date"),
+        ("order date", 45_000 + RANDOM.integers(300, size=N), "date"),
+        ("doors", cycle(2, 3, 4, "5more"), "category"),
+        ("ages", cycle("10-19", "20-29"), "category"),
+        ("dose", ["<0.1" if at % 4 == 0 else at / 8 for at in range(N)], "number"),
+        ("country", cycle("Peru"), "constant"),
+        ("blank", cycle("?"), "empty"),
+    ],
+)
+def test_a_role_is_guessed_with_a_reason(name, cells, role):
+    content = text(**{name: cells}, x=X, label=cycle("a", "b")).encode()
+    column = inspect(content, Choices(), Limits()).columns[name]
+    assert column.role == role
+    assert len(column.reason) > 10
+
+
+@pytest.mark.parametrize(
+    ("columns", "label"),
+    [
+        ({"x": X, "Survived": cycle(0, 1), "port": cycle("S", "C", "Q")}, "Survived"),
+        ({"Class": cycle("eco", "first"), "x": X, "satisfaction": cycle("yes", "no")}, "satisfaction"),
+        ({"diabetes": cycle(0, 0, 1), "x": X, "TenYearCHD": cycle(0, 1)}, "TenYearCHD"),
+        ({"a": cycle("p", "q"), "b": X, "c": cycle("+", "-")}, "c"),
+        ({"x": X, "y": W, "kind": cycle(1, 2, 3)}, "kind"),
+        ({"x": X, "is_fraud": cycle(0, 1), "w": W, "hour": cycle(*range(24))}, "is_fraud"),
+        ({"sex": cycle("m", "f"), "x": X, "rings": cycle(*range(15))}, "rings"),
+        ({"a": cycle(1, 2, 3), "b": X, "c": W}, "a"),
+        ({"a": cycle("p", "q"), "b": X, "c": cycle(*range(16))}, "a"),
+        ({"a": cycle("p", "q", "r"), "b": X, "c": cycle(0, 1)}, "c"),
+        ({"a": X, "b": cycle("p", "q"), "checked": cycle("yes")}, "b"),
+    ],
+)
+def test_the_label_is_guessed(columns, label):
+    assert read(text(**columns)).y.name == label
+
+
+def test_an_unnamed_id_and_a_close_guess_are_reported():
+    data = read(text(False, a=RANDOM.integers(10**6, 10**7, N), b=cycle("M", "B"), c=X))
+    assert data.summary == "120 rows, 1 feature, label column2, column1 ignored"
+    close = read(text(x=X, churn=cycle(0, 1), fraud=cycle(0, 0, 1), w=W))
+    assert notice(close, "label-guessed").severity == "warning"
+
+
+def test_a_lone_feature_is_not_taken_for_a_row_count():
+    assert list(read(text(size=np.arange(N), label=cycle("a", "b"))).X) == ["size"]
+
+
+@pytest.mark.parametrize("values", [X, cycle(0, 1)])
+def test_a_stray_word_leaves_a_column_numeric(values):
+    data = read(text(x=[*values[:5], "oops", *values[6:]], label=cycle("a", "b")))
+    assert data.X["x"].dtype == float
+    assert "'oops' in row 7" in notice(data, "stray-words").message
+
+
+def test_labels_that_differ_in_case_or_space_are_merged_unless_verbatim():
+    content = text(x=X, label=cycle("Yes", "Yes", "yes ", "no", "no", " NO"))
+    data = read(content)
+    assert data.y.value_counts().to_dict() == {"Yes": 60, "no": 60}
+    assert "'Yes' = 'yes '" in notice(data, "labels-merged").message
+    assert set(read(content, roles={"label": "category"}).y) == {"Yes", "yes", "no", "NO"}
+
+
+def test_categories_merge_but_genotypes_do_not():
+    data = read(text(gene=cycle("AA", "Aa", "aa"), sex=cycle("male", "Male", "female"), label=cycle(0, 1)))
+    assert [column.nunique() for _, column in data.X.items()] == [3, 2]
+    assert notice(data, "categories-merged")
+
+
+def test_na_and_none_are_not_lost():
+    data = read(text(x=X, veneer=cycle("None", "brick"), label=cycle("NA", "EU", "None")))
+    assert set(data.y) == {"NA", "EU", "None"}
+    assert set(data.X["veneer"]) == {"None", "brick"}
+    assert notice(data, "class-like-missing")
+
+
+def test_numbers_as_labels_are_one_class_however_written():
+    data = read(text(x=X, label=cycle("1", "1.0", "0.0", "NA")))
+    assert data.y.value_counts().to_dict() == {"1": 60, "0": 30}
+    assert "'NA'" in notice(data, "rows-dropped").advice
+
+
+def test_a_continuous_label_can_be_split():
+    content = text(x=X, w=W, price=np.arange(N) / 2)
+    with pytest.raises(InputError, match=r"'price' is continuous.*median \(--split\)"):
+        read(content)
+    assert read(content, split="median").y.value_counts().to_dict() == {"<= 29.75": 60, "> 29.75": 60}
+    assert read(content, split=10).y.value_counts().to_dict() == {"<= 10": 21, "> 10": 99}
+    with pytest.raises(InputError, match="leaves one class"):
+        read(content, split=100)
+
+
+def test_choices_overrule_the_roles():
+    days = pd.date_range("1970-01-02", periods=N)
+    content = text(id=np.arange(N), x=X, zone=cycle(10, 9), day=days, w=W, label=cycle("a", "b", "c"))
+    data = read(
+        content, ignore="X,w", roles={"id": "number", "zone": "category", "day": "number"}, classes="a,c"
+    )
+    assert list(data.X) == ["id", "zone", "day"]
+    assert list(data.X["zone"].cat.categories) == [9, 10]
+    assert data.X["day"].tolist()[:2] == [1, 3]
+    assert set(data.y) == {"a", "c"}
+    assert "40 rows" in notice(data, "classes-excluded").message
+    assert [read(content, label).y.name for label in (2, "3", "ZONE", "last")] == ["zone"] * 3 + ["label"]
+
+
+def test_the_command_takes_the_same_choices():
+    @click.command()
+    @reading_options
+    def command(choices, limits):
+        seen.extend([choices, limits])
+
+    seen = []
+    flags = (
+        "--label k --ignore a --role b=c=id --classes p --split 2 --no-header --separator tab --max-classes 5"
+    )
+    assert CliRunner().invoke(command, flags.split()).exit_code == 0
+    choices = Choices("k", ("a",), {"b=c": "id"}, False, separator="tab", classes=("p",), split=2)
+    assert seen == [choices, Limits(max_classes=5)]
+    assert Choices.from_dict(choices.to_dict()) == choices
+
+
+@pytest.mark.parametrize(
+    "untrusted",
+    [[], {"other": 1}, {"roles": {"a": []}}, {"skip": -1}, {"split": float("nan")}, {"decimal": {}}],
+)
+def test_choices_from_a_browser_are_checked(untrusted):
+    with pytest.raises(InputError):
+        Choices.from_dict(untrusted)
+
+
+def test_a_change_drops_the_choices_that_it_outdates():
+    before = Choices(label="k", roles={"a": "ignore"}, classes=("p", "q"), decimal="comma")
+    assert with_choice(before, "sheet", "two", "k") == Choices(decimal="comma", sheet="two")
+    assert with_role(before, "a", "label", "k") == Choices(label="a", decimal="comma")
+    assert with_role(before, "b", "id", "k").classes == ("p", "q")
+    assert with_role(before, "k", "ignore", "k").label is None
+
+
+def test_a_file_with_too_many_classes_can_still_be_inspected_and_narrowed():
+    content = text(x=X, label=cycle(*"abcde")).encode()
+    found = inspect(content, Choices(), Limits(max_classes=3))
+    assert "limit of 3" in found.error
+    assert found.classes == dict.fromkeys("abcde", 24)
+    assert not inspect(content, Choices(classes=("a", "e")), Limits(max_classes=3)).error

@@ -1,0 +1,111 @@
+"""One small table, and the ways to save a table."""
+
+import csv
+import gzip
+import io
+import zipfile
+
+import numpy as np
+import openpyxl
+import pandas as pd
+
+import separatrix
+
+
+def sample(rows=40):
+    random = np.random.default_rng(0)
+    return pd.DataFrame(
+        {
+            "Größe": random.normal(5, 2, rows).round(2),
+            "income": random.normal(2000, 2500, rows).round(1),
+            "town": random.choice(["Köln", "São Paulo", "Den Haag"], rows),
+            "class": np.resize(["bénin", "malin"], rows),
+        }
+    )
+
+
+def read(content, *arguments, **choices):
+    content = content.encode() if isinstance(content, str) else content
+    return separatrix.read(io.BytesIO(content), *arguments, **choices)
+
+
+def notice(data, code):
+    return next((each for each in data.notices if each.code == code), None)
+
+
+def assert_holds(data, frame):
+    """The data set has the frame's values, with the frame's last column as its label."""
+    pd.testing.assert_frame_equal(
+        data.X.astype(object).set_axis(frame.columns[:-1], axis=1), frame.iloc[:, :-1].astype(object)
+    )
+    assert data.y.tolist() == frame.iloc[:, -1].tolist()
+
+
+def rows_of(frame):
+    return [list(frame), *frame.astype(object).where(frame.notna(), None).to_numpy().tolist()]
+
+
+def as_text(rows, separator=",", **options):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator="\n", **options).writerows(rows)
+    return text.getvalue()
+
+
+def as_xlsx(**sheets):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(content)
+    return content.getvalue()
+
+
+def as_zip(members):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, member in members.items():
+            archive.writestr(name, member)
+    return content.getvalue()
+
+
+def _arff_value(value):
+    if isinstance(value, str):
+        return "'" + value.replace("\\", "\\\\").replace("'", "\\'") + "'"
+    return "?" if value is None else repr(value)
+
+
+def as_arff(frame, sparse=False):
+    lines = ["% A comment", "@relation table"]
+    for name, cells in frame.items():
+        kind = "real" if cells.dtype == float else f"{{{','.join(map(_arff_value, sorted(set(cells))))}}}"
+        lines.append(f"@attribute {_arff_value(name)} {kind}")
+    lines.append("@data")
+    for row in rows_of(frame)[1:]:
+        pairs = ", ".join(f"{at} {_arff_value(value)}" for at, value in enumerate(row) if value != 0)
+        lines.append(f"{{{pairs}}}" if sparse else ",".join(map(_arff_value, row)))
+    return "\n".join(lines).encode()
+
+
+def as_libsvm(frame):
+    lines = (
+        " ".join([label, *(f"{at}:{value!r}" for at, value in enumerate(values, 1))])
+        for *values, label in rows_of(frame)[1:]
+    )
+    return "\n".join(lines).encode()
+
+
+WRITERS = {
+    "comma": lambda frame: as_text(rows_of(frame)).encode(),
+    "semicolon": lambda frame: as_text(rows_of(frame), ";").encode("utf-8-sig"),
+    "tab": lambda frame: as_text(rows_of(frame), "\t").encode("utf-16"),
+    "bar": lambda frame: as_text(rows_of(frame), "|").encode(),
+    "space": lambda frame: frame.to_csv(sep=" ", index=False, na_rep="NA").encode(),
+    "gzip": lambda frame: gzip.compress(frame.to_csv(index=False).encode(), mtime=0),
+    "zip": lambda frame: as_zip({"a/table.csv": frame.to_csv(index=False), "__MACOSX/._table.csv": "x"}),
+    "xlsx": lambda frame: as_xlsx(data=rows_of(frame)),
+    "parquet": lambda frame: frame.to_parquet(),
+    "arff": as_arff,
+    "sparse arff": lambda frame: as_arff(frame, sparse=True),
+}
