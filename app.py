@@ -9,6 +9,12 @@ from pathlib import Path
 from dash import Dash
 
 from separatrix.components.pages import shell
+from separatrix.components.pages.compare import page as compare
+from separatrix.components.pages.data import page as data
+from separatrix.components.pages.explore import page as explore
+from separatrix.components.pages.learn import page as learn
+from separatrix.components.pages.overview import page as overview
+from separatrix.components.pages.why import page as why
 from separatrix.components.server import serving
 from separatrix.components.server.guards import guard, report_error
 from separatrix.components.server.index import index_page
@@ -19,12 +25,7 @@ from separatrix.core.jobs.process import warm_up
 from separatrix.core.jobs.queue import Queue
 from separatrix.core.jobs.store import Store
 
-PAGES = []
-for _name in ("overview", "explore", "compare", "why", "data", "learn"):
-    try:
-        PAGES.append(import_module(f"separatrix.components.pages.{_name}.page").PAGE)
-    except Exception as _error:
-        print(f"page {_name} left out: {_error!r}", file=sys.stderr)
+PAGES = (overview.PAGE, explore.PAGE, compare.PAGE, why.PAGE, data.PAGE, learn.PAGE)
 
 
 def create_app(queue: Queue) -> Dash:

@@ -16,7 +16,7 @@ class Example:
 
 
 EXAMPLES = {
-    "iris": Example("Iris", "species", "Three species of iris, by the size of their petals and sepals"),
+    "iris": Example("Iris", "species", "Three species of iris, by the size of petals and sepals"),
     "wine": Example("Wine", "cultivar", "Three cultivars, by chemical analysis"),
     "breast-cancer": Example(
         "Breast cancer", "diagnosis", "Benign or malignant, by the shape of cell nuclei"

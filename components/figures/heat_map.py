@@ -6,6 +6,7 @@ import pandas as pd
 from ...core.measures.catalogue import CATALOGUE
 from ...core.wording import number
 from .axes import axis_for
+from .labels import shortened
 from .theme import BLUE, HEAT, Figure, as_text, layout
 
 MOST_WRITTEN_CLASSES = 8
@@ -40,7 +41,7 @@ def heat_map(pairs: pd.DataFrame, name: str, focused: int | None = None) -> Figu
     step = -(-len(classes) // MOST_NAMED_CLASSES)
     ticks = {
         "tickvals": list(range(0, len(classes), step)),
-        "ticktext": [as_text(each[:LONGEST_TICK]) for each in classes[::step]],
+        "ticktext": [shortened(each, LONGEST_TICK) for each in classes[::step]],
         "showgrid": False,
         "fixedrange": True,
     }

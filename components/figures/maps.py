@@ -9,8 +9,9 @@ from ...core.measures.catalogue import CATALOGUE
 from ...core.reference.projection import COMPONENTS
 from ...core.wording import pair_name
 from .axes import Axis, axis_for, axis_title
+from .labels import shortened
 from .points import Colouring, groups, tooltips
-from .theme import INK, LINE, Figure, as_text, layout
+from .theme import INK, LINE, Figure, layout
 
 # A page may hold only a few WebGL plots, so SVG is used for as long as it stays quick.
 MOST_SVG_POINTS = 4000
@@ -41,7 +42,11 @@ def map_figure(
     traces = [
         at(rows) | trace | tooltips(rows, [x, y], colouring) for rows, trace in groups(table, colouring)
     ]
-    beyond = table[table["beyond"] & (table["kind"] == OWN)]
+    # Plotly gives the pointer to the smallest marker under it, so the user's large ones get a small twin.
+    if len(own := table[table["kind"] == OWN]):
+        unseen = {"marker": {"size": 1, "color": "rgba(0,0,0,0)"}, "showlegend": False}
+        traces.append(at(own) | unseen | tooltips(own, [x, y]))
+    beyond = own[own["beyond"]]
     if len(beyond) and not (x in CATALOGUE and y in CATALOGUE):
         ring = {"symbol": "circle-open", "size": 28, "color": LINE, "line": {"width": 2}}
         traces.append(at(beyond) | {"name": "Beyond the map", "marker": ring, "hoverinfo": "skip"})
@@ -50,7 +55,7 @@ def map_figure(
         key: {"title": {"text": axis_title(axis.name, scale, axis.log)}, **axis.ticks()}
         for key, axis in (("xaxis", across), ("yaxis", up))
     }
-    if (table["kind"] == OWN).any():
+    if len(own):
         labels += _zoom_to_bulk(table, {"xaxis": x, "yaxis": y}, axes)
     return {"data": traces, "layout": layout(**axes, annotations=labels, showlegend=True)}
 
@@ -64,7 +69,7 @@ def reference_map(scale: str = "none", x: str = "PC1", y: str = "PC2", opacity: 
 
 
 def _zoom_to_bulk(table: pd.DataFrame, names: dict[str, str], axes: dict[str, Any]) -> list[dict[str, Any]]:
-    """A few outliers would squeeze the later components into a corner. Returns the note that says so."""
+    """Outliers would squeeze the later components into a corner. Returns the note that says so."""
     outside = pd.Series(False, table.index)
     for key, name in names.items():
         if name in COMPONENTS[2:]:
@@ -83,7 +88,7 @@ def _label(pair: "pd.Series[Any]", across: Axis, up: Axis) -> dict[str, Any]:
     x, y = float(across.place(pair[across.name])), float(up.place(pair[up.name]))
     leftwards, downwards = x > sum(across.ends) / 2, y > sum(up.ends) / 2
     return {
-        "text": as_text(pair_name(pair)[:LONGEST_LABEL]),
+        "text": shortened(pair_name(pair), LONGEST_LABEL),
         "x": x,
         "y": y,
         "ax": -26 if leftwards else 26,

@@ -25,7 +25,8 @@ def matrix_figure(
                 {"label": axis.name, "values": axis.place(rows[axis.name]).tolist()} for axis in axes
             ],
             "showupperhalf": False,
-            "diagonal": {"visible": False},
+            # Plotly fails on a matrix of one cell.
+            "diagonal": {"visible": len(measures) == 2},
             **trace,
             **tooltips(rows, measures, colouring),
         }

@@ -12,12 +12,12 @@ from ...core.atlas import OWN
 from ...core.measures.catalogue import CATALOGUE
 from ...core.wording import number
 from .axes import axis_for
+from .labels import shortened
 from .theme import DIVERGING, KINDS, LINE, SEQUENTIAL, as_text, own_look
 
 PALETTE = [*qualitative.Safe[:-1], *qualitative.Dark24]
 # Beyond this many, full-sized markers would hide the map.
 FEW_OWN = 30
-LONGEST_LEGEND = 32
 
 Group = tuple[pd.DataFrame, dict[str, Any]]
 
@@ -105,8 +105,7 @@ def _own_groups(table: pd.DataFrame, size: float) -> Iterator[Group]:
             "opacity": 1,
             "line": {"color": "white", "width": 1},
         }
-        short = name if len(name) <= LONGEST_LEGEND else name[: LONGEST_LEGEND - 1] + "…"
-        yield rows, {"name": as_text(short), "marker": marker, "meta": {"own": True}}
+        yield rows, {"name": shortened(name), "marker": marker, "meta": {"own": True}}
 
 
 def _symbols(rows: pd.DataFrame) -> list[str]:

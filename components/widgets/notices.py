@@ -6,6 +6,7 @@ from typing import Any
 from dash import html
 
 from ...core.notices import Notice
+from ...core.reading.wording import without_flags
 from ..address import manual_link
 
 
@@ -21,7 +22,7 @@ def callout(*children: Any, warning: bool = False) -> html.P:
 
 
 def _item(notice: Notice, remedy: Any) -> html.Li:
-    words = [notice.message, " ", html.Span(notice.advice, className="muted"), " "]
+    words = [notice.message, " ", html.Span(without_flags(notice.advice), className="muted"), " "]
     links = [*([html.Strong(remedy), " · "] if remedy else []), manual_link("More", notice.anchor)]
     code: dict[str, Any] = {"data-code": notice.code}
     return html.Li(words + links, className=f"callout {notice.severity}", **code)

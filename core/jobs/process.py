@@ -15,6 +15,7 @@ import psutil
 from ..errors import InputError
 from ..progress import Progress
 from ..reading.choices import MEGABYTE
+from ..reading.wording import without_flags
 from ..threads import thread_budget
 from .config import Config
 
@@ -89,7 +90,7 @@ def _run(work: Work, sender: Connection, threads: int) -> None:
         with thread_budget(threads):
             work(progress)
     except InputError as error:
-        failure = str(error)
+        failure = without_flags(str(error))
     except MemoryError:
         failure = "The job needs more memory than this machine has."
     except Exception:

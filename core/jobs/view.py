@@ -99,7 +99,7 @@ class View:
 
     @cached_property
     def chance(self) -> Chance | None:
-        """Of the focused pair. Any but the hardest is tested while the page waits, if the data set is small."""
+        """Of the focused pair. Any but the hardest is tested while the page waits, if the data are few."""
         measured = self.current.measured
         if measured.profile is None or self.pair_position in measured.chances:
             return measured.chances.get(self.pair_position)

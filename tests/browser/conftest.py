@@ -43,7 +43,7 @@ def new_page(browser, server):
         context.set_default_timeout(PATIENCE_MS)
         context.on("request", note_request)
         context.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        context.on("weberror", lambda error: faults.append(str(error.error)))
+        context.on("weberror", lambda error: faults.append(error.error.stack))
         contexts.append(context)
         return context.new_page()
 

@@ -18,8 +18,8 @@ def wait_for_selection(page, count):
         f"{count} of 947 selected" if count else "947 problems"
     )
     page.wait_for_function(
-        """([ids, count]) => ids.every(id => count === document.querySelector(`#${id} .js-plotly-plot`).data
-            .reduce((sum, trace) => sum + (trace.selectedpoints?.length ?? 0), 0))""",
+        """([ids, count]) => ids.every(id => count === document.querySelector(`#${id} .js-plotly-plot`)?.data
+            ?.filter(trace => trace.name).reduce((sum, trace) => sum + (trace.selectedpoints?.length ?? 0), 0))""",
         arg=[POINT_PLOTS, count],
     )
 
@@ -42,8 +42,10 @@ def test_a_brush_in_any_plot_selects_the_same_problems_everywhere(page):
     assert all(selected_ids(page, other) == chosen for other in POINT_PLOTS)
     bars = [trace for trace in traces(page, "histograms-plot") if trace["name"] == "Selected"]
     assert [sum(trace["y"]) for trace in bars] == [len(chosen)] * 4
-    row = page.locator("#problem-table .ag-row").first
-    assert int(row.get_attribute("row-id")) in chosen
+    page.locator("#problem-table").scroll_into_view_if_needed()
+    rows = page.locator("#problem-table .ag-row")
+    expect(rows.nth(5)).to_be_visible()
+    assert set(rows.evaluate_all("rows => rows.map(row => Number(row.getAttribute('row-id')))")) <= chosen
     with page.expect_download() as download:
         page.get_by_role("button", name="Download CSV").click()
     assert len(pd.read_csv(download.value.path())) == len(chosen)

@@ -34,7 +34,7 @@ def test_it_opens_on_iris_and_a_pair_can_be_focused(page):
     page.goto("")
     expect(page.locator("#subject")).to_contain_text("versicolor vs virginica, the hardest of 3 pairs")
     expect(page.locator("#measure-N1 .value")).to_have_text("0.11")
-    assert sum(len(trace["x"]) for trace in traces(page, "overview-map")) == 944 + 3
+    assert sum(len(trace["x"]) for trace in traces(page, "overview-map") if "name" in trace) == 944 + 3
     choose(page, "pair-picker", "setosa vs versicolor")
     expect(page.locator("#verdict")).to_have_text("Easy")
     expect(page.locator("#measure-N1 .value")).to_have_text("0.02")

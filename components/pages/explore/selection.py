@@ -34,11 +34,13 @@ def bar() -> html.Div:
 
 
 def table_card(state: Exploration) -> html.Section:
-    listed = _listed(state)
+    listed = _own_first(state.table)[["name", *state.available, "kind", "rows", "features"]]
+    table = grid(TABLE, listed.iloc[:0], height=420)
+    table.columnDefs[0] |= {"headerName": "Problem", "pinned": "left", "width": 220, "tooltipField": "c0"}
     return card(
         "Problems",
         "The selected problems, or all, with yours first. Click a heading to sort, or a row to see it.",
-        grid(TABLE, listed.iloc[:0], height=420),
+        table,
         dcc.Store(id=ROWS, data=grid_rows(listed)),
     )
 
@@ -86,7 +88,9 @@ def register(app: Dash, queue: Queue) -> None:
         prevent_initial_call=True,
     )
     def download(_: int, selection: Any, address: Any) -> Any:
-        return csv_download(selected(_listed(Exploration.at(queue, address)), selection), "problems.csv")
+        state = Exploration.at(queue, address)
+        problems = selected(_own_first(state.table), selection)
+        return csv_download(problems[[*DESCRIPTION, *state.available]], "problems.csv")
 
 
 def selected(table: pd.DataFrame, selection: Any) -> pd.DataFrame:
@@ -96,9 +100,8 @@ def selected(table: pd.DataFrame, selection: Any) -> pd.DataFrame:
     return table
 
 
-def _listed(state: Exploration) -> pd.DataFrame:
-    table = state.table.sort_values("owner", ascending=False, kind="stable")
-    return table[[*DESCRIPTION, *state.available]]
+def _own_first(table: pd.DataFrame) -> pd.DataFrame:
+    return table.sort_values("owner", ascending=False, kind="stable")
 
 
 def _problem(problem: "pd.Series[Any]", state: Exploration) -> list[Any]:
