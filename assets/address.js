@@ -13,7 +13,13 @@
     at: Date.now(),
   });
 
-  separatrix.refresh = () => separatrix.set("visit", { data: separatrix.here() });
+  const url = () => location.pathname + location.search;
+  let shown = url();
+
+  separatrix.refresh = () => {
+    shown = url();
+    separatrix.set("visit", { data: separatrix.here() });
+  };
 
   function urlOf({ path, params = {} }) {
     const here = separatrix.here();
@@ -33,14 +39,15 @@
   };
 
   separatrix.remember = (names, values, asStep) => {
-    const url = urlOf({ params: Object.fromEntries(names.map((name, at) => [name, values[at]])) });
-    if (url === location.pathname + location.search) return;
+    shown = urlOf({ params: Object.fromEntries(names.map((name, at) => [name, values[at]])) });
+    if (shown === url()) return;
     const isNewStep = asStep && Date.now() - lastRemembered > PAUSE_MS;
     lastRemembered = Date.now();
-    history[isNewStep ? "pushState" : "replaceState"](null, "", url);
+    history[isNewStep ? "pushState" : "replaceState"](null, "", shown);
   };
 
-  addEventListener("popstate", separatrix.refresh);
+  // A jump within the page fires this too.
+  addEventListener("popstate", () => url() !== shown && separatrix.refresh());
 
   // Just before a link is used, so that "open in a new tab" and "copy link" get the whole address.
   for (const type of ["pointerover", "focusin"]) {

@@ -120,8 +120,8 @@ def classroom():
     ):
         middle = statistics.median(many)
         print(
-            f"{what}: {single:.3f} s alone; among {USERS}, median {middle:.3f} s ({middle / single:.1f} ×), "
-            f"slowest {max(many):.2f} s"
+            f"{what}: {single:.3f} s alone; among {USERS}, median {middle:.3f} s "
+            f"({middle / single:.1f} ×), slowest {max(many):.2f} s"
         )
 
 
@@ -136,7 +136,8 @@ def drop():
                     const start = performance.now();
                     {script};
                     const legend = () => document.querySelector("#overview-map .legend")?.textContent ?? "";
-                    while (!legend().endsWith({json.dumps(name)})) await new Promise(go => setTimeout(go, 10));
+                    while (!legend().endsWith({json.dumps(name)}))
+                        await new Promise(go => setTimeout(go, 10));
                     return (performance.now() - start) / 1000;
                 }}"""
             )
@@ -153,7 +154,8 @@ def drop():
             page.wait_for_timeout(1500)
     dropped, redrawn = statistics.median(drops), statistics.median(redraws[1:])
     print(
-        f"Drop to highlighted map, 569 × 30: {dropped:.2f} s, {dropped / redrawn:.1f} × a redraw ({redrawn:.2f} s)"
+        f"Drop to highlighted map, 569 × 30: {dropped:.2f} s, "
+        f"{dropped / redrawn:.1f} × a redraw ({redrawn:.2f} s)"
     )
 
 
@@ -173,8 +175,8 @@ def million():
     assert "sample" in json.dumps(page)
     size = len(content)
     print(
-        f"A million rows × 20 ({size / 1e6:.0f} MB): {took:.0f} s; at most {peak[0] / 1e9:.2f} GB resident in the "
-        f"server and its jobs together ({peak[0] / size:.1f} × the file)"
+        f"A million rows × 20 ({size / 1e6:.0f} MB): {took:.0f} s; at most {peak[0] / 1e9:.2f} GB "
+        f"resident in the server and its jobs together ({peak[0] / size:.1f} × the file)"
     )
 
 

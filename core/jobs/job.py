@@ -3,15 +3,19 @@
 import hashlib
 import json
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
+from ..errors import InputError
 from ..progress import Progress
 from ..reading.dataset import Dataset
 from ..reading.reader import read_dataset
 from ..version import VERSION
 from .store import Store, Upload
+
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -24,13 +28,19 @@ class Source:
     def dataset(self) -> Dataset:
         """The upload as read with its choices. It is read once, for all the tasks that follow."""
         key = f"dataset:{_digest(self.upload.content, self.upload.choices.to_dict())}"
-        dataset: Dataset | None = self.store.get(key)
-        if dataset is None:
-            dataset = read_dataset(
-                self.store.source(self.upload), self.upload.choices, self.store.config.limits
-            )
-            self.store.keep(key, dataset, self.upload)
-        return dataset
+        limits = self.store.config.limits
+        return self.cached(
+            key, lambda: read_dataset(self.store.source(self.upload), self.upload.choices, limits)
+        )
+
+    def cached(self, key: str, compute: Callable[[], Value]) -> Value:
+        """A full disk only means that it will be computed again."""
+        value: Value | None = self.store.get(key)
+        if value is None:
+            value = compute()
+            with suppress(InputError):
+                self.store.keep(key, value, self.upload)
+        return value
 
 
 @dataclass(frozen=True)

@@ -11,13 +11,14 @@ from typing import Any, Literal
 
 from ..errors import InputError
 from ..progress import Progress, silent
-from .job import Job
+from .job import Job, Source
 from .process import FAILED, supervise
 from .store import Store
 
 Runner = Callable[[Job, Store, Progress], None]
 
 INTERRUPTED = "The server stopped while this was under way."
+EVICTED = "The result is no longer stored."
 CANCELLED = "Cancelled."
 QUEUE_FULL = "The server is busy and its queue is full; try again in a minute."
 UNKNOWN = "This upload has expired or was deleted; drop the file again."
@@ -117,8 +118,8 @@ class Queue:
 
     def run_here(self, job: Job) -> Any:
         """For work too small to be worth a process."""
-        job.run(self.store, silent)
-        return self.result(job)
+        source = Source(self.store, job.upload)
+        return source.cached(job.result_key, lambda: job.task(source, silent, **job.arguments))
 
     def cancel(self, ticket: str) -> None:
         with self._lock:
@@ -154,19 +155,19 @@ class Queue:
             failure = FAILED
         with self._lock:
             if not entry.stop.is_set():
-                self._end(entry, failure)
+                self._end(entry, failure or EVICTED)
 
-    def _end(self, entry: _Entry, failure: str | None) -> None:
-        self._note(entry.job, failure)
+    def _end(self, entry: _Entry, reason: str) -> None:
+        """The reason is shown only if the job has no result."""
+        self._note(entry.job, reason)
         del self._entries[entry.job.ticket]
         entry.ended.set()
 
-    def _note(self, job: Job, reason: str | None) -> None:
+    def _note(self, job: Job, reason: str) -> None:
         try:
             self.store.keep(_note_key(job.ticket), reason, job.upload)
         except InputError:
-            if reason not in (None, INTERRUPTED):
-                self._stopped[job.ticket] = str(reason)
+            self._stopped[job.ticket] = reason
 
     def _job(self, ticket: str) -> Job | None:
         job: Job | None = self.store.get(_job_key(ticket))

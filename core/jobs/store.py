@@ -89,7 +89,8 @@ class Store:
             size_limit=config.cache_megabytes * MEGABYTE,
             tag_index=True,
             cull_limit=1,
-            sqlite_secure_delete=1,
+            # Every value in a file: what is deleted from the database lingers in its log.
+            disk_min_file_size=0,
         )
 
     def add(self, name: str, stream: IO[bytes], size: int) -> Upload:

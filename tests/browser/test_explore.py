@@ -19,7 +19,8 @@ def wait_for_selection(page, count):
     )
     page.wait_for_function(
         """([ids, count]) => ids.every(id => count === document.querySelector(`#${id} .js-plotly-plot`)?.data
-            ?.filter(trace => trace.name).reduce((sum, trace) => sum + (trace.selectedpoints?.length ?? 0), 0))""",
+            ?.filter(trace => trace.name)
+            .reduce((sum, trace) => sum + (trace.selectedpoints?.length ?? 0), 0))""",
         arg=[POINT_PLOTS, count],
     )
 
