@@ -43,9 +43,8 @@ def to_csv(frame: pd.DataFrame, *, header: bool = True) -> str:
 def to_latex(frame: pd.DataFrame) -> str:
     """A tabular for the booktabs package, with three significant digits."""
     alignment = "".join("r" if dtype.kind in "iuf" else "l" for dtype in frame.dtypes)
-    head, *body = (
-        " & ".join(map(_latex_cell, row)) + r" \\" for row in (frame.columns, *frame.itertuples(index=False))
-    )
+    rows = [tuple(frame.columns), *frame.itertuples(index=False, name=None)]
+    head, *body = (" & ".join(map(_latex_cell, row)) + r" \\" for row in rows)
     lines = [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", head, r"\midrule", *body, r"\bottomrule"]
     return "\n".join([*lines, r"\end{tabular}", ""])
 

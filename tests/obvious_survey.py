@@ -19,7 +19,8 @@ def vote_error(distance, hostile):
 def boundary_share(distance, y):
     n = len(y)
     group, touched = list(range(n)), set()
-    for _, i, j in sorted((distance[i, j], i, j) for j in range(n) for i in range(j)):
+    edges = sorted((distance[i, j], i, j) for j in range(n) for i in range(j))
+    for _, i, j in edges:
         if group[i] != group[j]:
             group = [group[i] if g == group[j] else g for g in group]
             touched |= {i, j} if y[i] != y[j] else set()

@@ -105,10 +105,10 @@ class Run:
 
     def _tell(self, result: Result, count: str) -> None:
         line = f"{result.file}: {result.summary if result.error is None else f'error: {result.error}'}"
-        if not self._is_one_file():
-            say(f"[{count}] {line}")
-        elif self.output or self.form != "table":
-            say(line)
+        # A table starts with this line itself, so only a log of many files has it again.
+        in_table = self.form == "table" and not self.output
+        if not (in_table and (self._is_one_file() or sys.stdout.isatty())):
+            say(line if self._is_one_file() else f"[{count}] {line}")
         show_notices(result.notices, indent="" if self._is_one_file() else "  ")
 
 

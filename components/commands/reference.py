@@ -6,7 +6,7 @@ import click
 
 from ...core.errors import InputError
 from ...core.reference.layout import COLLECTIONS, PARTS, SCALES
-from . import panel
+from . import forecast, panel
 from .terminal import print_table, say, terminal_progress
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -19,6 +19,7 @@ def command() -> None:
 
 
 command.add_command(panel.command)
+command.add_command(forecast.command)
 
 
 @command.command()

@@ -1,5 +1,6 @@
 """The principal components of the paper's collection: the map on which every problem is placed."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
@@ -49,15 +50,15 @@ class Projection:
     def cosines(self) -> "pd.Series[float]":
         """How closely each of the first six components points the way of the paper's."""
         theirs = paper.LOADINGS / np.linalg.norm(paper.LOADINGS, axis=0)
-        return (self.loadings[theirs.columns] * theirs).sum()
+        return pd.Series((self.loadings[theirs.columns] * theirs).sum(), dtype=float)
 
     def beside_paper(self) -> pd.DataFrame:
         """The first six components' loadings, variance shares and cosines, each above the paper's."""
-        lines = {}
+        lines: dict[str, dict[Hashable, float]] = {}
         for name, share in zip(paper.LOADINGS.columns, paper.VARIANCE_SHARES, strict=True):
             lines[name] = {"share": self.variance_shares[name], "cosine": self.cosines()[name]}
             lines[name] |= self.loadings[name].to_dict()
-            lines[f"{name} paper"] = {"share": share} | paper.LOADINGS[name].to_dict()
+            lines[f"{name} paper"] = {"share": share, **paper.LOADINGS[name].to_dict()}
         return pd.DataFrame.from_dict(lines, orient="index").round(3)
 
     def _standardised(self, values: Floats) -> Floats:

@@ -44,7 +44,8 @@ def stored(collection: str, scale: str) -> pd.DataFrame:
 def counts(table: pd.DataFrame) -> pd.DataFrame:
     """How many problems each source gives and how many of them are separable, then the totals."""
     each = table.groupby("source", sort=False)["separable"].agg(problems="size", separable="sum")
-    return pd.concat([each, each.sum().to_frame("all").T]).reset_index(names="source")
+    each.loc["all"] = each.sum()
+    return pd.DataFrame(each.reset_index())
 
 
 def read_table(path: Path) -> pd.DataFrame:

@@ -61,7 +61,8 @@ def test_wide_tables_continue_below_with_their_keys():
         {"name": ["漢字", "x"], "a": [0.5, float("inf")], "b": [12345, 0], "c": [True, False]}
     )
     assert table_text(frame, width=19).splitlines() == [
-        "name      a       b", "漢字  0.500  12,345", "x       inf       0", "", "name  c", "漢字  yes", "x     no"
+        "name      a       b", "漢字  0.500  12,345", "x       inf       0", "",
+        "name  c", "漢字  yes", "x     no"
     ]  # fmt: skip
 
 
