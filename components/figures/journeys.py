@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -18,8 +17,16 @@ from .theme import ACCENT, CLASSES, GREEN, INK, LINE, Figure, layout
 Shape = dict[str, Any]
 DASHES = ("solid", "dash", "dot", "dashdot")
 SIGNPOST = {"arrowhead": 0, "arrowwidth": 1, "arrowcolor": LINE, "bgcolor": INK, "font": {"color": "white"}}
+# By study and first axis: the rows that get a label, and its pixels to the right and down, where there is room.
+SIGNPOSTS = {
+    ("noise", "PC1"): {0: (-26, -12), -1: (22, -22)},
+    ("noise", "PC3"): {0: (-30, 0), -1: (34, 6)},
+    ("gaussians", "PC1"): {0: (-14, 44), -1: (6, 62)},
+    ("gaussians", "PC3"): {0: (-14, -46), -1: (26, -12)},
+    ("iris", "PC1"): {0: (14, 100), 1: (14, -84), 2: (24, 52)},
+}
 STUDY_LOOKS = {
-    "noise": {"name": "By features", "mode": "lines", "line": {"color": GREEN, "width": 2}},
+    "noise": {"name": "Noise path", "mode": "lines", "line": {"color": GREEN, "width": 2}},
     "gaussians": {"name": "Gaussians", "mode": "lines+markers", "marker": {"color": COUNTED, "size": 5}},
     "iris": {"name": "Iris", "mode": "markers", "marker": {"color": ACCENT, "size": 10}},
 }
@@ -45,30 +52,47 @@ def backdrop(x: str = "PC1", y: str = "PC2", extra: Sequence[dict[str, Any]] = (
         f"{key}axis": reference["layout"][f"{key}axis"] | {"range": _reach(reference["data"], extra, key)}
         for key in "xy"
     }
+    axes["yaxis"]["title"] = {"text": y}
     return enlarged({"data": data, "layout": reference["layout"] | axes})
 
 
 def study_map(names: Sequence[str], x: str = "PC1", y: str = "PC2") -> Figure:
-    """The studies over the reference, with a label at each end of a path and at each pair of irises."""
-    traces, labels = [], []
-    for name in names:
-        study = places(name)
-        at = {"type": "scatter", "x": study[x].round(3).tolist(), "y": study[y].round(3).tolist()}
-        traces.append(at | STUDY_LOOKS[name] | {"text": list(study["name"]), "hoverinfo": "text"})
-        labelled = study if name == "iris" else study.iloc[[0, -1]]
-        labels += labelled[["name", x, y]].to_numpy().tolist()
-    figure = backdrop(x, y, traces)
-    middle = sum(figure["layout"]["xaxis"]["range"]) / 2
+    """The studies over the reference, with a label at each end of a path, or else at each pair of irises."""
+    traces = [
+        {"type": "scatter", "x": places(name)[x].round(3).tolist(), "y": places(name)[y].round(3).tolist()}
+        | {"text": list(places(name)["name"]), "hoverinfo": "text", **STUDY_LOOKS[name]}
+        for name in names
+    ]
+    figure = backdrop(x, y, [trace | {"showlegend": len(names) > 2} for trace in traces])
     figure["layout"]["annotations"] = [
-        {"text": text, "x": across, "y": up, "ay": offset, **SIGNPOST}
-        | ({"ax": 14, "xanchor": "left"} if across < middle else {"ax": -14, "xanchor": "right"})
-        for (text, across, up), offset in zip(labels, cycle((-46, 46, -76)))
+        _signpost(*places(name)[["name", x, y]].iloc[row], *offset)
+        for name in [name for name in names if name != "iris"] or names
+        for row, offset in SIGNPOSTS[name, x].items()
     ]
     return figure
 
 
+def _signpost(text: str, x: float, y: float, right: int, down: int) -> dict[str, Any]:
+    return {
+        "text": text,
+        "x": x,
+        "y": y,
+        "ax": right,
+        "ay": down,
+        "xanchor": "left" if right > 0 else "right",
+        **SIGNPOST,
+    }
+
+
 def enlarged(figure: Figure) -> Figure:
-    return figure | {"layout": figure["layout"] | {"font": PROJECTOR_FONT}}
+    """For a projector."""
+    labels = [
+        label | {"font": label["font"] | PROJECTOR_FONT} for label in figure["layout"].get("annotations", [])
+    ]
+    return figure | {
+        "layout": figure["layout"]
+        | {"font": PROJECTOR_FONT, "annotations": labels, "legend": {"font": {"size": 12}}}
+    }
 
 
 def curves_figure(path: pd.DataFrame, names: Sequence[str], along: str) -> Figure:
@@ -77,7 +101,7 @@ def curves_figure(path: pd.DataFrame, names: Sequence[str], along: str) -> Figur
         | {"name": f"{name} {CATALOGUE[name].title}", "line": {"width": 3, "dash": dash}}
         for name, dash in zip(names, DASHES, strict=False)
     ]
-    across = {"title": {"text": along}, "range": [0, path.index.max() + 1]}
+    across = {"title": {"text": along}, "range": [-2, path.index.max() + 2]}
     return _chart(traces, xaxis=across, yaxis={"range": [-0.02, 1.05]})
 
 
@@ -109,17 +133,15 @@ def species_figure(petals: pd.DataFrame, species: "pd.Series[str]", pair: Sequen
     return _chart(traces, xaxis=across, yaxis=up)
 
 
-def bars_figure(values: Mapping[str, float], labels: Sequence[str], title: str, colour: str) -> Figure:
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "y": list(values),
-        "x": list(values.values()),
-        "text": list(labels),
-    }
-    look = {"marker": {"color": colour}, "textposition": "outside", "cliponaxis": False, "hoverinfo": "skip"}
-    across = {"title": {"text": title}, "range": [0, 1.35 * max(values.values())]}
-    return _chart([bars | look], xaxis=across, yaxis={"autorange": "reversed", "ticksuffix": " "})
+def bars_figure(values: Mapping[str, float], labels: Sequence[str], colour: str) -> Figure:
+    """The bars keep to the left, to leave room for long labels."""
+    bars = {"type": "bar", "orientation": "h", "y": list(values), "x": list(values.values())}
+    look = {"text": list(labels), "marker": {"color": colour}, "textposition": "outside", "hoverinfo": "skip"}
+    across = {"visible": False, "range": [0, 4 * max(values.values())], "fixedrange": True}
+    up = {"autorange": "reversed", "ticksuffix": " ", "fixedrange": True}
+    return _chart(
+        [bars | look | {"constraintext": "none"}], xaxis=across, yaxis=up, margin={"t": 4, "b": 4, "r": 0}
+    )
 
 
 def _chart(traces: list[dict[str, Any]], **settings: Any) -> Figure:

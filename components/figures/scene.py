@@ -7,6 +7,7 @@ import numpy as np
 from ...core.arrays import Floats
 from ...core.learn.layers import Layer, Overlay
 from ...core.learn.recipe import DECIMALS, Sample
+from ...core.learn.shapes import HALF_SIDE
 from .theme import CLASSES, GRID, LINE, Figure, layout
 
 PROJECTOR_FONT = {"size": 14}
@@ -19,9 +20,13 @@ COLOURS = {
     "rule": "#7b8499",
     "guide": LINE,
 }
-WIDTHS = {"a": 1, "b": 1, "counted": 2.5, "rule": 3, "guide": 1.2}
+WIDTHS = {"a": 2, "b": 2, "counted": 2.5, "rule": 2.5, "guide": 1.2}
 # Enough for a spline to pass for a circle.
 CORNERS = 12
+OUTLINES: dict[str, dict[str, Any]] = {
+    "discs": {"shape": "spline", "smoothing": 1.05, "width": 0.7},
+    "regions": {"width": 0},
+}
 
 
 def scene_figure(sample: Sample, overlay: Overlay) -> Figure:
@@ -38,7 +43,7 @@ def scene_figure(sample: Sample, overlay: Overlay) -> Figure:
         "fixedrange": True,
         "constrain": "domain",
         "showticklabels": False,
-        "dtick": 0.5,
+        "dtick": HALF_SIDE / 2,
     }
     frame = {"showline": True, "mirror": True, "linecolor": GRID, "automargin": False}
     settings = layout(
@@ -71,8 +76,10 @@ def _trace(layer: Layer, size: float) -> dict[str, Any]:
     outlines = _circles(layer.places) if layer.kind == "discs" else layer.places
     closed = np.concatenate([outlines, outlines[:, :1]], axis=1)
     wash = {"fill": "toself", "fillcolor": GRID if layer.role == "guide" else f"{colour}24"}
-    shape = {"shape": "spline", "smoothing": 1.05, "width": 0.7} if layer.kind == "discs" else {}
-    return _at(_apart(closed), "lines") | named | wash | {"line": line | shape}
+    shape = OUTLINES.get(layer.kind, {})
+    corners = _apart(closed)
+    repeated = np.r_[False, (corners[1:] == corners[:-1]).all(axis=1)][: len(corners)]
+    return _at(corners[~repeated], "lines") | named | wash | {"line": line | shape}
 
 
 def _circles(discs: Floats) -> Floats:

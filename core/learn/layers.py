@@ -20,8 +20,9 @@ FAR = 4.0
 class Layer:
     name: str
     role: Role
-    # rings, dots: (k, 2) points. lines: (k, 2, 2) ends. areas: (k, corners, 2). discs: (k, 3) centre and radius.
-    kind: Literal["rings", "dots", "lines", "areas", "discs"]
+    # rings, dots: (k, 2). lines: (k, 2, 2). areas, and regions, which have no outline: (k, corners, 2).
+    # discs: (k, 3), the centre and the radius.
+    kind: Literal["rings", "dots", "lines", "areas", "regions", "discs"]
     places: Floats
     # How much each ring counts: a tie counts in part.
     weights: Floats | None = None
@@ -75,11 +76,11 @@ def plane_sides(plane: Plane) -> list[Layer]:
         return [box("", "b" if plane.offset > 0 else "a", np.full(2, -FAR), np.full(2, FAR))]
     ends, towards_b = line.places[0], FAR * plane.weights[:2] / np.hypot(*plane.weights[:2])
     a, b = (np.vstack([ends, ends[::-1] + side * towards_b])[None] for side in (-1, 1))
-    return [Layer("Side of a", "a", "areas", a), Layer("Side of b", "b", "areas", b), line]
+    return [Layer("Side of a", "a", "regions", a), Layer("Side of b", "b", "regions", b), line]
 
 
-def neighbour_boundary(points: Floats, in_b: Bools) -> list[Layer]:
-    """The nearest-neighbour rule's boundary. With more than two features it has no picture."""
+def neighbour_regions(points: Floats, in_b: Bools) -> list[Layer]:
+    """The nearest-neighbour rule's boundary between its two regions. With more features it has no picture."""
     if points.shape[1] > 2:
         return []
     corners = 3 * FAR * np.array([[-1, -1], [-1, 1], [1, -1], [1, 1]])  # these close every row's cell
@@ -87,4 +88,8 @@ def neighbour_boundary(points: Floats, in_b: Bools) -> list[Layer]:
     between_rows = (cells.ridge_points < len(points)).all(axis=1)
     sides = in_b[cells.ridge_points[between_rows]]
     ridges = np.array(cells.ridge_vertices)[between_rows][sides[:, 0] != sides[:, 1]]
-    return [Layer("Boundary", "rule", "lines", cells.vertices[ridges])]
+    outlines = [cells.regions[region] for region in cells.point_region[: len(points)]]
+    most = max(map(len, outlines))
+    padded = cells.vertices[[outline + outline[-1:] * (most - len(outline)) for outline in outlines]]
+    regions = [Layer(f"Side of {role}", role, "regions", padded[members]) for role, members in classes(in_b)]
+    return [*regions, Layer("Boundary", "rule", "lines", cells.vertices[ridges])]

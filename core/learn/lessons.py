@@ -21,8 +21,8 @@ REASONS = (
         "Turn both problems with Rotation. Is there an angle at which a line copes with the spirals?",
         Sandbox(
             (
-                Scene("A simple boundary", Recipe("gaussians"), "L2"),
-                Scene("A long one", Recipe("spirals"), "L2"),
+                Scene("A simple boundary", Recipe("gaussians", 400), "L2"),
+                Scene("A long one", Recipe("spirals", 400), "L2"),
             ),
             ("rotation",),
             ("L2", "N3"),
@@ -62,7 +62,7 @@ ONE_NUMBER = (
     ),
     Step(
         "Ask the nearest neighbour",
-        "The same rows, with the nearest-neighbour boundary. It finds the squares, but zigzags along the margin, "
+        "The same rows, with the nearest-neighbour boundary. It roughly finds the squares, but zigzags along the margin, "
         "where the closest row often lies across the gap. In this sample, N3 calls the margin the harder of the two.",
         "Add rows. How many does the nearest-neighbour rule need to come within 2% of the line on the margin?",
         _board_and_margin("neighbour-rule", ("rows",), ("L2", "N3")),
@@ -89,7 +89,7 @@ NOISE = (
         "The reference holds 100 such problems, with 2,000 rows and from 1 to 100 features. All are equally "
         "impossible. Still, their overlap shrinks, the plane errs less, and N4 falls to about 0.",
         "Press Play, and follow the star as it drifts towards the easy side of the map.",
-        Journey("noise", 1, curves=("F2", "L2", "L3", "N4")),
+        Journey("noise", 1, curves=("F2", "L2", "N4")),
     ),
     Step(
         "What is not fooled",
@@ -149,7 +149,7 @@ SIMPLEST = (
     Step(
         "Why time, and not size?",
         "Exclusive-or, written four ways that give the same answers. Its size depends on the notation, and does not say "
-        "how long it takes. Martin's four forms took from 0.05 to 9.62 s for 40,000 items; ours have just been timed.",
+        "how long it takes. Martin's four forms took from 0.05 to 9.62 s for 40,000 items; ours were timed on this machine.",
         "Guess from the sizes how many times slower each form is than the operator. Then check, at several lengths of run.",
         Race(),
     ),

@@ -14,7 +14,7 @@ from .layers import (
     classes,
     is_flat,
     lines,
-    neighbour_boundary,
+    neighbour_regions,
     plane_lines,
     plane_sides,
     rings,
@@ -28,7 +28,7 @@ def means_and_spreads(geometry: Geometry) -> Overlay:
         mean, spread = points[members].mean(axis=0), points[members].std(axis=0)
         arms = np.diag(spread[:2])
         layers.append(box(f"{role}: mean ± σ", role, mean - spread, mean + spread))
-        layers.append(lines("", "rule", mean[:2] - arms, mean[:2] + arms))
+        layers.append(lines("", role, mean[:2] - arms, mean[:2] + arms))
         means.append(mean)
         spreads.append(spread[best])
     start = means[0][None]
@@ -37,7 +37,8 @@ def means_and_spreads(geometry: Geometry) -> Overlay:
         f"Along {_feature(best)} the means are {abs(means[0] - means[1])[best]:.3f} apart, "
         f"with spreads of {spreads[0]:.3f} and {spreads[1]:.3f}."
     )
-    return Overlay([*layers, lines("Gap", "counted", start, end)], tally, fades_rows=True)
+    gap = [lines("", "guide", end, means[1][None]), lines("Gap", "counted", start, end)]
+    return Overlay([*layers, *gap], tally, fades_rows=True)
 
 
 def overlap_box(geometry: Geometry) -> Overlay:
@@ -133,12 +134,13 @@ def neighbour_errors(geometry: Geometry) -> Overlay:
 def neighbour_rule(geometry: Geometry) -> Overlay:
     """N3 again, under the boundary that all the rows together draw."""
     (*_, misled), tally, _ = neighbour_errors(geometry)
-    return Overlay([*neighbour_boundary(geometry.problem.points, geometry.problem.in_b), misled], tally)
+    return Overlay([*neighbour_regions(geometry.problem.points, geometry.problem.in_b), misled], tally)
 
 
 def interpolated_neighbour_errors(geometry: Geometry) -> Overlay:
     errors = geometry.interpolated_errors
-    boundary = neighbour_boundary(geometry.problem.points, geometry.problem.in_b)
+    # The boundary alone: shading every row's cell would double what each move of a slider sends.
+    boundary = neighbour_regions(geometry.problem.points, geometry.problem.in_b)[-1:]
     tally = f"{_of(errors)} in-between points are nearest to a row of the other class."
     return Overlay([*boundary, *_in_between(geometry, errors)], tally, fades_rows=True)
 
@@ -146,12 +148,11 @@ def interpolated_neighbour_errors(geometry: Geometry) -> Overlay:
 def retained_balls(geometry: Geometry) -> Overlay:
     points, balls = geometry.problem.points, geometry.balls
     discs = np.column_stack([points[:, :2], balls.radius])
-    layers = [
-        Layer(f"Balls of {role}", role, "discs", discs[members & balls.retained])
-        for role, members in classes(geometry.problem.in_b)
-    ]
+    kept = [(role, discs[members & balls.retained]) for role, members in classes(geometry.problem.in_b)]
+    layers = [Layer(f"Balls of {role}", role, "discs", own) for role, own in kept]
+    layers += [Layer(f"Centres of {role}", role, "dots", own[:, :2]) for role, own in kept]
     tally = f"{_of(balls.retained)} balls are kept; the rest lie inside another."
-    return Overlay([*layers, rings("Centres", points, balls.retained)], tally)
+    return Overlay(layers, tally, fades_rows=True)
 
 
 def rows_alone(geometry: Geometry) -> Overlay:

@@ -6,6 +6,7 @@ from typing import Literal
 
 import pandas as pd
 
+from ..measures.catalogue import PAPER
 from ..reference.paper import SEPARABLE
 from . import findings
 
@@ -26,7 +27,7 @@ PRESETS = {
         "One measure at a time",
         "Several measures put separable problems and noise at opposite ends, but none tells all three kinds apart.",
         findings.distributions,
-        (("F1", "F2", "F3", "T1"), ("N1", "N2", "N3", "N4"), ("L1", "L2", "L3", "T2")),
+        (PAPER,),
         "histograms",
     ),
     "4": Preset(

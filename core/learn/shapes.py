@@ -57,8 +57,8 @@ def _rings(draws: Floats, side: int) -> Floats:
 
 
 def _spirals(draws: Floats, side: int) -> Floats:
-    reach = np.sqrt(0.01 + 0.99 * draws[:, 0])  # spreads the rows evenly along an arm
-    return side * _polar(0.86 * reach + 0.06 * draws[:, 1], 3.5 * np.pi * reach)
+    reach = 0.06 + 0.94 * draws[:, 0] ** 0.75
+    return side * _polar(0.86 * reach + 0.05 * draws[:, 1], 3.5 * np.pi * reach)
 
 
 def _anywhere(draws: Floats, side: int) -> Floats:

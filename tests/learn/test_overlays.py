@@ -13,7 +13,7 @@ from separatrix.core.learn.shapes import SHAPES
 from separatrix.core.learn.solved import solve
 
 FLAT = [
-    *(Recipe(shape, 80, overlap=30, noise=3, rotation=20, draw=1) for shape in SHAPES if shape != "blank"),
+    *(Recipe(shape, 80, overlap=30, noise=3, rotation=20, draw=2) for shape in SHAPES if shape != "blank"),
     Recipe("gaussians"),
     Recipe("moons", imbalance=80, paint="ai0i0j0j0.eg0k0.fa0k0"),
     Recipe("blank", paint="aa0a0i0i0k0c0.bi0i0q0r0"),  # one row of each class on the same spot
@@ -47,7 +47,7 @@ class Drawing:
         return np.hypot(*np.diff(self.outlines(name), axis=1)[:, 0].T)
 
     def area(self, name):
-        return np.ptp(self.outlines(name, 5), axis=1).prod(axis=1).sum()
+        return np.ptp(self.points(name)[:-1], axis=0).prod() if self.points(name).size else 0
 
     def ringed(self, name):
         return sum(self.trace(name)["marker"].get("opacity", [1] * len(self.points(name))))
@@ -63,7 +63,6 @@ class Drawing:
         ("N1", "Touched"),
         ("N3", "Misled"),
         ("N4", "Wrong"),
-        ("T1", "Centres"),
     ],
 )
 def test_the_ringed_share_is_the_measure(recipe, measure, rings):
@@ -145,6 +144,7 @@ def test_the_neighbour_boundary_is_as_far_from_one_class_as_from_the_other(recip
 def test_t1_from_the_balls(recipe):
     drawing = Drawing(recipe, "T1")
     balls = sum(drawing.trace(f"Balls of {name}")["x"].count(None) for name in "ab")
+    assert balls == len(drawing.points("Centres of a")) + len(drawing.points("Centres of b"))
     assert balls / len(drawing.rows) == pytest.approx(drawing.value)
 
 

@@ -40,14 +40,7 @@ def place_at(parts: Sequence[str], params: Params) -> Place:
 
 def layout(place: Place, params: Params) -> html.Div:
     stage = place.step.stage
-    plots = [
-        live_plot(
-            at,
-            *panel,
-            footer=html.P([slot(f"values-{at}", "values"), slot(f"caption-{at}")], className="tally"),
-        )
-        for at, panel in enumerate(stages.panels(stage))
-    ]
+    plots = [_plot(at, panel) for at, panel in enumerate(stages.panels(stage))]
     dials = [dial_control(dial, dial.read(params)) for dial in stage.dials]
     defaults = {dial.name: dial.default for dial in stage.dials}
     return html.Div(
@@ -59,6 +52,12 @@ def layout(place: Place, params: Params) -> html.Div:
         ],
         className="lesson",
     )
+
+
+def _plot(at: int, panel: stages.Panel) -> html.Section:
+    onward = link("Playground", "/learn", **panel.playground) if panel.playground else None
+    footer = html.P([onward, slot(f"values-{at}", "values"), slot(f"caption-{at}")], className="tally")
+    return live_plot(at, panel.title, panel.help_text, panel.backdrop, footer=footer)
 
 
 def _words(place: Place) -> html.Article:
@@ -73,7 +72,7 @@ def _words(place: Place) -> html.Article:
             html.P(step.text),
             html.P([html.B("Try it. "), step.task], className="callout"),
             html.Nav(
-                [_previous(place), html.Div(numbers, className="tabs"), _next(place)], className="steps"
+                [_previous(place), html.Div(numbers, className="tabs"), _next(place)], className="pager"
             ),
         ],
         className="words",

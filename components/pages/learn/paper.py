@@ -7,24 +7,21 @@ import pandas as pd
 from dash import html
 
 from ....core.atlas import atlas
-from ....core.learn.presets import PRESETS, Preset
+from ....core.learn.presets import COMPONENT_PAIRS, PRESETS, Preset
 from ....core.params import Params
 from ....core.reference import paper
-from ....core.reference.projection import projection
+from ....core.reference.projection import COMPONENTS, projection
 from ...address import link
 from ...figures.histograms import histograms_figure
-from ...figures.journeys import enlarged, study_map
+from ...figures.journeys import backdrop, enlarged, study_map
 from ...figures.maps import map_figure
+from ...figures.theme import Figure
 from ...widgets.frame import card, plot_frame
 from ...widgets.tables import plain_table
 from .scenes import CROPPED
 
-PLOT_HELP = (
-    "Each mark is one of the 944 reference problems; point at it for its name. On a log axis, 0 stands apart."
-)
+PLOT_HELP = "The 944 reference problems, by kind. Point at a mark to read it. On a log axis, 0 stands apart."
 TABLE_HELP = "Each measure's weight in each component. A weight of 0.3 or more, either way, is bold."
-# The captions speak of the unscaled collection, whatever the rest of the app is set to.
-AS_IN_THE_PAPER: dict[str, Any] = {"scale": None}
 
 
 def layout(parts: Sequence[str], params: Params) -> html.Div:
@@ -51,7 +48,7 @@ def _words(name: str, table: pd.DataFrame) -> html.Article:
             html.H1(preset.title),
             html.P([html.B("The paper. "), preset.theirs]),
             html.P([html.B("Notice in ours. "), preset.ours(table)], className="callout"),
-            html.Nav(html.Div(others, className="tabs"), className="steps"),
+            html.Nav(html.Div(others, className="tabs"), className="pager"),
         ],
         className="words",
     )
@@ -62,28 +59,37 @@ def _label(name: str) -> str:
 
 
 def _panel(at: int, preset: Preset, names: tuple[str, ...], table: pd.DataFrame) -> html.Section:
+    title = "The twelve measures" if preset.kind == "histograms" else " × ".join(names)
+    help_text = f"{PLOT_HELP} {CROPPED}" if names[0] in COMPONENTS else PLOT_HELP
+    footer = link("Brush it in the linked views", "/explore", **_linked_views(at, preset))
+    figure = _figure(preset, names, table)
+    return plot_frame(f"learn-figure-{at}", title, help_text, figure, height="auto", footer=footer)
+
+
+def _figure(preset: Preset, names: tuple[str, ...], table: pd.DataFrame) -> Figure:
     if preset.kind == "histograms":
-        title, figure = ", ".join(names), histograms_figure(table, names)
-        explore = {"view": "histograms", "m": ",".join(names)}
-    else:
-        title, explore = " × ".join(names), _explore_pair(names, preset.panels[at ^ 1])
-        is_studies = preset.kind == "studies"
-        figure = (
-            study_map(["noise", "gaussians", "iris"], *names)
-            if is_studies
-            else map_figure(table, "none", *names)
-        )
-    help_text = f"{PLOT_HELP} {CROPPED}" if preset.kind == "studies" else PLOT_HELP
-    iris: dict[str, Any] = {"data": "iris", "focus": None, "pair": None} if preset.kind == "studies" else {}
-    footer = link("Brush it in the linked views", "/explore", "", **explore, **AS_IN_THE_PAPER, **iris)
-    return plot_frame(f"learn-figure-{at}", title, help_text, enlarged(figure), height="auto", footer=footer)
+        figure = histograms_figure(table, names)
+        figure["layout"]["grid"] |= {"rows": 4, "columns": 3, "ygap": 0.5}
+        return figure
+    x, y = names
+    if preset.kind == "studies":
+        return study_map(["noise", "gaussians", "iris"], x, y)
+    figure = backdrop(x, y) if x in COMPONENTS else enlarged(map_figure(table, "none", x, y))
+    if len(preset.panels) > 2:
+        figure["layout"]["yaxis"]["title"] = {"text": y}
+    return figure
 
 
-def _explore_pair(first: tuple[str, ...], second: tuple[str, ...]) -> dict[str, str]:
-    """This panel and its neighbour, side by side."""
-    if first[0].startswith("PC"):
-        return {"view": "pca"}
-    return {"view": "pair", **dict(zip(("x", "y", "x2", "y2"), first + second, strict=True))}
+def _linked_views(at: int, preset: Preset) -> dict[str, Any]:
+    """The panel with its neighbour, unscaled as the captions assume."""
+    if preset.kind == "histograms":
+        return {"scale": None, "view": "histograms", "m": ",".join(preset.panels[at])}
+    if preset.kind == "studies":
+        return {"scale": None, "view": "pca", "data": "iris", "focus": None, "pair": None}
+    if preset.panels == COMPONENT_PAIRS:
+        return {"scale": None, "view": "pca"}
+    axes = zip(("x", "y", "x2", "y2"), preset.panels[at] + preset.panels[at ^ 1], strict=True)
+    return {"scale": None, "view": "pair", **dict(axes)}
 
 
 def _tables() -> list[html.Section]:

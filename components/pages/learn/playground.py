@@ -13,13 +13,12 @@ from ....core.learn.solved import solve
 from ....core.learn.strokes import BRUSH_RADIUS, MAX_LENGTH, TOOLS
 from ....core.measures.catalogue import CATALOGUE, PAPER
 from ....core.params import Params
-from ....core.wording import number
 from ...address import link
 from ...figures.journeys import backdrop
 from ...figures.thumbnail import thumbnail
 from ...widgets.frame import card
 from .live import Frame, attributes, choices, control_id, dial_control, live_plot, slot, stores
-from .scenes import MAP_HELP, MAP_TITLE, SCENE_HELP, scene, star_with_trail
+from .scenes import MAP_HELP, MAP_TITLE, SCENE_HELP, brief, scene, star_with_trail
 from .takeaway import takeaway_buttons
 
 PATH = "/learn"
@@ -35,7 +34,7 @@ def frame(params: Params) -> Frame:
     figure, tally = scene(recipe, params.choice("show", PAPER, DEFAULTS["show"]))
     texts, bars = dict.fromkeys(PAPER, "–"), dict.fromkeys(PAPER, 0.0)
     if solved := solve(recipe):
-        texts = {name: number(value) for name, value in solved.values.items()}
+        texts = {name: brief(value) for name, value in solved.values.items()}
         bars = {
             name: 0 if math.isnan(share) else round(share, 3) for name, share in solved.percentiles.items()
         }

@@ -4,6 +4,7 @@ from ....core.learn.layers import Overlay
 from ....core.learn.overlays import OVERLAYS
 from ....core.learn.recipe import Recipe, Sample
 from ....core.learn.solved import solve
+from ....core.wording import number
 from ...figures.journeys import star
 from ...figures.scene import scene_figure
 from ...figures.theme import Figure
@@ -13,12 +14,17 @@ SCENE_HELP = (
     "Blue circles are class a and red triangles class b; violet marks what the measure counts. "
     "Irrelevant features are measured but not drawn, so with them, rows that look close may be far apart."
 )
-MAP_TITLE = "Among the 944 reference problems"
+MAP_TITLE = "The reference map"
 CROPPED = "A few outlying problems lie outside the view; double-click to see them all."
 MAP_HELP = (
-    "The twelve measures, reduced to their first two principal components. "
+    "The twelve measures of 944 problems, reduced to their first two principal components. "
     "The star is this problem, and the line behind it is where it has just been. " + CROPPED
 )
+
+
+def brief(value: float) -> str:
+    """Five characters or so, for a reading that changes many times a second."""
+    return "<.001" if 0 < value < 0.001 else number(round(value, 3) if value < 0.1 else value)
 
 
 def scene(recipe: Recipe, overlay_name: str) -> tuple[Figure, str]:

@@ -9,15 +9,15 @@ from ....core.classifiers.selection import choose
 from ....core.learn import studies
 from ....core.learn.contest import CONTEST_ROWS, contest
 from ....core.learn.exclusive_or import race
-from ....core.learn.lesson import Contest, IrisPairs, Journey, Race, Sandbox, Stage
+from ....core.learn.lesson import Contest, IrisPairs, Journey, Race, Sandbox, Scene, Stage
 from ....core.learn.solved import solve
+from ....core.measures.catalogue import PAPER
 from ....core.params import Params
-from ....core.wording import number
 from ...figures import journeys
-from ...figures.theme import BLUE, ORANGE, Figure
+from ...figures.theme import BLUE, ORANGE, Figure, as_text
 from ...figures.trade_off import trade_off_figure
 from .live import Frame, moving
-from .scenes import CROPPED, MAP_HELP, MAP_TITLE, SCENE_HELP, scene, star_with_trail
+from .scenes import CROPPED, MAP_HELP, MAP_TITLE, SCENE_HELP, brief, scene, star_with_trail
 
 Values = Mapping[str, Any]
 PATH_HELP = (
@@ -33,13 +33,14 @@ class Panel(NamedTuple):
     title: str
     help_text: str
     backdrop: Figure | None = None
+    playground: Values | None = None  # the parameters that open the same problem there
 
 
 def panels(stage: Stage) -> list[Panel]:
     match stage:
         case Sandbox(scenes):
             place = [Panel(MAP_TITLE, MAP_HELP, journeys.backdrop())] if len(scenes) == 1 else []
-            return [*(Panel(each.title, SCENE_HELP) for each in scenes), *place]
+            return [*map(_scene_panel, scenes), *place]
         case Journey(study, _, curves, axes, beside):
             along = "Features" if study == "noise" else "m"
             chart = journeys.curves_figure(studies.PATHS[study](), curves, along)
@@ -55,7 +56,9 @@ def panels(stage: Stage) -> list[Panel]:
         case Contest():
             return [Panel("Error against response time", TIMING_HELP)]
         case Race():
-            size = Panel("Size", "The characters in each form's Python expression, without spaces.")
+            size = Panel(
+                "Size, in characters", "The characters in each form's Python expression, without spaces."
+            )
             return [size, Panel("Time on this machine", TIMING_HELP)]
 
 
@@ -73,6 +76,11 @@ def frame(stage: Stage, params: Params) -> Frame:
             return _contest(values["t"], CONTEST_ROWS[int(values["size"])])
         case Race():
             return _race(int(values["items"]))
+
+
+def _scene_panel(each: Scene) -> Panel:
+    shown = each.overlay if each.overlay in PAPER else None
+    return Panel(each.title, SCENE_HELP, playground=each.recipe.params() | {"show": shown})
 
 
 def _sandbox(stage: Sandbox, values: Values) -> Frame:
@@ -123,22 +131,26 @@ def _iris(at: int) -> Frame:
 
 def _contest(t: float, rows: int) -> Frame:
     selection = choose(contest(rows), t)
-    return Frame([journeys.enlarged(trade_off_figure(selection))], {"caption-0": selection.summary})
+    return Frame(
+        [journeys.enlarged(trade_off_figure(selection, "Response time for one row"))],
+        {"caption-0": selection.summary},
+    )
 
 
 def _race(items: int) -> Frame:
     forms = race(items).set_index("form")
     sizes, times = forms["characters"], 1000 * forms["seconds"]
-    size_labels = [f"{size}" for size in sizes]
-    time_labels = [f"{time:.1f} ms (×{time / times.min():.1f})" for time in times]
+    size_labels = [
+        f"<b>{size}</b>   {as_text(text)}" for size, text in zip(sizes, forms["text"], strict=True)
+    ]
+    time_labels = [f"<b>{time:.1f} ms</b>   ×{time / times.min():.1f}" for time in times]
     plots = [
-        journeys.bars_figure(dict(sizes), size_labels, "Characters", ORANGE),
-        journeys.bars_figure(dict(times), time_labels, f"Milliseconds for {items:,} items", BLUE),
+        journeys.bars_figure(dict(sizes), size_labels, ORANGE),
+        journeys.bars_figure(dict(times), time_labels, BLUE),
     ]
     martin = ", ".join(f"{seconds:g}" for seconds in forms["martin_seconds"])
     texts = {
-        "caption-0": "\n".join(forms["text"]),
-        "caption-1": f"Sizes differ {_spread(sizes)}-fold, times {_spread(times)}-fold. In 1994, in this order: {martin} s.",
+        "caption-1": f"Sizes differ {_spread(sizes)}-fold, times {_spread(times)}-fold. Martin's, in this order: {martin} s.",
     }
     return Frame(plots, texts)
 
@@ -148,4 +160,4 @@ def _spread(values: "pd.Series[float]") -> str:
 
 
 def _listed(values: Any, names: Iterable[str]) -> str:
-    return "  ·  ".join(f"{name} {number(round(values[name], 4))}" for name in names)
+    return " · ".join(f"{name} {brief(values[name])}" for name in names)
