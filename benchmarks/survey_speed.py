@@ -64,9 +64,8 @@ def main():
     ours = in_process(sys.executable, "separatrix", asked.rows, asked.features)
     theirs = in_process(asked.peers, "problexity", asked.rows, asked.features)
     print("| Data | Separatrix | problexity | Ratio | Target |\n|---|---|---|---|---|")
-    print(
-        f"| {asked.rows:,} × {asked.features} | {ours:.2f} s | {theirs:.1f} s | {theirs / ours:.1f} | {TARGET} |"
-    )
+    size = f"{asked.rows:,} × {asked.features}"
+    print(f"| {size} | {ours:.2f} s | {theirs:.1f} s | {theirs / ours:.1f} | {TARGET} |")
     return int(theirs / ours < TARGET)
 
 
