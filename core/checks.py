@@ -130,7 +130,8 @@ def _dominant_feature(encoded: Encoded, variances: Floats) -> Notice | None:
 
 def _repeats(encoded: Encoded) -> list[Notice]:
     groups, labels = _equal_rows(encoded.matrix), encoded.labels
-    labelled = np.unique(groups * len(encoded.classes) + labels)
+    keys = np.sort(groups * len(encoded.classes) + labels)
+    labelled = keys[np.diff(keys, prepend=-1) > 0]
     labels_in_group = np.bincount(labelled // len(encoded.classes))
     copies, conflicts = len(labels) - len(labelled), int(np.count_nonzero(labels_in_group[groups] > 1))
     duplicates = Notice(

@@ -29,6 +29,11 @@ class Limits:
     def size(self) -> str:
         return f"{self.max_bytes / MEGABYTE:,g} MB"
 
+    @property
+    def head_bytes(self) -> int:
+        """Enough of a text file's start to show whether it has too many columns."""
+        return min(max(1 << 20, 64 * self.max_columns), 1 << 30)
+
     def check_bytes(self, count: int, what: str = "The file") -> None:
         if count > self.max_bytes:
             raise InputError(f"{what} is larger than the limit of {self.size} (--max-megabytes raises it).")

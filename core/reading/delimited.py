@@ -42,10 +42,9 @@ def read_delimited(content: bytes, choices: Choices, limits: Limits) -> Table:
         content = b"".join(content.split(b"\n", skipped)[skipped:])
     if not content or content.isspace():
         raise InputError("No rows are left below the skipped lines.")
-    head_bytes = max(1 << 20, 64 * limits.max_columns)
-    dialect = _sniff(content[:head_bytes], choices.separator)
+    dialect = _sniff(content[: limits.head_bytes], choices.separator)
     content = _without_padding(content, dialect)
-    head = dialect.rows(content[:head_bytes].decode(errors="ignore"), _HEAD_ROWS)
+    head = dialect.rows(content[: limits.head_bytes].decode(errors="ignore"), _HEAD_ROWS)
     lengths = [len(row) for row in head if any(row)] or [1]
     limits.check_columns(max(lengths))
     grid = _grid(content, dialect, lengths, skipped + 1)

@@ -12,11 +12,10 @@ from . import workbook
 from .assembly import assemble, class_levels
 from .choices import Choices, Limits
 from .decoding import decoded
-from .formats import read_table
+from .formats import load, read_table
 from .labels import is_numeric
 from .plan import Plan, make_plan
 from .table import Column
-from .unpacking import unpacked
 from .wording import short
 
 PREVIEW_ROWS = 12
@@ -57,7 +56,7 @@ class Inspection:
 def inspect(source: Path | bytes, choices: Choices, limits: Limits) -> Inspection:
     found = Inspection()
     try:
-        plan = _plan(found, unpacked(source, limits), choices, limits)
+        plan = _plan(found, load(source, choices, limits), choices, limits)
         _describe_columns(found, plan)
         _describe_label(found, plan, choices, limits)
         found.notices = assemble(plan, choices, limits).notices

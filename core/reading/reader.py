@@ -16,10 +16,10 @@ from ..notices import merged
 from .assembly import assemble
 from .choices import MEGABYTE, Choices, Limits
 from .dataset import Dataset
-from .formats import read_table
+from .formats import load, read_table
 from .plan import make_plan
 from .typed import read_frame
-from .unpacking import read_stream, unpacked
+from .unpacking import read_stream
 
 
 def read(
@@ -74,7 +74,7 @@ def read_dataset(source: Path | bytes | pd.DataFrame, choices: Choices, limits: 
     if isinstance(source, pd.DataFrame):
         table = read_frame(source, limits)
     else:
-        table = read_table(unpacked(source, limits), choices, limits)
+        table = read_table(load(source, choices, limits), choices, limits)
     return assemble(make_plan(table, choices), choices, limits)
 
 

@@ -67,7 +67,8 @@ class Column:
 
     @cached_property
     def distinct_numbers(self) -> Floats:
-        return np.unique(self.numbers[~np.isnan(self.numbers)])
+        # Asking for the counts makes NumPy sort, which is several times faster than its hashing.
+        return np.unique(self.numbers[~np.isnan(self.numbers)], return_counts=True)[0]
 
     @cached_property
     def distinct_words(self) -> pa.Array:

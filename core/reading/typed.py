@@ -10,7 +10,8 @@ from ..errors import InputError
 from .choices import Limits
 from .table import RawColumn, Table
 
-PARQUET = b"PAR1"
+# With the first byte of a page header, since a column may be called PAR1.
+PARQUET = b"PAR1\x15"
 _BATCH_ROWS = 1 << 14
 
 

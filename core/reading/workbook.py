@@ -29,9 +29,12 @@ _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')
 def _opened(content: bytes) -> Iterator[CalamineWorkbook]:
     try:
         yield CalamineWorkbook.from_filelike(io.BytesIO(content))
+    except InputError:
+        raise
     except BaseException as error:
         # A panic in the library's Rust code arrives as a BaseException that cannot be imported.
-        if not isinstance(error, CalamineError | OverflowError) and type(error).__name__ != "PanicException":
+        is_panic = type(error).__name__ == "PanicException"
+        if not is_panic and not isinstance(error, CalamineError | OverflowError | ValueError):
             raise
         raise InputError("The workbook is damaged, protected by a password, or no workbook.") from error
 

@@ -117,3 +117,14 @@ def test_a_small_file_that_unpacks_past_a_limit_takes_little_memory(name):
         assert tracemalloc.get_traced_memory()[1] < 10_000_000
     finally:
         tracemalloc.stop()
+
+
+def test_a_large_file_with_too_many_columns_is_refused_by_its_start(tmp_path):
+    (path := tmp_path / "wide.csv").write_bytes((b"1," * 200_000 + b"a\n") * 150)
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match="limit of 100,000"):
+            separatrix.read(path)
+        assert tracemalloc.get_traced_memory()[1] < path.stat().st_size / 3
+    finally:
+        tracemalloc.stop()
