@@ -10,7 +10,7 @@ import pandas as pd
 
 from .arrays import Floats
 from .checks import check
-from .effort import expected_seconds
+from .effort import pair_seconds
 from .encoding import Encoded, encode
 from .geometry.geometry import Geometry
 from .measures import remarks
@@ -25,7 +25,7 @@ Pair = tuple[str, str]
 
 # Pairs that take about this many seconds run side by side. A shorter one is mostly interpreted, so threads
 # only get in each other's way; a longer one uses the threads itself, and reports its steps.
-_SIDE_BY_SIDE = (0.01, 0.2)
+_SIDE_BY_SIDE = (0.02, 0.2)
 _PAPER_SHARE_BESIDE_SURVEY = 0.1
 
 
@@ -99,7 +99,7 @@ def _measure_pairs(
 ) -> list[_Measured]:
     pairs = class_pairs(encoded)
     rows = {(a, b): min(counts[a] + counts[b], settings.max_rows or len(encoded.labels)) for a, b in pairs}
-    seconds = {pair: expected_seconds([rows[pair]], len(encoded.features)) for pair in pairs}
+    seconds = {pair: pair_seconds(rows[pair], len(encoded.features)) for pair in pairs}
     total, done = sum(seconds.values()), 0.0
     short = [pair for pair in pairs if len(pairs) > 1 and _SIDE_BY_SIDE[0] < seconds[pair] < _SIDE_BY_SIDE[1]]
     measured: dict[Pair, _Measured] = {}

@@ -3,12 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg.lapack import dpotrf, dtrcon, dtrtri
 
 from ..arrays import Floats
 from ..threads import in_threads
-from .smith import row_blocks
+from .smith import normal_matrix, row_blocks
 
 _RANK = 1e-10  # a direction with less spread than this share of the widest is rounding noise
+_CLEAR_RANK = 1e-5
 _HEAVY_TAIL = 1e5  # a feature's largest deviation over its typical one
 _SAMPLE = 64  # the rows are shuffled, so the first few show what is typical
 
@@ -53,7 +55,14 @@ def _typical(sample: Floats) -> tuple[Floats, Floats]:
 
 def whitening(rows: Floats, sizes: Floats) -> Floats:
     """A basis in which the columns of rows / sizes are orthogonal, of equal length and of full rank."""
-    triangles = in_threads(lambda some: np.linalg.qr(rows[some] / sizes[some, None], "r"), row_blocks(rows))
-    _, spread, directions = np.linalg.svd(np.concatenate(list(triangles)), full_matrices=False)
+    count, size = rows.shape
+    if count > size:
+        # The quick way squares the condition number, so it can tell only a clearly full rank.
+        factor, failed = dpotrf(normal_matrix(rows, sizes**-2.0))
+        if not failed and dtrcon(factor)[0] > _CLEAR_RANK:
+            return np.asarray(dtrtri(factor)[0] * np.sqrt(count))
+    blocks = row_blocks(rows, at_least=4 * size)
+    triangles = list(in_threads(lambda some: np.linalg.qr(rows[some] / sizes[some, None], "r"), blocks))
+    _, spread, directions = np.linalg.svd(np.concatenate(triangles), full_matrices=False)
     kept = spread > _RANK * spread[0]
-    return np.asarray(directions[kept].T * (np.sqrt(len(rows)) / spread[kept]))
+    return np.asarray(directions[kept].T * (np.sqrt(count) / spread[kept]))

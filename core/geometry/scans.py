@@ -81,8 +81,11 @@ def scan_inside(
     site_radius, leaf_radius = of_leaves
     queries, radius, clearance, inside = of_queries
     waiting = queue_leaves(leaves, span[0], span[1], queries, tile)
+    smallest = radius[0]
+    for one in radius:
+        smallest = min(smallest, one)
     for leaf in range(span[0], span[1]):
-        if tile.gap[leaf] >= leaf_radius[leaf] ** 2:
+        if tile.gap[leaf] >= max(leaf_radius[leaf] - smallest, 0.0) ** 2:
             tile.gap[leaf] = np.inf
     waiting = advance(tile, waiting, 1e300)
     while waiting >= 0:

@@ -81,5 +81,9 @@ class Search(NamedTuple):
                 scan(leaves, (span.start, span.stop), tile, of_leaves, some)
             return stop
 
+        if queries and not getattr(scan, "signatures", True):
+            # Compile here, over no leaves: in a worker thread it would hold up an interrupt.
+            self.progress("Loading compiled code, which is slow only the first time", 0)
+            scan(leaves, (0, 0), new_tile(leaves, 1), of_leaves, tuple(values[:1] for values in of_queries))
         for done in in_threads(work, range(0, queries, task)):
             self.progress(self.step, done / queries)

@@ -77,7 +77,7 @@ def _step(rows: Floats, now: Iterate, margins: Floats, residual: Floats, damping
     weights, slacks, duals = now
     ratios = slacks / duals
     scaling = 1 / (ratios[0] + ratios[1] + damping)
-    factor, failed = dpotrf(_normal_matrix(rows, scaling))
+    factor, failed = dpotrf(normal_matrix(rows, scaling))
     if failed:
         return None
     unmet = 1 - margins + slacks[0] - slacks[1]
@@ -105,13 +105,13 @@ def _longest(values: Floats, change: Floats, share: float) -> float:
     return share / max(-float((change / values).min()), share)
 
 
-def row_blocks(rows: Floats) -> list[slice]:
+def row_blocks(rows: Floats, at_least: int = 256) -> list[slice]:
     """Blocks that depend on the shape alone, so that sums over them do not depend on the threads."""
-    size = max(4 * rows.shape[1], 500_000 // rows.shape[1])
+    size = max(at_least, 100_000 // rows.shape[1])
     return [slice(at, at + size) for at in range(0, len(rows), size)]
 
 
-def _normal_matrix(rows: Floats, scaling: Floats) -> Floats:
+def normal_matrix(rows: Floats, scaling: Floats) -> Floats:
     def part(block: slice) -> Floats:
         weighted = rows[block] * np.sqrt(scaling[block, None])
         return weighted.T @ weighted
