@@ -9,27 +9,29 @@ import pandas as pd
 from .labels import shortened
 from .theme import CLASSES, Figure, layout
 
+MOST_TICKS = 20
+
 
 def class_histograms(feature: "pd.Series[Any]", pair: Sequence[str], levels: Sequence[str] = ()) -> Figure:
     """Of a line of the table of features. Each class sums to 100%, so that a rare one stays visible."""
-    width = (feature["high"] - feature["low"]) / len(feature["histogram_a"]) or 1
-    centres = feature["low"] + width * (np.arange(len(feature["histogram_a"])) + 0.5)
+    edges = np.array(feature["edges"])
+    centres = (edges[1:] + edges[:-1]) / 2
     bars = [
         {
             "type": "bar",
             "name": shortened(name),
             "x": centres.tolist(),
             "y": (np.array(counts) / sum(counts)).tolist(),
-            "width": width,
             "customdata": counts,
-            "marker": {"color": look.colour, "opacity": 0.6},
+            "marker": {"color": look.colour, "opacity": 0.85 if levels else 0.6},
             "hovertemplate": "%{fullData.name}: %{customdata} rows (%{y:.0%})<extra></extra>",
         }
         for name, look, counts in zip(pair, CLASSES, feature[["histogram_a", "histogram_b"]], strict=True)
     ]
     across: dict[str, Any] = {"title": {"text": shortened(feature.name, 48)}}
     if levels:
-        codes = list(range(0, len(levels), -(-len(levels) // len(centres))))
+        codes = list(range(0, len(levels), -(-len(levels) // MOST_TICKS)))
         across |= {"tickvals": codes, "ticktext": [shortened(levels[code], 14) for code in codes]}
     up = {"title": {"text": "Share of the class"}, "tickformat": ".0%"}
-    return {"data": bars, "layout": layout(xaxis=across, yaxis=up, barmode="overlay", hovermode="x")}
+    packing = {"barmode": "group", "bargap": 0.25} if levels else {"barmode": "overlay", "bargap": 0}
+    return {"data": bars, "layout": layout(xaxis=across, yaxis=up, hovermode="x", **packing)}

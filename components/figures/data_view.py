@@ -8,7 +8,7 @@ import pandas as pd
 
 from .labels import shortened
 from .maps import MOST_SVG_POINTS
-from .theme import ACCENT, CLASSES, INK, LINE, Figure, as_text, layout
+from .theme import ACCENT, CLASSES, INK, LINE, Figure, Look, as_text, layout
 
 # With this few values on an axis, rows would hide one another.
 MOST_JITTERED_VALUES = 15
@@ -44,7 +44,9 @@ def data_view(
             if brushed is None
             else np.flatnonzero(members.index.isin(brushed)).tolist(),
         }
-        traces.append(trace | _tooltips(members))
+        traces.append(trace | _tooltips(members) | {"showlegend": not by_hardness})
+    if by_hardness:
+        traces += [_symbol_key(name, look) for name, look in zip(pair, CLASSES, strict=True)]
     bar = {
         "title": {"text": "Hardness", "side": "right"},
         "thickness": 10,
@@ -68,6 +70,12 @@ def plane_line() -> dict[str, Any]:
     return {"type": "line", "line": {"color": LINE, "dash": "dash"}, **ends}
 
 
+def _symbol_key(name: str, look: Look) -> dict[str, Any]:
+    """For the legend alone, which would draw the symbol of a graded trace in black."""
+    marker = {"symbol": look.symbol, "color": LINE}
+    return {"mode": "markers", "name": shortened(name), "x": [None], "y": [None], "marker": marker}
+
+
 def _axis(
     values: "pd.Series[float]", levels: Mapping[str, Sequence[str]], seed: int
 ) -> tuple["pd.Series[float]", dict[str, Any]]:
@@ -77,6 +85,7 @@ def _axis(
         gap = np.diff(distinct).min() if len(distinct) > 1 else 1
         values = values + np.random.default_rng(seed).uniform(-0.3, 0.3, len(values)) * gap
         title += " (jittered)"
+        axis = {"tickvals": distinct.tolist()}
     if names := levels.get(str(values.name)):
         codes = distinct[:: -(-len(distinct) // MOST_JITTERED_VALUES)].astype(int).tolist()
         axis = {"tickvals": codes, "ticktext": [shortened(names[code], 14) for code in codes]}
@@ -89,7 +98,7 @@ def _tooltips(members: pd.DataFrame) -> dict[str, Any]:
         names += " · " + members["id"].map(as_text, na_action="ignore").fillna("")
     return {
         "customdata": list(zip(members.index.tolist(), names, members["hardness"].round(2), strict=True)),
-        "hovertemplate": "%{customdata[1]}<br>%{fullData.name}<br>Hardness %{customdata[2]}<extra></extra>",
+        "hovertemplate": "%{customdata[1]}<br>Class %{fullData.name}<br>Hardness %{customdata[2]}<extra></extra>",
     }
 
 

@@ -42,7 +42,7 @@ def _on_map(
     scale: str, *traces: dict[str, Any], arrows: Sequence[dict[str, Any]] = (), room: float = 2.5
 ) -> Figure:
     """Opens on the traces, with this much room around them: a small move vanishes on the whole map."""
-    figure = reference_map(scale, opacity=0.3)
+    figure = reference_map(scale, opacity=0.4)
     figure["data"] += traces
     figure["layout"]["annotations"] = list(arrows)
     for axis, margin in (("x", room), ("y", 0.6 * room)):

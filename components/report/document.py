@@ -69,7 +69,7 @@ def render(contents: Contents) -> str:
         notices=measured.notices,
         pair=pair,
         is_hardest=order[0] == contents.focus,
-        shares=percentiles(pair, measured.scale),
+        shares=percentiles({name: pair[name] for name in PAPER}, measured.scale),
         pairs=pairs,
         listed=pairs.iloc[order[:MOST_LISTED_PAIRS]].to_dict("records"),
         summaries=summaries(pairs, PAPER),

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import pandas as pd
 
@@ -61,7 +61,8 @@ class Explanation:
     def chance(self) -> Chance:
         """The problem against the same rows with shuffled labels, with a permutation p-value."""
         found = against_chance(self._subject.problem)
-        real, twin = _placed(pd.DataFrame([found.real, found.twin]), self._subject.scale).to_dict("records")
+        both = _placed(pd.DataFrame([found.real, found.twin]), self._subject.scale)
+        real, twin = cast(list[dict[str, Any]], both.to_dict("records"))
         return replace(found, real=real, twin=twin)
 
     def what_if(

@@ -32,7 +32,7 @@ def _thirds(points: Floats) -> Ints:
     """Each value's third by rank. A feature with at most three values keeps them apart, however rare."""
     distinct = rankdata(points, method="dense", axis=0) - 1
     by_rank = (rankdata(points, axis=0) - 0.5) * _BINS // len(points)
-    return np.where(distinct.max(axis=0) < _BINS, distinct, by_rank).astype(np.intp)
+    return np.asarray(np.where(distinct.max(axis=0) < _BINS, distinct, by_rank), dtype=np.intp)
 
 
 def _gain(rows: np.ndarray, rows_of_b: np.ndarray, share_of_b: float) -> Floats:

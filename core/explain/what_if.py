@@ -71,7 +71,7 @@ def problem_of(subject: Subject, rows: Ints, columns: Sequence[int], scale: str)
         raise InputError(f"{left} left, and a problem needs both classes.")
     encoded = replace(
         whole,
-        matrix=whole.matrix[np.ix_(rows, columns)],
+        matrix=whole.matrix[np.ix_(rows, np.array(columns))],
         labels=whole.labels[rows],
         features=tuple(whole.features[column] for column in columns),
         is_category=whole.is_category[list(columns)],

@@ -54,6 +54,7 @@ def test_brush_rows_apply_a_what_if_and_open_the_report(page, new_page, sites, t
     assert len(rows) == count
     assert pd.read_csv(sites)["id"][rows["row"] - 2].tolist() == rows["id"].tolist()
 
+    expect(page.locator("#why-table .ag-row[row-index='5']")).to_contain_text(rows["id"][5])
     first.click()
     expect(page.locator("#why-rows")).to_contain_text("Nearest enemy")
     page.locator("#why-axes label", has_text="PCA").click()

@@ -77,7 +77,15 @@ def test_histograms_are_in_the_features_own_units():
     line = separatrix.explain(X, y, scale="standard").features().loc["x3"]
     edges = np.linspace(X[:, 3].min(), X[:, 3].max(), 21)
     assert (line["low"], line["high"]) == (edges[0], edges[-1])
+    assert line["edges"] == pytest.approx(edges)
     assert line["histogram_b"] == np.histogram(X[y == 1, 3], edges)[0].tolist()
+
+
+def test_each_category_has_a_bin_of_its_own():
+    X = pd.DataFrame({"size": list("SSMMMX"), "same": 7.5})
+    features = separatrix.explain(X, HALVES).features()[["edges", "histogram_a", "histogram_b"]]
+    assert features.loc["size"].tolist() == [[-0.5, 0.5, 1.5, 2.5], [1, 2, 0], [2, 0, 1]]
+    assert features.loc["same"].tolist() == [[7, 8], [3], [3]]
 
 
 @given(st.integers(0, 10_000), st.integers(1, 6), st.sampled_from([0, 1e8]), st.sampled_from([2, 12]))

@@ -27,7 +27,7 @@ TABS = {
 def layout(view: View) -> list[Any]:
     current = view.params.choice("tab", TABS, "rows")
     links = [link(title, tab=tab, className="current" * (tab == current)) for tab, (title, _) in TABS.items()]
-    subject = pair_picker(view) or html.Span(pair_name(view.pair), className="muted")
+    subject = pair_picker(view) or html.Span(f"Classes {pair_name(view.pair)}", className="muted")
     _, draw = TABS[current]
     return [html.Div([html.Nav(links, className="tabs"), subject], className="why-head"), *draw(view)]
 

@@ -92,6 +92,4 @@ def _sparsity(curve: pd.DataFrame) -> str:
     if not separable.iloc[0]:
         return f"Even among subsamples of {separable.index[0]} rows, some are not separable."
     largest = separable.index[separable.cummin()][-1]
-    return (
-        f"Every subsample of up to {largest:,} rows is separable, though the whole is not: few rows flatter."
-    )
+    return f"Every subsample of up to {largest:,} rows is separable, though the whole is not."

@@ -1,5 +1,6 @@
 """The page's background jobs, and what each leaves for the page to draw."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -65,7 +66,7 @@ def answer(
     progress("Preparing the data", 0.0)
     dataset = source.dataset()
     subject = make_subject(dataset.X, dataset.y, **settings)
-    ways = {
+    ways: dict[str, Callable[[], Any]] = {
         "rows": lambda: _rows(subject, dataset, progress),
         "features": lambda: Features(feature_table(subject), subject.encoded.features, subject.levels),
         "stability": lambda: _stability(subject, progress),
@@ -104,4 +105,4 @@ def _search(subject: Subject, progress: Progress) -> pd.DataFrame:
     names = subject.encoded.features
     found = search_features(subject.problem, names, progress)
     column = {name: at for at, name in enumerate(names)}
-    return found.assign(columns=[[column[name] for name in chosen] for chosen in found["features"]])
+    return found.assign(columns=found["features"].map(lambda chosen: [column[name] for name in chosen]))

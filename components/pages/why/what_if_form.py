@@ -124,7 +124,7 @@ def _number(name: str, label: str, value: float | None, placeholder: str, **limi
 
 def _brushed(change: Change) -> html.Div:
     if change.rows is None:
-        words = ["To keep only some rows, ", link("brush them", tab="rows"), " or choose a range."]
+        words: list[Any] = ["To keep only some rows, ", link("brush them", tab="rows"), " or choose a range."]
         return html.Div(words, className="muted small")
     kept = html.Strong(f"Only the {len(change.rows):,} brushed rows.")
     return html.Div(
