@@ -58,7 +58,7 @@ def read_column(name: str, cells: pd.Series) -> Column:
         codes = cells.cat.codes.to_numpy()
         return Column(name, np.where(codes < 0, np.nan, codes), tuple(map(as_text, cells.cat.categories)))
     if isinstance(cells.dtype, pd.SparseDtype):
-        cells = cells.sparse.to_dense()
+        cells = cells.astype(cells.dtype.subtype)
     kind = types.infer_dtype(cells)
     if kind == "boolean":
         return Column(name, _numbers(cells), ("False", "True"))

@@ -77,7 +77,7 @@ def scaled(points: Floats, scale: str) -> Floats:
     """The points under a scale fitted on them; a constant feature becomes 0."""
     if scale == "none":
         return points
-    unit = points - points.min(axis=0)
+    unit: Floats = points - points.min(axis=0)
     span = unit.max(axis=0)
     unit /= np.where(span > 0, span, 1)
     if scale == "standard":

@@ -66,7 +66,7 @@ def vote_errors(
     tied = np.flatnonzero((to_enemy <= limit) & (to_friend <= limit))
     if len(tied):
         a, b = (
-            Search(index, among, within(progress, among / 2, (among + 1) / 2), step).count(
+            Search(index, among, within(progress, among / 2, (among + 1) / 2), step).tally(
                 queries[tied], limit[tied]
             )
             for among in (0, 1)

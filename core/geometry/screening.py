@@ -114,7 +114,7 @@ def screen(leaves: Leaves, leaf: int, queries: Floats, tile: Tile) -> int:
 def next_site(scores: Singles, row: int, start: int, first: int, most: float) -> int:
     """In the leaf at `start`, the next site from `first` that scores at most `most`, or one past the leaf."""
     ceiling = np.float32(most + abs(most) * 2.0**-22)  # rounded upwards
-    width = scores.shape[1]
+    width: int = scores.shape[1]
     for place in range(first - start, width, LANES):
         mask = lanes_at_most(scores, row * width + place, ceiling)
         if mask != 0:

@@ -51,7 +51,7 @@ class Search(NamedTuple):
         self._run(scan_nearest, (site_group, leaf_group), (queries, group, limit, *found))
         return found
 
-    def count(self, queries: Floats, limit: Floats) -> Ints:
+    def tally(self, queries: Floats, limit: Floats) -> Ints:
         """How many rows lie within each query's squared `limit`."""
         tally = np.zeros(len(queries), dtype=np.intp)
         self._run(scan_count, (self.among.copies,), (queries, limit, tally))
