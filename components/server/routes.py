@@ -27,7 +27,7 @@ def routes(queue: Queue) -> Blueprint:
     @blueprint.post("/upload")
     def upload() -> tuple[dict[str, str], int]:
         size = request.content_length or 0
-        request.max_content_length = size  # The store applies the limit, and names it.
+        request.max_content_length = size + 1  # The store applies the limit, and names it.
         try:
             stored = queue.store.add(request.args.get("name", ""), request.stream, size)
         except InputError as error:
