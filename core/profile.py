@@ -16,6 +16,7 @@ from .geometry.geometry import Geometry
 from .measures import remarks
 from .measures.catalogue import SURVEY, resolve
 from .measures.compute import compute
+from .measures.paper import NEED_NEIGHBOURS
 from .notices import Notice, merged
 from .problem import check_settings, class_pairs, make_problem
 from .progress import Progress, silent, within
@@ -125,6 +126,8 @@ def _measure_pair(encoded: Encoded, settings: Settings, progress: Progress, pair
     problem = make_problem(encoded, *pair, settings.scale, settings.seed, settings.max_rows)
     paper_share = 1.0 if set(settings.measures).isdisjoint(SURVEY) else _PAPER_SHARE_BESIDE_SURVEY
     geometry = Geometry(problem, within(progress, 0, paper_share))
+    if NEED_NEIGHBOURS.intersection(settings.measures):
+        geometry.prepare()
     rows, features = problem.points.shape
     facts = {"rows": rows, "features": features, "separable": geometry.plane.separable}
     values = compute(geometry, settings.measures, within(progress, paper_share, 1))

@@ -7,7 +7,7 @@ meanwhile. No sum then depends on the number of threads, and a later fork is saf
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -15,10 +15,13 @@ from typing import Any, TypeVar
 
 from threadpoolctl import ThreadpoolController, threadpool_limits
 
+from .progress import Progress
+
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _budget: ContextVar[int | None] = ContextVar("thread_budget", default=None)
+_shared_pool: ContextVar[ThreadPoolExecutor | None] = ContextVar("shared_pool", default=None)
 
 
 def thread_count() -> int:
@@ -79,8 +82,38 @@ def in_threads(work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterato
     if threads < 2:
         yield from map(work, tasks)
         return
+    with ExitStack() as stack:
+        pool = _shared_pool.get() or stack.enter_context(_new_pool(threads))
+        yield from pool.map(work, tasks)
+
+
+@contextmanager
+def alongside(work: Callable[[Progress], Result]) -> Iterator[Future[Result]]:
+    """Give `work` one thread while the block's tasks share the others, and wait for it at the end.
+
+    If the block is interrupted, `work` ends when it next reports progress.
+    """
+    abandoned = threading.Event()
+
+    def stop_if_abandoned(step: str, done: float) -> None:
+        if abandoned.is_set():
+            raise CancelledError
+
+    with _new_pool(thread_count()) as pool:
+        token = _shared_pool.set(pool)
+        try:
+            future = pool.submit(work, stop_if_abandoned)
+            yield future
+            future.result()
+        finally:
+            abandoned.set()
+            _shared_pool.reset(token)
+
+
+@contextmanager
+def _new_pool(threads: int) -> Iterator[ThreadPoolExecutor]:
     pool = ThreadPoolExecutor(threads, initializer=_budget.set, initargs=(1,))
     try:
-        yield from pool.map(work, tasks)
+        yield pool
     finally:
         pool.shutdown(cancel_futures=True)

@@ -107,7 +107,7 @@ def _longest(values: Floats, change: Floats, share: float) -> float:
 
 def row_blocks(rows: Floats, at_least: int = 256) -> list[slice]:
     """Blocks that depend on the shape alone, so that sums over them do not depend on the threads."""
-    size = max(at_least, 100_000 // rows.shape[1])
+    size = max(at_least, 500_000 // rows.shape[1])
     return [slice(at, at + size) for at in range(0, len(rows), size)]
 
 

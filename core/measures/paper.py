@@ -78,6 +78,8 @@ def _ratio(above: float, below: float) -> float:
     return math.inf if above > 0 else math.nan
 
 
+NEED_NEIGHBOURS = frozenset({"N1", "N2", "N3", "N4", "T1"})
+
 PAPER_FORMULAS: dict[str, Callable[[Geometry], float]] = {
     "F1": fisher_ratio,
     "F2": overlap_volume,

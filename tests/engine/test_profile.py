@@ -2,7 +2,10 @@
 
 import pickle
 import threading
+import time
 import tracemalloc
+from concurrent.futures import CancelledError
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +21,7 @@ from separatrix.core.encoding import encode
 from separatrix.core.geometry.compiled import kernel
 from separatrix.core.measures.catalogue import CATALOGUE, PAPER
 from separatrix.core.problem import make_problem
-from separatrix.core.threads import in_threads, thread_budget, thread_count
+from separatrix.core.threads import alongside, in_threads, thread_budget, thread_count
 
 
 def data(*sizes, features=3):
@@ -87,6 +90,21 @@ def test_an_interrupt_ends_the_threads_and_restores_blas():
         with pytest.raises(KeyboardInterrupt):
             measure(*problem, progress=interrupt)
         assert (threading.active_count(), threadpool_info()) == before
+
+
+def test_work_alongside_ends_when_its_caller_is_interrupted():
+    begun = threading.Event()
+
+    def patient(progress):
+        for _ in range(3000):
+            begun.set()
+            progress("Waiting", 0)
+            time.sleep(0.01)
+
+    with thread_budget(2), suppress(KeyboardInterrupt), alongside(patient) as work:
+        begun.wait()
+        raise KeyboardInterrupt
+    assert isinstance(work.exception(), CancelledError)
 
 
 def test_threads_do_not_start_threads_of_their_own():
