@@ -98,7 +98,8 @@ def _tooltips(members: pd.DataFrame) -> dict[str, Any]:
         names += " · " + members["id"].map(as_text, na_action="ignore").fillna("")
     return {
         "customdata": list(zip(members.index.tolist(), names, members["hardness"].round(2), strict=True)),
-        "hovertemplate": "%{customdata[1]}<br>Class %{fullData.name}<br>Hardness %{customdata[2]}<extra></extra>",
+        "hovertemplate": "%{customdata[1]}<br>Class %{fullData.name}<br>Hardness %{customdata[2]}"
+        "<extra></extra>",
     }
 
 

@@ -1,10 +1,12 @@
 """How hard each row is, and so which labels are likeliest to be wrong."""
 
+import math
+
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..geometry.geometry import Geometry
 from ..threads import serial_blas
 from .subject import Subject
@@ -41,10 +43,10 @@ def plane_distance(geometry: Geometry) -> Floats:
     decision = geometry.plane.decision(geometry.problem.points)
     if np.ptp(decision) < _FLAT:
         return np.full(len(decision), np.nan)
-    return decision / np.linalg.norm(geometry.plane.weights)
+    return decision / math.hypot(*geometry.plane.weights)
 
 
-def _crossing_edges(geometry: Geometry) -> np.ndarray:
+def _crossing_edges(geometry: Geometry) -> Ints:
     ends = geometry.problem.in_b[geometry.tree]
     return np.asarray(geometry.tree[ends[:, 0] != ends[:, 1]])
 

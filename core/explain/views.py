@@ -1,5 +1,6 @@
 """Two coordinates for each row, by which to look at the data itself."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -57,6 +58,6 @@ def _by_plane(subject: Subject) -> Floats:
     points, distance = subject.problem.points, plane_distance(subject.geometry)
     if np.isnan(distance).all():
         raise InputError("No plane does better than putting all rows on one side, so it has no axis to show.")
-    normal = subject.geometry.plane.weights / np.linalg.norm(subject.geometry.plane.weights)
+    normal = subject.geometry.plane.weights / math.hypot(*subject.geometry.plane.weights)
     along = principal_scores(points - np.outer(distance, normal), 1) if len(normal) > 1 else 0 * points
     return np.column_stack([distance, along])

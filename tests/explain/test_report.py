@@ -1,3 +1,5 @@
+import hashlib
+import io
 import json
 import pickle
 import shlex
@@ -16,6 +18,12 @@ from sklearn.datasets import load_iris
 import separatrix
 from separatrix.cli import main
 from separatrix.components.report.document import Contents, render
+from separatrix.components.report.of_view import report_of
+from separatrix.core.classifiers.request import Request
+from separatrix.core.jobs.config import Config
+from separatrix.core.jobs.queue import Queue
+from separatrix.core.jobs.store import Store
+from separatrix.core.jobs.view import View
 from separatrix.core.measured import measure_dataset
 from separatrix.core.progress import silent
 from separatrix.core.reading.choices import Choices
@@ -97,6 +105,23 @@ def test_a_comparison_is_included_when_asked_for(iris, monkeypatch):
     assert "1 × 5 folds" in texts["comparison"]
     assert "trade-off" in json.loads(texts["figures"])
     assert "--compare" in texts["command"]
+
+
+def test_the_dashboards_report_has_the_comparison_last_shown_but_no_token(iris, tmp_path):
+    queue, content = Queue(Store(Config(cache_dir=tmp_path))), iris.to_csv(index=False).encode()
+    upload = queue.store.add("iris.csv", io.BytesIO(content), len(content))
+    overview = {"params": {"data": upload.token}}
+    queue.run_here(View(queue, overview).measuring(upload))
+    assert "comparison" not in Document(report_of(View(queue, overview))).texts
+    request = Request(View(queue, {"params": {"data": upload.token, "folds": "2", "repeats": "1"}}))
+    queue.run_here(request.job)
+    request.note_as_latest()
+    text = report_of(View(queue, overview))
+    texts = Document(text).texts
+    assert "1 × 2 folds" in texts["comparison"]
+    assert "folds=2" in texts["settings"]
+    assert hashlib.sha256(content).hexdigest() in texts["settings"]
+    assert upload.token not in text
 
 
 def test_users_text_stays_text(iris):

@@ -114,8 +114,9 @@ def test_views():
 
 
 @pytest.mark.parametrize("axes", ["best", "pca", "plane"])
-def test_one_feature_can_be_viewed(axes):
-    view = separatrix.explain(LINE, HALVES).view(axes)
+@pytest.mark.parametrize("unit", [1, 1e-200])
+def test_one_feature_can_be_viewed(axes, unit):
+    view = separatrix.explain(LINE * unit, HALVES).view(axes) / unit
     assert view.shape == (6, 2)
     assert np.ptp(view.iloc[:, 0]) == pytest.approx(13)
 
