@@ -41,15 +41,14 @@ def trade_off_figure(
     across = np.log10(ran["placed"]) if is_log else ran["placed"]
     x_range = _padded(across.min(), across.max(), 0.1, 0.17)
     y_range = _padded(bottom, ceiling, 0.08, 0.1)
-    time_axis = {"title": {"text": f"{time_title} · slower →"}, "range": x_range}
+    time_axis: dict[str, Any] = {"title": {"text": f"{time_title} · slower →"}, "range": x_range}
+    written = duration if in_seconds else "{:g}".format
     if is_log:
-        time_axis |= {"type": "log", "dtick": "D2" if x_range[1] - x_range[0] < 2.2 else 1}
-    if in_seconds:
-        time_axis |= {"tickformat": "~s", "ticksuffix": "s"}
+        ticks = _log_ticks(*x_range)
+        time_axis |= {"type": "log", "tickvals": ticks, "ticktext": list(map(written, ticks))}
+    ran = ran.assign(written=ran["time"].map(written))
     groups = {look: (ran["outcome"] == name) & ~ran["beyond"] for name, look in LOOKS.items()}
-    traces = [
-        _points(ran[rows], look, in_seconds) for look, rows in (groups | {OFF_SCALE: ran["beyond"]}).items()
-    ]
+    traces = [_points(ran[rows], look) for look, rows in (groups | {OFF_SCALE: ran["beyond"]}).items()]
     return {
         "data": [trace for trace in traces if trace["x"]],
         "layout": layout(
@@ -78,7 +77,17 @@ def _padded(low: float, high: float, below: float, above: float) -> list[float]:
     return [float(low - below * span), float(high + above * span)]
 
 
-def _points(models: pd.DataFrame, look: Look, in_seconds: bool) -> dict[str, Any]:
+def _log_ticks(low: float, high: float) -> list[float]:
+    """The roundest numbers of which at least three lie between these powers of ten."""
+    for digits in ([1], [1, 2, 5], range(1, 10), np.arange(1, 10, 0.1)):
+        values = np.outer(10.0 ** np.arange(np.floor(low), high), digits).ravel()
+        ticks = [float(f"{value:.2g}") for value in values if low <= np.log10(value) <= high]
+        if len(ticks) >= 3:
+            break
+    return ticks[:: len(ticks) // 8 + 1] or [float(f"{10 ** ((low + high) / 2):.3g}")]
+
+
+def _points(models: pd.DataFrame, look: Look) -> dict[str, Any]:
     is_choice = look == LOOKS[outcomes.CHOSEN]
     bars = {"array": models["se"].tolist(), "color": look.colour, "thickness": 1, "width": 3}
     return {
@@ -90,8 +99,8 @@ def _points(models: pd.DataFrame, look: Look, in_seconds: bool) -> dict[str, Any
         "error_y": bars | {"visible": look != OFF_SCALE},
         "marker": {"color": look.colour, "symbol": look.symbol, "size": 19 if is_choice else 9},
         "customdata": [
-            [as_text(model), with_se(cost, se), duration(time) if in_seconds else f"{time:g}"]
-            for model, cost, se, time in models[["model", "cost", "se", "time"]].to_numpy()
+            [as_text(model), with_se(cost, se), time]
+            for model, cost, se, time in models[["model", "cost", "se", "written"]].to_numpy()
         ],
         "hovertemplate": HOVER,
         "zorder": int(is_choice),
@@ -109,7 +118,7 @@ def _marks(selection: Selection) -> list[dict[str, Any]]:
         line = {
             "y0": selection.max_cost,
             "y1": selection.max_cost,
-            "line": {"color": VERMILION, "dash": "dash"},
+            "line": {"color": VERMILION, "dash": "dot"},
         }
         marks.append({"type": "line", "name": "Limit", **line, **whole_width})
     return marks
@@ -118,8 +127,8 @@ def _marks(selection: Selection) -> list[dict[str, Any]]:
 def _labels(ran: pd.DataFrame, x_range: list[float], y_range: list[float]) -> list[dict[str, Any]]:
     ran = outcomes.best_first(ran).head(MOST_LABELLED)
     texts = [
-        shortened(model, LONGEST_LABEL) + f" ({cost:.2g})" * beyond
-        for model, cost, beyond in ran[["model", "cost", "beyond"]].to_numpy()
+        shortened(model, LONGEST_LABEL) + f" ({cost:.2g}; {time})" * beyond
+        for model, cost, time, beyond in ran[["model", "cost", "written", "beyond"]].to_numpy()
     ]
     shares = np.column_stack(
         [np.interp(ran["across"], x_range, [0, 1]), np.interp(ran["shown"], y_range, [0, 1])]

@@ -105,7 +105,7 @@ class Request:
     def settings(self) -> dict[str, str]:
         """For a reader."""
         return {
-            "Classes": " and ".join(self.counts)
+            "Classes": " vs ".join(self.counts)
             if len(self.counts) == 2
             else f"all {len(self.counts)} classes",
             "Cross-validation": f"{self.plan.repeats} × {self.plan.folds} folds, seed {self.plan.seed}",

@@ -90,8 +90,14 @@ def _choice(ran: pd.DataFrame, chosen: pd.Series, best: pd.Series, t: float) -> 
         rivals = "no other model passes the first two steps" if alone else "none that comes close is faster"
         return f"{said} is the lowest, and {rivals}."
     said += f" is within {_margin(t)} of the lowest ({best['model']}, {best['cost']:.3g})"
-    ratio = best["time"] / chosen["time"] if chosen["time"] else 1
-    return f"{said}, and it is {ratio:,.{int(ratio < 10)}f} times as fast." if ratio >= 1.15 else f"{said}."
+    if not chosen["time"]:
+        return f"{said}."
+    ratio = best["time"] / chosen["time"]
+    return (
+        f"{said}, and it is {ratio:,.{int(ratio < 10)}f} times as fast."
+        if best["outcome"] == SLOWER
+        else f"{said}."
+    )
 
 
 def _ties(ran: pd.DataFrame) -> str:

@@ -59,5 +59,5 @@ def _angle(share: Floats) -> Floats:
 
 def _spread(problems: pd.DataFrame, error: Floats) -> Floats:
 
-    spread: Floats = np.sqrt(1 / problems["rows"].to_numpy(float) + _DOUBT * error)
+    spread: Floats = np.sqrt(1 / problems["rows"].to_numpy(float) + _DOUBT * np.sqrt(error))
     return spread

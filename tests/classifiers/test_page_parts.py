@@ -25,7 +25,8 @@ def test_the_figure_marks_the_band_the_limit_and_the_choice():
         [0.01],
     )
     assert far["y"][0] < figure["layout"]["yaxis"]["range"][1] < 0.2
-    assert "c (0.9)" in [label["text"] for label in figure["layout"]["annotations"]]
+    assert "c (0.9; 1 ms)" in [label["text"] for label in figure["layout"]["annotations"]]
+    assert figure["layout"]["xaxis"]["ticktext"] == ["1 s", "2 s", "5 s", "10 s"]
     assert "<b>a" not in json.dumps(figure)
 
 

@@ -44,7 +44,7 @@ def layout(request: Request) -> html.Section:
         id=GRID,
         columnDefs=[first, *columns],
         rowData=_rows(request.costs, request),
-        getRowId="String(params.data.id)",
+        getRowId="'' + params.data.id",
         defaultColDef={"sortable": False, "resizable": False, "cellDataType": False},
         dashGridOptions={"rowHeight": ROW_HEIGHT, "headerHeight": ROW_HEIGHT, **options},
         style={"height": ROW_HEIGHT * (min(len(columns), 7) + 1) + 4},

@@ -1,6 +1,7 @@
 """Results that were measured elsewhere, put through the same rule."""
 
 import base64
+import json
 from typing import Any
 
 from dash import Dash, Input, Output, dcc, html, no_update
@@ -20,7 +21,7 @@ from .decision import Decision, verdict
 from .standings import LOADED_CELLS, standings
 
 DECISION = Decision("elsewhere")
-TEXT, FILE, OPEN = "elsewhere-text", "elsewhere-file", "elsewhere-open"
+TEXT, FILE = "elsewhere-text", "elsewhere-file"
 TABLE, PROBLEM = "elsewhere-table", "elsewhere-problem"
 EXAMPLE = """model,cost,se,time
 Rules,0.19,0.012,0.02
@@ -36,6 +37,9 @@ HELP = (
 
 def layout(params: Params) -> list[Any]:
     t, max_cost = rule_from(params)
+    # Half the limit, since the table grows when it is written out for the text box.
+    wiring = {"store": FILE, "problem": PROBLEM, "maxBytes": LIMITS.max_bytes // 2}
+    opens: dict[str, Any] = {"data-small-file": json.dumps(wiring)}
     source = card(
         "Your results",
         HELP,
@@ -45,7 +49,7 @@ def layout(params: Params) -> list[Any]:
         dcc.Textarea(EXAMPLE, id=TEXT, className="results-text", spellCheck=False),
         html.P(id=PROBLEM, className="callout warning", role="alert"),
         dcc.Store(id=FILE),
-        tools=[html.Button("Open a table…", id=OPEN)],
+        tools=[html.Button("Open a table…", **opens)],
     )
     return [
         DECISION.layout(DEFAULT_T if t is None else t, max_cost),
@@ -55,11 +59,6 @@ def layout(params: Params) -> list[Any]:
 
 def register(app: Dash) -> None:
     remember(app, DECISION.inputs)
-    app.clientside_callback(
-        f"() => separatrix.openSmallFile('{FILE}', '{PROBLEM}', {LIMITS.max_bytes // 2})",
-        Input(OPEN, "n_clicks"),
-        prevent_initial_call=True,
-    )
 
     @app.callback(
         Output(TEXT, "value"), Output(PROBLEM, "children"), Input(FILE, "data"), prevent_initial_call=True

@@ -56,7 +56,7 @@ def _tabs(view: View, current: str) -> html.Div:
     has_pairs = len(view.current.measured.pairs) > 1
     current = "all" if current == "pair" and not has_pairs else current
     here = PATH if current == "elsewhere" else None
-    tabs = {
+    tabs: dict[str, tuple[str, str | None, dict[str, Any]]] = {
         "all": ("All classes" if has_pairs else "This data set", here, {"classes": None}),
         "pair": ("One pair", here, {"classes": "pair"}),
         "elsewhere": ("Results from elsewhere", ELSEWHERE, {}),

@@ -50,8 +50,8 @@ def layout(request: Request, scores: Scores) -> list[Any]:
     copy = dcc.Clipboard(target_id=SNIPPET, title="Copy the code", className="copy")
     return [
         DECISION.layout(t, request.max_cost, timing),
-        html.Div(id=NOTICES),
         card("All models", TABLE_HELP, html.Div(id=TABLE), tools=[_save(SAVE_TABLE)]),
+        html.Div(id=NOTICES),
         html.Div(
             [
                 cost_editor.layout(request),
