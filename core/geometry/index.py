@@ -98,7 +98,9 @@ def _lay_out(points: Floats, first_row: Ints, start: Ints, width: int) -> Leaves
         for leaf in some_leaves:
             sites = points[start[leaf] : start[leaf + 1]].T.copy()
             low[leaf], high[leaf] = sites.min(axis=1), sites.max(axis=1)
-            centre[leaf] = np.clip(sites.mean(axis=1), low[leaf], high[leaf])
+            # A median of a few sites: one outlier would pull a mean far from all the others.
+            few = np.sort(sites[:, :: sites.shape[1] // 16 + 1])
+            centre[leaf] = few[:, few.shape[1] // 2]
             sites -= centre[leaf, :, None]
             panels[leaf, :-1, : sites.shape[1]] = -2 * sites
             panels[leaf, -1, : sites.shape[1]] = (1 - 2 * rounding) * np.einsum("ij,ij->j", sites, sites)

@@ -6,6 +6,8 @@ import numpy as np
 import obvious
 import pytest
 import shapes
+from scipy.optimize import linprog
+from sklearn.preprocessing import scale
 
 from separatrix import measure
 from separatrix.core.encoding import encode
@@ -25,9 +27,16 @@ def hinge(found, points, in_b):
     return np.maximum(1 - np.where(in_b, 1, -1) * found.decision(points), 0).sum()
 
 
+def least_slack(points, in_b):
+    """By HiGHS on the dual program, which has the same optimum and takes a fraction of the time."""
+    rows = np.c_[scale(points - points[0]), np.ones(len(points))] * np.where(in_b, 1, -1)[:, None]
+    optimum = -linprog(-np.ones(len(rows)), A_eq=rows.T, b_eq=np.zeros(rows.shape[1]), bounds=(0, 1)).fun
+    return optimum if optimum > 1 else 0
+
+
 def assert_optimal(points, in_b):
     found = plane.fit_plane(points, in_b)
-    assert found.slack == pytest.approx(obvious.smith(points, in_b)[0], rel=1e-7, abs=0)
+    assert found.slack == pytest.approx(least_slack(points, in_b), rel=1e-7, abs=0)
     assert hinge(found, points, in_b) == pytest.approx(found.slack, rel=1e-7, abs=1e-7)
     return found
 
