@@ -16,16 +16,16 @@
     if (clicks) separatrix.go({ params: Object.fromEntries(names.map((name, at) => [name, written[at]])) });
   };
 
-  // Each class's counts, scaled to its own peak.
+  // One class above a line and the other below it, each scaled to its own peak.
   (window.dashAgGridComponentFunctions ??= {}).ClassHistograms = ({ value, colours }) => {
-    const outline = (counts) => {
+    const outline = (counts, direction) => {
       const peak = Math.max(...counts);
-      return `M0 1${counts.map((count, at) => `V${1 - count / peak}H${at + 1}`).join("")}V1Z`;
+      return `M0 0${counts.map((count, at) => `V${(direction * count) / peak}H${at + 1}`).join("")}V0Z`;
     };
     const paths = value.map((counts, at) =>
-      React.createElement("path", { key: at, d: outline(counts), fill: colours[at] }),
+      React.createElement("path", { key: at, d: outline(counts, at ? 1 : -1), fill: colours[at] }),
     );
-    const box = { viewBox: `0 0 ${value[0].length} 1`, preserveAspectRatio: "none" };
+    const box = { viewBox: `0 -1 ${value[0].length} 2`, preserveAspectRatio: "none" };
     return React.createElement("svg", { className: "why-histograms", "aria-hidden": true, ...box }, paths);
   };
 })();

@@ -17,6 +17,7 @@ MOST_MAPPED_PAIRS = 500
 MOST_PROFILED_PAIRS = 45
 MOST_HEATED_PAIRS = 19_900  # 200 classes
 LONGEST_NAME = 40
+LONGEST_TICK, MOST_TICKS = 20, 20
 
 
 def profile_figures(
@@ -47,9 +48,10 @@ def _class_by_class(pairs: pd.DataFrame, measure: str, focus: int) -> Figure:
     """Each class is named once, on the axes, and not again in the tooltip of each of its cells."""
     figure = heat_map(pairs, measure, focus)
     cells = figure["data"][0]
-    alias = {str(at): shortened(name, LONGEST_NAME) for at, name in enumerate(class_order(pairs))}
+    alias = {str(at): shortened(name, LONGEST_TICK) for at, name in enumerate(class_order(pairs))}
+    ticks = {"labelalias": alias, "tickvals": list(range(0, len(alias), -(-len(alias) // MOST_TICKS)))}
     for axis in ("xaxis", "yaxis"):
-        figure["layout"][axis] = figure["layout"][axis] | {"labelalias": alias}
+        figure["layout"][axis] = figure["layout"][axis] | ticks | {"ticktext": None}
     del cells["hovertext"], cells["customdata"]
     cells["hovertemplate"] = f"%{{x}} vs %{{y}}<br>{measure} %{{text}}<extra></extra>"
     return figure
