@@ -57,6 +57,7 @@ def trade_off_figure(
             shapes=_marks(selection),
             annotations=_labels(ran.assign(across=across), x_range, y_range),
             showlegend=True,
+            dragmode=False,  # On a phone, a drag scrolls the plot sideways.
         ),
     }
 

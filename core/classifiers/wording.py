@@ -62,9 +62,9 @@ def summary_of(table: pd.DataFrame, t: float, max_cost: float | None, majority_b
 def steps_of(table: pd.DataFrame, t: float, max_cost: float | None) -> list[tuple[str, str]]:
     """What each of the three steps asks, and who fell at it."""
 
-    def fallen(*outcomes: str) -> str:
-        names = table[table["outcome"].isin(outcomes)].sort_values("cost")["model"]
-        return f"Out: {', '.join(names)}." if len(names) else "Nobody is out."
+    def fallen(outcome: str, otherwise: str = "Nobody is out.") -> str:
+        names = table[table["outcome"] == outcome].sort_values("cost")["model"]
+        return f"Out: {', '.join(names)}." if len(names) else otherwise
 
     limit = ("No cost limit", "Nobody is out.")
     if max_cost is not None:
@@ -75,7 +75,7 @@ def steps_of(table: pd.DataFrame, t: float, max_cost: float | None) -> list[tupl
         return [limit, (band, "Nobody is left."), (fastest, "Nobody is left.")]
     ties = table[table["outcome"] == TIED].sort_values("time")["model"]
     winner = chosen.iloc[0] + (f", tied with {listed(ties)}" if len(ties) else "")
-    return [limit, (band, fallen(OUTSIDE_BAND)), (fastest, f"{winner}. {fallen(SLOWER)}")]
+    return [limit, (band, fallen(OUTSIDE_BAND)), (fastest, f"{winner}. {fallen(SLOWER, '')}".strip())]
 
 
 def _margin(t: float) -> str:

@@ -19,7 +19,8 @@ from .familiarity import traits
 from .model import Formula, expected_error, misses
 
 # With so few candidates the best is found exactly, and the same on every machine.
-_OPTIMISMS, _POWERS = (axis.ravel() for axis in np.meshgrid(np.arange(51) / 20, 1 + np.arange(31) / 50))
+# An optimism below 1 would credit a plane for separating random labels in many dimensions.
+_OPTIMISMS, _POWERS = (axis.ravel() for axis in np.meshgrid(1 + np.arange(31) / 20, 1 + np.arange(31) / 50))
 
 
 def known_problems(scale: str) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""The forecast's formula. Each function takes a table with L2, N3, rows, features and majority."""
+"""The forecast's formula. Each function takes a table with F3, L2, N3, rows, features and majority."""
 
 from dataclasses import dataclass
 
@@ -31,11 +31,11 @@ class Formula:
 
 
 def expected_error(problems: pd.DataFrame, optimism: float | Floats, power: float | Floats) -> Floats:
-    """The better of a plane and the nearest neighbour, as a share of guessing, raised to a power.
+    """The best of a plane, the nearest neighbour and one feature, as a share of guessing, to a power.
 
     L2 is a training error, so it is charged for the room that the plane had to overfit: more with many
     features a row, and nothing where the neighbours show no noise to fit. The power says that the best
-    classifier beats both, and leaves the ends alone: no error stays none, and guessing stays guessing.
+    classifier beats them, and leaves the ends alone: no error stays none, and guessing stays guessing.
     """
     plane, neighbour, rows, features, majority = (
         problems[name].to_numpy(float) for name in ("L2", "N3", "rows", "features", "majority")
@@ -43,7 +43,10 @@ def expected_error(problems: pd.DataFrame, optimism: float | Floats, power: floa
     # Cover and Hart's lower bound on the Bayes error, given the nearest neighbour's.
     noise = np.minimum((1 - np.sqrt(np.maximum(1 - 2 * neighbour, 0))) / 2, majority)
     plane = plane + optimism * noise * np.sqrt(np.minimum(features / rows, 1))
-    error: Floats = majority * np.minimum(np.minimum(plane, neighbour) / majority, 1) ** power
+    # One feature settles the share F3 of the rows, and a coin the rest.
+    one_feature = (1 - problems["F3"].to_numpy(float)) / 2
+    simplest = np.minimum(plane, np.minimum(neighbour, one_feature))
+    error: Floats = majority * np.minimum(simplest / majority, 1) ** power
     return error
 
 

@@ -15,7 +15,7 @@ from .familiarity import oddities
 from .model import Formula
 
 RECORD = "forecast.json"
-MEASURES = ("L2", "N3")
+MEASURES = ("F3", "L2", "N3")
 
 
 def forecast(X: Any, y: Any) -> pd.DataFrame:
@@ -52,7 +52,7 @@ def forecast_from(profile: Profile) -> pd.DataFrame:
 
 def _problems(profile: Profile) -> pd.DataFrame:
     if not set(MEASURES) <= set(profile.pairs):
-        raise InputError("The forecast needs the measures L2 and N3.")
+        raise InputError("The forecast needs the measures F3, L2 and N3.")
     a, b = (profile.pairs[side].map(profile.class_counts) for side in ("class_a", "class_b"))
     return profile.pairs.assign(majority=np.minimum(a, b) / (a + b))
 

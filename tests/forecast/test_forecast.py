@@ -62,9 +62,11 @@ def test_the_picking_trial_rewards_measures_that_do_tell():
     assert regret.tolist() == pytest.approx([20, 10, 0], abs=1)
 
 
-@given(*[st.floats(0, 1)] * 2, st.integers(2, 10**6), st.integers(1, 10**5), st.floats(1e-6, 0.5))
-def test_the_interval_holds_the_forecast_and_never_passes_guessing(L2, N3, rows, features, majority):
-    problems = pd.DataFrame([{"L2": L2, "N3": N3, "rows": rows, "features": features, "majority": majority}])
+@given(*[st.floats(0, 1)] * 3, st.integers(2, 10**6), st.integers(1, 10**5), st.floats(1e-6, 0.5))
+def test_the_interval_holds_the_forecast_and_never_passes_guessing(F3, L2, N3, rows, features, majority):
+    problems = pd.DataFrame(
+        [{"F3": F3, "L2": L2, "N3": N3, "rows": rows, "features": features, "majority": majority}]
+    )
     formula = Formula(**SHIPPED["standard"]["formula"])
     low, high = formula.interval(problems)
     assert 0 <= low[0] <= formula.error(problems)[0] <= high[0] <= majority
@@ -110,6 +112,6 @@ def test_gene_expression_is_not_forecast_as_perfect(shared):
         assert 0.08 < forecast(data.X, data.y)["error"][0] < 0.3
 
 
-def test_a_profile_without_the_two_measures_is_refused():
+def test_a_profile_without_its_measures_is_refused():
     with pytest.raises(InputError, match="L2 and N3"):
         forecast_from(measure(*gaussians(40, 2, 1), ["F1"]))

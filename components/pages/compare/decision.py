@@ -14,7 +14,8 @@ from ...widgets.frame import plot_frame
 HELP = (
     "Each point is a model: lower is better and further left is faster. The green band runs from the lowest "
     "cost to t standard errors above it, so the data cannot tell the models in it from the best. The choice "
-    "is the fastest of them. A model far above the rest waits at the edge as a triangle, with its true cost and time. "
+    "is the fastest of them. A model far above the rest waits at the edge as a triangle, "
+    "with its true cost and time. "
 )
 
 
