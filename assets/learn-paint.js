@@ -59,6 +59,9 @@
 
   for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => (stroke = null));
 
+  // What was painted on one shape means nothing on another. Back brings it back.
+  addEventListener("change", ({ target }) => target.closest(".learn .shapes") && learn.set("paint", ""));
+
   addEventListener("click", ({ target }) => {
     if (!target.closest("#learn-undo, #learn-clear")) return;
     const strokes = target.id === "learn-undo" ? learn.values.paint.split(".").slice(0, -1) : [];

@@ -3,7 +3,7 @@
   const separatrix = (window.separatrix ??= {});
   const learn = (separatrix.learn ??= {});
   const SETTLE_MS = 200; // Browsers drop changes of the address that come much faster.
-  const GIVE_UP_MS = 5000;
+  const GIVE_UP_MS = 10000;
   const PLAY_MS = 90;
   const TRAIL = 30;
   const all = (selector) => document.querySelectorAll(selector);
@@ -20,10 +20,10 @@
   // One request at a time, always for the newest values: a slow server skips steps and never falls behind.
   function ask() {
     const wanted = JSON.stringify(learn.values);
-    if (waiting || wanted === asked || !document.querySelector(".dial")) return;
-    asked = wanted;
-    waiting = setTimeout(() => ((waiting = asked = null), ask()), GIVE_UP_MS);
-    separatrix.set("learn-request", { data: { path: page.path, params: learn.values, at: Date.now() } });
+    if (waiting || wanted === asked.values || !document.querySelector(".dial")) return;
+    asked = { values: wanted, at: Date.now() };
+    waiting = setTimeout(() => ((waiting = null), ask()), GIVE_UP_MS);
+    separatrix.set("learn-request", { data: { path: page.path, params: learn.values, at: asked.at } });
   }
 
   function rememberSoon() {
@@ -44,15 +44,16 @@
       output.textContent = values[reading].toLocaleString("en") + unit;
     }
     for (const note of all("[data-note]")) note.classList.toggle("shown", note.dataset.note === values.show);
-    for (const thumb of all("[data-dial] [role=slider]")) thumb.ariaLabel = thumb.closest("[data-dial]").ariaLabel;
   }
 
+  const valuesOf = (controls) => Object.fromEntries(controls.map(({ id, value }) => [id.learn, value]));
+
   learn.changed = (controls) => {
-    const before = learn.values;
-    learn.values = Object.fromEntries(controls.map(({ id, value }) => [id.learn, value]));
+    const values = valuesOf(controls);
+    // Dash also calls this as pages come and go.
+    if (!page || !controls.length || JSON.stringify(values) === JSON.stringify(learn.values)) return;
+    learn.values = values;
     showControls();
-    // What was painted on one shape means nothing on another.
-    if (before.shape !== learn.values.shape && learn.values.paint) return learn.set("paint", "");
     rememberSoon();
     ask();
   };
@@ -60,9 +61,10 @@
   function start(frame, controls) {
     if (frame.path !== page?.path) trail = [];
     page = frame;
+    learn.values = valuesOf(controls);
+    asked = { values: JSON.stringify(learn.values) };
+    clearTimeout(settling);
     stop();
-    learn.values = Object.fromEntries(controls.map(({ id, value }) => [id.learn, value]));
-    asked = JSON.stringify(learn.values);
     showControls();
   }
 
@@ -83,12 +85,15 @@
     return { ...figure, layout: { ...figure.layout, ...axes, shapes: [...trailTo(star), star] } };
   }
 
-  learn.draw = (frame, figures, controls) => {
+  learn.draw = (opening, answer, figures, controls) => {
+    const isNewVisit = opening !== page?.opening;
+    if (isNewVisit) start({ ...JSON.parse(opening), opening }, controls);
+    // An answer may be meant for an earlier visit.
+    else if (!answer || answer.at !== asked.at) throw window.dash_clientside.PreventUpdate;
+    const frame = isNewVisit ? page : answer;
     clearTimeout(waiting);
     waiting = null;
-    if (frame.defaults) start(frame, controls);
     setTimeout(ask);
-    if (frame.path !== page.path) throw window.dash_clientside.PreventUpdate;
     for (const slot of all("[data-text]")) slot.textContent = frame.texts[slot.dataset.text] ?? "";
     for (const bar of all("[data-bar]")) {
       bar.style.setProperty("--share", frame.bars[bar.dataset.bar]);

@@ -1,4 +1,4 @@
-"""The lessons' maps and charts. What moves is a layout shape, which Plotly draws without redrawing the points."""
+"""The lessons' maps and charts. What moves is a layout shape, so Plotly need not redraw the points."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -17,7 +17,7 @@ from .theme import ACCENT, CLASSES, GREEN, INK, LINE, Figure, layout
 Shape = dict[str, Any]
 DASHES = ("solid", "dash", "dot", "dashdot")
 SIGNPOST = {"arrowhead": 0, "arrowwidth": 1, "arrowcolor": LINE, "bgcolor": INK, "font": {"color": "white"}}
-# By study and first axis: the rows that get a label, and its pixels to the right and down, where there is room.
+# By study and first axis: the rows that get a label, and its offset in pixels, right and down.
 SIGNPOSTS = {
     ("noise", "PC1"): {0: (-26, -12), -1: (22, -22)},
     ("noise", "PC3"): {0: (-30, 0), -1: (34, 6)},
@@ -65,14 +65,15 @@ def study_map(names: Sequence[str], x: str = "PC1", y: str = "PC2") -> Figure:
     ]
     figure = backdrop(x, y, [trace | {"showlegend": len(names) > 2} for trace in traces])
     figure["layout"]["annotations"] = [
-        _signpost(*places(name)[["name", x, y]].iloc[row], *offset)
+        _signpost(places(name)[["name", x, y]].iloc[row], *offset)
         for name in [name for name in names if name != "iris"] or names
         for row, offset in SIGNPOSTS[name, x].items()
     ]
     return figure
 
 
-def _signpost(text: str, x: float, y: float, right: int, down: int) -> dict[str, Any]:
+def _signpost(problem: "pd.Series[Any]", right: int, down: int) -> dict[str, Any]:
+    text, x, y = problem
     return {
         "text": text,
         "x": x,
@@ -154,7 +155,7 @@ def _reference_map(x: str, y: str) -> Figure:
 
 
 def _reach(reference: Sequence[dict[str, Any]], extra: Sequence[dict[str, Any]], key: str) -> list[float]:
-    """All of `extra`, and the reference but for its few outliers, which would squeeze the rest into a strip."""
+    """All of `extra`, and the reference but for its few outliers, which would squeeze the rest."""
     bulk = np.quantile(np.concatenate([trace[key] for trace in reference]), [0.005, 0.995])
     values = np.concatenate([bulk, *(trace[key] for trace in extra)])
     room = 0.08 * np.ptp(values)

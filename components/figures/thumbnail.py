@@ -1,5 +1,6 @@
 """A problem as a small picture, for a button."""
 
+from itertools import compress
 from urllib.parse import quote
 
 from ...core.learn.recipe import Sample
@@ -8,8 +9,9 @@ from .theme import CLASSES
 
 def thumbnail(sample: Sample) -> str:
     """An SVG image as a data address."""
+    dots = [f"M{x:.0f} {-y:.0f}h0" for x, y in 50 * sample.points]
     paths = "".join(
-        f"<path stroke='{look.colour}' d='{''.join(f'M{x:.0f} {-y:.0f}h0' for x, y in 50 * sample.points[members])}'/>"
+        f"<path stroke='{look.colour}' d='{''.join(compress(dots, members))}'/>"
         for look, members in zip(CLASSES, (~sample.in_b, sample.in_b), strict=True)
     )
     frame = (

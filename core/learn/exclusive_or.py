@@ -46,7 +46,7 @@ FORMS = (
 
 @once
 def race(items: int) -> pd.DataFrame:
-    """Each form's text, its size and its best time. The forms take turns, so that a busy spell hits them all."""
+    """Each form's text, its size and its best time. The forms take turns, so a busy spell hits all."""
     inputs = [(item & 1, item >> 1 & 1) for item in range(items)]
     rounds = [[_seconds(form, inputs) for form in FORMS] for _ in range(REPEATS)]
     texts = [inspect.getsource(form.answer).split("return")[1].strip() for form in FORMS]

@@ -31,8 +31,8 @@ def distributions(table: pd.DataFrame) -> str:
     separable, _, noise = kinds(table)
     like_noise = separable[separable["N3"] >= noise["N3"].min()]
     return (
-        f"On {', '.join(apart(separable, noise))} the separable problems and the noise never meet. "
-        f"On N3, {len(like_noise)} separable problems score as badly as noise; all are tiny, though with up to "
+        f"On {', '.join(apart(separable, noise))} the separable problems and the noise never meet. On N3, "
+        f"{len(like_noise)} separable problems score as badly as noise; all are tiny, though with up to "
         f"{like_noise['rows'].max()} rows, not only two or three. No measure keeps all three kinds apart."
     )
 
@@ -44,8 +44,8 @@ def clean_and_blurred(table: pd.DataFrame) -> str:
     between = nonseparable["L3"].between(0, noise["L3"].min(), inclusive="neither")
     return (
         f"Every separable problem has L3 = 0, and all noise has {noise['L3'].min():.2f} or more; "
-        f"{between.mean():.0%} of the non-separable ones lie in between. F1 is blurred: {shared.mean():.0%} of the "
-        "real problems lie in the stretch that both real kinds share."
+        f"{between.mean():.0%} of the non-separable ones lie in between. F1 is blurred: {shared.mean():.0%} "
+        "of the real problems lie in the stretch that both real kinds share."
     )
 
 
@@ -62,18 +62,20 @@ def noise_apart(table: pd.DataFrame) -> str:
     noise, real = noise_path(), table[table["kind"] != "noise"]
     as_low = real["F1"] <= noise["F1"].max()
     return (
-        f"Noise has an F1 of {noise['F1'].max():.3f} at most; only {as_low.sum()} of the {len(real)} real problems are "
-        f"as low. Follow the noise from many rows per feature to few: its N4 falls from {noise['N4'].iloc[0]:.2f} "
-        f"in one dimension to under 0.01 from {noise.index[noise['N4'] >= 0.01].max() + 1} on."
+        f"Noise has an F1 of {noise['F1'].max():.3f} at most; only {as_low.sum()} of the {len(real)} real "
+        "problems are as low. Follow the noise from many rows per feature to few: its N4 falls from "
+        f"{noise['N4'].iloc[0]:.2f} in one dimension to under 0.01 from "
+        f"{noise.index[noise['N4'] >= 0.01].max() + 1} on."
     )
 
 
 def groups(table: pd.DataFrame) -> str:
     separable = kinds(table)[0]
     return (
-        f"N1 and N3 both ask about neighbours, and have a correlation of {table['N1'].corr(table['N3']):.2f}. "
-        f"L2 and N3 reach {table['L2'].corr(table['N3']):.2f}. Look along the edge where L2 is 0: a plane makes no "
-        f"error there, while N3 runs from {_span(separable['N3'])}."
+        "N1 and N3 both ask about neighbours, and have a correlation of "
+        f"{table['N1'].corr(table['N3']):.2f}. L2 and N3 reach {table['L2'].corr(table['N3']):.2f}. Look "
+        "along the edge where L2 is 0: a plane makes no error there, while N3 runs from "
+        f"{_span(separable['N3'])}."
     )
 
 
@@ -81,8 +83,8 @@ def overlap_and_shape(table: pd.DataFrame) -> str:
     slight, real = table[table["F2"] < 0.01], table[table["kind"] != "noise"]
     return (
         f"{len(slight)} problems overlap in less than 1% of their box. Among them T1 still runs from "
-        f"{_span(slight['T1'])}, and L3 from {_span(slight['L3'])}. F2 is no stranger to L3, though: their rank "
-        f"correlation over the real problems is {real['F2'].corr(real['L3'], method='spearman'):.2f}."
+        f"{_span(slight['T1'])}, and L3 from {_span(slight['L3'])}. F2 is no stranger to L3, though: their "
+        f"rank correlation over the real problems is {real['F2'].corr(real['L3'], method='spearman'):.2f}."
     )
 
 
@@ -90,9 +92,10 @@ def in_combination(table: pd.DataFrame) -> str:
     full = [len(kind) for kind in kinds(table[table["T1"] > 0.99])]
     separable, _, noise = kinds(table[table["N1"] > 0.6])
     return (
-        f"A T1 above 0.99 says little: {full[0]} separable, {full[1]} non-separable and {full[2]} noise problems have "
-        f"it, and F3 spreads them out. An N1 above 0.6 looks like noise, but the {len(separable)} separable problems "
-        f"there have a T2 of {separable['T2'].max():.2g} at most, and the noise has {noise['T2'].min():.0f} or more."
+        f"A T1 above 0.99 says little: {full[0]} separable, {full[1]} non-separable and {full[2]} noise "
+        "problems have it, and F3 spreads them out. An N1 above 0.6 looks like noise, but the "
+        f"{len(separable)} separable problems there have a T2 of {separable['T2'].max():.2g} at most, and "
+        f"the noise has {noise['T2'].min():.0f} or more."
     )
 
 
@@ -100,25 +103,27 @@ def components(table: pd.DataFrame) -> str:
     middles = ", ".join(f"{kind['PC1'].median():.1f}" for kind in kinds(table)).replace("-", "−")
     shares, cosines = projection().variance_shares, projection().cosines()
     return (
-        f"PC1 holds {shares['PC1']:.0%} of the variance, and puts the kinds in order: their medians are {middles}. "
-        f"PC1 and PC2 point the paper's way (cosines {cosines['PC1']:.2f} and {cosines['PC2']:.2f}). PC3 and PC4 "
-        f"do not ({cosines['PC3']:.2f} and {cosines['PC4']:.2f}), so the second plot differs from the paper's."
+        f"PC1 holds {shares['PC1']:.0%} of the variance, and puts the kinds in order: their medians are "
+        f"{middles}. PC1 and PC2 point the paper's way (cosines {cosines['PC1']:.2f} and "
+        f"{cosines['PC2']:.2f}). PC3 and PC4 do not ({cosines['PC3']:.2f} and {cosines['PC4']:.2f}), so the "
+        "second plot differs from the paper's."
     )
 
 
 def case_studies(table: pd.DataFrame) -> str:
     gaussians, noise = places("gaussians")["PC1"], places("noise")["PC1"]
     return (
-        f"From m = 1 to 99 the Gaussians cross the map, from {gaussians.iloc[0]:.1f} to {gaussians.iloc[-1]:.1f} on "
-        f"PC1. The noise moves too as it gains features, but never below {noise.min():.1f}. At m = 0, N2 is infinite, "
-        "and that problem is left off. Iris's two separable pairs lie together, and the third lies further right."
+        f"From m = 1 to 99 the Gaussians cross the map, from {gaussians.iloc[0]:.1f} to "
+        f"{gaussians.iloc[-1]:.1f} on PC1. The noise moves too as it gains features, but never below "
+        f"{noise.min():.1f}. At m = 0, N2 is infinite, and that problem is left off. Iris's two separable "
+        "pairs lie together, and the third lies further right."
     ).replace(" -", " −")
 
 
 def table_two(table: pd.DataFrame) -> str:
     cosines = projection().cosines()
     return (
-        f"We find {table['separable'].sum()} separable problems. Our first two components match the paper's, with "
-        f"cosines of {cosines['PC1']:.2f} and {cosines['PC2']:.2f}. The next four do not: their cosines run from "
-        f"{_span(cosines.iloc[2:])}. We follow the definitions and tune nothing."
+        f"We find {table['separable'].sum()} separable problems. Our first two components match the "
+        f"paper's, with cosines of {cosines['PC1']:.2f} and {cosines['PC2']:.2f}. The next four do not: "
+        f"their cosines run from {_span(cosines.iloc[2:])}. We follow the definitions and tune nothing."
     )

@@ -9,15 +9,16 @@ from .recipe import Recipe
 REASONS = (
     Step(
         "The classes are ambiguous",
-        "Where two classes share the same ground, a row's features do not settle its label. "
-        "The ringed rows have a nearest neighbour of the other class, and no classifier gets all of them right.",
+        "Where two classes share the same ground, a row's features do not settle its label. The ringed "
+        "rows have a nearest neighbour of the other class, and no classifier gets all of them right.",
         "Drag Overlap from 0 to 100%. Watch N3 climb, and the star travel from the easy side towards noise.",
         Sandbox((Scene("Two clouds", Recipe("gaussians", overlap=60), "N3"),), ("overlap",), ("F1", "N3")),
     ),
     Step(
         "The boundary is complicated",
         "Nothing is ambiguous here: every spot belongs to one class. But the spirals' boundary is long and "
-        "curved, so the best straight line gets over a quarter of the rows wrong. Nearest neighbours get almost none.",
+        "curved, so the best straight line gets over a quarter of the rows wrong. Nearest neighbours get "
+        "almost none.",
         "Turn both problems with Rotation. Is there an angle at which a line copes with the spirals?",
         Sandbox(
             (
@@ -32,7 +33,8 @@ REASONS = (
         "The sample is sparse",
         "One of these has a pattern and the other has none. With 30 rows it is hard to say which. "
         "A measure sees only the sample, so what it reports is apparent difficulty.",
-        "Add rows until you can tell them apart. N1 falls on one side only: more data cures sparsity, not ambiguity.",
+        "Add rows until you can tell them apart. N1 falls on one side only: more data cures sparsity, not "
+        "ambiguity.",
         Sandbox(
             (
                 Scene("Problem one", Recipe("random", 30, draw=2), "N1"),
@@ -55,16 +57,18 @@ def _board_and_margin(overlay: str, sliders: tuple[str, ...], measures: tuple[st
 ONE_NUMBER = (
     Step(
         "Ask a straight line",
-        "By the error of the best line, L2, there is no contest. It gets over a third of the checkerboard wrong, "
-        "and the narrow margin is as easy as a problem can be.",
+        "By the error of the best line, L2, there is no contest. It gets over a third of the checkerboard "
+        "wrong, and the narrow margin is as easy as a problem can be.",
         "Change the seed a few times. The margin's L2 never leaves 0.",
         _board_and_margin("L2", ("draw",), ("L2",)),
     ),
     Step(
         "Ask the nearest neighbour",
-        "The same rows, with the nearest-neighbour boundary. It roughly finds the squares, but zigzags along the margin, "
-        "where the closest row often lies across the gap. In this sample, N3 calls the margin the harder of the two.",
-        "Add rows. How many does the nearest-neighbour rule need to come within 2% of the line on the margin?",
+        "The same rows, with the nearest-neighbour boundary. It roughly finds the squares, but zigzags "
+        "along the margin, where the closest row often lies across the gap. In this sample, N3 calls the "
+        "margin the harder of the two.",
+        "Add rows. How many does the nearest-neighbour rule need to come within 2% of the line on the "
+        "margin?",
         _board_and_margin("neighbour-rule", ("rows",), ("L2", "N3")),
     ),
     Step(
@@ -93,9 +97,11 @@ NOISE = (
     ),
     Step(
         "What is not fooled",
-        "N3 tests each row on the others, and stays near a half. N1 never falls below 0.6. And T2, the rows per feature, "
-        "falls from 2,000 to 20: when it is low, distrust any measure that scores a fit on its own rows.",
-        "Compare 2 features with 100. Which measures would you report for a table with few rows and many columns?",
+        "N3 tests each row on the others, and stays near a half. N1 never falls below 0.6. And T2, the "
+        "rows per feature, falls from 2,000 to 20: when it is low, distrust any measure that scores a fit "
+        "on its own rows.",
+        "Compare 2 features with 100. Which measures would you report for a table with few rows and many "
+        "columns?",
         Journey("noise", 2, curves=("N1", "N3", "N4")),
     ),
 )
@@ -105,20 +111,22 @@ CASES = (
         "Iris is three problems",
         "Three species make three pairs. Setosa is far from both others, and a plane separates it from each. "
         "Versicolor and virginica touch: they are the one pair that no plane separates.",
-        "Step through the pairs. Two lie close together on the map; which one stands apart, and in which direction?",
+        "Step through the pairs. Two lie close together on the map; which one stands apart, and in which "
+        "direction?",
         IrisPairs(),
     ),
     Step(
         "Two Gaussians drift apart",
-        "One feature, 100 rows a class, a standard deviation of 30, and means at −m and +m. "
-        "Each m from 0 to 99 is a problem. Together they run from beside the noise to among the separable problems.",
+        "One feature, 100 rows a class, a standard deviation of 30, and means at −m and +m. Each m from 0 "
+        "to 99 is a problem. Together they run from beside the noise to among the separable problems.",
         "Press Play. At which m does a plane first separate the classes?",
         Journey("gaussians", 1),
     ),
     Step(
         "Why the path starts at m = 1",
-        "Both classes use the same draws, so at m = 0 every row has an exact twin in the other class. "
-        "The distance to the nearest enemy is 0, N2 divides by it, and the problem has no true place on the map.",
+        "Both classes use the same draws, so at m = 0 every row has an exact twin in the other class. The "
+        "distance to the nearest enemy is 0, N2 divides by it, and the problem has no true place on the "
+        "map.",
         "Move m from 0 to 1. N3 drops from 1, worse than guessing, to about a half.",
         Journey("gaussians", 0, curves=("L2", "N1", "N3")),
     ),
@@ -126,7 +134,8 @@ CASES = (
         "Another road to difficulty",
         "On the third and fourth components the Gaussians and the noise problems follow different paths. "
         "Two problems can be equally hard for different reasons.",
-        "Press Play. As the Gaussians get easier the star moves right on PC3; noise, as it looks easier, moves left.",
+        "Press Play. As the Gaussians get easier the star moves right on PC3; noise, as it looks easier, "
+        "moves left.",
         Journey("gaussians", 1, axes=("PC3", "PC4"), beside=("noise",)),
     ),
 )
@@ -134,23 +143,26 @@ CASES = (
 SIMPLEST = (
     Step(
         "Good enough, then fastest",
-        "Six classifiers were cross-validated on two blurred moons, and timed on this machine. The t-SE rule keeps "
-        "all whose error is within t standard errors of the lowest, and of those takes the one that answers fastest.",
+        "Six classifiers were cross-validated on two blurred moons, and timed on this machine. The t-SE "
+        "rule keeps all whose error is within t standard errors of the lowest, and of those takes the one "
+        "that answers fastest.",
         "Set t to 0, so that only the lowest error will do. Then widen the band, and see what speed it buys.",
         Contest(),
     ),
     Step(
         "More rows, a narrower band",
-        "A standard error shrinks with the square root of the rows. With 100 rows the evidence cannot tell a straight "
-        "line from the best model, so the line is good enough. With 1,000 it can.",
+        "A standard error shrinks with the square root of the rows. With 100 rows the evidence cannot tell "
+        "a straight line from the best model, so the line is good enough. With 1,000 it can.",
         "Switch from 100 rows to 1,000, and watch the line drop out of the band.",
         Contest(),
     ),
     Step(
         "Why time, and not size?",
-        "Exclusive-or, written four ways that give the same answers. Its size depends on the notation, and does not say "
-        "how long it takes. Martin's four forms took from 0.05 to 9.62 s for 40,000 items; ours were timed on this machine.",
-        "Guess from the sizes how many times slower each form is than the operator. Then check, at several lengths of run.",
+        "Exclusive-or, written four ways that give the same answers. Its size depends on the notation, and "
+        "does not say how long it takes. Martin's four forms took from 0.05 to 9.62 s for 40,000 items; "
+        "ours were timed on this machine.",
+        "Guess from the sizes how many times slower each form is than the operator. Then check, at several "
+        "lengths of run.",
         Race(),
     ),
 )

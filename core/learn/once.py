@@ -10,7 +10,7 @@ Result = TypeVar("Result")
 
 
 def once(compute: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Like functools.cache, but later callers wait for the first, which also keeps them out of its timings."""
+    """Like functools.cache, but later callers wait for the first, and so stay out of its timings."""
     lock, cached = threading.Lock(), cast("Callable[Arguments, Result]", cache(compute))
 
     @wraps(compute)

@@ -25,7 +25,8 @@ class Preset:
 PRESETS = {
     "3": Preset(
         "One measure at a time",
-        "Several measures put separable problems and noise at opposite ends, but none tells all three kinds apart.",
+        "Several measures put separable problems and noise at opposite ends, but none tells all three "
+        "kinds apart.",
         findings.distributions,
         (PAPER,),
         "histograms",
@@ -38,7 +39,8 @@ PRESETS = {
     ),
     "5": Preset(
         "A fan and a line",
-        "Two measures that see different things spread into a fan. Two that see the same thing fall on a line.",
+        "Two measures that see different things spread into a fan. Two that see the same thing fall on a "
+        "line.",
         findings.fan_and_line,
         (("F3", "L3"), ("L2", "L3")),
     ),
@@ -81,8 +83,8 @@ PRESETS = {
     ),
     "table": Preset(
         "What the components are made of",
-        f"Of its problems, {SEPARABLE} are separable. The first component joins a nonlinear boundary with a near enemy, "
-        "and the second sets dense sampling against that nearness.",
+        f"Of its problems, {SEPARABLE} are separable. The first component joins a nonlinear boundary with a "
+        "near enemy, and the second sets dense sampling against that nearness.",
         findings.table_two,
         (),
         "table",

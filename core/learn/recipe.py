@@ -65,7 +65,7 @@ class Recipe:
         }
 
     def sample(self) -> Sample:
-        """Each class has draws of its own, so a slider moves, adds or removes rows without dealing them anew."""
+        """Each class has its own draws, so a slider moves, adds or removes rows and deals none anew."""
         rows_a = min(round(self.rows * self.imbalance / 100), self.rows - 1)
         a, b = self._class_rows(-1, rows_a), self._class_rows(1, self.rows - rows_a)
         points, in_b, kept = paint(np.vstack([a.points, b.points])[:, :2], np.r_[a.in_b, b.in_b], self.paint)

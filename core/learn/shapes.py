@@ -1,4 +1,4 @@
-"""The playground's shapes. Each turns uniform draws into the points of one class, on a canvas from −1 to 1."""
+"""The playground's shapes. Each turns uniform draws into one class's points, on a canvas from −1 to 1."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ class Shape:
     def points(self, draws: Floats, side: int, overlap: float) -> Floats:
         placed = self.place(draws[:, :3], side)
         if self.approach:
-            return placed - np.array([side * self.approach * overlap, 0])
+            return np.asarray(placed - [side * self.approach * overlap, 0])
         return np.asarray(placed + BLUR * overlap * ndtri(draws[: len(placed), 3:]))
 
 
@@ -71,7 +71,7 @@ def _polar(radius: Floats, angle: Floats) -> Floats:
 
 def turned(points: Floats, degrees: float) -> Floats:
     cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
-    return points @ np.array([[cos, sin], [-sin, cos]])
+    return np.asarray(points @ np.array([[cos, sin], [-sin, cos]]))
 
 
 SHAPES = {

@@ -50,7 +50,7 @@ def paint(points: Floats, in_b: Bools, strokes: str) -> Painted:
 
 def _dabs(digits: str) -> Floats:
     steps = np.array([int(digits[at : at + 2], 36) for at in range(0, len(digits), 2)], dtype=float)
-    return 2 * steps.reshape(-1, 2) / _LAST_STEP - 1
+    return np.asarray(2 * steps.reshape(-1, 2) / _LAST_STEP - 1)
 
 
 def _under(points: Floats, dabs: Floats) -> Bools:

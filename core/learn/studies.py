@@ -61,7 +61,7 @@ PATHS: dict[str, Callable[[], pd.DataFrame]] = {
 
 @cache
 def places(study: str) -> pd.DataFrame:
-    """Each problem's components and its `name`. One with an infinite N2 has no true place, and is left out."""
+    """Each problem's components and its `name`. One with an infinite N2 has no true place, so none."""
     path = PATHS[study]().query("N2 < inf")
     if study == "iris":
         names = list(path["class_a"] + ", " + path["class_b"])

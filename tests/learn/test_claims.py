@@ -1,4 +1,4 @@
-"""Whatever a note, a lesson or a caption says of our data, measured. Change the words and the test together."""
+"""Whatever a note, a lesson or a caption says of our data, measured. Change words and test together."""
 
 from dataclasses import replace
 

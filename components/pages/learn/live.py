@@ -3,9 +3,11 @@
 The browser keeps one request in flight, and the answer is a frame: only what moves, never a whole map.
 """
 
+import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
+from uuid import uuid4
 
 from dash import ALL, Dash, Input, Output, State, dcc, html
 
@@ -14,7 +16,7 @@ from ....core.params import Params
 from ...figures.theme import Figure
 from ...widgets.frame import plot_frame
 
-REQUEST, FRAME = "learn-request", "learn-frame"
+OPENING, REQUEST, FRAME = "learn-opening", "learn-request", "learn-frame"
 
 
 @dataclass
@@ -76,14 +78,21 @@ def dial_control(dial: Dial, value: float) -> html.Div:
         [html.Label([dial.title, reading]), slider, play if dial.playable else None],
         className="dial",
         role="group",
-        **attributes(aria_label=dial.title, data_dial=dial.name),
+        **attributes(aria_label=dial.title),
     )
 
 
-def stores(path: str, frame: Frame, defaults: Mapping[str, Any]) -> list[dcc.Store]:
-    """A control at its default stays out of the address."""
-    first = vars(frame) | {"path": path, "defaults": dict(defaults)}
-    return [dcc.Store(id=REQUEST), dcc.Store(id=FRAME, data=first)]
+def stores(path: str, frame: Frame, defaults: Mapping[str, Any]) -> list[Any]:
+    """A control at its default stays out of the address.
+
+    The first frame is not in the store, which holds on to its last answer when the page is drawn again.
+    """
+    opening = vars(frame) | {"path": path, "defaults": dict(defaults), "visit": uuid4().hex}
+    return [
+        html.Data(id=OPENING, value=json.dumps(opening), hidden=True),
+        dcc.Store(id=REQUEST),
+        dcc.Store(id=FRAME),
+    ]
 
 
 def register(app: Dash, frame_at: Callable[[Sequence[str], Params], Frame]) -> None:
@@ -94,8 +103,10 @@ def register(app: Dash, frame_at: Callable[[Sequence[str], Params], Frame]) -> N
         prevent_initial_call=True,
     )
     app.clientside_callback(
-        "(frame, figures) => separatrix.learn.draw(frame, figures, dash_clientside.callback_context.states_list[1])",
+        """(opening, answer, figures) =>
+        separatrix.learn.draw(opening, answer, figures, dash_clientside.callback_context.states_list[1])""",
         Output(plots, "figure"),
+        Input(OPENING, "value"),
         Input(FRAME, "data"),
         State(plots, "figure"),
         State(controls, "value"),
@@ -103,11 +114,9 @@ def register(app: Dash, frame_at: Callable[[Sequence[str], Params], Frame]) -> N
 
     @app.callback(Output(FRAME, "data"), Input(REQUEST, "data"), prevent_initial_call=True)
     def follow(request: Any) -> dict[str, Any]:
-        path, params = parts_of(request)
-        return vars(frame_at(path.split("/")[2:], params)) | {"path": path}
-
-
-def parts_of(request: Any) -> tuple[str, Params]:
-    request = request if isinstance(request, dict) else {}
-    params = request.get("params")
-    return str(request.get("path"))[:200], Params(params if isinstance(params, dict) else {})
+        asked = request if isinstance(request, dict) else {}
+        params = asked.get("params")
+        parts = str(asked.get("path")).split("/")[2:]
+        return vars(frame_at(parts, Params(params if isinstance(params, dict) else {}))) | {
+            "at": asked.get("at")
+        }

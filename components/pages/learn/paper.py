@@ -1,4 +1,4 @@
-"""The paper's figures, drawn from our collection, each beside what to notice and a way into the linked views."""
+"""The paper's figures from our collection, each with what to notice and a way into the linked views."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -109,9 +109,8 @@ def _journey(stage: Journey, at: int) -> Frame:
             [first, moving()],
             texts | {"values-1": _listed(problem, ["N2"]), "caption-1": "Left off the map."},
         )
-    place = places.loc[at]
     caption = "A plane separates the classes." if problem["L1"] == 0 else "No plane separates the classes."
-    star = moving(journeys.star(*(float(place[axis]) for axis in stage.axes)))
+    star = moving(journeys.star(*(places[axis].loc[at] for axis in stage.axes)))
     return Frame([first, star], texts | {"values-1": _listed(problem, ["N2", "T2"]), "caption-1": caption})
 
 
@@ -150,7 +149,8 @@ def _race(items: int) -> Frame:
     ]
     martin = ", ".join(f"{seconds:g}" for seconds in forms["martin_seconds"])
     texts = {
-        "caption-1": f"Sizes differ {_spread(sizes)}-fold, times {_spread(times)}-fold. Martin's, in this order: {martin} s.",
+        "caption-1": f"Sizes differ {_spread(sizes)}-fold, times {_spread(times)}-fold. "
+        f"Martin's, in this order: {martin} s.",
     }
     return Frame(plots, texts)
 

@@ -12,6 +12,7 @@ from ....core.jobs.view import View
 from ....core.learn.recipe import Recipe
 from ....core.params import Params
 from ...address import ADDRESS, navigate
+from ...widgets.tables import csv_download
 from .live import control_id
 
 DOWNLOAD, OPEN, FILE = "learn-download", "learn-open", "learn-file"
@@ -39,10 +40,10 @@ def register(app: Dash, queue: Queue) -> None:
         sample, name = recipe.sample(), f"playground-{recipe.shape}.csv"
         if not sample.has_both_classes:
             raise InputError("Paint at least one row of each class first.")
-        text = to_csv(sample.table())
         if ctx.triggered_id == DOWNLOAD:
-            return dcc.send_string(text, name, type="text/csv")
-        upload = queue.store.add(name, io.BytesIO(text.encode()), len(text.encode()))
+            return csv_download(sample.table(), name)
+        file = to_csv(sample.table()).encode()
+        upload = queue.store.add(name, io.BytesIO(file), len(file))
         # The playground measures with the default settings, and the same values should show there.
         navigate("/", **View(queue, address).data_with(upload), scale=None, seed=None)
         return no_update
