@@ -84,8 +84,11 @@ def assert_recomputed(source, collection):
     for part in PARTS:
         shipped = read_table(FOLDER / table_name(collection, part)).set_index(KEY, drop=False)
         for pair in chosen:
-            expected = shipped.loc[(source.name, *pair)].to_dict()
-            assert problem_row(source, encoded, pair, part) == pytest.approx(expected, rel=1e-5, abs=1e-9)
+            expected = {
+                name: pytest.approx(value, rel=1e-5, abs=1e-9) if isinstance(value, float) else value
+                for name, value in shipped.loc[(source.name, *pair)].items()
+            }
+            assert problem_row(source, encoded, pair, part) == expected
 
 
 @pytest.mark.parametrize(
