@@ -17,7 +17,7 @@ from .tables import FINITE_F1, reference, stored
 _TIE = 1e-9
 
 
-def percentiles(values: Mapping[str, Any], scale: str = "none") -> dict[str, float]:
+def percentiles(values: Mapping[Any, Any], scale: str = "none") -> dict[str, float]:
     """For each measure in `values`, the share of the paper's 944 problems that are easier, from 0 to 1.
 
     A tie is not easier, and an undefined value has an undefined share.
@@ -41,7 +41,7 @@ def _column(name: str, scale: str) -> Floats:
 
 
 def nearest(
-    values: Mapping[str, Any], scale: str = "none", count: int = 5, *, collection: str = "paper"
+    values: Mapping[Any, Any], scale: str = "none", count: int = 5, *, collection: str = "paper"
 ) -> pd.DataFrame:
     """The reference problems most like `values`, nearest first, with their `name` and `distance`.
 
