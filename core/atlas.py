@@ -31,8 +31,8 @@ def atlas(
         names = table["source"] + ": " + table["class_a"] + " vs " + table["class_b"]
         tables.append(table.assign(name=names, pair=pairs.index).join(projection(scale).project(pairs)))
     table = pd.concat(tables, ignore_index=True)
-    owner, pair = focus or (None, None)
-    return table.assign(focused=(table["owner"] == owner) & (table["pair"] == pair))
+    focused = focus is not None and (table["owner"] == focus[0]) & (table["pair"] == focus[1])
+    return table.assign(focused=focused)
 
 
 @cache

@@ -22,9 +22,9 @@ class Verdict:
 
 
 def verdict(
-    pair: Mapping[str, Any],
+    pair: Mapping[Any, Any],
     class_counts: Mapping[str, int],
-    forecast: Mapping[str, Any],
+    forecast: Mapping[Any, Any],
     chance: Chance | None,
 ) -> Verdict:
     """`pair` and `forecast` are the pair's rows of the profile's table and of the forecast's."""
@@ -43,7 +43,7 @@ def verdict(
     return Verdict(headline, _outlook(forecast, guessing), [reason for reason in reasons if reason])
 
 
-def _outlook(forecast: Mapping[str, Any], guessing: float) -> str:
+def _outlook(forecast: Mapping[Any, Any], guessing: float) -> str:
     caution = " This problem is unlike the reference ones, so trust that less." if forecast["unusual"] else ""
     return (
         f"Expect a good classifier to get about {percent(forecast['error'])} of rows wrong "
@@ -52,7 +52,7 @@ def _outlook(forecast: Mapping[str, Any], guessing: float) -> str:
     )
 
 
-def _shape(pair: Mapping[str, Any], guessing: float) -> str:
+def _shape(pair: Mapping[Any, Any], guessing: float) -> str:
     plane, neighbour = pair["L2"], pair["N3"]
     if pair["separable"]:
         narrow = f" The gap is narrow: {percent(neighbour)} of rows have their nearest neighbour across it."
@@ -69,7 +69,7 @@ def _shape(pair: Mapping[str, Any], guessing: float) -> str:
     return f"The classes overlap: {errors}"
 
 
-def _single_feature(pair: Mapping[str, Any]) -> str:
+def _single_feature(pair: Mapping[Any, Any]) -> str:
     if pair["F3"] == 1:
         return "One feature alone tells the classes apart."
     if pair["F3"] >= 0.5:
@@ -77,14 +77,14 @@ def _single_feature(pair: Mapping[str, Any]) -> str:
     return "No single feature helps much on its own." if pair["F1"] < 0.25 else ""
 
 
-def _sparsity(pair: Mapping[str, Any], chance: Chance | None) -> str:
+def _sparsity(pair: Mapping[Any, Any], chance: Chance | None) -> str:
     size = f"{pair['rows']:,} rows for {pair['features']:,} features"
     if pair["separable"] and chance and chance.real["rows"] == pair["rows"] and chance.twin["separable"]:
         return f"With {size}, shuffled labels are separable too, so the perfect split proves nothing."
     return f"With {size}, it may look easier than it is." if pair["T2"] < SPARSE_ROWS_PER_FEATURE else ""
 
 
-def _luck(pair: Mapping[str, Any], chance: Chance | None) -> str:
+def _luck(pair: Mapping[Any, Any], chance: Chance | None) -> str:
     if chance is None:
         return ""
     rows = chance.real["rows"]

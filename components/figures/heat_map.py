@@ -17,7 +17,7 @@ LONGEST_TICK = 14
 def heat_map(pairs: pd.DataFrame, name: str, focused: int | None = None) -> Figure:
     """The lower triangle; darker is harder. A cell's customdata is its pair's position."""
     classes = pd.Index(class_order(pairs))
-    both = classes.get_indexer(pairs["class_a"]), classes.get_indexer(pairs["class_b"])
+    both = [classes.get_indexer(pd.Index(pairs[side])) for side in ("class_a", "class_b")]
     across, down = np.minimum(*both), np.maximum(*both)
     axis = axis_for(name, pairs[name])
     names = pairs["class_a"].map(as_text) + " vs " + pairs["class_b"].map(as_text)

@@ -60,6 +60,7 @@ def tooltips(rows: pd.DataFrame, names: Sequence[str], colouring: Colouring | No
 
 
 def _reference_groups(table: pd.DataFrame, colouring: Colouring | None) -> Iterator[Group]:
+    marker: dict[str, Any]
     if colouring is None:
         for kind, look in KINDS.items():
             marker = {"color": look.colour, "symbol": look.symbol}

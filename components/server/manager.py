@@ -20,7 +20,7 @@ HOLD_SECONDS = 0.5
 class QueuedManager(DiskcacheManager):
     def __init__(self, queue: Queue) -> None:
         self.queue = queue
-        super().__init__(queue.store.cache)
+        super().__init__(queue.store.cache)  # type: ignore[no-untyped-call]
 
     def make_job_fn(self, fn: Runner, progress: bool, key: str | None = None) -> Runner:
         return fn

@@ -22,7 +22,7 @@ def callout(*children: Any, warning: bool = False) -> html.P:
 
 
 def _item(notice: Notice, remedy: Any) -> html.Li:
-    words = [notice.message, " ", html.Span(without_flags(notice.advice), className="muted"), " "]
-    links = [*([html.Strong(remedy), " · "] if remedy else []), manual_link("More", notice.anchor)]
+    words: list[Any] = [notice.message, " ", html.Span(without_flags(notice.advice), className="muted"), " "]
+    links: list[Any] = [*([html.Strong(remedy), " · "] if remedy else []), manual_link("More", notice.anchor)]
     code: dict[str, Any] = {"data-code": notice.code}
     return html.Li(words + links, className=f"callout {notice.severity}", **code)

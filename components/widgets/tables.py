@@ -6,7 +6,7 @@ from typing import Any
 import dash_ag_grid
 import numpy as np
 import pandas as pd
-from dash import dcc, html
+from dash import html
 from pandas.api.types import is_float_dtype, is_numeric_dtype
 
 from ...core.export import to_csv
@@ -51,6 +51,6 @@ def grid(grid_id: str, frame: pd.DataFrame, height: int = 380, **options: Any) -
     )
 
 
-def csv_download(frame: pd.DataFrame, filename: str) -> Any:
+def csv_download(frame: pd.DataFrame, filename: str) -> dict[str, str]:
     """For a dcc.Download's data."""
-    return dcc.send_string(to_csv(frame), filename, type="text/csv")
+    return {"content": to_csv(frame), "filename": filename, "type": "text/csv"}

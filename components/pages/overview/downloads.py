@@ -61,4 +61,4 @@ def register(app: Dash, queue: Queue) -> None:
             return no_update
         ending = ctx.triggered_id["download"]
         stem = secure_filename(PurePath(view.current.upload.name).stem) or "data"
-        return dcc.send_string(FORMATS[ending][1](view, profile), f"{stem}-separatrix.{ending}")
+        return {"content": FORMATS[ending][1](view, profile), "filename": f"{stem}-separatrix.{ending}"}

@@ -60,7 +60,7 @@ def _summary_card(pairs: pd.DataFrame) -> html.Section:
     hardest = hardness_order(pairs)[0]
     table = summaries(pairs, PAPER)
     rows = [(f"{name} {CATALOGUE[name].title}", *map(number, table[name])) for name in PAPER]
-    sentence = [
+    sentence: list[Any] = [
         f"{pairs['separable'].sum():,} of {len(pairs):,} pairs are separable. The hardest is ",
         link(pair_name(pairs.iloc[hardest]), pair=hardest),
         f": {HARDEST_RULE}.",

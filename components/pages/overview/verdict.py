@@ -27,7 +27,7 @@ SETTLED_BY_READING = (
 
 def verdict_card(view: View) -> html.Section:
     measured = view.current.measured
-    subject = [html.Strong(view.current.upload.name), f" · {pair_name(view.pair)}"]
+    subject: list[Any] = [html.Strong(view.current.upload.name), f" · {pair_name(view.pair)}"]
     if len(measured.pairs) > 1 and view.pair_position == hardness_order(measured.pairs)[0]:
         subject.append(f", the hardest of {len(measured.pairs):,} pairs")
     words: list[Any] = [
