@@ -5,7 +5,7 @@ import numpy as np
 from .arrays import Floats, Ints
 from .encoding import Encoded
 from .notices import Notice
-from .reading.wording import counted, listed, quoted
+from .wording import counted, listed, quoted
 
 SMALL_CLASS = 10
 IMBALANCE = 0.85

@@ -10,6 +10,7 @@ import numpy as np
 from .threads import serial_blas, thread_count
 
 _PRODUCT_SECONDS = 2e-4  # of the matrix product below, on the machine that the model was fitted on
+_SURVEY_SECONDS = 3e-9  # its Gower distances rule nothing out
 _THREADED_SHARE = 0.85
 _WORTH_THREADS = 0.02  # seconds
 
@@ -35,10 +36,13 @@ def pair_seconds(rows: int, features: int) -> float:
     return sum(step_seconds(rows, features).values())
 
 
-def expected_seconds(rows_per_pair: Sequence[int], features: int) -> float:
-    """For the twelve measures on this machine and its threads, once the kernels are compiled."""
+def expected_seconds(rows_per_pair: Sequence[int], features: int, with_survey: bool = False) -> float:
+    """For the twelve measures, and perhaps the survey's, on this machine, once the kernels are compiled."""
     threaded = 1 - _THREADED_SHARE + _THREADED_SHARE / thread_count()
-    alone = (pair_seconds(rows, features) for rows in rows_per_pair)
+    alone = (
+        pair_seconds(rows, features) + with_survey * rows**2 * (features + 20) * _SURVEY_SECONDS
+        for rows in rows_per_pair
+    )
     return _slowness() * sum(seconds * threaded if seconds > _WORTH_THREADS else seconds for seconds in alone)
 
 

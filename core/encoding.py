@@ -11,8 +11,9 @@ from .arrays import Bools, Floats, Ints
 from .columns import Column, read_column, text_codes
 from .errors import InputError
 from .notices import Notice
+from .options import CATEGORY_CODINGS
+from .wording import listed
 
-CATEGORY_CODINGS = ("codes", "one-hot")
 MAX_CLASSES = 1_000
 MAX_EXPANDED_CELLS = 500_000_000  # 4 GB; for what one-hot coding or a sparse matrix expands to
 MAX_MAGNITUDE = 1e100  # sums of squares stay finite
@@ -133,22 +134,18 @@ def _require_finite(matrix: Floats, features: tuple[str, ...]) -> None:
         )
 
 
-def some_of(names: list[str]) -> str:
-    return ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if len(names) > 3 else "")
-
-
 def _unlabelled(count: int) -> Notice:
     said = "1 row has no label and was" if count == 1 else f"{count:,} rows have no label and were"
     return Notice("unlabelled-rows", "info", f"{said} left out.", "Label them to include them.", "measures")
 
 
 def _empty(names: list[str]) -> Notice:
-    message = f"Left out for having no values: {some_of(names)}."
+    message = f"Left out for having no values: {listed(names)}."
     return Notice("empty-feature", "info", message, "Check that the data is complete.", "measures")
 
 
 def _filled(count: int, names: list[str]) -> Notice:
     cells = "1 missing cell" if count == 1 else f"{count:,} missing cells"
-    message = f"{cells} in {some_of(names)} took the column's median or most common category."
+    message = f"{cells} in {listed(names)} took the column's median or most common category."
     advice = "Fill them yourself if being missing means something."
     return Notice("cells-filled", "info", message, advice, "measures")

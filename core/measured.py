@@ -10,7 +10,7 @@ from .effort import expected_seconds
 from .encoding import encode
 from .explain.chance import Chance, against_chance
 from .forecast.prediction import forecast_from
-from .measures.catalogue import PAPER
+from .measures.catalogue import PAPER, resolve
 from .notices import Notice, merged
 from .problem import make_problem
 from .profile import Profile, Settings, measure
@@ -55,7 +55,8 @@ def measure_dataset(
     """`settings` are those of `measure`, and must include the twelve."""
     sizes = [a + b for a, b in combinations(dataset.y.value_counts().tolist(), 2)]
     features = dataset.X.shape[1]
-    seconds = expected_seconds([min(size, max_rows or size) for size in sizes], features)
+    with_survey = set(resolve(settings.get("measures", "paper"))) > set(PAPER)
+    seconds = expected_seconds([min(size, max_rows or size) for size in sizes], features, with_survey)
     forewarning = f" (expect {duration(seconds)} in all)" if seconds > WORTH_ANNOUNCING_SECONDS else ""
 
     def announce(step: str, done: float) -> None:
@@ -74,7 +75,7 @@ def measure_dataset(
         profile,
         forecast_from(profile),
         {hardest: chance_of(dataset, classes, profile.settings)},
-        expected_seconds(sizes, features),
+        expected_seconds(sizes, features, with_survey),
     )
 
 

@@ -10,8 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from .arrays import Bools, Floats, Ints
 from .encoding import Encoded
 from .errors import InputError
-
-SCALES = ("none", "range", "standard")
+from .options import SCALES
 
 
 @dataclass(frozen=True, eq=False)

@@ -39,7 +39,8 @@ COMMANDS = {
     "serve": "host port no-browser allow-host prefix cache-dir keep-hours cache-megabytes workers queue-size "
     f"job-minutes job-megabytes sample-rows {LIMITS}",
     "measure": f"measures format overwrite jobs scheduler {MEASURING_FLAGS}",
-    "compare": f"results t max-cost costs cost model timing folds repeats time-budget seed format {READING_FLAGS}",
+    "compare": "results t max-cost costs cost model timing folds repeats time-budget seed format "
+    f"{READING_FLAGS}",
     "report": f"pair compare {MEASURING_FLAGS}",
     "reference show": "collection scale measures format",
     "reference pca": "scale",

@@ -9,7 +9,6 @@ from typing import Any
 
 import pandas as pd
 
-from ...core.cells import to_csv
 from ...core.classifiers.comparison import Comparison, compare, snippet_for
 from ...core.classifiers.cost_choice import CostChoice
 from ...core.classifiers.outcomes import FAILED, best_first
@@ -20,6 +19,7 @@ from ...core.classifiers.selection import DEFAULT_T, Selection, choose
 from ...core.classifiers.snippet import loading_code
 from ...core.classifiers.wording import duration, file_size, steps_of
 from ...core.errors import InputError
+from ...core.export.cells import to_csv
 from ...core.notices import merged
 from ...core.reading.choices import Choices, Limits
 from ...core.reading.reader import read_dataset

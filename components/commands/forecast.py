@@ -6,13 +6,14 @@ from pathlib import Path
 import click
 
 from ...core.errors import InputError
-from ...core.reference.layout import SCALES
+from ...core.options import SCALES
+from .options import EXISTING_FOLDER
 
 
 @click.command("forecast")
 @click.option(
     "--output",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    type=EXISTING_FOLDER,
     help="Also write the fitted numbers into this folder.",
 )
 def command(output: Path | None) -> None:

@@ -23,7 +23,6 @@ _FORMAT_OF_SUFFIX = {".json": "json", ".txt": "table"}
     help="paper (the default), survey, all, or names such as F1,N3,survey_LSC.",
 )
 @measuring_options
-@click.option("--max-rows", type=click.IntRange(min=2), help="Measure a seeded sample of any larger pair.")
 @click.option(
     "--format",
     "form",

@@ -15,12 +15,12 @@ from ...core.batch.local import run_here
 from ...core.batch.resumable import ResumableFile
 from ...core.batch.stream import Stream
 from ...core.batch.task import Plan
-from ...core.encoding import some_of
 from ...core.errors import InputError
-from ...core.formats import Format, csv_format, json_format
+from ...core.export.formats import Format, csv_format, json_format
+from ...core.export.results import Result
 from ...core.progress import Progress
-from ...core.results import Result
 from ...core.threads import thread_count
+from ...core.wording import listed
 from .result_table import table_format
 from .terminal import PLAIN_WIDTH, output_width, say, show_notices, terminal_progress
 
@@ -60,7 +60,7 @@ class Run:
             raise InputError("The output is one of the files to measure; choose another --output.")
         inputs = find_inputs(self.given, output)
         if inputs.skipped:
-            say(f"Left out as not data: {some_of([shown(path) for path in inputs.skipped])}.")
+            say(f"Left out as not data: {listed([shown(path) for path in inputs.skipped])}.")
         if not inputs.files:
             raise InputError("There is no data file to measure there.")
         return inputs.files

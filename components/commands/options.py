@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import click
 
+from ...core.options import CATEGORY_CODINGS, SCALES
 from ...core.reading.choices import MEGABYTE, ROLES, SEPARATORS, Choices, Limits
 
 Command = Callable[..., Any]
+EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _DEFAULTS = Limits()
 
 
@@ -64,20 +67,23 @@ _LIMITS = (
 _MEASURING = (
     click.option(
         "--scale",
-        type=click.Choice(["none", "range", "standard"]),
+        type=click.Choice(SCALES),
         default="none",
         show_default=True,
         help="Rescale each feature first.",
     ),
     click.option(
         "--categories",
-        type=click.Choice(["codes", "one-hot"]),
+        type=click.Choice(CATEGORY_CODINGS),
         default="codes",
         show_default=True,
         help="How categories become numbers.",
     ),
     click.option(
         "--seed", type=click.IntRange(0, 2**32 - 1), default=0, show_default=True, help="Seed of all draws."
+    ),
+    click.option(
+        "--max-rows", type=click.IntRange(min=2), help="Measure a seeded sample of any larger pair."
     ),
 )
 
@@ -110,5 +116,5 @@ def reading_options(command: Command) -> Command:
 
 
 def measuring_options(command: Command) -> Command:
-    """Pass `scale`, `categories` and `seed` to the command."""
+    """Pass `scale`, `categories`, `seed` and `max_rows` to the command."""
     return _with_options(command, *_MEASURING)

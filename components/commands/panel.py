@@ -5,13 +5,12 @@ from pathlib import Path
 import click
 
 from ...core.errors import InputError
-
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+from .options import EXISTING_FOLDER
 
 
 @click.command("panel")
-@click.option("--uci", type=_FOLDER, required=True, help="The folder of the paper's 14 ARFF files.")
-@click.option("--wider", type=_FOLDER, help="The folder of the wider collection's ARFF files.")
+@click.option("--uci", type=EXISTING_FOLDER, required=True, help="The folder of the paper's 14 ARFF files.")
+@click.option("--wider", type=EXISTING_FOLDER, help="The folder of the wider collection's ARFF files.")
 @click.option(
     "--output",
     type=click.Path(file_okay=False, path_type=Path),

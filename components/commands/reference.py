@@ -5,11 +5,12 @@ from pathlib import Path
 import click
 
 from ...core.errors import InputError
-from ...core.reference.layout import COLLECTIONS, PARTS, SCALES
+from ...core.options import SCALES
+from ...core.reference.layout import COLLECTIONS, PARTS
 from . import forecast, panel
+from .options import EXISTING_FOLDER
 from .terminal import print_table, say, terminal_progress
 
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _scale = click.option("--scale", type=click.Choice(SCALES), default="none", show_default=True)
 
 
@@ -36,7 +37,7 @@ command.add_command(forecast.command)
 )
 def show(collection: str, scale: str, measures: str, form: str) -> None:
     """Print a collection."""
-    from ...core.cells import to_csv
+    from ...core.export.cells import to_csv
     from ...core.reference.tables import counts, reference
 
     table = reference(collection, scale, measures=measures)
@@ -56,8 +57,8 @@ def pca(scale: str) -> None:
 
 
 @command.command()
-@click.option("--uci", type=_FOLDER, required=True, help="The folder of the paper's 14 ARFF files.")
-@click.option("--wider", type=_FOLDER, help="A folder of more ARFF files, each with its label last.")
+@click.option("--uci", type=EXISTING_FOLDER, required=True, help="The folder of the paper's 14 ARFF files.")
+@click.option("--wider", type=EXISTING_FOLDER, help="A folder of more ARFF files, each with its label last.")
 @click.option(
     "--output",
     type=click.Path(file_okay=False, path_type=Path),

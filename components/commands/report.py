@@ -31,7 +31,6 @@ if TYPE_CHECKING:
     "--compare", "with_comparison", is_flag=True, help="Compare classifiers too, which takes longer."
 )
 @measuring_options
-@click.option("--max-rows", type=click.IntRange(min=2), help="Measure a seeded sample of any larger pair.")
 @reading_options
 def command(*, file: Path, output: Path, **options: Any) -> None:
     """Write one HTML file that opens offline: verdict, profile, maps, notices and settings."""

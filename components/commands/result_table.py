@@ -5,11 +5,11 @@ import textwrap
 
 import pandas as pd
 
-from ...core.formats import Format
+from ...core.export.formats import Format
+from ...core.export.results import Result
 from ...core.measures.catalogue import CATALOGUE
 from ...core.profile import Settings
 from ...core.reference.placing import percentiles
-from ...core.results import Result
 from ...core.summary import HARDEST_RULE, hardness_order, summaries
 from .terminal import GAP, printable, shortened, table_text
 

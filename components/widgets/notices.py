@@ -6,7 +6,7 @@ from typing import Any
 from dash import html
 
 from ...core.notices import Notice
-from ...core.reading.wording import without_flags
+from ...core.wording import without_flags
 from ..address import manual_link
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from ..errors import InputError
-from ..results import Result
+from ..export.results import Result
 from ..version import VERSION
 from .inputs import shown
 from .task import Plan, failure, measure_file

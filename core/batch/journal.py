@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import InputError
-from ..results import Result
+from ..export.results import Result
 
 _SCHEMA = """
 PRAGMA locking_mode = EXCLUSIVE;

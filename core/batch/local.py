@@ -15,8 +15,8 @@ from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import cast
 
+from ..export.results import Result
 from ..progress import Progress, silent
-from ..results import Result
 from .inputs import shown
 from .task import Plan, measure_file
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from ..export.formats import Format
+from ..export.results import Result
 from ..files import checksum, replace_text
-from ..formats import Format
-from ..results import Result
 from ..version import VERSION
 from .journal import Entry, Journal, journal_path
 from .task import Plan

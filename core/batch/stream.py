@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from ..formats import Format
-from ..results import Result
+from ..export.formats import Format
+from ..export.results import Result
 
 
 class Stream:

@@ -4,12 +4,12 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from ..errors import InputError
+from ..export.results import Result
 from ..notices import merged
 from ..profile import Settings, measure
 from ..progress import Progress, silent, within
 from ..reading.choices import Choices, Limits
 from ..reading.reader import read_dataset
-from ..results import Result
 from ..threads import thread_budget
 
 _READING_SHARE = 0.05

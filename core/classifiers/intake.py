@@ -11,9 +11,9 @@ from ..checks import check
 from ..columns import Column, read_column
 from ..encoding import as_table, encode
 from ..notices import Notice, merged
+from ..wording import listed
 from .pipelines import MAX_CATEGORIES
 from .sample import Sample, sample_of
-from .wording import listed
 
 
 def make_sample(X: Any, y: Any) -> Sample:

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ..cells import unguarded
 from ..errors import InputError
+from ..export.cells import unguarded
 from ..reading.choices import MEGABYTE, Choices, Limits
 from ..reading.columns import parsed_columns
 from ..reading.formats import read_table

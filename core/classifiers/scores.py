@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from ..notices import Notice
+from ..wording import listed
 from .costs import CostMatrix, cost_and_se, cost_matrix, is_uniform, least_cost_decisions
 from .snippet import Recipe
 from .trials import Trial, Trials
-from .wording import listed
 
 COLUMNS = (
     "model", "cost", "se", "time", "time_low", "time_high", "accuracy", "balanced_accuracy", "fit_time",

@@ -14,6 +14,7 @@ from sklearn.pipeline import make_pipeline
 from ..errors import InputError
 from ..notices import Notice
 from ..progress import Progress, silent, within
+from ..wording import listed
 from .isolation import ModelFailed, isolated
 from .panel import Estimator
 from .pipelines import pipeline_for
@@ -21,7 +22,6 @@ from .sample import Rows, Sample, stratified_folds
 from .snippet import Recipe, recipe_of
 from .timing import TIMINGS, response_times, timing_rows
 from .validation import Beliefs, CrossValidation, quietly_on_one_thread
-from .wording import listed
 
 MAX_REPEATS = 100
 _FITTING_SHARE = 0.9

@@ -1,21 +1,12 @@
 """The rule's result in plain words, the same in the library, the terminal and the app."""
 
 import math
-from collections.abc import Iterable
 
 import pandas as pd
 
+from ..wording import listed
 from .names import MAJORITY
 from .outcomes import CHOSEN, FAILED, OUTSIDE_BAND, OVER_LIMIT, SLOWER, TIED
-
-_MOST_NAMED = 6
-
-
-def listed(names: Iterable[str]) -> str:
-    names = list(names)
-    if len(names) > _MOST_NAMED:
-        names = [*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1} more"]
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
 
 
 def duration(seconds: float) -> str:

@@ -10,12 +10,12 @@ from scipy.stats import rankdata
 from sklearn.tree import DecisionTreeClassifier
 
 from ..arrays import Ints
-from ..encoding import some_of
 from ..errors import InputError
 from ..geometry.geometry import Geometry
 from ..measures.catalogue import PAPER
 from ..progress import Progress, silent
 from ..reference.tables import FINITE_F1
+from ..wording import listed
 from .samples import measured
 from .subject import Subject
 from .what_if import problem_of
@@ -91,7 +91,7 @@ def _condition(subject: Subject, column: int, low: float, high: float) -> str:
     name = subject.encoded.features[column]
     if levels := subject.levels.get(name):
         inside = [level for code, level in enumerate(levels) if low < code <= high]
-        return f"{name} is {inside[0]}" if len(inside) == 1 else f"{name} is one of {some_of(inside)}"
+        return f"{name} is {inside[0]}" if len(inside) == 1 else f"{name} is one of {listed(inside)}"
     if high == np.inf:
         return f"{name} > {low:.12g}"
     return f"{name} ≤ {high:.12g}" if low == -np.inf else f"{low:.12g} < {name} ≤ {high:.12g}"

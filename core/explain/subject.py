@@ -10,13 +10,14 @@ import pandas as pd
 
 from ..arrays import Floats, Ints
 from ..columns import as_text, read_column
-from ..encoding import Encoded, encode, some_of
+from ..encoding import Encoded, encode
 from ..errors import InputError
 from ..geometry.geometry import Geometry
 from ..measures.compute import compute
 from ..notices import Notice
 from ..problem import Problem, check_settings, class_pairs, make_problem
 from ..summary import hardness_order
+from ..wording import listed
 from .samples import MAX_REPEATED_ROWS, repeated_rows
 
 MAX_ROWS = 20_000
@@ -58,7 +59,7 @@ class Subject:
     def column(self, feature: object) -> int:
         features, name = self.encoded.features, str(feature)
         if name not in features:
-            raise InputError(f"There is no feature {name!r}: choose from {some_of(list(features))}.")
+            raise InputError(f"There is no feature {name!r}: choose from {listed(list(features))}.")
         if features.count(name) > 1:
             raise InputError(f"Several features are called {name!r}: rename them.")
         return features.index(name)
@@ -96,7 +97,7 @@ def make_subject(
 def named_pair(classes: Sequence[str], pair: Sequence[object]) -> tuple[str, str]:
     names = sorted(map(as_text, pair)) if pd.api.types.is_list_like(pair) else []
     if len(names) != 2 or names[0] == names[1] or not set(names) <= set(classes):
-        raise InputError(f"The pair must be two of the classes ({some_of(list(classes))}), not {pair!r}.")
+        raise InputError(f"The pair must be two of the classes ({listed(list(classes))}), not {pair!r}.")
     return names[0], names[1]
 
 

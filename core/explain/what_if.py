@@ -10,12 +10,12 @@ import pandas as pd
 
 from ..arrays import Bools, Ints
 from ..columns import as_text
-from ..encoding import some_of
 from ..errors import InputError
 from ..geometry.geometry import Geometry
 from ..problem import Problem, make_problem, problem_from
 from ..progress import Progress, silent
 from ..threads import serial_blas
+from ..wording import listed
 from .samples import measured
 from .subject import Subject
 from .views import principal_scores
@@ -107,7 +107,7 @@ def _inside(subject: Subject, rows: Ints, feature: str, allowed: list[Any]) -> B
     values = subject.encoded.matrix[rows, subject.column(feature)]
     if levels := subject.levels.get(feature):
         if unknown := [name for name in map(as_text, allowed) if name not in levels]:
-            raise InputError(f"{feature!r} has no category {unknown[0]!r}: it has {some_of(list(levels))}.")
+            raise InputError(f"{feature!r} has no category {unknown[0]!r}: it has {listed(list(levels))}.")
         return np.isin(values, [levels.index(as_text(name)) for name in allowed])
     if len(allowed) != 2 or not all(isinstance(end, Real | None) for end in allowed):
         raise InputError(f"The range of {feature!r} must be two numbers, low and high; None leaves one open.")

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from ..explain.chance import Chance
-from ..export import read_results
+from ..export.saved import read_results
 from ..measured import Measured, chance_of, from_results, measure_dataset
 from ..profile import Settings
 from ..progress import Progress

@@ -15,8 +15,8 @@ import psutil
 from ..errors import InputError
 from ..progress import Progress
 from ..reading.choices import MEGABYTE
-from ..reading.wording import without_flags
 from ..threads import thread_budget
+from ..wording import without_flags
 from .config import Config
 
 Work = Callable[[Progress], None]

@@ -17,7 +17,7 @@ from diskcache import Cache
 
 from ..errors import InputError
 from ..examples import EXAMPLES, example_file
-from ..export import START_BYTES, holds_results
+from ..export.saved import START_BYTES, holds_results
 from ..reading.choices import MEGABYTE, Choices
 from .config import Config
 

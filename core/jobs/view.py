@@ -8,11 +8,10 @@ from typing import Any
 import pandas as pd
 
 from ..atlas import atlas
-from ..encoding import CATEGORY_CODINGS
 from ..explain.chance import Chance
 from ..measured import Measured
+from ..options import CATEGORY_CODINGS, SCALES
 from ..params import Params
-from ..problem import SCALES
 from ..summary import hardness_order
 from .job import Job
 from .measuring import measure_upload, open_results, shuffle_pair

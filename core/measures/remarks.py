@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from ..encoding import some_of
 from ..notices import Notice
+from ..wording import listed
 from .survey_entries import GRAPH_MEASURES, GRAPH_ROWS
 
 # measure, which values, code, what is said of the pairs that have them, advice
@@ -87,4 +87,4 @@ def unproven(pairs: pd.DataFrame) -> list[Notice]:
 
 
 def _named(pairs: pd.DataFrame) -> str:
-    return some_of([f"{a} vs {b}" for a, b in zip(pairs["class_a"], pairs["class_b"], strict=True)])
+    return listed([f"{a} vs {b}" for a, b in zip(pairs["class_a"], pairs["class_b"], strict=True)])

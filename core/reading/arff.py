@@ -8,11 +8,11 @@ import pyarrow.compute as pc
 
 from ..errors import InputError
 from ..notices import Notice
+from ..wording import listed, quoted
 from .arff_header import QUOTED, Attribute, read_attributes, split_values, unquoted, without_comment
 from .choices import Limits
 from .spellings import fold
 from .table import RawColumn, Table
-from .wording import listed, quoted
 
 _START = re.compile(rb"(?:\s*+[%#][^\n]*+)*+\s*+@(?:relation|attribute)\b", re.IGNORECASE)
 _DATA = re.compile(rb"^[ \t]*@data\b[^\n]*", re.IGNORECASE | re.MULTILINE)

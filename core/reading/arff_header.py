@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, replace
 
 from ..errors import InputError
+from ..wording import quoted
 from .choices import Limits
 from .table import Declared
-from .wording import quoted
 
 QUOTED = r"""'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+\""""
 _COMMA_SEPARATED = re.compile(rf"\s*+({QUOTED}(?=\s*(?:,|$))|[^,]*+)\s*+,?")

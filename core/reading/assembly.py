@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 
 from ..errors import InputError
 from ..notices import merged
+from ..wording import counted, listed, short
 from .choices import Choices, Limits
 from .dataset import Dataset
 from .features import Features
@@ -15,7 +16,6 @@ from .plan import Plan
 from .roles import FEATURES
 from .spellings import Levels
 from .table import Integers
-from .wording import counted, listed, short
 
 
 def class_levels(plan: Plan, choices: Choices, limits: Limits) -> Levels:

@@ -9,13 +9,13 @@ import numpy as np
 import pyarrow as pa
 
 from ..errors import InputError
+from ..wording import listed, quoted
 from .choices import DECIMAL_MARKS, Choices
 from .decimals import Mark, decimal_marks
 from .names import ROW_NAMES
 from .numbers import parse_numbers
 from .spellings import fold, tidy
 from .table import Column, RawColumn, Table
-from .wording import listed, quoted
 
 # Short columns are parsed side by side, so that a wide table costs no more than a tall one.
 _BLOCK_CELLS = 200_000

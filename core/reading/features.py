@@ -10,11 +10,11 @@ import pyarrow.compute as pc
 
 from ..errors import InputError
 from ..notices import Notice
+from ..wording import counted, listed, quoted
 from .plan import Plan
 from .roles import FEATURES
 from .spellings import MAYBE_MISSING, MISSING_CATEGORY, Levels, Spellings, as_written, fold, tidy
 from .table import Column, Floats, Integers
-from .wording import counted, listed, quoted
 
 # Below this share of a column, a spelling is a slip or a gap and not a category of its own.
 _RARE = 0.1

@@ -10,10 +10,10 @@ import pyarrow.compute as pc
 
 from ..errors import InputError
 from ..notices import Notice
+from ..wording import counted, rows_named
 from .choices import Choices
 from .header import find_layout, is_number
 from .table import Integers, RawColumn, Table, as_mask
-from .wording import counted, rows_named
 
 _HEAD_ROWS, _FOOT_ROWS = 120, 10
 _PROBED_AT_EACH_END = 30

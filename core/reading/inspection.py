@@ -8,6 +8,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..notices import Notice
+from ..wording import short
 from . import workbook
 from .assembly import assemble, class_levels
 from .choices import Choices, Limits
@@ -16,7 +17,6 @@ from .formats import load, read_table
 from .labels import is_numeric
 from .plan import Plan, make_plan
 from .table import Column
-from .wording import short
 
 PREVIEW_ROWS = 12
 _MOST_CLASSES = 2_000

@@ -7,11 +7,11 @@ import numpy as np
 
 from ..errors import InputError
 from ..notices import Notice
+from ..wording import counted, listed, quoted, rows_named
 from .choices import Choices, Limits
 from .roles import plain_role
 from .spellings import MISSING_LABEL, MISSING_NUMBER, Levels, Spellings, as_written, fold, tidy
 from .table import Column, Integers
-from .wording import counted, listed, quoted, rows_named
 
 _SPLIT = "split it at a threshold or the median (--split) or choose another label (--label)"
 

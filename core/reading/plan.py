@@ -5,12 +5,12 @@ from typing import cast
 
 from ..errors import InputError
 from ..notices import Notice
+from ..wording import counted, listed, quoted, short
 from .choices import Choices
 from .columns import Finder, parsed_columns
 from .label_guess import LabelGuess, guess_label, guess_quantity
 from .roles import FEATURES, Guess, Role, guess_role, plain_role
 from .table import Column, Table
-from .wording import counted, listed, quoted, short
 
 _LEFT_OUT_AS = {"id": "an id", "text": "free text", "date": "dates", "ignore": "nested"}
 

@@ -6,9 +6,9 @@ from typing import Literal
 import numpy as np
 import pyarrow.compute as pc
 
+from ..wording import counted
 from . import names
 from .table import Column
-from .wording import counted
 
 Role = Literal["label", "number", "category", "id", "text", "date", "empty", "constant", "ignore"]
 FEATURES = ("number", "category")

@@ -12,8 +12,8 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from ..errors import InputError
+from ..wording import listed, quoted
 from .choices import Limits
-from .wording import listed, quoted
 
 _CHUNK = 1 << 20
 _DEEPEST = 3

@@ -13,11 +13,11 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from ..errors import InputError
 from ..notices import Notice
+from ..wording import listed, quoted
 from .choices import Choices, Limits
 from .grid import Grid, table_from_grid
 from .table import Table
 from .unpacking import ZIP
-from .wording import listed, quoted
 
 MAGIC = (ZIP, b"\xd0\xcf\x11\xe0")
 # A sheet this many times smaller than the largest holds notes, not data.

@@ -1,7 +1,8 @@
-"""How the reference is laid out in files. Imports nothing, so that the command line can name its parts."""
+"""How the reference is laid out in files. Light, so that the command line can name its parts."""
+
+from ..options import SCALES
 
 COLLECTIONS = ("paper", "wider")
-SCALES = ("none", "range", "standard")
 # The survey's measures do not depend on the scale, so one table serves all three.
 SURVEY_PART = "survey"
 PARTS = (*SCALES, SURVEY_PART)

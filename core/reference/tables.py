@@ -8,7 +8,8 @@ import pandas as pd
 
 from ..errors import InputError
 from ..measures.catalogue import SURVEY, resolve
-from .layout import COLLECTIONS, SCALES, SURVEY_PART, table_name
+from ..options import SCALES
+from .layout import COLLECTIONS, SURVEY_PART, table_name
 
 FOLDER = Path(__file__).parents[2] / "reference_data"
 KEY = ["source", "class_a", "class_b"]

@@ -12,12 +12,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from separatrix import InputError, measure
-from separatrix.core import saved
-from separatrix.core.cells import unguarded
-from separatrix.core.export import profile_csv, profile_json, read_results, to_csv, to_latex
-from separatrix.core.formats import FORMAT_VERSION, csv_format, json_format
+from separatrix.core.export import saved
+from separatrix.core.export.cells import to_csv, to_latex, unguarded
+from separatrix.core.export.formats import FORMAT_VERSION, csv_format, json_format
+from separatrix.core.export.profiles import profile_csv, profile_json
+from separatrix.core.export.results import Result
+from separatrix.core.export.saved import read_results
 from separatrix.core.profile import Settings
-from separatrix.core.results import Result
 from separatrix.core.version import VERSION
 
 SAMPLES = Path(__file__).with_name("samples")

@@ -10,7 +10,7 @@ import pytest
 import separatrix
 from separatrix.components.commands.terminal import table_text
 from separatrix.core.batch import task
-from separatrix.core.export import read_results
+from separatrix.core.export.saved import read_results
 
 
 def test_csv_is_a_file_column_and_the_librarys_pairs(run, data):

@@ -5,7 +5,7 @@ import pytest
 
 from separatrix.core.batch import local
 from separatrix.core.batch.journal import Journal, journal_path
-from separatrix.core.export import read_results
+from separatrix.core.export.saved import read_results
 
 
 class Watch:

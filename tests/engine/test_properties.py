@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from separatrix import measure
 from separatrix.core.geometry.interpolation import draw_segments
 from separatrix.core.measures.catalogue import CATALOGUE, PAPER
-from separatrix.core.problem import SCALES
+from separatrix.core.options import SCALES
 from separatrix.core.threads import thread_budget
 
 few = settings(max_examples=15)

@@ -12,7 +12,7 @@ from separatrix.core.forecast.fitting import Fitter, fitted_record, known_proble
 from separatrix.core.forecast.model import Formula
 from separatrix.core.forecast.picking import picking_trial
 from separatrix.core.forecast.prediction import RECORD, forecast_from
-from separatrix.core.reference.layout import SCALES
+from separatrix.core.options import SCALES
 from separatrix.core.reference.tables import FOLDER
 
 SHIPPED = json.loads((FOLDER / RECORD).read_text())

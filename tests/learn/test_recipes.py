@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import separatrix
 from separatrix.components.pages.learn import playground
-from separatrix.core.export import to_csv
+from separatrix.core.export.cells import to_csv
 from separatrix.core.learn.exclusive_or import FORMS, race
 from separatrix.core.learn.recipe import DIALS, Recipe
 from separatrix.core.learn.shapes import SHAPES

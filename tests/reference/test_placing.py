@@ -11,7 +11,7 @@ from sklearn.preprocessing import scale as standardise
 from separatrix import measure, reference
 from separatrix.cli import main
 from separatrix.core.measures.catalogue import PAPER
-from separatrix.core.reference.layout import SCALES
+from separatrix.core.options import SCALES
 from separatrix.core.reference.placing import nearest, percentiles
 from separatrix.core.reference.projection import COMPONENTS, located, located_profile, projection
 from separatrix.core.reference.tables import FINITE_F1, stored

@@ -11,9 +11,10 @@ from separatrix.cli import main
 from separatrix.core.encoding import encode
 from separatrix.core.files import checksum
 from separatrix.core.measures.catalogue import CATALOGUE, PAPER, SURVEY
+from separatrix.core.options import SCALES
 from separatrix.core.reference import sources
 from separatrix.core.reference.build import problem_row
-from separatrix.core.reference.layout import COLLECTIONS, PARTS, RECORD, SCALES, table_name
+from separatrix.core.reference.layout import COLLECTIONS, PARTS, RECORD, table_name
 from separatrix.core.reference.tables import FOLDER, KEY, counts, read_table
 from separatrix.core.version import VERSION
 

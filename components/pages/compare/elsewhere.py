@@ -6,11 +6,11 @@ from typing import Any
 
 from dash import Dash, Input, Output, dcc, html, no_update
 
-from ....core.cells import to_csv
 from ....core.classifiers.request import rule_from
 from ....core.classifiers.results_file import LIMITS, read_results_table
 from ....core.classifiers.selection import DEFAULT_T, choose
 from ....core.errors import InputError
+from ....core.export.cells import to_csv
 from ....core.params import Params
 from ....core.reading.choices import Choices
 from ...address import remember

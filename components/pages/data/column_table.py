@@ -9,7 +9,7 @@ from ....core.params import Params
 from ....core.reading.choices import Choices
 from ....core.reading.inspection import ColumnPreview, Inspection
 from ....core.reading.revision import LABEL, VERBATIM_LABEL
-from ....core.reading.wording import counted, short
+from ....core.wording import counted, short
 from ...address import link
 from ...widgets.controls import field
 from ...widgets.frame import card

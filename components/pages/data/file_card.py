@@ -6,7 +6,7 @@ from dash import html
 
 from ....core.reading.choices import DECIMAL_MARKS, SEPARATORS, Choices
 from ....core.reading.inspection import Inspection
-from ....core.reading.wording import counted
+from ....core.wording import counted
 from ...widgets.frame import card
 from .controls import GUESS, choice_dropdown, choice_number, drawn_value
 

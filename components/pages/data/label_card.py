@@ -6,7 +6,7 @@ from dash import html
 
 from ....core.reading.choices import Choices
 from ....core.reading.inspection import Inspection
-from ....core.reading.wording import counted, listed, short
+from ....core.wording import counted, listed, short
 from ...widgets.frame import card
 from .controls import choice_dropdown, choice_number, drawn_value
 

@@ -10,7 +10,7 @@ from ....core.jobs.view import View
 from ....core.reading.choices import Choices
 from ....core.reading.inspection import Inspection
 from ....core.reading.revision import with_choice, with_role
-from ....core.reading.wording import without_flags
+from ....core.wording import without_flags
 from ...address import ADDRESS, link, navigate
 from ...widgets.frame import card
 from ...widgets.job_panel import JobPanel

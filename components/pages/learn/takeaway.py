@@ -6,7 +6,7 @@ from typing import Any
 from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, no_update
 
 from ....core.errors import InputError
-from ....core.export import to_csv
+from ....core.export.cells import to_csv
 from ....core.jobs.queue import Queue
 from ....core.jobs.view import View
 from ....core.learn.recipe import Recipe

@@ -7,7 +7,8 @@ from typing import Any
 from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, no_update
 from werkzeug.utils import secure_filename
 
-from ....core.export import profile_csv, profile_json, to_latex
+from ....core.export.cells import to_latex
+from ....core.export.profiles import profile_csv, profile_json
 from ....core.jobs.queue import Queue
 from ....core.jobs.view import View
 from ....core.profile import Profile

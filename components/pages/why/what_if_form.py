@@ -7,8 +7,8 @@ from dash import dcc, html
 
 from ....core.explain.what_if import Change
 from ....core.jobs.view import View
+from ....core.options import SCALES
 from ....core.params import Params
-from ....core.problem import SCALES
 from ....core.wording import number
 from ...address import link
 from ...widgets.controls import dropdown, field, segments

@@ -1,20 +1,8 @@
-"""Results and tables on their way out of Separatrix, and back in."""
+"""One profile in the formats that the command writes."""
 
-from .cells import to_csv, to_latex
+from ..profile import Profile
 from .formats import csv_format, json_format
-from .profile import Profile
 from .results import Result
-from .saved import START_BYTES, holds_results, read_results
-
-__all__ = [
-    "START_BYTES",
-    "holds_results",
-    "profile_csv",
-    "profile_json",
-    "read_results",
-    "to_csv",
-    "to_latex",
-]
 
 
 def profile_csv(file: str, profile: Profile) -> str:

@@ -7,10 +7,10 @@ from typing import Any
 
 import pandas as pd
 
+from ..profile import Settings
+from ..version import VERSION
 from .cells import to_csv
-from .profile import Settings
 from .results import FACTS, Result
-from .version import VERSION
 
 FORMAT_NAME = "separatrix-results"
 FORMAT_VERSION = 1

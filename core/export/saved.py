@@ -9,11 +9,11 @@ from typing import Any
 
 import pandas as pd
 
+from ..errors import InputError
+from ..measures.catalogue import CATALOGUE
+from ..options import SCALES
 from .cells import unguarded
-from .errors import InputError
 from .formats import ERROR_MARK, FORMAT_NAME, FORMAT_VERSION
-from .measures.catalogue import CATALOGUE
-from .problem import SCALES
 from .results import FACTS
 
 MAX_PROBLEMS = 50_000

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from .notices import Notice
+from ..notices import Notice
 
 if TYPE_CHECKING:
-    from .profile import Profile
+    from ..profile import Profile
 
 FACTS = ("class_a", "class_b", "rows", "features", "separable")
 _INFINITY = "Infinity"

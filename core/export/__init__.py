@@ -1,0 +1,1 @@
+"""Results and tables on their way out of Separatrix, and back in."""
