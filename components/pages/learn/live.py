@@ -3,13 +3,13 @@
 The browser keeps one request in flight, and the answer is a frame: only what moves, never a whole map.
 """
 
-import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 from uuid import uuid4
 
 from dash import ALL, Dash, Input, Output, State, dcc, html
+from plotly.io.json import to_json_plotly
 
 from ....core.learn.dials import Dial
 from ....core.params import Params
@@ -89,7 +89,7 @@ def stores(path: str, frame: Frame, defaults: Mapping[str, Any]) -> list[Any]:
     """
     opening = vars(frame) | {"path": path, "defaults": dict(defaults), "visit": uuid4().hex}
     return [
-        html.Data(id=OPENING, value=json.dumps(opening), hidden=True),
+        html.Data(id=OPENING, value=to_json_plotly(opening), hidden=True),
         dcc.Store(id=REQUEST),
         dcc.Store(id=FRAME),
     ]

@@ -148,7 +148,9 @@ def _race(items: int) -> Frame:
         journeys.bars_figure(dict(times), time_labels, BLUE),
     ]
     martin = ", ".join(f"{seconds:g}" for seconds in forms["martin_seconds"])
+    order = "the same order as" if sizes.rank().equals(times.rank()) else "another order than"
     texts = {
+        "caption-0": f"On this machine, size puts them in {order} time.",
         "caption-1": f"Sizes differ {_spread(sizes)}-fold, times {_spread(times)}-fold. "
         f"Martin's, in this order: {martin} s.",
     }
