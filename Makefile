@@ -8,7 +8,7 @@ run: $(VENV)/.run
 	$(BIN)/separatrix serve
 
 test: $(VENV)/.dev browser
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -23,7 +23,7 @@ bench: $(VENV)/.dev
 	$(BIN)/python benchmarks/speed.py $(ARGS)
 
 browser:
-	@sh tests/browser/install-chromium.sh
+	@sh tests/browser/install-chromium.sh || { $(MAKE) $(VENV)/.dev && $(BIN)/playwright install chromium; }
 
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)

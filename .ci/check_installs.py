@@ -1,4 +1,4 @@
-"""Installs the project from a wheel and from a git URL, away from this folder, and uses both.
+"""Installs the project from a wheel and from a git URL, away from this folder, and uses it.
 
 The dependencies are borrowed from the running environment, which saves installing them twice more.
 """
@@ -31,16 +31,20 @@ def pip(*arguments):
 
 
 def install(what, folder):
-    """Returns the folder of the installed commands."""
     venv.create(folder)
     python = folder / "bin" / "python"
-    pip("--python", python, "install", "--no-deps", what)
+    pip("--python", python, "install", "--no-deps", "--no-compile", what)
     # A path in a .pth file does not run that folder's own .pth files, so the editable install stays out.
     packages = next(folder.glob("lib/*/site-packages"))
     (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
     home = run(python, "-c", "import separatrix; print(separatrix.__file__)", cwd=folder)
     assert Path(home.strip()).is_relative_to(folder), home
-    return folder / "bin"
+
+
+def installed(folder):
+    package = next(folder.glob("lib/*/site-packages/separatrix"))
+    files = [file for file in package.rglob("*") if file.is_file() and file.suffix != ".pyc"]
+    return {file.relative_to(package): file.read_bytes() for file in files}
 
 
 def check_contents(wheel):
@@ -71,9 +75,11 @@ def main():
         pip("wheel", "--no-deps", "--wheel-dir", folder, folder / "clone")
         wheel = next(folder.glob("separatrix-*.whl"))
         check_contents(wheel)
-        for name, what in (("wheel", wheel), ("git", f"git+{ROOT.as_uri()}")):
-            check_use(install(what, folder / name), folder / name)
-            print(f"Installed from the {name}: the command and the app work.")
+        install(wheel, folder / "wheel")
+        install(f"git+{ROOT.as_uri()}", folder / "git")
+        assert installed(folder / "git") == installed(folder / "wheel")
+        check_use(folder / "wheel" / "bin", folder / "wheel")
+        print("The wheel and the git URL install the same files, and their command and app work.")
 
 
 if __name__ == "__main__":

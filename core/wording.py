@@ -43,7 +43,7 @@ def quoted(text: str) -> str:
     return f"'{short(text)}'"
 
 
-def listed(items: Iterable[str], most: int = 4) -> str:
+def listed(items: Iterable[str], most: int = 4, joint: str = "and") -> str:
     """
     >>> listed("abc"), listed("abcdefg", most=2)
     ('a, b and c', 'a, b and 5 more')
@@ -51,7 +51,7 @@ def listed(items: Iterable[str], most: int = 4) -> str:
     shown = list(items)
     if len(shown) > most + 1:
         shown = [*shown[:most], f"{len(shown) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    return f" {joint} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

@@ -91,7 +91,7 @@ def _condition(subject: Subject, column: int, low: float, high: float) -> str:
     name = subject.encoded.features[column]
     if levels := subject.levels.get(name):
         inside = [level for code, level in enumerate(levels) if low < code <= high]
-        return f"{name} is {inside[0]}" if len(inside) == 1 else f"{name} is one of {listed(inside)}"
+        return f"{name} is {listed(inside, joint='or')}"
     if high == np.inf:
         return f"{name} > {low:.12g}"
     return f"{name} ≤ {high:.12g}" if low == -np.inf else f"{low:.12g} < {name} ≤ {high:.12g}"

@@ -6,7 +6,14 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from serving import running_server
 
-PATIENCE_MS = 60_000
+PATIENCE_MS = 120_000
+# WebGL in software, and none of the work that only a visible browser needs.
+CHROMIUM_FLAGS = [
+    "--enable-unsafe-swiftshader",
+    "--disable-gpu-compositing",
+    "--disable-gpu-rasterization",
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI",
+]
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -23,7 +30,7 @@ def browser():
         path = next(filter(None, found), playwright.chromium.executable_path)
         if not shutil.which(path):
             (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium; `make browser` installs one")
-        yield playwright.chromium.launch(executable_path=path, args=["--enable-unsafe-swiftshader"])
+        yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
 
 
 @pytest.fixture

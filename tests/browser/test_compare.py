@@ -21,9 +21,9 @@ def row(page, model):
 
 
 def test_from_upload_to_choice(page, tmp_path, monkeypatch):
-    page.goto("")
+    page.goto("compare/elsewhere")
     upload(page, write_rings(tmp_path / "rings.csv"))
-    page.goto(page.url.replace("/?", "/compare?folds=3&repeats=100&"))
+    page.goto(page.url.replace("/elsewhere?", "?folds=3&repeats=100&"))
     expect(page.locator("#compare-text")).to_contain_text("fold")
     page.locator("#compare-cancel").click()
     expect(page.locator("#compare-text")).to_have_text("Cancelled.")

@@ -112,7 +112,7 @@ def test_a_pasted_table_is_measured_and_its_names_stay_text(page, tmp_path):
 
 
 def test_saved_results_open_as_a_collection_on_the_map_of_their_scale(page, tmp_path):
-    data = separatrix.read(write_blobs(tmp_path / "blobs.csv", classes="abcd"))
+    data = separatrix.read(write_blobs(tmp_path / "blobs.csv", classes=list("abcd")))
     results = tmp_path / "results.csv"
     results.write_text(profile_csv("blobs.csv", separatrix.measure(data.X, data.y, scale="range")))
     page.goto("")

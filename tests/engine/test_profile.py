@@ -48,7 +48,7 @@ def test_a_row_limit_samples_only_the_larger_pairs_and_says_so():
     profile = measure(*data(300, 20, 30), max_rows=100)
     assert profile.pairs["rows"].tolist() == [100, 100, 50]
     (said,) = [notice.message for notice in profile.notices if notice.code == "sampled"]
-    assert "a vs b, a vs c are" in said
+    assert "a vs b and a vs c are" in said
     assert "sampled" not in [notice.code for notice in measure(*data(50, 50), max_rows=100).notices]
 
 

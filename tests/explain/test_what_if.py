@@ -125,4 +125,4 @@ def test_a_branch_of_one_class_has_no_measures_and_no_place():
 def test_a_rule_names_categories(table):
     X, _ = table
     rules = separatrix.explain(X, X["site"] == "south").subproblems()["rule"]
-    assert rules.tolist() == ["site is south", "site is one of north, east"]
+    assert rules.tolist() == ["site is south", "site is north or east"]
