@@ -100,4 +100,4 @@ def scores_of(forecasts: pd.DataFrame) -> dict[str, float]:
 
 
 def source_weights(problems: pd.DataFrame) -> Floats:
-    return np.reciprocal(problems.groupby("source")["source"].transform("size").to_numpy(float))
+    return np.asarray(1 / problems.groupby("source")["source"].transform("size"), dtype=float)
