@@ -13,9 +13,10 @@ from ...core.measures.catalogue import CATALOGUE
 from ...core.wording import number
 from .axes import axis_for
 from .labels import shortened
-from .theme import DIVERGING, KINDS, LINE, SEQUENTIAL, as_text, own_look
+from .theme import BLUE, DIVERGING, KINDS, LINE, ORANGE, SEQUENTIAL, as_text, own_look
 
-PALETTE = [*qualitative.Safe[:-1], *qualitative.Dark24]
+# Without Safe's rose and grey, which would pass for the user's problems and for no value.
+PALETTE = [BLUE, ORANGE, *qualitative.Safe[3:-1], *qualitative.Dark24]
 # Beyond this many, full-sized markers would hide the map.
 FEW_OWN = 30
 

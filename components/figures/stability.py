@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...core.explain.chance import Chance
+from ...core.explain.chance import TESTED, Chance
 from ...core.explain.stability import middle_range
 from ...core.measures.catalogue import CATALOGUE, PAPER
 from ...core.wording import number
@@ -74,13 +74,13 @@ def shuffle_histograms(chance: Chance) -> Figure:
         traces.append(real | common | {"name": "Real labels", "line": {"color": ACCENT, "width": 3}})
         low, high = axis.ends
         ends = [low - 0.04 * (high - low), high + 0.04 * (high - low)]
-        direction = {"range": ends if CATALOGUE[name].harder == "higher" else ends[::-1]}
+        direction = {"range": ends if TESTED[name].harder == "higher" else ends[::-1]}
         axes[f"xaxis{at}"] = (
             axis.ticks(4) | direction | {"fixedrange": True, "showgrid": False, "showline": True}
         )
         axes[f"yaxis{at}"] = {"visible": False, "fixedrange": True}
     titles = _titles(
-        [f"<b>{name}</b> {CATALOGUE[name].title}: p = {p:.2g}" for name, p in chance.p_values.items()]
+        [f"<b>{name}</b> {TESTED[name].title}: p = {p:.2g}" for name, p in chance.p_values.items()]
     )
     grid = {"rows": len(titles), "columns": 1, "pattern": "independent", "ygap": 0.5}
     legend = {"y": -0.08, "yanchor": "top"}

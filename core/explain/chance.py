@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
+from scipy import linalg, sparse
 from scipy.stats import rankdata
 
 from ..arrays import Bools, Floats, Ints
 from ..geometry.geometry import Geometry
+from ..measures.catalogue import CATALOGUE, Measure
+from ..measures.paper_entries import LINEARITY
 from ..problem import Problem, scaled
 from ..progress import Progress, silent
 from ..threads import serial_blas
@@ -18,6 +20,19 @@ from .votes import nearest_votes
 
 SHUFFLES = 999
 SIGNIFICANT = 0.05
+_PLANE_FIT = Measure(
+    "R2",
+    "Fit of a plane",
+    "The share of the labels' variance that a least-squares plane explains.",
+    "1 − residual sum of squares / total sum of squares",
+    "lower",
+    0,
+    1,
+    False,
+    LINEARITY,
+)
+# F1 finds a telling feature that distances drown, and R2 a telling combination of features.
+TESTED = {each.name: each for each in (CATALOGUE["F1"], _PLANE_FIT, CATALOGUE["N1"], CATALOGUE["N3"])}
 _STREAM = 11  # keeps these draws apart from others with the same seed
 _FEATURE_BLOCK = 500
 
@@ -26,8 +41,8 @@ _FEATURE_BLOCK = 500
 class Chance:
     """A problem against its twin, which has the same rows with shuffled labels.
 
-    `real` and `twin` hold rows, features, separable and the twelve measures. `shuffled` has F1, N1 and N3
-    for each shuffle, and `p_values` the test of each alone. `p_value` tests the three together.
+    `real` and `twin` hold rows, features, separable and the twelve measures. `shuffled` has the TESTED
+    statistics of each shuffle, and `p_values` the test of each alone. `p_value` tests them together.
     """
 
     p_value: float
@@ -51,6 +66,7 @@ def against_chance(problem: Problem, progress: Progress = silent) -> Chance:
     p_value, p_values = significance(values)
     progress("Measuring the twin", 0.6)
     twin = measured(Geometry(replace(geometry.problem, in_b=labels[:, 1].copy())))
+    real["R2"], twin["R2"] = values["R2"].iloc[:2]
     return Chance(p_value, p_values, real, twin, values.iloc[1:].reset_index(drop=True))
 
 
@@ -62,12 +78,13 @@ def shuffled_labels(problem: Problem, shuffles: int) -> Bools:
 
 
 def statistics(geometry: Geometry, labels: Bools) -> pd.DataFrame:
-    """F1, N1 and N3 under each column of labels. F1 finds a telling feature that distances drown."""
+    """The TESTED statistics under each column of labels."""
     points = geometry.problem.points
     with serial_blas:
         return pd.DataFrame(
             {
                 "F1": _fisher_ratios(points, labels),
+                "R2": _plane_fits(points, labels),
                 "N1": _boundary_shares(geometry.tree, labels),
                 "N3": _neighbour_errors(points, labels),
             }
@@ -77,13 +94,24 @@ def statistics(geometry: Geometry, labels: Bools) -> pd.DataFrame:
 def significance(values: pd.DataFrame) -> tuple[float, dict[str, float]]:
     """The first row against all rows. Ties count against it, which keeps the test valid on discrete data.
 
-    The smallest of three p-values is too small, so it is ranked among the shuffles' smallest in its turn.
+    The smallest of several p-values is too small, so it is ranked among the shuffles' smallest in its turn.
     """
     # In single precision, values that differ only by the order of their sums are equal.
-    hardness = values.to_numpy(dtype=np.float32) * np.where(values.columns == "F1", -1, 1)
+    hardness = values.to_numpy(dtype=np.float32) * [
+        1 if TESTED[name].harder == "higher" else -1 for name in values.columns
+    ]
     each = rankdata(hardness, method="max", axis=0) / len(values)
     smallest = each.min(axis=1)
     return float((smallest <= smallest[0]).mean()), dict(zip(values.columns, each[0].tolist(), strict=True))
+
+
+def _plane_fits(points: Floats, labels: Bools) -> Floats:
+    """One basis of the features serves every labelling, where Smith's program would be solved anew."""
+    standard = scaled(points, "standard")
+    basis = linalg.orth(standard - standard.mean(axis=0), rcond=1e-9)
+    centred = labels - labels[:, 0].mean()
+    # Rounded, so that fits of exactly 0 tie.
+    return np.asarray(((basis.T @ centred) ** 2).sum(axis=0) / (centred[:, 0] ** 2).sum()).round(12)
 
 
 def _boundary_shares(tree: Ints, labels: Bools) -> Floats:

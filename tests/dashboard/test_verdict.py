@@ -32,6 +32,13 @@ def test_rings_are_called_curved():
     assert "curved" in verdict_on(*make_circles(300, noise=0.05, factor=0.5, random_state=0)).reasons[0]
 
 
+def test_a_signal_that_only_a_plane_sees_is_not_called_chance():
+    rng = np.random.default_rng(0)
+    loud, y = rng.normal(size=(200, 8)) * 100, np.arange(200) % 2
+    X = np.column_stack([loud, loud.sum(axis=1) + y + rng.normal(size=200) / 3])
+    assert any("The structure is real" in reason for reason in verdict_on(X, y).reasons)
+
+
 def test_a_tiny_class_is_not_judged():
     found = verdict_on(*blobs(12, sizes=(50, 3)))
     assert found.headline == "Too few rows to judge"

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.datasets import load_iris
+from sklearn.linear_model import LinearRegression
 
 import separatrix
 from separatrix.core.explain.chance import shuffled_labels, significance, statistics
@@ -37,7 +38,8 @@ def test_the_cheap_statistics_are_the_measures(kind):
     labels = shuffled_labels(problem, 5)
     for at, cheap in enumerate(statistics(Geometry(problem), labels).to_dict("records")):
         relabelled = Geometry(replace(problem, in_b=labels[:, at].copy()))
-        assert cheap == pytest.approx(compute(relabelled, ["F1", "N1", "N3"]))
+        fit = LinearRegression().fit(problem.points, labels[:, at]).score(problem.points, labels[:, at])
+        assert cheap == pytest.approx(compute(relabelled, ["F1", "N1", "N3"]) | {"R2": fit})
 
 
 def test_colon_is_separable_but_so_is_its_twin(shared):

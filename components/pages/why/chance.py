@@ -16,7 +16,7 @@ from .tasks import job_for
 TWIN_HELP = "The twin has the same rows, with the labels dealt out at random."
 SHUFFLE_HELP = (
     "Each p-value is the share of labellings, the real one included, that look at least as easy as the real "
-    "one. Harder is to the right. The overall p-value allows for looking at three measures."
+    "one. Harder is to the right. The overall p-value allows for looking at four statistics."
 )
 
 
@@ -31,7 +31,10 @@ def _draw(view: View, chance: Chance) -> list[Any]:
     title = f"{len(chance.shuffled)} shuffles of the labels"
     cards = [
         html.Div(
-            [_answer(chance), plot_frame("why-shuffles", title, SHUFFLE_HELP, shuffles, buttons=())],
+            [
+                _answer(chance),
+                plot_frame("why-shuffles", title, SHUFFLE_HELP, shuffles, height=440, buttons=()),
+            ],
             className="stack why-sticky",
         ),
         html.Div(
