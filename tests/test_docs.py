@@ -1,4 +1,6 @@
+import doctest
 import re
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -9,6 +11,11 @@ from separatrix.cli import serve
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [*ROOT.glob("*.md"), *sorted((ROOT / "docs").glob("*.md"))]
+WITH_EXAMPLES = sorted(
+    ".".join(["separatrix", *file.relative_to(ROOT).with_suffix("").parts])
+    for file in (ROOT / "core").rglob("*.py")
+    if ">>> " in file.read_text()
+)
 
 
 def rendered(page):
@@ -28,3 +35,9 @@ def test_every_flag_of_the_server_is_documented():
     flags = [flag for parameter in serve.params for flag in parameter.opts if flag.startswith("--")]
     assert "--host" in flags
     assert [flag for flag in flags if f"`{flag}`" not in manual] == []
+
+
+@pytest.mark.parametrize("module", WITH_EXAMPLES)
+def test_the_examples_in_docstrings_are_true(module):
+    failed, attempted = doctest.testmod(import_module(module))
+    assert (failed, attempted > 0) == (0, True)
