@@ -39,13 +39,20 @@ def meanwhile(action):
         done.result()
 
 
+def heed_ctrl_c():
+    """Tests that a shell runs in the background ignore it, and their children would inherit that."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @pytest.fixture
 def start():
     """Starts processes, each in a group of its own, and ends whatever is left of them."""
     started = []
 
     def begin(*words, **options):
-        started.append(subprocess.Popen(words, text=True, start_new_session=True, **options))
+        started.append(
+            subprocess.Popen(words, text=True, start_new_session=True, preexec_fn=heed_ctrl_c, **options)
+        )
         return started[-1]
 
     yield begin
@@ -93,7 +100,7 @@ def test_a_stopped_run_leaves_no_worker_and_resumes(run, data, start, stop, stat
     (os.killpg if stop == signal.SIGINT else os.kill)(process.pid, stop)
     if stop == signal.SIGKILL:
         workers[0].resume()
-    assert "Traceback" not in process.communicate()[1]
+    assert "Traceback" not in process.communicate(timeout=120)[1]
     assert process.returncode == status
     eventually(lambda: all_gone(workers))
     assert "2 of 3 files are done already" in run("data", "--output", "out.csv").stderr
