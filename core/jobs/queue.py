@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..progress import Progress, silent
 from .job import Job, Source
 from .process import FAILED, supervise
-from .store import Store
+from .store import GONE, Store
 
 Runner = Callable[[Job, Store, Progress], None]
 
@@ -21,7 +21,6 @@ INTERRUPTED = "The server stopped while this was under way."
 EVICTED = "The result is no longer stored."
 CANCELLED = "Cancelled."
 QUEUE_FULL = "The server is busy and its queue is full; try again in a minute."
-UNKNOWN = "This upload has expired or was deleted; drop the file again."
 
 
 @dataclass(frozen=True)
@@ -30,10 +29,6 @@ class Status:
     message: str = ""
     done: float = 0.0
     seconds_left: float | None = None
-
-    @property
-    def is_active(self) -> bool:
-        return self.state in ("waiting", "running")
 
 
 @dataclass
@@ -82,7 +77,7 @@ class Queue:
                 self._stopped[ticket] = QUEUE_FULL
                 return
             self._stopped.pop(ticket, None)
-            # Written first and erased last, so it is what remains if the server dies in between.
+            # Replaced when the job ends, so it is what remains if the server dies before then.
             self._note(job, INTERRUPTED)
             self._entries[ticket] = entry = _Entry(job)
             self._workers.submit(self._work, entry, runner)
@@ -97,7 +92,7 @@ class Queue:
                 return replace(entry.status, message=f"Waiting: number {place} in the queue")
             job = self._job(ticket)
             if job is None:
-                return Status("stopped", UNKNOWN)
+                return Status("stopped", GONE)
             if job.result_key in self.store:
                 return Status("done", done=1.0)
             reason = self._stopped.get(ticket) or self.store.get(_note_key(ticket))
@@ -111,10 +106,6 @@ class Queue:
     def result(self, job: Job) -> Any:
         """The job's result, or None if there is none yet."""
         return self.store.get(job.result_key)
-
-    def result_of(self, ticket: str) -> Any:
-        job = self._job(ticket)
-        return self.result(job) if job else None
 
     def run_here(self, job: Job) -> Any:
         """For work too small to be worth a process."""

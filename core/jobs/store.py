@@ -24,6 +24,7 @@ from .config import Config
 # Uploads leave this much of the disk free, so that the jobs under way can still save their results.
 RESERVE_BYTES = 50 * MEGABYTE
 LONGEST_NAME = 80
+GONE = "This upload has expired or was deleted; drop the file again."
 DISK_FULL = "The server's disk is full; delete an upload, or try again later."
 
 
@@ -128,7 +129,7 @@ class Store:
             return example_file(upload.file)
         handle = self.cache.get(f"file:{upload.file}", read=True)
         if handle is None:
-            raise InputError("This upload has expired or was deleted; drop the file again.")
+            raise InputError(GONE)
         with handle:
             return Path(handle.name)
 
