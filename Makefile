@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(CURDIR)/$(VENV)/bin
+NAMED := $(VENV)/named
 
 .PHONY: run test lint types bench browser
 
@@ -10,20 +11,23 @@ run: $(VENV)/.run
 test: $(VENV)/.dev browser
 	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
-lint: $(VENV)/.dev
+lint: $(NAMED)/separatrix
+	cd $(NAMED) && $(BIN)/lint-imports --no-cache --config $(CURDIR)/pyproject.toml
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 
-# mypy names a package after its folder, so it reads the root through a link called separatrix.
-types: $(VENV)/.dev
-	mkdir -p $(VENV)/types && ln -sfn $(CURDIR) $(VENV)/types/separatrix
-	cd $(VENV)/types && $(BIN)/mypy --config-file $(CURDIR)/pyproject.toml --package separatrix
+types: $(NAMED)/separatrix
+	cd $(NAMED) && $(BIN)/mypy --config-file $(CURDIR)/pyproject.toml --package separatrix
 
 bench: $(VENV)/.dev
 	$(BIN)/python benchmarks/speed.py $(ARGS)
 
 browser:
 	@sh tests/browser/install-chromium.sh || { $(MAKE) $(VENV)/.dev && $(BIN)/playwright install chromium; }
+
+# mypy and import-linter name a package after its folder, so they read the root through this link.
+$(NAMED)/separatrix: $(VENV)/.dev
+	mkdir -p $(NAMED) && ln -sfn $(CURDIR) $@
 
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)

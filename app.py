@@ -4,6 +4,7 @@ import sys
 import threading
 import webbrowser
 from importlib import import_module
+from importlib.metadata import entry_points
 from pathlib import Path
 
 from dash import Dash
@@ -16,14 +17,14 @@ from separatrix.components.pages.learn import page as learn
 from separatrix.components.pages.overview import page as overview
 from separatrix.components.pages.why import page as why
 from separatrix.components.server import serving
+from separatrix.components.server.config import Config
 from separatrix.components.server.guards import guard, report_error
 from separatrix.components.server.index import index_page
 from separatrix.components.server.manager import QueuedManager
+from separatrix.components.server.process import warm_up
+from separatrix.components.server.queue import Queue
 from separatrix.components.server.routes import routes
-from separatrix.core.jobs.config import Config
-from separatrix.core.jobs.process import warm_up
-from separatrix.core.jobs.queue import Queue
-from separatrix.core.jobs.store import Store
+from separatrix.components.server.store import Store
 
 PAGES = (overview.PAGE, explore.PAGE, compare.PAGE, why.PAGE, data.PAGE, learn.PAGE)
 
@@ -54,7 +55,7 @@ def create_app(queue: Queue) -> Dash:
 
 def serve(config: Config, port: int | None, file: Path | None, open_browser: bool) -> None:
     listener = serving.listen(config.host, port)
-    warm_up("separatrix.app", "separatrix.core.jobs.preload")
+    warm_up("separatrix.app", "separatrix.components.server.preload")
     store = Store(config)
     store.tidy()
     url = serving.url_of(listener, config.prefix)
@@ -63,7 +64,7 @@ def serve(config: Config, port: int | None, file: Path | None, open_browser: boo
             url += f"?data={store.add(file.name, stream, file.stat().st_size).token}"
     queue = Queue(store)
     app = create_app(queue)
-    import_module("separatrix.core.jobs.preload")
+    import_module("separatrix.components.server.preload")
     print(f"Separatrix is at {url} (Ctrl-C stops it)", file=sys.stderr, flush=True)
     if open_browser:
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
@@ -71,6 +72,5 @@ def serve(config: Config, port: int | None, file: Path | None, open_browser: boo
 
 
 if __name__ == "__main__":
-    from separatrix.cli import main
-
-    main(["serve", *sys.argv[1:]])
+    # The installed command reads the flags; it lies above this module, so it is not imported.
+    entry_points(group="console_scripts")["separatrix"].load()(["serve", *sys.argv[1:]])

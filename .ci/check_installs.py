@@ -15,7 +15,7 @@ import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-SHIPPED = ("assets", "components", "core", "docs", "reference_data")
+SHIPPED = ("assets", "cli", "components", "core", "docs", "reference_data")
 TABLE = "x,y,label\n0,1,a\n1,3,a\n2,2,a\n10,2,b\n11,1,b\n12,3,b\n"
 
 sys.path.insert(0, str(ROOT / "tests"))

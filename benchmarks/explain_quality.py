@@ -11,9 +11,9 @@ from sklearn.datasets import load_breast_cancer
 from sklearn.metrics import roc_auc_score
 
 import separatrix
+from separatrix.core.data.problem import problem_from
 from separatrix.core.explain.chance import SHUFFLES, SIGNIFICANT, shuffled_labels, significance, statistics
 from separatrix.core.geometry.geometry import Geometry
-from separatrix.core.problem import problem_from
 
 FLIP_SEEDS, NOISE_SETS, SEARCH_SEEDS = 30, 1_000, 5
 

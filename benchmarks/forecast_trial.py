@@ -13,9 +13,9 @@ import pandas as pd
 from sklearn import datasets
 
 import separatrix
-from separatrix.core.classifiers.building import problem_errors
+from separatrix.core.building.panel_errors import problem_errors
+from separatrix.core.building.sources import Source
 from separatrix.core.classifiers.competence import panel_models
-from separatrix.core.reference.sources import Source
 
 
 def data_sets(files):

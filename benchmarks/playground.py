@@ -9,13 +9,13 @@ from dataclasses import asdict, replace
 from statistics import median
 
 from separatrix.components.pages.learn import playground
+from separatrix.core.base.params import Params
+from separatrix.core.data.problem import problem_from
 from separatrix.core.geometry.geometry import Geometry
 from separatrix.core.learn.recipe import Recipe
 from separatrix.core.learn.solved import solve
 from separatrix.core.measures.catalogue import PAPER
 from separatrix.core.measures.compute import compute
-from separatrix.core.params import Params
-from separatrix.core.problem import problem_from
 
 CASES = {
     "200 rows, N1": (Recipe(), "N1"),

@@ -24,10 +24,10 @@ from playwright.sync_api import sync_playwright
 
 import separatrix
 from separatrix.components.pages.learn.scenes import brief
+from separatrix.core.base.wording import number
 from separatrix.core.learn.recipe import Recipe
 from separatrix.core.learn.solved import solve
 from separatrix.core.measures.catalogue import PAPER
-from separatrix.core.wording import number
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 from serving import running_server

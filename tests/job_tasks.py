@@ -6,9 +6,9 @@ import signal
 import time
 from pathlib import Path
 
-from separatrix.core.errors import InputError
-from separatrix.core.jobs.store import reporting_full_disk
-from separatrix.core.threads import thread_count
+from separatrix.components.server.store import reporting_full_disk
+from separatrix.core.base.errors import InputError
+from separatrix.core.base.threads import thread_count
 
 
 def count_rows(source, progress):

@@ -10,7 +10,7 @@ from sklearn.naive_bayes import GaussianNB
 import separatrix
 from separatrix.app import PAGES
 from separatrix.cli import main
-from separatrix.components.address import WORKSPACE
+from separatrix.components.server.address import WORKSPACE
 
 REQUIRED = inspect.Parameter.empty
 DATA = {"X": REQUIRED, "y": REQUIRED}

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...core.arrays import Floats
+from ...core.base.arrays import Floats
 from ...core.measures.catalogue import CATALOGUE
 from ...core.reference.projection import projection
 

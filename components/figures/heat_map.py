@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from ...core.base.wording import number
 from ...core.measures.catalogue import CATALOGUE
-from ...core.wording import number
 from .axes import axis_for
 from .labels import shortened
 from .theme import BLUE, HEAT, Figure, as_text, layout

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.arrays import Floats
+from ...core.base.arrays import Floats
 
 # Pixels. The plot's true size is known only in the browser, and labels that fit this one fit a larger one.
 AREA = np.array([600.0, 260.0])

@@ -4,10 +4,10 @@ from typing import Any
 
 import pandas as pd
 
-from ...core.atlas import OWN, atlas
+from ...core.base.wording import pair_name
 from ...core.measures.catalogue import CATALOGUE
+from ...core.reference.placing import OWN, atlas
 from ...core.reference.projection import COMPONENTS
-from ...core.wording import pair_name
 from .axes import Axis, axis_for, axis_title
 from .labels import shortened
 from .points import Colouring, groups, tooltips

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from plotly.colors import qualitative
 
-from ...core.atlas import OWN
+from ...core.base.wording import number
 from ...core.measures.catalogue import CATALOGUE
-from ...core.wording import number
+from ...core.reference.placing import OWN
 from .axes import axis_for
 from .labels import shortened
 from .theme import BLUE, DIVERGING, KINDS, LINE, ORANGE, SEQUENTIAL, as_text, own_look

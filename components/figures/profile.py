@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...core.atlas import OWN
 from ...core.measures.catalogue import CATALOGUE, PAPER
+from ...core.reference.placing import OWN
 from .axes import Axis, axis_for
 from .points import groups, tooltips
 from .theme import KINDS, Figure, layout

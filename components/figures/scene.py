@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.arrays import Floats
+from ...core.base.arrays import Floats
 from ...core.learn.layers import Layer, Overlay
 from ...core.learn.recipe import DECIMALS, Sample
 from ...core.learn.shapes import HALF_SIDE

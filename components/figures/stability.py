@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...core.base.wording import number
 from ...core.explain.chance import TESTED, Chance
 from ...core.explain.stability import middle_range
 from ...core.measures.catalogue import CATALOGUE, PAPER
-from ...core.wording import number
 from .axes import axis_for
 from .moves import VARIANT
 from .profile import profile_figure

@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from dash import Dash
 
-from ...core.jobs.queue import Queue
-from ...core.jobs.view import View
+from ..server.queue import Queue
+from ..server.view import View
 
 
 @dataclass(frozen=True)

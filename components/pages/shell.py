@@ -5,9 +5,9 @@ from typing import Any
 
 from dash import Dash, Input, Output, State, dcc, get_asset_url, html, no_update
 
-from ...core.jobs.queue import Queue
-from ...core.jobs.view import MOST_UPLOADS, View
-from ..address import ADDRESS, MESSAGE, NAVIGATE, VISIT, link, manual_link
+from ..server.address import ADDRESS, MESSAGE, NAVIGATE, VISIT, link, manual_link
+from ..server.queue import Queue
+from ..server.view import MOST_UPLOADS, View
 from ..widgets import pair_picker, workspace
 from ..widgets.job_panel import JobPanel
 from ..widgets.notices import callout

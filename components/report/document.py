@@ -10,18 +10,18 @@ from jinja2 import Environment, StrictUndefined, Template
 from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
+from ...core.base.version import VERSION
+from ...core.base.wording import number, pair_name, percent
 from ...core.classifiers.comparison import Comparison
 from ...core.classifiers.outcomes import FAILED, best_first
 from ...core.classifiers.wording import duration, file_size, steps_of, with_se
+from ...core.diagnosis.diagnosis import Measured
 from ...core.explain.chance import Chance
-from ...core.measured import Measured
 from ...core.measures.catalogue import CATALOGUE, PAPER
-from ...core.profile import Profile
+from ...core.measures.profile import Profile
+from ...core.measures.summary import HARDEST_RULE, hardness_order, summaries
 from ...core.reading.choices import Choices
 from ...core.reference.placing import percentiles
-from ...core.summary import HARDEST_RULE, hardness_order, summaries
-from ...core.version import VERSION
-from ...core.wording import number, pair_name, percent
 from ..figures.theme import KINDS
 from ..figures.trade_off import LOOKS, trade_off_figure
 from . import recipe

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from ...core.atlas import OWN, atlas
 from ...core.measures.catalogue import PAPER
-from ...core.summary import hardness_order
+from ...core.measures.summary import hardness_order
+from ...core.reference.placing import OWN, atlas
 from ..figures.heat_map import class_order, heat_map
 from ..figures.labels import shortened
 from ..figures.maps import map_figure

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import fields
 from typing import Any
 
-from ...core.profile import Settings
+from ...core.measures.profile import Settings
 from ...core.reading.choices import Choices
 
 

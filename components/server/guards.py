@@ -8,10 +8,10 @@ import psutil
 from dash import set_props
 from flask import Flask, Response, abort, request
 
-from ...core.errors import InputError
-from ...core.jobs.config import Config
+from ...core.base.errors import InputError
 from ...core.reading.choices import MEGABYTE
-from ..address import MESSAGE
+from .address import MESSAGE
+from .config import Config
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 # Of anything but an upload. The largest honest request is a brush over many thousands of points.

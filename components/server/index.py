@@ -2,8 +2,8 @@
 
 from html import escape
 
-from ...core.jobs.config import Config
-from ..address import WORKSPACE
+from .address import WORKSPACE
+from .config import Config
 
 TEMPLATE = """<!doctype html>
 <html lang="en">

@@ -12,7 +12,7 @@ from typing import Any
 from dash import DiskcacheManager
 from flask import g
 
-from ...core.jobs.queue import Queue, Runner
+from .queue import Queue, Runner
 
 HOLD_SECONDS = 0.5
 

@@ -7,9 +7,9 @@ from flask import Blueprint, abort, render_template_string, request, send_from_d
 from markdown_it import MarkdownIt
 from mdit_py_plugins.anchors import anchors_plugin
 
-from ...core.errors import InputError
-from ...core.jobs.queue import Queue
-from ...core.version import VERSION
+from ...core.base.errors import InputError
+from ...core.base.version import VERSION
+from .queue import Queue
 
 DOCS = Path(__file__).parents[2] / "docs"
 MANUAL_PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Separatrix manual</title>

@@ -13,9 +13,9 @@ import waitress
 from flask import Flask
 from threadpoolctl import threadpool_limits
 
-from ...core.errors import InputError
-from ...core.jobs.queue import Queue
-from ...core.jobs.store import Store, reporting_full_disk
+from ...core.base.errors import InputError
+from .queue import Queue
+from .store import Store, reporting_full_disk
 
 DEFAULT_PORT = 8050
 SWEEP_SECONDS = 60

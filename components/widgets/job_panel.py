@@ -4,8 +4,8 @@ from typing import Any
 
 from dash import Dash, Input, Output, State, dcc, html
 
-from ...core.jobs.job import Job
-from ...core.jobs.queue import Queue
+from ..server.job import Job
+from ..server.queue import Queue
 
 # The server holds each poll until the job ends or a moment has passed, so this only spaces the requests.
 POLL_MS = 10

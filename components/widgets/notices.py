@@ -5,9 +5,9 @@ from typing import Any
 
 from dash import html
 
-from ...core.notices import Notice
-from ...core.wording import without_flags
-from ..address import manual_link
+from ...core.base.notices import Notice
+from ...core.base.wording import without_flags
+from ..server.address import manual_link
 
 
 def notice_list(notices: Iterable[Notice], remedies: Mapping[str, Any] | None = None) -> html.Ul:

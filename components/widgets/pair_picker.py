@@ -4,10 +4,10 @@ from typing import Any
 
 from dash import Dash, Input
 
-from ...core.jobs.view import View
-from ...core.summary import hardness_order
-from ...core.wording import pair_name
-from ..address import drive
+from ...core.base.wording import pair_name
+from ...core.measures.summary import hardness_order
+from ..server.address import drive
+from ..server.view import View
 from .controls import dropdown
 
 PICKER = "pair-picker"

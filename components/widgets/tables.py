@@ -9,7 +9,7 @@ import pandas as pd
 from dash import html
 from pandas.api.types import is_float_dtype, is_numeric_dtype
 
-from ...core.export.cells import to_csv
+from ...core.base.cells import to_csv
 
 # JSON has no infinity, and the grid has to sort it last.
 INFINITE = 1e308

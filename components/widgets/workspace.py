@@ -4,13 +4,13 @@ from typing import Any
 
 from dash import Dash, Input, State, html
 
-from ...core.examples import EXAMPLES
-from ...core.jobs.queue import Queue
-from ...core.jobs.store import Upload, example_upload
-from ...core.jobs.view import View
+from ...core.data.examples import EXAMPLES
 from ...core.reading.choices import Limits
-from ..address import VISIT, link, navigate
 from ..figures.theme import own_look
+from ..server.address import VISIT, link, navigate
+from ..server.queue import Queue
+from ..server.store import Upload, example_upload
+from ..server.view import View
 
 FORMATS = "CSV, TSV, Excel, ARFF, KEEL, LIBSVM or Parquet"
 GLYPHS = {

@@ -8,10 +8,10 @@ from concurrent.futures import CancelledError
 from pathlib import Path
 from typing import Any, cast
 
-from ..errors import InputError
-from ..export.results import Result
-from ..version import VERSION
+from ..base.errors import InputError
+from ..base.version import VERSION
 from .inputs import shown
+from .results import Result
 from .task import Plan, failure, measure_file
 
 try:

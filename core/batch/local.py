@@ -15,9 +15,9 @@ from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import cast
 
-from ..export.results import Result
-from ..progress import Progress, silent
+from ..base.progress import Progress, silent
 from .inputs import shown
+from .results import Result
 from .task import Plan, measure_file
 
 _KILLED = (

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from ..export.formats import Format
-from ..export.results import Result
+from .results import Format, Result
 
 
 class Stream:

@@ -3,14 +3,14 @@
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from ..errors import InputError
-from ..export.results import Result
-from ..notices import merged
-from ..profile import Settings, measure
-from ..progress import Progress, silent, within
+from ..base.errors import InputError
+from ..base.notices import merged
+from ..base.progress import Progress, silent, within
+from ..base.threads import thread_budget
+from ..measures.profile import Settings, measure
 from ..reading.choices import Choices, Limits
 from ..reading.reader import read_dataset
-from ..threads import thread_budget
+from .results import Result
 
 _READING_SHARE = 0.05
 

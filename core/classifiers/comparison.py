@@ -6,13 +6,13 @@ from typing import Any
 import pandas as pd
 from scipy import stats
 
-from ..errors import InputError
-from ..notices import Notice
-from ..progress import Progress, silent
+from ..base.errors import InputError
+from ..base.notices import Notice
+from ..base.progress import Progress, silent
 from .costs import cost_matrix
-from .intake import make_sample
 from .outcomes import CHOSEN
 from .panel import Models, named_models
+from .sample import make_sample
 from .scores import Scores, score
 from .selection import Selection, apply_rule, check_rule, select
 from .snippet import snippet_of

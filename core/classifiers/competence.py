@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError
+from ..base.errors import InputError
 from ..reference.tables import FOLDER, read_table
 from .names import ERRORS_FILE, PROBLEM, se_column
 

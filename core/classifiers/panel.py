@@ -15,7 +15,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from ..errors import InputError
+from ..base.errors import InputError
 from .names import FOREST, MAJORITY
 
 # scikit-learn ships no annotations; this is anything with fit and predict that it can clone.

@@ -1,14 +1,18 @@
-"""The rows that models are compared on, and the folds that all models share."""
+"""The rows that models are compared on, with their gaps left open, and the folds that all models share."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..notices import Notice
+from ..base.notices import Notice, merged
+from ..base.wording import listed
+from ..data.checks import check
+from ..data.encoding import Column, as_table, encode, read_column
+from .pipelines import MAX_CATEGORIES
 
 Rows = NDArray[np.intp]
 
@@ -54,3 +58,60 @@ def stratified_folds(labels: Rows, folds: int, repeats: int, seed: int) -> Itera
         for fold in range(folds):
             test = dealt[fold::folds]
             yield Fold(repeat, generator.permutation(np.setdiff1d(dealt, test)), test)
+
+
+def make_sample(X: Any, y: Any) -> Sample:
+    encoded = encode(X, y)
+    cells = as_table(X).iloc[encoded.rows]
+    columns = [read_column(str(name), column) for name, column in cells.items()]
+    columns = [column for column in columns if not np.isnan(column.values).all()]
+    table = pd.DataFrame(dict(enumerate(map(_cells, columns))))
+    # scikit-learn refuses repeated names.
+    if len({column.name for column in columns}) == len(columns):
+        table.columns = pd.Index([column.name for column in columns])
+    names = np.array(encoded.classes)[encoded.labels]
+    sample = sample_of(table, names, _whole_numbers(y, encoded.rows, len(encoded.classes)))
+    notices = merged(encoded.notices, check(encoded, "standard"), _filled(table), _pooled(columns))
+    return replace(sample, notices=tuple(notices))
+
+
+def _cells(column: Column) -> Any:
+    if column.levels is None:
+        return column.values
+    texts = np.array([*column.levels, None], dtype=object)
+    return pd.Categorical(texts[np.nan_to_num(column.values, nan=-1).astype(int)])
+
+
+def _whole_numbers(y: Any, rows: NDArray[np.intp], classes: int) -> NDArray[Any] | None:
+    """Labels that are whole numbers or booleans, which models then see as such. Others they see as text."""
+    given = np.array(np.asarray(y, dtype=object).ravel()[rows].tolist())
+    whole = given.dtype.kind in "iub" or (given.dtype.kind == "f" and (given % 1 == 0).all())
+    return given if whole and len(np.unique(given)) == classes else None
+
+
+def _filled(table: pd.DataFrame) -> list[Notice]:
+    if not (gaps := int(table.isna().to_numpy().sum())):
+        return []
+    cells = "1 missing cell takes" if gaps == 1 else f"{gaps:,} missing cells take"
+    message = f"{cells} the median or most common category of each fold's training rows."
+    return [
+        Notice(
+            "cells-filled",
+            "info",
+            message,
+            "Fill them yourself if being missing means something.",
+            "measures",
+        )
+    ]
+
+
+def _pooled(columns: list[Column]) -> list[Notice]:
+    crowded = [
+        column.name for column in columns if column.levels and len(np.unique(column.values)) > MAX_CATEGORIES
+    ]
+    if not crowded:
+        return []
+    message = f"In {listed(crowded)}, all but the {MAX_CATEGORIES - 1} most common categories count as one."
+    return [
+        Notice("categories-pooled", "info", message, "Group them yourself if rare ones matter.", "compare")
+    ]

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..notices import Notice
-from ..wording import listed
+from ..base.notices import Notice
+from ..base.wording import listed
 from .costs import CostMatrix, cost_and_se, cost_matrix, is_uniform, least_cost_decisions
 from .snippet import Recipe
 from .trials import Trial, Trials

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError
+from ..base.errors import InputError
+from .elsewhere import checked_table
 from .names import MAJORITY
 from .outcomes import CHOSEN, FAILED, OUTSIDE_BAND, OVER_LIMIT, SLOWER, TIED
-from .results_table import checked_table
 from .wording import summary_of
 
 DEFAULT_T = 1.65

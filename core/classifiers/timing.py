@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..progress import Progress
+from ..base.progress import Progress
 from .panel import Estimator
 from .pipelines import preparation_for
 from .sample import Sample

@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.pipeline import make_pipeline
 
-from ..errors import InputError
-from ..notices import Notice
-from ..progress import Progress, silent, within
-from ..wording import listed
+from ..base.errors import InputError
+from ..base.notices import Notice
+from ..base.progress import Progress, silent, within
+from ..base.wording import listed
 from .isolation import ModelFailed, isolated
 from .panel import Estimator
 from .pipelines import pipeline_for

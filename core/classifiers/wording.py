@@ -4,7 +4,7 @@ import math
 
 import pandas as pd
 
-from ..wording import listed
+from ..base.wording import listed
 from .names import MAJORITY
 from .outcomes import CHOSEN, FAILED, OUTSIDE_BAND, OVER_LIMIT, SLOWER, TIED
 

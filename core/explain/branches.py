@@ -9,14 +9,13 @@ import pandas as pd
 from scipy.stats import rankdata
 from sklearn.tree import DecisionTreeClassifier
 
-from ..arrays import Ints
-from ..errors import InputError
+from ..base.arrays import Ints
+from ..base.errors import InputError
+from ..base.progress import Progress, silent
+from ..base.wording import listed
 from ..geometry.geometry import Geometry
-from ..measures.catalogue import PAPER
-from ..progress import Progress, silent
-from ..reference.tables import FINITE_F1
-from ..wording import listed
-from .samples import measured
+from ..measures.catalogue import FINITE_F1, PAPER
+from ..measures.compute import pair_row
 from .subject import Subject
 from .what_if import problem_of
 
@@ -82,7 +81,7 @@ def _line(subject: Subject, leaf: Branch) -> dict[str, Any]:
     }
     if rows_b in (0, len(leaf.rows)):
         return line | {"rows": len(leaf.rows), "features": len(encoded.features), "separable": True}
-    return line | measured(
+    return line | pair_row(
         Geometry(problem_of(subject, leaf.rows, range(len(encoded.features)), subject.scale))
     )
 

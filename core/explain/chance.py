@@ -8,14 +8,14 @@ import pandas as pd
 from scipy import linalg, sparse
 from scipy.stats import rankdata
 
-from ..arrays import Bools, Floats, Ints
+from ..base.arrays import Bools, Floats, Ints
+from ..base.progress import Progress, silent
+from ..base.threads import serial_blas
+from ..data.problem import Problem, scaled
+from ..data.samples import at_most, repeated_rows
 from ..geometry.geometry import Geometry
-from ..measures.catalogue import CATALOGUE, Measure
-from ..measures.paper_entries import LINEARITY
-from ..problem import Problem, scaled
-from ..progress import Progress, silent
-from ..threads import serial_blas
-from .samples import at_most, measured, repeated_rows
+from ..measures.catalogue import CATALOGUE, LINEARITY, Measure
+from ..measures.compute import pair_row
 from .votes import nearest_votes
 
 SHUFFLES = 999
@@ -59,13 +59,13 @@ def against_chance(problem: Problem, progress: Progress = silent) -> Chance:
     """Uses at most `repeated_rows` rows; `real["rows"]` says how many."""
     geometry = Geometry(at_most(problem, repeated_rows(problem)))
     progress("Measuring", 0.0)
-    real = measured(geometry)
+    real = pair_row(geometry)
     progress("Shuffling the labels", 0.3)
     labels = shuffled_labels(geometry.problem, SHUFFLES)
     values = statistics(geometry, labels)
     p_value, p_values = significance(values)
     progress("Measuring the twin", 0.6)
-    twin = measured(Geometry(replace(geometry.problem, in_b=labels[:, 1].copy())))
+    twin = pair_row(Geometry(replace(geometry.problem, in_b=labels[:, 1].copy())))
     real["R2"], twin["R2"] = values["R2"].iloc[:2]
     return Chance(p_value, p_values, real, twin, values.iloc[1:].reset_index(drop=True))
 

@@ -6,9 +6,9 @@ from typing import Any, cast
 
 import pandas as pd
 
-from ..notices import Notice, merged
+from ..base.notices import Notice, merged
+from ..measures.catalogue import FINITE_F1
 from ..reference.projection import projection
-from ..reference.tables import FINITE_F1
 from . import stability
 from .branches import subproblems
 from .chance import Chance, against_chance

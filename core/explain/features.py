@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Bools, Floats
+from ..base.arrays import Bools, Floats
 from .subject import Subject
 
 BINS = 20

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from ..arrays import Floats, Ints
+from ..base.arrays import Floats, Ints
+from ..base.threads import serial_blas
 from ..geometry.geometry import Geometry
-from ..threads import serial_blas
 from .subject import Subject
 from .votes import share_of_b, voters_for
 

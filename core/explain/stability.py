@@ -6,11 +6,12 @@ from numbers import Integral
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError
+from ..base.errors import InputError
+from ..base.progress import Progress, silent
+from ..data.problem import Problem
+from ..data.samples import drawn, repeated_rows
 from ..geometry.geometry import Geometry
-from ..problem import Problem
-from ..progress import Progress, silent
-from .samples import drawn, measured, repeated_rows
+from ..measures.compute import pair_row
 
 SPREAD_SHARE = 0.8
 SPREAD_REPEATS = 30
@@ -57,5 +58,5 @@ def _measure_samples(problem: Problem, sizes: Sequence[int], stream: int, progre
     for at, size in enumerate(sizes):
         progress(f"Subsample {at + 1} of {len(sizes)}", sum(sizes[:at]) / sum(sizes))
         sample = problem if size == len(problem.points) else drawn(problem, size, rng)
-        lines.append(measured(Geometry(sample)))
+        lines.append(pair_row(Geometry(sample)))
     return pd.DataFrame(lines)

@@ -8,17 +8,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Ints
-from ..columns import as_text, read_column
-from ..encoding import Encoded, encode
-from ..errors import InputError
+from ..base.arrays import Floats, Ints
+from ..base.errors import InputError
+from ..base.notices import Notice
+from ..base.wording import listed
+from ..data.encoding import Encoded, as_text, encode, read_column
+from ..data.problem import Problem, check_settings, class_pairs, make_problem
+from ..data.samples import MAX_REPEATED_ROWS, repeated_rows
 from ..geometry.geometry import Geometry
 from ..measures.compute import compute
-from ..notices import Notice
-from ..problem import Problem, check_settings, class_pairs, make_problem
-from ..summary import hardness_order
-from ..wording import listed
-from .samples import MAX_REPEATED_ROWS, repeated_rows
+from ..measures.summary import hardness_order
 
 MAX_ROWS = 20_000
 MAX_CLASSES_TO_SEARCH = 50

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.extmath import randomized_svd
 
-from ..arrays import Floats
-from ..errors import InputError
-from ..threads import serial_blas
+from ..base.arrays import Floats
+from ..base.errors import InputError
+from ..base.threads import serial_blas
 from .rows import plane_distance
 from .search import best_pair
 from .subject import Subject

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from ..arrays import Bools, Floats, Ints
+from ..base.arrays import Bools, Floats, Ints
 
 MAX_VOTERS = 10
 _TIE = 2e-9  # the measures' tolerance, for squared distances

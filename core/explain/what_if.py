@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Bools, Ints
-from ..columns import as_text
-from ..errors import InputError
+from ..base.arrays import Bools, Ints
+from ..base.errors import InputError
+from ..base.progress import Progress, silent
+from ..base.threads import serial_blas
+from ..base.wording import listed
+from ..data.encoding import as_text
+from ..data.problem import Problem, make_problem, problem_from
 from ..geometry.geometry import Geometry
-from ..problem import Problem, make_problem, problem_from
-from ..progress import Progress, silent
-from ..threads import serial_blas
-from ..wording import listed
-from .samples import measured
+from ..measures.compute import pair_row
 from .subject import Subject
 from .views import principal_scores
 
@@ -43,9 +43,9 @@ def what_if(subject: Subject, change: Change, progress: Progress = silent) -> pd
     """The measures `before` and `after`."""
     changed = changed_problem(subject, change)
     progress("Measuring the data as it is", 0.1)
-    before = measured(subject.geometry)
+    before = pair_row(subject.geometry)
     progress("Measuring the changed data", 0.55)
-    return pd.DataFrame([before, measured(Geometry(changed))], index=["before", "after"])
+    return pd.DataFrame([before, pair_row(Geometry(changed))], index=["before", "after"])
 
 
 def changed_problem(subject: Subject, change: Change) -> Problem:

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats
-from ..progress import Progress, within
+from ..base.arrays import Bools, Floats
+from ..base.progress import Progress, within
 from .index import Index
 from .search import Nearest, Search
 from .ties import TIE

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dtrcon, dtrtri
 
-from ..arrays import Floats
-from ..threads import in_threads
+from ..base.arrays import Floats
+from ..base.threads import in_threads
 from .smith import normal_matrix, row_blocks
 
 _RANK = 1e-10  # a direction with less spread than this share of the widest is rounding noise

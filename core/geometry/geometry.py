@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from ..arrays import Floats, Ints
-from ..effort import step_seconds
-from ..problem import Problem
-from ..progress import Progress, silent, within
-from ..threads import alongside, serial_blas, thread_count
+from ..base.arrays import Floats, Ints
+from ..base.lazy import lazy
+from ..base.progress import Progress, silent, within
+from ..base.threads import alongside, serial_blas, thread_count
+from ..data.problem import Problem
 from . import balls, interpolation, neighbours, smith, tree
 from .balls import Balls
+from .effort import step_seconds
 from .features import Features, describe_features
 from .index import Index, build_index
 from .interpolation import Interpolated
-from .lazy import lazy
 from .neighbours import Neighbours
 from .plane import Plane, fit_plane
 from .search import Nearest

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, Singles
-from ..problem import sorted_rows
-from ..threads import in_threads
+from ..base.arrays import Bools, Floats, Ints, Singles
+from ..base.threads import in_threads
+from ..data.problem import sorted_rows
 from .lanes import LANES
 
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
-from ..progress import Progress, within
+from ..base.arrays import Bools, Floats, Ints
+from ..base.progress import Progress, within
 from .index import Index, compact_order
 from .neighbours import vote_errors
 from .search import Nearest, Search

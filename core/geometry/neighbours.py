@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..progress import Progress, within
+from ..base.arrays import Floats, Ints
+from ..base.progress import Progress, within
 from .index import Index
 from .search import Nearest, Search
 from .ties import SQUARED_TIE

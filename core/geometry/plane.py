@@ -6,9 +6,9 @@ from functools import partial
 
 import numpy as np
 
-from ..arrays import Bools, Floats
-from ..progress import Progress, silent, within
-from ..threads import in_threads
+from ..base.arrays import Bools, Floats
+from ..base.progress import Progress, silent, within
+from ..base.threads import in_threads
 from .frames import Frame, frames, whitening
 from .smith import ACCEPTED_GAP, Solution, highs, interior_point, total_slack
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..base.arrays import Bools, Floats, Ints
 from .compiled import kernel
 from .index import Leaves
 from .screening import Tile, advance, next_site, queue_leaves, screen, squared_distance

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Singles
+from ..base.arrays import Floats, Ints, Singles
 from .compiled import kernel, summing_kernel
 from .index import Leaves
 from .lanes import LANES, lanes_at_most, trailing_zeros

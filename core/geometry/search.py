@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Bools, Floats, Ints
-from ..progress import Progress
-from ..threads import in_threads
+from ..base.arrays import Bools, Floats, Ints
+from ..base.progress import Progress
+from ..base.threads import in_threads
 from .index import Index
 from .scans import scan_count, scan_inside, scan_nearest
 from .screening import new_tile

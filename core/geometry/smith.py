@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dpotrs
 
-from ..arrays import Floats
-from ..progress import Progress
-from ..threads import in_threads
+from ..base.arrays import Floats
+from ..base.progress import Progress
+from ..base.threads import in_threads
 
 STEP = "Fitting the separating plane"
 CLEARLY_SEPARATED = 1e-3  # a least margin that rounding cannot have made

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
-from ..progress import Progress, within
+from ..base.arrays import Bools, Floats, Ints
+from ..base.progress import Progress, within
 from .compiled import kernel
 from .index import Index
 from .search import Nearest, Search

@@ -11,9 +11,9 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
+from ..base.progress import silent
 from ..classifiers.costs import cost_and_se
 from ..classifiers.timing import response_times
-from ..progress import silent
 from .once import once
 from .recipe import Recipe
 

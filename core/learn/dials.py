@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..params import Params
+from ..base.params import Params
 
 
 @dataclass(frozen=True)

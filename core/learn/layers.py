@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from scipy.spatial import Voronoi
 
-from ..arrays import Bools, Floats
+from ..base.arrays import Bools, Floats
 from ..geometry.plane import Plane
 
 # "a" and "b" belong to a class; "counted" is what the measure counts; "rule" is a classifier's boundary.

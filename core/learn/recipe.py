@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy.constants import golden
 
-from ..arrays import Bools, Floats
-from ..params import Params
+from ..base.arrays import Bools, Floats
+from ..base.params import Params
 from .dials import Dial
 from .shapes import DRAWS_PER_ROW, HALF_SIDE, SHAPES, turned
 from .strokes import MAX_DABS, are_strokes, paint

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri
 
-from ..arrays import Floats
+from ..base.arrays import Floats
 
 # Half the side of the largest square that stays on the canvas however it is turned.
 HALF_SIDE = 0.7

@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from ..data.problem import problem_from
 from ..geometry.geometry import Geometry
 from ..measures.catalogue import PAPER
-from ..measures.compute import compute
-from ..problem import problem_from
+from ..measures.compute import pair_row
 from ..reference.placing import percentiles
 from ..reference.projection import projection
-from ..reference.tables import FINITE_F1
 from .recipe import Recipe
 
 
@@ -30,7 +29,7 @@ def solve(recipe: Recipe) -> Solved | None:
     if not sample.has_both_classes:
         return None
     geometry = Geometry(problem_from(*sample))
-    values = compute(geometry, PAPER)
-    finite = {FINITE_F1: geometry.features.finite_fisher}
-    position = projection().project(pd.DataFrame([values | finite])).iloc[0]
+    row = pair_row(geometry)
+    values = {name: row[name] for name in PAPER}
+    position = projection().project(pd.DataFrame([row])).iloc[0]
     return Solved(geometry, values, percentiles(values), (float(position["PC1"]), float(position["PC2"])))

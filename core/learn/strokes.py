@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from ..arrays import Bools, Floats
+from ..base.arrays import Bools, Floats
 
 TOOLS = {"a": "Paint a", "b": "Paint b", "e": "Erase", "f": "Flip"}
 BRUSH_RADIUS = 0.08

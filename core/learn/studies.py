@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from sklearn.datasets import load_iris
 
+from ..data.problem import problem_from
 from ..geometry.geometry import Geometry
 from ..measures.catalogue import PAPER
 from ..measures.compute import compute
-from ..problem import problem_from
-from ..profile import measure
+from ..measures.profile import measure
 from ..reference.projection import projection
 from ..reference.tables import reference
 from .once import once

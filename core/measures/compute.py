@@ -1,11 +1,15 @@
 """From a problem's geometry to the values of the measures asked for."""
 
 from collections.abc import Sequence
+from typing import Any
 
+from ..base.progress import Progress, silent
+from ..base.threads import serial_blas
 from ..geometry.geometry import Geometry
-from ..progress import Progress, silent
-from ..threads import serial_blas
+from .catalogue import FINITE_F1, PAPER
 from .paper import PAPER_FORMULAS
+
+Row = dict[str, Any]
 
 
 def compute(geometry: Geometry, names: Sequence[str], survey_progress: Progress = silent) -> dict[str, float]:
@@ -17,3 +21,10 @@ def compute(geometry: Geometry, names: Sequence[str], survey_progress: Progress 
 
             values |= compute_survey(geometry.problem, others, survey_progress)
     return {name: values[name] for name in names}
+
+
+def pair_row(geometry: Geometry, names: Sequence[str] = PAPER, survey_progress: Progress = silent) -> Row:
+    """A pair's size, whether it is separable, its measures, and the F1 that the map takes."""
+    rows, features = geometry.problem.points.shape
+    facts = {"rows": rows, "features": features, "separable": geometry.plane.separable}
+    return facts | compute(geometry, names, survey_progress) | {FINITE_F1: geometry.features.finite_fisher}

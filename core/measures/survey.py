@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ..arrays import Floats
+from ..base.arrays import Floats
+from ..base.progress import Progress, silent, within
+from ..data.problem import Problem
 from ..geometry.features import describe_features
-from ..problem import Problem
-from ..progress import Progress, silent, within
 from .survey_geometry import SurveyGeometry
 
 # The pseudo-inverse drops directions with less than this share of the largest variance, as R's ginv does.

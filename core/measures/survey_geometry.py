@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..base.arrays import Floats, Ints
+from ..base.lazy import lazy
+from ..base.progress import Progress, silent
+from ..data.problem import Problem, scaled
 from ..geometry.features import Features, describe_features
 from ..geometry.interpolation import draw_segments, interpolate
-from ..geometry.lazy import lazy
-from ..problem import Problem, scaled
-from ..progress import Progress, silent
 from . import survey_neighbours
 from .survey_gower import Gower, gower_space
 from .survey_graph import Graph, build_graph

@@ -10,11 +10,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..base.arrays import Bools, Floats, Ints
+from ..base.progress import Progress
+from ..base.threads import in_threads
+from ..data.problem import scaled
 from ..geometry.compiled import kernel
-from ..problem import scaled
-from ..progress import Progress
-from ..threads import in_threads
 
 Part = TypeVar("Part")
 

@@ -8,11 +8,11 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import eigsh
 
-from ..arrays import Bools, Floats, Ints
+from ..base.arrays import Bools, Floats, Ints
+from ..base.progress import Progress
 from ..geometry.compiled import kernel
 from ..geometry.ties import TIE
-from ..progress import Progress
-from .survey_entries import GRAPH_ROWS
+from .catalogue import GRAPH_ROWS
 from .survey_gower import Gower
 
 _NEIGHBOUR_PERCENT = 15

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..base.arrays import Bools, Floats, Ints
+from ..base.progress import Progress
 from ..geometry.compiled import kernel
 from ..geometry.ties import TIE, length_rank
-from ..progress import Progress
 from .survey_gower import Gower, fill_distances
 
 _TREE_STEPS_PER_CALL = 256

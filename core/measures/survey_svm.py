@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import lu_factor, lu_solve
 
-from ..arrays import Bools, Floats
+from ..base.arrays import Bools, Floats
 
 _MOST_STEPS = 100
 _GAP = 1e-10

@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..errors import InputError
-from ..notices import Notice
-from ..wording import listed, quoted
+from ..base.errors import InputError
+from ..base.notices import Notice
+from ..base.wording import listed, quoted
 from .arff_header import QUOTED, Attribute, read_attributes, split_values, unquoted, without_comment
 from .choices import Limits
 from .spellings import fold

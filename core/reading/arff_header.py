@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, replace
 
-from ..errors import InputError
-from ..wording import quoted
+from ..base.errors import InputError
+from ..base.wording import quoted
 from .choices import Limits
 from .table import Declared
 

@@ -5,11 +5,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..errors import InputError
-from ..notices import merged
-from ..wording import counted, listed, short
+from ..base.errors import InputError
+from ..base.notices import merged
+from ..base.wording import counted, listed, short
+from ..data.dataset import Dataset
 from .choices import Choices, Limits
-from .dataset import Dataset
 from .features import Features
 from .labels import choose_classes, label_levels
 from .plan import Plan

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Literal
 
-from ..errors import InputError
+from ..base.errors import InputError
 
 MEGABYTE = 1_000_000
 ROLES = ("number", "category", "id", "ignore")

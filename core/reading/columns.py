@@ -8,8 +8,8 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from ..errors import InputError
-from ..wording import listed, quoted
+from ..base.errors import InputError
+from ..base.wording import listed, quoted
 from .choices import DECIMAL_MARKS, Choices
 from .decimals import Mark, decimal_marks
 from .names import ROW_NAMES

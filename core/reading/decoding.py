@@ -2,9 +2,9 @@
 
 import chardet
 
-from ..errors import InputError
-from ..notices import Notice
-from ..wording import quoted
+from ..base.errors import InputError
+from ..base.notices import Notice
+from ..base.wording import quoted
 
 # A table has too few words to tell the old single-byte encodings apart, so only the commonest is offered.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from ..errors import InputError
+from ..base.errors import InputError
 from .choices import SEPARATORS, Choices, Limits
 from .grid import Grid, table_from_grid
 from .table import Table

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from ..errors import InputError
-from ..notices import Notice
-from ..wording import counted, listed, quoted
+from ..base.errors import InputError
+from ..base.notices import Notice
+from ..base.wording import counted, listed, quoted
 from .plan import Plan
 from .roles import FEATURES
 from .spellings import MAYBE_MISSING, MISSING_CATEGORY, Levels, Spellings, as_written, fold, tidy

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ..errors import InputError
+from ..base.errors import InputError
 from . import workbook
 from .arff import is_arff, read_arff
 from .choices import Choices, Limits

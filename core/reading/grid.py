@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..errors import InputError
-from ..notices import Notice
-from ..wording import counted, rows_named
+from ..base.errors import InputError
+from ..base.notices import Notice
+from ..base.wording import counted, rows_named
 from .choices import Choices
 from .header import find_layout, is_number
 from .table import Integers, RawColumn, Table, as_mask

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ..errors import InputError
-from ..notices import Notice
-from ..wording import short
+from ..base.errors import InputError
+from ..base.notices import Notice
+from ..base.wording import short
 from . import workbook
 from .assembly import assemble, class_levels
 from .choices import Choices, Limits

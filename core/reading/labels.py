@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..errors import InputError
-from ..notices import Notice
-from ..wording import counted, listed, quoted, rows_named
+from ..base.errors import InputError
+from ..base.notices import Notice
+from ..base.wording import counted, listed, quoted, rows_named
 from .choices import Choices, Limits
 from .roles import plain_role
 from .spellings import MISSING_LABEL, MISSING_NUMBER, Levels, Spellings, as_written, fold, tidy

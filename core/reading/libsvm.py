@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..errors import InputError
+from ..base.errors import InputError
 from .choices import Limits
 from .table import Integers, RawColumn, Table, as_mask
 

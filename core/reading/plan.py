@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import cast
 
-from ..errors import InputError
-from ..notices import Notice
-from ..wording import counted, listed, quoted, short
+from ..base.errors import InputError
+from ..base.notices import Notice
+from ..base.wording import counted, listed, quoted, short
 from .choices import Choices
 from .columns import Finder, parsed_columns
 from .label_guess import LabelGuess, guess_label, guess_quantity

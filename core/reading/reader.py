@@ -9,13 +9,13 @@ from typing import IO, Literal
 import numpy as np
 import pandas as pd
 
-from ..checks import check
-from ..encoding import encode
-from ..errors import InputError
-from ..notices import merged
+from ..base.errors import InputError
+from ..base.notices import merged
+from ..data.checks import check
+from ..data.dataset import Dataset
+from ..data.encoding import encode
 from .assembly import assemble
 from .choices import MEGABYTE, Choices, Limits
-from .dataset import Dataset
 from .formats import load, read_table
 from .plan import make_plan
 from .typed import read_frame

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 import pyarrow.compute as pc
 
-from ..wording import counted
+from ..base.wording import counted
 from . import names
 from .table import Column
 

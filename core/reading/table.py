@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from ..notices import Notice
+from ..base.notices import Notice
 
 Declared = Literal["number", "category", "date", "id", "label", "nested"]
 Floats = NDArray[np.float64]

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from ..errors import InputError
+from ..base.errors import InputError
 from .choices import Limits
 from .table import RawColumn, Table
 

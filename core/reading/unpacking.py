@@ -11,8 +11,8 @@ from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from ..errors import InputError
-from ..wording import listed, quoted
+from ..base.errors import InputError
+from ..base.wording import listed, quoted
 from .choices import Limits
 
 _CHUNK = 1 << 20

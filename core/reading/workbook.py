@@ -11,9 +11,9 @@ import numpy as np
 import pyarrow as pa
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from ..errors import InputError
-from ..notices import Notice
-from ..wording import listed, quoted
+from ..base.errors import InputError
+from ..base.notices import Notice
+from ..base.wording import listed, quoted
 from .choices import Choices, Limits
 from .grid import Grid, table_from_grid
 from .table import Table

@@ -1,6 +1,6 @@
 """How the reference is laid out in files. Light, so that the command line can name its parts."""
 
-from ..options import SCALES
+from ..base.options import SCALES
 
 COLLECTIONS = ("paper", "wider")
 # The survey's measures do not depend on the scale, so one table serves all three.

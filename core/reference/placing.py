@@ -1,18 +1,18 @@
-"""Where one problem stands among the reference problems."""
+"""Where problems stand among the reference problems: percentiles, neighbours, and the maps' table."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats
-from ..measures.catalogue import CATALOGUE, PAPER
+from ..base.arrays import Floats
+from ..measures.catalogue import CATALOGUE, FINITE_F1, PAPER
 from .layout import NOISE
-from .projection import projection
-from .tables import FINITE_F1, reference, stored
+from .projection import located, projection
+from .tables import reference, stored
 
 _TIE = 1e-9
 
@@ -62,3 +62,36 @@ def problem_names(table: pd.DataFrame) -> list[str]:
         f"noise in {features} dimension{'s' * (features > 1)}" if source == NOISE else f"{source}: {a} vs {b}"
         for source, a, b, features in table[["source", "class_a", "class_b", "features"]].to_numpy()
     ]
+
+
+OWN = "yours"
+REFERENCE_OWNER = -1
+
+
+def atlas(
+    scale: str = "none",
+    own: Sequence[tuple[str, pd.DataFrame]] = (),
+    focus: tuple[int, int] | None = None,
+    collection: str = "paper",
+    measures: str = "paper",
+) -> pd.DataFrame:
+    """`own` holds a name and a table of pairs for each data set; `focus` is a position in each of the two.
+
+    Beside the reference's columns there are the components, `beyond`, `name`, `focused`, and for the
+    user's problems `owner` (the data set's position), `owner_name` and `pair` (the position in its table).
+    """
+    tables = [_reference(scale, collection, measures)]
+    for owner, (name, pairs) in enumerate(own):
+        pairs = pairs.reset_index(drop=True)
+        table = pairs.assign(source=pairs.get("file", name), kind=OWN, owner=owner, owner_name=name)
+        names = table["source"] + ": " + table["class_a"] + " vs " + table["class_b"]
+        tables.append(table.assign(name=names, pair=pairs.index).join(projection(scale).project(pairs)))
+    table = pd.concat(tables, ignore_index=True)
+    focused = focus is not None and (table["owner"] == focus[0]) & (table["pair"] == focus[1])
+    return table.assign(focused=focused)
+
+
+@cache
+def _reference(scale: str, collection: str, measures: str) -> pd.DataFrame:
+    table = located(collection, scale, measures=measures)
+    return table.assign(name=problem_names(table), owner=REFERENCE_OWNER, owner_name="", pair=-1)

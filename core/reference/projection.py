@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats
-from ..measures.catalogue import CATALOGUE, PAPER
+from ..base.arrays import Floats
+from ..measures.catalogue import CATALOGUE, FINITE_F1, PAPER
 from . import paper
-from .tables import FINITE_F1, reference, stored
+from .tables import reference, stored
 
 if TYPE_CHECKING:
-    from ..profile import Profile
+    from ..measures.profile import Profile
 
 COMPONENTS = [f"PC{number}" for number in range(1, len(PAPER) + 1)]
 # Only these have an edge to be held at. The others are shares, which cannot stray far from the reference.

@@ -6,17 +6,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..errors import InputError
+from ..base.errors import InputError
+from ..base.options import SCALES
 from ..measures.catalogue import SURVEY, resolve
-from ..options import SCALES
 from .layout import COLLECTIONS, SURVEY_PART, table_name
 
 FOLDER = Path(__file__).parents[2] / "reference_data"
 KEY = ["source", "class_a", "class_b"]
 DESCRIPTION = ["source", "kind", "class_a", "class_b", "rows", "features", "separable"]
 KINDS = ("separable", "nonseparable", "noise")
-# The largest finite Fisher ratio, which stands in for an infinite F1 in the projection.
-FINITE_F1 = "finite_F1"
 
 
 def reference(

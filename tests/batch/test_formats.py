@@ -12,14 +12,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from separatrix import InputError, measure
-from separatrix.core.export import saved
-from separatrix.core.export.cells import to_csv, to_latex, unguarded
-from separatrix.core.export.formats import FORMAT_VERSION, csv_format, json_format
-from separatrix.core.export.profiles import profile_csv, profile_json
-from separatrix.core.export.results import Result
-from separatrix.core.export.saved import read_results
-from separatrix.core.profile import Settings
-from separatrix.core.version import VERSION
+from separatrix.core.base.cells import to_csv, to_latex, unguarded
+from separatrix.core.base.version import VERSION
+from separatrix.core.batch import saved
+from separatrix.core.batch.results import (
+    FORMAT_VERSION,
+    Result,
+    csv_format,
+    json_format,
+    profile_csv,
+    profile_json,
+)
+from separatrix.core.batch.saved import read_results
+from separatrix.core.measures.profile import Settings
 
 SAMPLES = Path(__file__).with_name("samples")
 CSV, JSON = ((SAMPLES / f"version-1.{suffix}").read_bytes() for suffix in ("csv", "json"))

@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 import separatrix
-from separatrix.components.commands.terminal import table_text
+from separatrix.cli.terminal import table_text
 from separatrix.core.batch import task
-from separatrix.core.export.saved import read_results
+from separatrix.core.batch.saved import read_results
 
 
 def test_csv_is_a_file_column_and_the_librarys_pairs(run, data):

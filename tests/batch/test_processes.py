@@ -15,8 +15,8 @@ import distributed
 import psutil
 import pytest
 
+from separatrix.core.base.errors import InputError
 from separatrix.core.batch import cluster
-from separatrix.core.errors import InputError
 
 COMMAND = [Path(sys.executable).with_name("separatrix"), "measure"]
 DASK = Path(sys.executable).with_name("dask")

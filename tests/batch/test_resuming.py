@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from separatrix.core.batch import local
-from separatrix.core.batch.journal import Journal, journal_path
-from separatrix.core.export.saved import read_results
+from separatrix.core.batch.resumable import Journal, journal_path
+from separatrix.core.batch.saved import read_results
 
 
 class Watch:

@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 from separatrix.cli import main
 from separatrix.core.classifiers import timing
-from separatrix.core.examples import example_file
+from separatrix.core.data.examples import example_file
 
 QUICK = ["--model", "majority,small", "--repeats", "1", "--folds", "2"]
 

@@ -25,9 +25,8 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from separatrix import InputError, choose, compare
 from separatrix.core.classifiers import isolation, timing
-from separatrix.core.classifiers.intake import make_sample
 from separatrix.core.classifiers.pipelines import pipeline_for
-from separatrix.core.classifiers.sample import stratified_folds
+from separatrix.core.classifiers.sample import make_sample, stratified_folds
 from separatrix.core.classifiers.validation import CrossValidation
 
 X, Y = load_iris(return_X_y=True)

@@ -6,11 +6,12 @@ import pytest
 from sklearn.naive_bayes import GaussianNB
 
 from separatrix import InputError, compare, reference
-from separatrix.core.classifiers import building, competence
+from separatrix.core.building import panel_errors as building
+from separatrix.core.building.sources import Source, read_source
+from separatrix.core.classifiers import competence
 from separatrix.core.classifiers.competence import colouring, panel_errors, panel_models, region_report
 from separatrix.core.classifiers.names import ERRORS_FILE, PROBLEM
 from separatrix.core.classifiers.panel import default_panel
-from separatrix.core.reference.sources import Source, read_source
 from separatrix.core.reference.tables import FOLDER
 
 

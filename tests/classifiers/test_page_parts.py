@@ -6,9 +6,9 @@ import pytest
 from separatrix import InputError, choose
 from separatrix.components.figures.label_places import spread_labels
 from separatrix.components.figures.trade_off import trade_off_figure
-from separatrix.core.classifiers.cost_choice import CostChoice
-from separatrix.core.classifiers.request import rule_from, typed_number
-from separatrix.core.params import Params
+from separatrix.components.server.comparing import rule_from, typed_number
+from separatrix.core.base.params import Params
+from separatrix.core.classifiers.costs import CostChoice
 
 RESULTS = {"model": ["<b>a</b>", "b", "c"], "cost": [0.1, 0.11, 0.9], "se": 0.01, "time": [10, 1, 0.001]}
 

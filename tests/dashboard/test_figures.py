@@ -12,7 +12,7 @@ from separatrix.components.figures.maps import map_figure
 from separatrix.components.figures.matrix import matrix_figure
 from separatrix.components.figures.points import Colouring
 from separatrix.components.figures.profile import profile_figure
-from separatrix.core.atlas import atlas
+from separatrix.core.reference.placing import atlas
 
 TAG = "<a href='x'>"
 

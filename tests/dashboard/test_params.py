@@ -1,6 +1,6 @@
 import pytest
 
-from separatrix.core.params import Params
+from separatrix.core.base.params import Params
 
 
 @pytest.mark.parametrize("value", ["x", "1.5", "11", "-1", "nan", "inf", [1], {"a": 1}, 10**400])

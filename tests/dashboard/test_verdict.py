@@ -4,9 +4,9 @@ import pytest
 from sklearn.datasets import make_circles
 
 import separatrix
-from separatrix.core.measured import measure_dataset
-from separatrix.core.progress import silent
-from separatrix.core.summary import hardness_order, summaries
+from separatrix.core.base.progress import silent
+from separatrix.core.diagnosis.diagnosis import measure_dataset
+from separatrix.core.measures.summary import hardness_order, summaries
 
 
 def verdict_on(X, y):

@@ -9,7 +9,7 @@ import pytest
 from scipy import sparse
 
 from separatrix import InputError, measure
-from separatrix.core.encoding import encode
+from separatrix.core.data.encoding import encode
 
 ROWS = [[0, 5], [1, 0], [3, 2], [0, 7]]
 Y = ["a", "b", "a", "b"]

@@ -6,10 +6,10 @@ import pytest
 import shapes
 from scipy.spatial.distance import cdist
 
+from separatrix.core.data.problem import problem_from
 from separatrix.core.geometry.geometry import Geometry
 from separatrix.core.measures.catalogue import PAPER
 from separatrix.core.measures.compute import compute
-from separatrix.core.problem import problem_from
 
 EVERY_SHAPE = shapes.CONTINUOUS | shapes.DISCRETE | shapes.FOOLING_FLOAT32
 

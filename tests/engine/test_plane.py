@@ -10,10 +10,10 @@ from scipy.optimize import linprog
 from sklearn.preprocessing import scale
 
 from separatrix import measure
-from separatrix.core.encoding import encode
+from separatrix.core.building.sources import noise_source, read_source, source_files
+from separatrix.core.data.encoding import encode
+from separatrix.core.data.problem import make_problem
 from separatrix.core.geometry import plane, smith
-from separatrix.core.problem import make_problem
-from separatrix.core.reference.sources import noise_source, read_source, source_files
 
 EVERYTHING = bool(os.environ.get("SEPARATRIX_ALL_PLANES"))
 

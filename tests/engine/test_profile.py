@@ -16,12 +16,12 @@ from numba.core import caching
 from threadpoolctl import threadpool_info
 
 from separatrix import measure
-from separatrix.core.effort import expected_seconds
-from separatrix.core.encoding import encode
+from separatrix.core.base.threads import alongside, in_threads, thread_budget, thread_count
+from separatrix.core.data.encoding import encode
+from separatrix.core.data.problem import make_problem
 from separatrix.core.geometry.compiled import kernel
+from separatrix.core.geometry.effort import expected_seconds
 from separatrix.core.measures.catalogue import CATALOGUE, PAPER
-from separatrix.core.problem import make_problem
-from separatrix.core.threads import alongside, in_threads, thread_budget, thread_count
 
 
 def data(*sizes, features=3):

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from separatrix import measure
+from separatrix.core.base.options import SCALES
+from separatrix.core.base.threads import thread_budget
 from separatrix.core.geometry.interpolation import draw_segments
 from separatrix.core.measures.catalogue import CATALOGUE, PAPER
-from separatrix.core.options import SCALES
-from separatrix.core.threads import thread_budget
 
 few = settings(max_examples=15)
 

@@ -7,11 +7,11 @@ from sklearn.datasets import load_iris
 from sklearn.linear_model import LinearRegression
 
 import separatrix
+from separatrix.core.data.problem import problem_from
+from separatrix.core.data.samples import drawn
 from separatrix.core.explain.chance import shuffled_labels, significance, statistics
-from separatrix.core.explain.samples import drawn
 from separatrix.core.geometry.geometry import Geometry
 from separatrix.core.measures.compute import compute
-from separatrix.core.problem import problem_from
 
 NOISE = {
     "continuous": lambda rng: rng.random((60, 4)),

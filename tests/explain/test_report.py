@@ -17,17 +17,17 @@ from sklearn.datasets import load_iris
 
 import separatrix
 from separatrix.cli import main
+from separatrix.components.pages.overview.downloads import report_of
 from separatrix.components.report.document import Contents, render
-from separatrix.components.report.of_view import report_of
-from separatrix.core.classifiers.request import Request
-from separatrix.core.jobs.config import Config
-from separatrix.core.jobs.queue import Queue
-from separatrix.core.jobs.store import Store
-from separatrix.core.jobs.view import View
-from separatrix.core.measured import measure_dataset
-from separatrix.core.progress import silent
+from separatrix.components.server.comparing import Request
+from separatrix.components.server.config import Config
+from separatrix.components.server.queue import Queue
+from separatrix.components.server.store import Store
+from separatrix.components.server.view import View
+from separatrix.core.base.progress import silent
+from separatrix.core.base.wording import number
+from separatrix.core.diagnosis.diagnosis import measure_dataset
 from separatrix.core.reading.choices import Choices
-from separatrix.core.wording import number
 
 MARKUP = ["</script><img src=x>", "<!--<script>", "<a href='x'>{{ 7*7 }}</a>"]
 

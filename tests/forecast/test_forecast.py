@@ -8,11 +8,9 @@ from hypothesis import strategies as st
 from scipy.stats import norm
 
 from separatrix import InputError, forecast, measure, read
-from separatrix.core.forecast.fitting import Fitter, fitted_record, known_problems, scores_of
-from separatrix.core.forecast.model import Formula
-from separatrix.core.forecast.picking import picking_trial
-from separatrix.core.forecast.prediction import RECORD, forecast_from
-from separatrix.core.options import SCALES
+from separatrix.core.base.options import SCALES
+from separatrix.core.building.forecast import Fitter, fitted_record, known_problems, picking_trial, scores_of
+from separatrix.core.reference.forecast import RECORD, Formula, forecast_from
 from separatrix.core.reference.tables import FOLDER
 
 SHIPPED = json.loads((FOLDER / RECORD).read_text())

@@ -7,7 +7,7 @@ import pytest
 
 from separatrix.components.pages.learn import stages
 from separatrix.components.pages.learn.lesson import PLACES
-from separatrix.core.atlas import atlas
+from separatrix.core.base.params import Params
 from separatrix.core.classifiers.outcomes import OUTSIDE_BAND
 from separatrix.core.classifiers.selection import choose
 from separatrix.core.learn import studies
@@ -19,7 +19,7 @@ from separatrix.core.learn.notes import NOTES
 from separatrix.core.learn.presets import PRESETS
 from separatrix.core.learn.solved import solve
 from separatrix.core.measures.catalogue import PAPER
-from separatrix.core.params import Params
+from separatrix.core.reference.placing import atlas
 from separatrix.core.reference.projection import projection
 
 

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import separatrix
-from separatrix.core.checks import check
-from separatrix.core.encoding import encode
+from separatrix.core.data.checks import check
+from separatrix.core.data.encoding import encode
 
 ROOT = Path(__file__).resolve().parents[2]
 

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from reading_tables import notice, read
 
 from separatrix import InputError
-from separatrix.components.commands.options import reading_options
+from separatrix.cli.options import reading_options
 from separatrix.core.reading.choices import Choices, Limits
 from separatrix.core.reading.inspection import inspect
 from separatrix.core.reading.revision import with_choice, with_role

@@ -10,11 +10,11 @@ from sklearn.preprocessing import scale as standardise
 
 from separatrix import measure, reference
 from separatrix.cli import main
-from separatrix.core.measures.catalogue import PAPER
-from separatrix.core.options import SCALES
+from separatrix.core.base.options import SCALES
+from separatrix.core.measures.catalogue import FINITE_F1, PAPER
 from separatrix.core.reference.placing import nearest, percentiles
 from separatrix.core.reference.projection import COMPONENTS, located, located_profile, projection
-from separatrix.core.reference.tables import FINITE_F1, stored
+from separatrix.core.reference.tables import stored
 
 
 def one(source):

@@ -8,15 +8,15 @@ from click.testing import CliRunner
 
 from separatrix import InputError, measure, read, reference
 from separatrix.cli import main
-from separatrix.core.encoding import encode
-from separatrix.core.files import checksum
+from separatrix.core.base.files import checksum
+from separatrix.core.base.options import SCALES
+from separatrix.core.base.version import VERSION
+from separatrix.core.building import sources
+from separatrix.core.building.measures import problem_row
+from separatrix.core.data.encoding import encode
 from separatrix.core.measures.catalogue import CATALOGUE, PAPER, SURVEY
-from separatrix.core.options import SCALES
-from separatrix.core.reference import sources
-from separatrix.core.reference.build import problem_row
 from separatrix.core.reference.layout import COLLECTIONS, PARTS, RECORD, table_name
 from separatrix.core.reference.tables import FOLDER, KEY, counts, read_table
-from separatrix.core.version import VERSION
 
 PAIRS_AND_SEPARABLE = {
     "abalone": (378, 222), "car": (6, 1), "german": (1, 0), "kr-vs-kp": (1, 0), "letter": (325, 132),

@@ -5,11 +5,11 @@ import job_tasks
 import psutil
 import pytest
 
-from separatrix.core.jobs import process
-from separatrix.core.jobs import queue as queue_module
-from separatrix.core.jobs.config import CORES
-from separatrix.core.jobs.job import Job
-from separatrix.core.jobs.store import DISK_FULL
+from separatrix.components.server import process
+from separatrix.components.server import queue as queue_module
+from separatrix.components.server.config import CORES
+from separatrix.components.server.job import Job
+from separatrix.components.server.store import DISK_FULL
 
 TABLE = b"x,y,label\n" + b"".join(b"%d.5,%d,%c\n" % (row, row * 7 % 5, 97 + row % 2) for row in range(12))
 

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from separatrix import InputError
-from separatrix.core.jobs.store import reporting_full_disk
+from separatrix.components.server.store import reporting_full_disk
 from separatrix.core.reading.choices import Choices
 
 

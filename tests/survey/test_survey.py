@@ -8,14 +8,15 @@ from sklearn.datasets import load_breast_cancer, load_iris
 from sklearn.svm import SVC
 
 from separatrix import measure
-from separatrix.core.encoding import encode
+from separatrix.core.base.threads import thread_budget
+from separatrix.core.data.encoding import encode
+from separatrix.core.data.problem import make_problem, problem_from
 from separatrix.core.geometry.interpolation import draw_segments
-from separatrix.core.measures import remarks, survey_geometry, survey_graph, survey_neighbours
+from separatrix.core.measures import profile as profile_module
+from separatrix.core.measures import survey_geometry, survey_graph, survey_neighbours
 from separatrix.core.measures.catalogue import CATALOGUE, SURVEY
 from separatrix.core.measures.survey import compute_survey
 from separatrix.core.measures.survey_svm import fit_machine
-from separatrix.core.problem import make_problem, problem_from
-from separatrix.core.threads import thread_budget
 
 GRAPH = ["survey_Density", "survey_ClsCoef", "survey_Hubs"]
 
@@ -157,7 +158,7 @@ def test_only_what_is_asked_for_is_computed(monkeypatch):
 def test_a_large_graph_is_sampled_and_says_so(monkeypatch):
     X, y = mixed(5, 120, 4, levels=50)
     assert "graph-sampled" not in [notice.code for notice in measure(X, y, GRAPH).notices]
-    for module in (remarks, survey_graph):
+    for module in (profile_module, survey_graph):
         monkeypatch.setattr(module, "GRAPH_ROWS", 60)
     profile = measure(X, y, GRAPH)
     problem = make_problem(encode(X, y), "False", "True")

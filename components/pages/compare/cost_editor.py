@@ -5,15 +5,14 @@ from typing import Any
 import dash_ag_grid
 from dash import Dash, Input, Output, State, ctx, dcc, html, no_update
 
-from ....core.classifiers.cost_choice import CostChoice
-from ....core.classifiers.costs import PRESETS, cost_weighted_summary
-from ....core.classifiers.request import Request, typed_number
-from ....core.errors import InputError
-from ....core.jobs.queue import Queue
-from ....core.jobs.view import View
+from ....core.base.errors import InputError
+from ....core.base.wording import number
+from ....core.classifiers.costs import PRESETS, CostChoice, cost_weighted_summary
 from ....core.measures.catalogue import CATALOGUE, PAPER
-from ....core.wording import number
-from ...address import ADDRESS
+from ...server.address import ADDRESS
+from ...server.comparing import Request, typed_number
+from ...server.queue import Queue
+from ...server.view import View
 from ...widgets.controls import segments
 from ...widgets.frame import card
 from ...widgets.tables import plain_table

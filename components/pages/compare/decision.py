@@ -7,7 +7,7 @@ from dash import Input, Output, dcc, html
 
 from ....core.classifiers.selection import Selection
 from ....core.classifiers.wording import steps_of
-from ...address import manual_link
+from ...server.address import manual_link
 from ...widgets.controls import field
 from ...widgets.frame import plot_frame
 

@@ -6,15 +6,15 @@ from typing import Any
 
 from dash import Dash, Input, Output, dcc, html, no_update
 
-from ....core.classifiers.request import rule_from
-from ....core.classifiers.results_file import LIMITS, read_results_table
+from ....core.base.cells import to_csv
+from ....core.base.errors import InputError
+from ....core.base.params import Params
+from ....core.classifiers.elsewhere import LIMITS, read_results_table
 from ....core.classifiers.selection import DEFAULT_T, choose
-from ....core.errors import InputError
-from ....core.export.cells import to_csv
-from ....core.params import Params
 from ....core.reading.choices import Choices
-from ...address import remember
 from ...figures.trade_off import trade_off_figure
+from ...server.address import remember
+from ...server.comparing import rule_from
 from ...widgets.frame import card
 from ...widgets.notices import callout
 from .decision import Decision, verdict

@@ -4,12 +4,12 @@ from typing import Any
 
 from dash import Dash, Input, State, dcc, html
 
-from ....core.classifiers.request import MAX_BUDGET, MAX_FOLDS, Request
+from ....core.base.errors import InputError
 from ....core.classifiers.trials import MAX_REPEATS
-from ....core.errors import InputError
-from ....core.jobs.queue import Queue
-from ....core.jobs.view import View
-from ...address import ADDRESS, link, navigate
+from ...server.address import ADDRESS, link, navigate
+from ...server.comparing import MAX_BUDGET, MAX_FOLDS, Request
+from ...server.queue import Queue
+from ...server.view import View
 from ...widgets.controls import field
 from ...widgets.frame import card
 from ...widgets.job_panel import JobPanel

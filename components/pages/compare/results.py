@@ -5,16 +5,16 @@ from typing import Any
 
 from dash import Dash, Input, Output, State, ctx, dcc, html, no_update
 
+from ....core.base.errors import InputError
 from ....core.classifiers.comparison import Comparison, default_t, snippet_for
 from ....core.classifiers.outcomes import best_first
-from ....core.classifiers.request import Request
 from ....core.classifiers.scores import Scores
 from ....core.classifiers.snippet import loading_code
-from ....core.errors import InputError
-from ....core.jobs.queue import Queue
-from ....core.jobs.view import View
-from ...address import ADDRESS, remember
 from ...figures.trade_off import trade_off_figure
+from ...server.address import ADDRESS, remember
+from ...server.comparing import Request
+from ...server.queue import Queue
+from ...server.view import View
 from ...widgets.controls import dropdown, segments
 from ...widgets.frame import card
 from ...widgets.notices import callout, notice_list

@@ -5,12 +5,12 @@ from typing import Any
 
 from dash import dcc, html
 
-from ....core.params import Params
+from ....core.base.params import Params
+from ....core.base.wording import counted, short
 from ....core.reading.choices import Choices
 from ....core.reading.inspection import ColumnPreview, Inspection
 from ....core.reading.revision import LABEL, VERBATIM_LABEL
-from ....core.wording import counted, short
-from ...address import link
+from ...server.address import link
 from ...widgets.controls import field
 from ...widgets.frame import card
 from .controls import ROLE, options_dropdown

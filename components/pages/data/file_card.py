@@ -4,9 +4,9 @@ from typing import Any
 
 from dash import html
 
+from ....core.base.wording import counted
 from ....core.reading.choices import DECIMAL_MARKS, SEPARATORS, Choices
 from ....core.reading.inspection import Inspection
-from ....core.wording import counted
 from ...widgets.frame import card
 from .controls import GUESS, choice_dropdown, choice_number, drawn_value
 

@@ -4,9 +4,9 @@ from typing import Any
 
 from dash import html
 
+from ....core.base.wording import counted, listed, short
 from ....core.reading.choices import Choices
 from ....core.reading.inspection import Inspection
-from ....core.wording import counted, listed, short
 from ...widgets.frame import card
 from .controls import choice_dropdown, choice_number, drawn_value
 

@@ -4,14 +4,14 @@ from typing import Any
 
 from dash import ALL, Dash, Input, State, ctx, html
 
-from ....core.jobs.inspecting import inspection_job
-from ....core.jobs.queue import Queue
-from ....core.jobs.view import View
+from ....core.base.wording import without_flags
 from ....core.reading.choices import Choices
 from ....core.reading.inspection import Inspection
 from ....core.reading.revision import with_choice, with_role
-from ....core.wording import without_flags
-from ...address import ADDRESS, link, navigate
+from ...server.address import ADDRESS, link, navigate
+from ...server.queue import Queue
+from ...server.tasks import inspection_job
+from ...server.view import View
 from ...widgets.frame import card
 from ...widgets.job_panel import JobPanel
 from ...widgets.notices import callout, notice_list

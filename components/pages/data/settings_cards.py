@@ -4,8 +4,8 @@ from typing import Any
 
 from dash import Dash, Input, dcc, html
 
-from ....core.jobs.view import View
-from ...address import drive, manual_link
+from ...server.address import drive, manual_link
+from ...server.view import View
 from ...widgets.controls import field, segments
 from ...widgets.frame import card
 from ...widgets.workspace import SCALINGS

@@ -5,11 +5,11 @@ from typing import Any
 import pandas as pd
 from dash import Dash, Input, Output, State, html
 
-from ....core.atlas import OWN
+from ....core.base.wording import percent
 from ....core.classifiers.competence import panel_models, region_report
-from ....core.jobs.queue import Queue
-from ....core.wording import percent
-from ...address import ADDRESS
+from ....core.reference.placing import OWN
+from ...server.address import ADDRESS
+from ...server.queue import Queue
 from ...widgets.controls import dropdown
 from ...widgets.frame import card
 from ...widgets.tables import plain_table

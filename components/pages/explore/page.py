@@ -4,11 +4,11 @@ from typing import Any
 
 from dash import Dash, Input, html
 
-from ....core.jobs.queue import Queue
-from ....core.jobs.view import View
 from ....core.reference.projection import projection
-from ...address import drive
 from ...figures.loadings import loadings_figure
+from ...server.address import drive
+from ...server.queue import Queue
+from ...server.view import View
 from ...widgets.controls import dropdown, segments
 from ...widgets.frame import plot_frame
 from ...widgets.pair_picker import pair_picker

@@ -7,15 +7,15 @@ from typing import Any
 
 from dash import Dash, Input, Output, State, dcc, html
 
-from ....core.jobs.queue import Queue
-from ....core.jobs.view import View
+from ....core.base.params import Params
 from ....core.measures.catalogue import PAPER
-from ....core.params import Params
-from ...address import ADDRESS, remember
 from ...figures.histograms import histograms_figure, histograms_height
 from ...figures.maps import map_figure
 from ...figures.matrix import FEW_MEASURES, matrix_figure
 from ...figures.theme import Figure
+from ...server.address import ADDRESS, remember
+from ...server.queue import Queue
+from ...server.view import View
 from ...widgets.controls import dropdown
 from ...widgets.frame import BRUSHES, ZOOMS, plot_frame
 from .state import MAPS, Exploration

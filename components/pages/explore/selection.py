@@ -5,14 +5,14 @@ from typing import Any
 import pandas as pd
 from dash import Dash, Input, Output, State, dcc, html, no_update
 
-from ....core.atlas import OWN
-from ....core.jobs.queue import Queue
+from ....core.base.wording import number
 from ....core.measures.catalogue import CATALOGUE
+from ....core.reference.placing import OWN
 from ....core.reference.tables import DESCRIPTION
-from ....core.wording import number
-from ...address import ADDRESS, link
 from ...figures.points import clicked_problem
 from ...figures.theme import KINDS
+from ...server.address import ADDRESS, link
+from ...server.queue import Queue
 from ...widgets.frame import card
 from ...widgets.tables import csv_download, grid, grid_rows
 from .plots import PLOTS, SELECTION, graph

@@ -6,13 +6,13 @@ from typing import Any
 
 import pandas as pd
 
+from ....core.base.params import Params
 from ....core.classifiers.competence import colouring, colourings, panel_models
-from ....core.jobs.queue import Queue
-from ....core.jobs.view import View
 from ....core.measures.catalogue import PAPER, resolve
-from ....core.params import Params
 from ....core.reference.projection import COMPONENTS
 from ...figures.points import Colouring
+from ...server.queue import Queue
+from ...server.view import View
 from ...widgets.controls import measure_options
 
 COLLECTIONS = {"paper": "The paper's", "wider": "Wider"}

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from dash import html
 
+from ....core.base.params import Params
 from ....core.learn.lesson import Step
 from ....core.learn.lessons import LESSONS
-from ....core.params import Params
-from ...address import link
+from ...server.address import link
 from . import stages
 from .live import dial_control, live_plot, slot, stores
 

@@ -5,11 +5,11 @@ from typing import Any
 
 from dash import Dash, html
 
-from ....core.jobs.queue import Queue
-from ....core.jobs.view import View
+from ....core.base.params import Params
 from ....core.learn.lessons import LESSONS
-from ....core.params import Params
-from ...address import link
+from ...server.address import link
+from ...server.queue import Queue
+from ...server.view import View
 from ..page import Page
 from . import lesson, live, paper, playground, stages, takeaway
 

@@ -6,16 +6,16 @@ from typing import Any
 import pandas as pd
 from dash import html
 
-from ....core.atlas import atlas
+from ....core.base.params import Params
 from ....core.learn.presets import COMPONENT_PAIRS, PRESETS, Preset
-from ....core.params import Params
 from ....core.reference import paper
+from ....core.reference.placing import atlas
 from ....core.reference.projection import COMPONENTS, projection
-from ...address import link
 from ...figures.histograms import histograms_figure
 from ...figures.journeys import backdrop, enlarged, study_map
 from ...figures.maps import map_figure
 from ...figures.theme import Figure
+from ...server.address import link
 from ...widgets.frame import card, plot_frame
 from ...widgets.tables import plain_table
 from .scenes import CROPPED

@@ -6,16 +6,16 @@ from functools import cache
 
 from dash import html
 
+from ....core.base.params import Params
 from ....core.learn.notes import NOTES
 from ....core.learn.recipe import DIALS, Recipe
 from ....core.learn.shapes import SHAPES
 from ....core.learn.solved import solve
 from ....core.learn.strokes import BRUSH_RADIUS, MAX_LENGTH, TOOLS
 from ....core.measures.catalogue import CATALOGUE, PAPER
-from ....core.params import Params
-from ...address import link
 from ...figures.journeys import backdrop
 from ...figures.thumbnail import thumbnail
+from ...server.address import link
 from ...widgets.frame import card
 from .live import Frame, attributes, choices, control_id, dial_control, live_plot, slot, stores
 from .scenes import MAP_HELP, MAP_TITLE, SCENE_HELP, brief, scene, star_with_trail

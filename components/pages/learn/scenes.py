@@ -1,10 +1,10 @@
 """One playground problem as a plot, a star on the map and a sentence, for the playground and the lessons."""
 
+from ....core.base.wording import number
 from ....core.learn.layers import Overlay
 from ....core.learn.overlays import OVERLAYS
 from ....core.learn.recipe import Recipe, Sample
 from ....core.learn.solved import solve
-from ....core.wording import number
 from ...figures.journeys import star
 from ...figures.scene import scene_figure
 from ...figures.theme import Figure

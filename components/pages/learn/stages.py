@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from ....core.base.params import Params
 from ....core.classifiers.selection import choose
 from ....core.learn import studies
 from ....core.learn.contest import CONTEST_ROWS, contest
@@ -12,7 +13,6 @@ from ....core.learn.exclusive_or import race
 from ....core.learn.lesson import Contest, IrisPairs, Journey, Race, Sandbox, Scene, Stage
 from ....core.learn.solved import solve
 from ....core.measures.catalogue import PAPER
-from ....core.params import Params
 from ...figures import journeys
 from ...figures.theme import BLUE, ORANGE, Figure, as_text
 from ...figures.trade_off import trade_off_figure

@@ -5,13 +5,13 @@ from typing import Any
 
 from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, no_update
 
-from ....core.errors import InputError
-from ....core.export.cells import to_csv
-from ....core.jobs.queue import Queue
-from ....core.jobs.view import View
+from ....core.base.cells import to_csv
+from ....core.base.errors import InputError
+from ....core.base.params import Params
 from ....core.learn.recipe import Recipe
-from ....core.params import Params
-from ...address import ADDRESS, navigate
+from ...server.address import ADDRESS, navigate
+from ...server.queue import Queue
+from ...server.view import View
 from ...widgets.tables import csv_download
 from .live import control_id
 

@@ -3,18 +3,42 @@
 from collections.abc import Callable
 from pathlib import PurePath
 from typing import Any
+from urllib.parse import urlencode
 
 from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, no_update
 from werkzeug.utils import secure_filename
 
-from ....core.export.cells import to_latex
-from ....core.export.profiles import profile_csv, profile_json
-from ....core.jobs.queue import Queue
-from ....core.jobs.view import View
-from ....core.profile import Profile
-from ...address import ADDRESS
-from ...report.of_view import report_of
+from ....core.base.cells import to_latex
+from ....core.batch.results import profile_csv, profile_json
+from ....core.measures.profile import Profile
+from ...report.document import Compared, Contents, render
+from ...server.address import ADDRESS
+from ...server.comparing import latest_request
+from ...server.queue import Queue
+from ...server.view import View
 from ...widgets.frame import card
+
+# These parameters hold the tokens of uploads, and a token opens the data to whoever has it.
+_SECRET = ("data", "focus")
+
+
+def report_of(view: View) -> str:
+    upload, measured = view.current.upload, view.current.measured
+    checksum = None if upload.is_example else upload.content
+    return render(
+        Contents(
+            upload.name, checksum, upload.choices, measured, view.pair_position, view.chance, _compared(view)
+        )
+    )
+
+
+def _compared(view: View) -> Compared | None:
+    request = latest_request(view)
+    if request.comparison is None:
+        return None
+    query = {name: value for name, value in request.params.values.items() if name not in _SECRET}
+    return Compared(request.comparison, request.settings, f"/compare?{urlencode(query, doseq=True)}")
+
 
 FILE = "overview-file"
 

@@ -5,15 +5,15 @@ from typing import Any
 import pandas as pd
 from dash import Dash, Input, Output, State, html
 
-from ....core.jobs.queue import Queue
-from ....core.jobs.view import View
+from ....core.base.params import Params
+from ....core.base.wording import number, pair_name
 from ....core.measures.catalogue import CATALOGUE, PAPER
-from ....core.params import Params
-from ....core.summary import HARDEST_RULE, hardness_order, summaries
-from ....core.wording import number, pair_name
-from ...address import ADDRESS, link, remember
+from ....core.measures.summary import HARDEST_RULE, hardness_order, summaries
 from ...figures.heat_map import heat_map
 from ...figures.theme import Figure
+from ...server.address import ADDRESS, link, remember
+from ...server.queue import Queue
+from ...server.view import View
 from ...widgets.controls import dropdown, measure_options
 from ...widgets.frame import card, plot_frame
 from ...widgets.tables import plain_table

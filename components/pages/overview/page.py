@@ -4,12 +4,12 @@ from typing import Any
 
 from dash import Dash, Input, State, html
 
-from ....core.atlas import OWN
-from ....core.jobs.queue import Queue
-from ....core.jobs.view import View
-from ...address import ADDRESS, link, navigate
+from ....core.reference.placing import OWN
 from ...figures.maps import map_figure
 from ...figures.points import clicked_problem
+from ...server.address import ADDRESS, link, navigate
+from ...server.queue import Queue
+from ...server.view import View
 from ...widgets.frame import plot_frame
 from ..page import Page
 from . import downloads, many_classes

@@ -5,12 +5,12 @@ import math
 import pandas as pd
 from dash import html
 
-from ....core.jobs.view import View
+from ....core.base.wording import number, pair_name, percent
 from ....core.measures.catalogue import CATALOGUE, PAPER
 from ....core.reference.placing import nearest, percentiles
-from ....core.wording import number, pair_name, percent
 from ...figures.profile import profile_figure
 from ...figures.theme import KINDS
+from ...server.view import View
 from ...widgets.frame import card, plot_frame
 from ...widgets.tables import plain_table
 

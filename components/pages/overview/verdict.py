@@ -4,10 +4,10 @@ from typing import Any
 
 from dash import html
 
-from ....core.jobs.view import View
-from ....core.summary import hardness_order
-from ....core.wording import duration, pair_name
-from ...address import link
+from ....core.base.wording import duration, pair_name
+from ....core.measures.summary import hardness_order
+from ...server.address import link
+from ...server.view import View
 from ...widgets.frame import card
 from ...widgets.notices import notice_list
 from ...widgets.pair_picker import pair_picker

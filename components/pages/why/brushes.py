@@ -4,7 +4,7 @@ import hashlib
 import json
 from typing import Any
 
-from ....core.jobs.view import View
+from ...server.view import View
 
 
 def checked(positions: Any) -> list[int] | None:

@@ -6,9 +6,9 @@ import pandas as pd
 from dash import html
 
 from ....core.explain.chance import SIGNIFICANT, Chance
-from ....core.jobs.view import View
 from ...figures.moves import arrow_map
 from ...figures.stability import shuffle_histograms
+from ...server.view import View
 from ...widgets.frame import card, plot_frame
 from .common import map_frame, once_answered, side_by_side
 from .tasks import job_for

@@ -6,13 +6,13 @@ from typing import Any
 import pandas as pd
 from dash import html
 
-from ....core.errors import InputError
-from ....core.jobs.job import Job
-from ....core.jobs.view import View
+from ....core.base.errors import InputError
+from ....core.base.wording import number
 from ....core.measures.catalogue import CATALOGUE, PAPER
-from ....core.wording import number
-from ...address import link
 from ...figures.theme import Figure
+from ...server.address import link
+from ...server.job import Job
+from ...server.view import View
 from ...widgets.frame import ZOOMS, plot_frame
 from ...widgets.job_panel import JobPanel
 from ...widgets.notices import notice_list

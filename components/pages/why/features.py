@@ -4,11 +4,11 @@ from typing import Any
 
 from dash import Dash, Input, Output, State, dcc, html, no_update
 
-from ....core.jobs.queue import Queue
-from ....core.jobs.view import View
-from ...address import ADDRESS
 from ...figures.class_histograms import class_histograms
 from ...figures.theme import CLASSES, Figure
+from ...server.address import ADDRESS
+from ...server.queue import Queue
+from ...server.view import View
 from ...widgets.frame import card, plot_frame
 from ...widgets.tables import csv_download, grid
 from .common import answered, once_answered, pair_of

@@ -4,10 +4,10 @@ from typing import Any
 
 from dash import Dash, Input, html
 
-from ....core.jobs.queue import Queue
-from ....core.jobs.view import View
-from ....core.wording import pair_name
-from ...address import link
+from ....core.base.wording import pair_name
+from ...server.address import link
+from ...server.queue import Queue
+from ...server.view import View
 from ...widgets.pair_picker import pair_picker
 from ..page import Page
 from . import chance, features, rows, search, stability, subproblems, what_if

@@ -5,12 +5,12 @@ from typing import Any
 import pandas as pd
 from dash import html
 
-from ....core.columns import read_column
-from ....core.jobs.job import Source
-from ....core.jobs.view import View
-from ....core.params import Params
+from ....core.base.params import Params
+from ....core.data.encoding import read_column
 from ...figures.data_view import data_view, plane_line
 from ...figures.theme import Figure
+from ...server.job import Source
+from ...server.view import View
 from ...widgets.controls import dropdown, segments
 from ...widgets.frame import BRUSHES, ZOOMS, plot_frame
 from .common import pair_of

@@ -5,11 +5,11 @@ from typing import Any
 import pandas as pd
 from dash import Dash, Input, Output, State, ctx, dcc, html, no_update
 
-from ....core.jobs.queue import Queue
-from ....core.jobs.view import View
-from ....core.params import Params
-from ...address import ADDRESS, navigate, remember
+from ....core.base.params import Params
 from ...figures.theme import Figure
+from ...server.address import ADDRESS, navigate, remember
+from ...server.queue import Queue
+from ...server.view import View
 from ...widgets.frame import card
 from ...widgets.tables import csv_download, grid, grid_rows
 from . import brushes, row_plot

@@ -5,10 +5,10 @@ from typing import Any
 import pandas as pd
 from dash import html
 
-from ....core.jobs.view import View
-from ....core.wording import percent
-from ...address import link
+from ....core.base.wording import percent
 from ...figures.stability import search_errors
+from ...server.address import link
+from ...server.view import View
 from ...widgets.frame import card, plot_frame
 from ...widgets.tables import plain_table
 from .common import once_answered, pair_of

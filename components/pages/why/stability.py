@@ -5,13 +5,13 @@ from typing import Any
 import pandas as pd
 from dash import html
 
-from ....core.atlas import OWN
+from ....core.base.wording import number
 from ....core.explain.stability import middle_range
-from ....core.jobs.view import View
 from ....core.measures.catalogue import CATALOGUE, PAPER
-from ....core.wording import number
+from ....core.reference.placing import OWN
 from ...figures.moves import cloud_map
 from ...figures.stability import size_curves, spread_profile
+from ...server.view import View
 from ...widgets.frame import plot_frame
 from ...widgets.notices import callout
 from .common import map_frame, once_answered, whole_problem

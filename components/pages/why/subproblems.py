@@ -6,16 +6,16 @@ from typing import Any
 import pandas as pd
 from dash import ALL, Dash, Input, State, ctx, html
 
+from ....core.base.params import Params
+from ....core.base.wording import pair_name, percent
 from ....core.explain.branches import MAX_DEPTH
-from ....core.jobs.job import Source
-from ....core.jobs.queue import Queue
-from ....core.jobs.store import Upload
-from ....core.jobs.view import View
-from ....core.params import Params
 from ....core.reading.choices import Choices
-from ....core.wording import pair_name, percent
-from ...address import ADDRESS, drive, navigate
 from ...figures.moves import branch_map
+from ...server.address import ADDRESS, drive, navigate
+from ...server.job import Source
+from ...server.queue import Queue
+from ...server.store import Upload
+from ...server.view import View
 from ...widgets.controls import segments
 from ...widgets.frame import card
 from ...widgets.tables import plain_table

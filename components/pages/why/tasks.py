@@ -7,7 +7,10 @@ from typing import Any
 
 import pandas as pd
 
-from ....core.errors import InputError
+from ....core.base.errors import InputError
+from ....core.base.notices import Notice
+from ....core.base.progress import Progress, within
+from ....core.data.dataset import Dataset
 from ....core.explain import stability
 from ....core.explain.branches import subproblems
 from ....core.explain.chance import against_chance
@@ -17,11 +20,8 @@ from ....core.explain.search import search_features
 from ....core.explain.subject import Subject, make_subject
 from ....core.explain.views import view
 from ....core.explain.what_if import Change, what_if
-from ....core.jobs.job import Job, Source
-from ....core.jobs.view import View
-from ....core.notices import Notice
-from ....core.progress import Progress, within
-from ....core.reading.dataset import Dataset
+from ...server.job import Job, Source
+from ...server.view import View
 
 Levels = dict[str, tuple[str, ...]]
 

@@ -6,13 +6,13 @@ from typing import Any
 import pandas as pd
 from dash import Dash, Input, Output, State, html
 
+from ....core.base.params import Params
+from ....core.base.wording import percent
 from ....core.explain.what_if import Change
-from ....core.jobs.queue import Queue
-from ....core.jobs.view import View
-from ....core.params import Params
-from ....core.wording import percent
-from ...address import ADDRESS
 from ...figures.moves import arrow_map
+from ...server.address import ADDRESS
+from ...server.queue import Queue
+from ...server.view import View
 from ...widgets.frame import card
 from . import what_if_form as form
 from .common import answered, map_frame, once_answered, side_by_side, whole_problem

@@ -5,12 +5,12 @@ from typing import Any
 
 from dash import dcc, html
 
+from ....core.base.options import SCALES
+from ....core.base.params import Params
+from ....core.base.wording import number
 from ....core.explain.what_if import Change
-from ....core.jobs.view import View
-from ....core.options import SCALES
-from ....core.params import Params
-from ....core.wording import number
-from ...address import link
+from ...server.address import link
+from ...server.view import View
 from ...widgets.controls import dropdown, field, segments
 from ...widgets.frame import card
 from . import brushes

@@ -1,0 +1,44 @@
+"""The `separatrix` command."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from ..core.base.errors import InputError
+from ..core.base.version import VERSION
+
+# Each is a module of this package with a `command`; they import the heavy modules late.
+SUBCOMMANDS = ("compare", "measure", "reference", "report", "serve")
+
+
+class Separatrix(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(SUBCOMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in SUBCOMMANDS:
+            return None
+        command: click.Command = import_module(f".{cmd_name}", __package__).command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=Separatrix, invoke_without_command=True)
+@click.version_option(VERSION)
+@click.pass_context
+def main(context: click.Context) -> None:
+    """How hard is your classification problem, why, and which classifier is enough?
+
+    Without a command, opens the dashboard.
+    """
+    if context.invoked_subcommand is None:
+        from .serve import command as serve
+
+        with serve.make_context("serve", [], parent=context) as plain:
+            serve.invoke(plain)

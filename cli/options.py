@@ -1,0 +1,120 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..core.base.options import CATEGORY_CODINGS, SCALES
+from ..core.reading.choices import MEGABYTE, ROLES, SEPARATORS, Choices, Limits
+
+Command = Callable[..., Any]
+EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+_DEFAULTS = Limits()
+
+
+def _roles(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    roles = {name: role for name, _, role in (pair.rpartition("=") for pair in given)}
+    if "" in roles or not set(roles.values()) <= set(ROLES):
+        raise click.BadParameter(f"write COLUMN=ROLE, where ROLE is one of {', '.join(ROLES)}.")
+    return roles
+
+
+def _split(_context: click.Context, _option: click.Parameter, given: str | None) -> float | str | None:
+    try:
+        return given if given in (None, "median") else float(str(given))
+    except ValueError:
+        raise click.BadParameter("give a number or the word median.") from None
+
+
+def _limit(flag: str, default: int, meaning: str) -> Callable[[Command], Command]:
+    return click.option(flag, type=click.IntRange(min=1), default=default, show_default=True, help=meaning)
+
+
+_CHOICES = {
+    "label": click.option("--label", metavar="COLUMN", help="The column of classes: a name, first or last."),
+    "ignore": click.option(
+        "--ignore", metavar="COLUMN", multiple=True, help="Columns to leave out; repeat it or use commas."
+    ),
+    "roles": click.option(
+        "--role",
+        "roles",
+        metavar="COLUMN=ROLE",
+        multiple=True,
+        callback=_roles,
+        help=f"Overrule a guess: {', '.join(ROLES)}.",
+    ),
+    "classes": click.option(
+        "--classes", metavar="CLASS", multiple=True, help="Keep only these classes; repeat it or use commas."
+    ),
+    "split": click.option(
+        "--split", metavar="NUMBER|median", callback=_split, help="Cut a numeric label into two classes."
+    ),
+    "header": click.option("--header/--no-header", default=None, help="Whether a row names the columns."),
+    "skip": click.option("--skip", type=click.IntRange(min=0), help="Lines to skip above the table."),
+    "separator": click.option("--separator", help=f"{', '.join(SEPARATORS)} or one character."),
+    "decimal": click.option("--decimal", metavar="point|comma", help="The decimal mark."),
+    "encoding": click.option("--encoding", help="The text's encoding, such as cp1250."),
+    "sheet": click.option("--sheet", help="The sheet of a workbook."),
+}
+_LIMITS = (
+    _limit("--max-megabytes", _DEFAULTS.max_bytes // MEGABYTE, "Largest file, also after unpacking."),
+    _limit("--max-columns", _DEFAULTS.max_columns, "Most columns."),
+    _limit("--max-classes", _DEFAULTS.max_classes, "Most classes."),
+)
+_MEASURING = (
+    click.option(
+        "--scale",
+        type=click.Choice(SCALES),
+        default="none",
+        show_default=True,
+        help="Rescale each feature first.",
+    ),
+    click.option(
+        "--categories",
+        type=click.Choice(CATEGORY_CODINGS),
+        default="codes",
+        show_default=True,
+        help="How categories become numbers.",
+    ),
+    click.option(
+        "--seed", type=click.IntRange(0, 2**32 - 1), default=0, show_default=True, help="Seed of all draws."
+    ),
+    click.option(
+        "--max-rows", type=click.IntRange(min=2), help="Measure a seeded sample of any larger pair."
+    ),
+)
+
+
+def _with_options(command: Command, *options: Callable[[Command], Command]) -> Command:
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def limit_options(command: Command) -> Command:
+    """Pass `limits` to the command."""
+
+    @wraps(command)
+    def with_limits(*args: Any, max_megabytes: int, max_columns: int, max_classes: int, **rest: Any) -> Any:
+        return command(*args, limits=Limits(max_megabytes * MEGABYTE, max_columns, max_classes), **rest)
+
+    return _with_options(with_limits, *_LIMITS)
+
+
+def reading_options(command: Command) -> Command:
+    """Pass `choices` and `limits` to the command."""
+
+    @wraps(command)
+    def with_choices(*args: Any, **given: Any) -> Any:
+        choices = Choices(**{name: given.pop(name) for name in _CHOICES})
+        return command(*args, choices=choices, **given)
+
+    return _with_options(limit_options(with_choices), *_CHOICES.values())
+
+
+def measuring_options(command: Command) -> Command:
+    """Pass `scale`, `categories`, `seed` and `max_rows` to the command."""
+    return _with_options(command, *_MEASURING)

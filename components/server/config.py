@@ -1,0 +1,32 @@
+"""What the person who runs a server may set."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from ...core.base.threads import thread_count
+from ...core.reading.choices import Limits
+
+CORES = thread_count()
+
+
+@dataclass(frozen=True)
+class Config:
+    host: str = "127.0.0.1"
+    allow_host: tuple[str, ...] = ()
+    prefix: str = "/"
+    cache_dir: Path = field(default_factory=lambda: user_cache_path("separatrix"))
+    keep_hours: float = 24
+    cache_megabytes: int = 5000
+    workers: int = min(CORES, max(2, CORES // 4))
+    queue_size: int = 60
+    job_minutes: float = 60
+    job_megabytes: int = 4000
+    sample_rows: int = 50_000
+    limits: Limits = field(default_factory=Limits)
+
+    @property
+    def threads_per_job(self) -> int:
+        # Matrix kernels spin while they wait, so more threads than cores is far slower than fewer.
+        return max(1, CORES // self.workers)

@@ -1,0 +1,173 @@
+"""A bounded queue of jobs, and what can be said about each."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any, Literal
+
+from ...core.base.errors import InputError
+from ...core.base.progress import Progress, silent
+from .job import Job, Source
+from .process import FAILED, supervise
+from .store import GONE, Store
+
+Runner = Callable[[Job, Store, Progress], None]
+
+INTERRUPTED = "The server stopped while this was under way."
+EVICTED = "The result is no longer stored."
+CANCELLED = "Cancelled."
+QUEUE_FULL = "The server is busy and its queue is full; try again in a minute."
+
+
+@dataclass(frozen=True)
+class Status:
+    state: Literal["new", "waiting", "running", "done", "stopped"]
+    message: str = ""
+    done: float = 0.0
+    seconds_left: float | None = None
+
+
+@dataclass
+class _Entry:
+    job: Job
+    status: Status = field(default_factory=lambda: Status("waiting"))
+    stop: threading.Event = field(default_factory=threading.Event)
+    ended: threading.Event = field(default_factory=threading.Event)
+    first_move: tuple[float, float] = (0.0, 0.0)
+
+    def advance(self, step: str, done: float) -> None:
+        """Notes progress. The time left is judged by the pace since the work first moved."""
+        now, left = time.monotonic(), None
+        if self.status.done == 0:
+            self.first_move = (now, done)
+        began, done_then = self.first_move
+        if now - began > 1 and done > done_then:
+            left = (now - began) * (1 - done) / (done - done_then)
+        self.status = Status("running", step, done, left)
+
+
+class Queue:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._entries: dict[str, _Entry] = {}
+        # Reasons that are not on disk: a full queue, and failures that a full disk would not take.
+        self._stopped: dict[str, str] = {}
+        self._lock = threading.RLock()
+        self._workers = ThreadPoolExecutor(store.config.workers, thread_name_prefix="job")
+
+    def offer(self, job: Job) -> str:
+        """Makes a job known, without starting it, and returns the ticket that starts it."""
+        key = _job_key(job.ticket)
+        if key not in self.store:
+            self.store.keep(key, job, job.upload)
+        return job.ticket
+
+    def start(self, ticket: str, runner: Runner, again: bool = False) -> None:
+        """Queues the job, unless it is under way, done, or was stopped and is not asked for again."""
+        with self._lock:
+            state = self.status(ticket).state
+            if not (state == "new" or (state == "stopped" and again)) or not (job := self._job(ticket)):
+                return
+            waiting = len(self._entries) - self.store.config.workers
+            if waiting >= self.store.config.queue_size:
+                self._stopped[ticket] = QUEUE_FULL
+                return
+            self._stopped.pop(ticket, None)
+            # Replaced when the job ends, so it is what remains if the server dies before then.
+            self._note(job, INTERRUPTED)
+            self._entries[ticket] = entry = _Entry(job)
+            self._workers.submit(self._work, entry, runner)
+
+    def status(self, ticket: str) -> Status:
+        with self._lock:
+            if entry := self._entries.get(ticket):
+                if entry.status.state == "running":
+                    return entry.status
+                line = [each for each in self._entries.values() if each.status.state == "waiting"]
+                place = next(at for at, each in enumerate(line, 1) if each is entry)
+                return replace(entry.status, message=f"Waiting: number {place} in the queue")
+            job = self._job(ticket)
+            if job is None:
+                return Status("stopped", GONE)
+            if job.result_key in self.store:
+                return Status("done", done=1.0)
+            reason = self._stopped.get(ticket) or self.store.get(_note_key(ticket))
+            return Status("stopped", reason) if reason else Status("new")
+
+    def wait(self, ticket: str, seconds: float) -> None:
+        """Returns as soon as the job has ended, so that a poll reports it without delay."""
+        if entry := self._entries.get(ticket):
+            entry.ended.wait(seconds)
+
+    def result(self, job: Job) -> Any:
+        """The job's result, or None if there is none yet."""
+        return self.store.get(job.result_key)
+
+    def run_here(self, job: Job) -> Any:
+        """For work too small to be worth a process."""
+        source = Source(self.store, job.upload)
+        return source.cached(job.result_key, lambda: job.task(source, silent, **job.arguments))
+
+    def cancel(self, ticket: str) -> None:
+        with self._lock:
+            if entry := self._entries.get(ticket):
+                entry.stop.set()
+                self._end(entry, CANCELLED)
+
+    def cancel_all_of(self, file: str) -> None:
+        with self._lock:
+            for ticket in [t for t, entry in self._entries.items() if entry.job.upload.file == file]:
+                self.cancel(ticket)
+
+    def close(self) -> None:
+        """Kills every job. Each keeps its note that the server stopped."""
+        with self._lock:
+            for entry in self._entries.values():
+                entry.stop.set()
+        self._workers.shutdown(cancel_futures=True)
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def _work(self, entry: _Entry, runner: Runner) -> None:
+        if entry.stop.is_set():
+            return
+        with self._lock:
+            entry.advance("Starting", 0.0)
+        try:
+            work = partial(runner, entry.job, self.store)
+            failure = supervise(work, self.store.config, entry.advance, entry.stop)
+        except Exception:
+            logging.getLogger(__name__).exception("A job could not be started")
+            failure = FAILED
+        with self._lock:
+            if not entry.stop.is_set():
+                self._end(entry, failure or EVICTED)
+
+    def _end(self, entry: _Entry, reason: str) -> None:
+        """The reason is shown only if the job has no result."""
+        self._note(entry.job, reason)
+        del self._entries[entry.job.ticket]
+        entry.ended.set()
+
+    def _note(self, job: Job, reason: str) -> None:
+        try:
+            self.store.keep(_note_key(job.ticket), reason, job.upload)
+        except InputError:
+            self._stopped[job.ticket] = reason
+
+    def _job(self, ticket: str) -> Job | None:
+        job: Job | None = self.store.get(_job_key(ticket))
+        return job
+
+
+def _job_key(ticket: str) -> str:
+    return f"job:{ticket}"
+
+
+def _note_key(ticket: str) -> str:
+    return f"note:{ticket}"

@@ -1,0 +1,174 @@
+"""Uploads and results on disk, reached by tokens and gone after a while."""
+
+import hashlib
+import secrets
+import shutil
+import sqlite3
+import time
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field, replace
+from errno import EDQUOT, ENOSPC
+from pathlib import Path
+from typing import IO, Any
+
+from diskcache import Cache
+
+from ...core.base.errors import InputError
+from ...core.batch.saved import START_BYTES, holds_results
+from ...core.data.examples import EXAMPLES, example_file
+from ...core.reading.choices import MEGABYTE, Choices
+from .config import Config
+
+# Uploads leave this much of the disk free, so that the jobs under way can still save their results.
+RESERVE_BYTES = 50 * MEGABYTE
+LONGEST_NAME = 80
+GONE = "This upload has expired or was deleted; drop the file again."
+DISK_FULL = "The server's disk is full; delete an upload, or try again later."
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file and one way of reading it. Other choices give another token, so Back undoes a change."""
+
+    token: str
+    name: str
+    content: str
+    file: str
+    size: int = 0
+    expires: float | None = None
+    holds_results: bool = False
+    choices: Choices = field(default_factory=Choices)
+
+    @property
+    def is_example(self) -> bool:
+        return self.file in EXAMPLES
+
+
+def example_upload(name: str) -> Upload:
+    return Upload(name, EXAMPLES[name].title, content=name, file=name)
+
+
+@contextmanager
+def reporting_full_disk() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (ENOSPC, EDQUOT):
+            raise InputError(DISK_FULL) from error
+        raise
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+            raise InputError(DISK_FULL) from error
+        raise
+
+
+class _Hashing:
+    """A stream that is hashed and counted as it is read, and whose start is kept."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self.stream, self.hash, self.size = stream, hashlib.sha256(), 0
+        self.start = b""
+
+    def read(self, size: int) -> bytes:
+        chunk = self.stream.read(size)
+        self.start += chunk[: START_BYTES - len(self.start)]
+        self.hash.update(chunk)
+        self.size += len(chunk)
+        return chunk
+
+
+class Store:
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        # A folder of its own, since tidying removes every file that the cache does not know.
+        self.folder = config.cache_dir / "separatrix-store"
+        self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+        self.cache = Cache(
+            self.folder,
+            size_limit=config.cache_megabytes * MEGABYTE,
+            tag_index=True,
+            cull_limit=1,
+            # Every value in a file: what is deleted from the database lingers in its log.
+            disk_min_file_size=0,
+        )
+
+    def add(self, name: str, stream: IO[bytes], size: int) -> Upload:
+        self.config.limits.check_bytes(size)
+        if size > self.config.cache_megabytes * MEGABYTE / 2:
+            raise InputError(
+                f"This file would fill the {self.config.cache_megabytes:,} MB that this server stores."
+            )
+        if shutil.disk_usage(self.folder).free < size + RESERVE_BYTES:
+            raise InputError(DISK_FULL)
+        token, hashing, seconds = _new_token(), _Hashing(stream), self.config.keep_hours * 3600
+        with reporting_full_disk():
+            self.cache.set(f"file:{token}", hashing, read=True, expire=seconds, tag=token)
+        name = "".join(filter(str.isprintable, name))[:LONGEST_NAME].strip() or "Untitled"
+        content, expires = hashing.hash.hexdigest(), time.time() + seconds
+        return self._record(
+            Upload(token, name, content, token, hashing.size, expires, holds_results(hashing.start))
+        )
+
+    def revise(self, upload: Upload, choices: Choices) -> Upload:
+        """The same file under a new token, to be read with other choices."""
+        return self._record(replace(upload, token=_new_token(), choices=choices))
+
+    def find(self, token: str) -> Upload | None:
+        if token in EXAMPLES:
+            return example_upload(token)
+        record = self.cache.get(f"upload:{token}")
+        if record is None or not (record["file"] in EXAMPLES or f"file:{record['file']}" in self.cache):
+            return None
+        return Upload(**record | {"choices": Choices.from_dict(record["choices"])})
+
+    def source(self, upload: Upload) -> Path | bytes:
+        """What to give the reader."""
+        if upload.is_example:
+            return example_file(upload.file)
+        handle = self.cache.get(f"file:{upload.file}", read=True)
+        if handle is None:
+            raise InputError(GONE)
+        with handle:
+            return Path(handle.name)
+
+    def delete(self, upload: Upload) -> None:
+        """Removes the file, every way of reading it, and all that was computed from its content."""
+        if not upload.is_example:
+            self.cache.evict(upload.file)
+            self.cache.evict(upload.content)
+
+    def keep(self, key: str, value: Any, upload: Upload) -> None:
+        """Stores something derived from an upload, for no longer than the upload itself."""
+        self._set(key, value, upload, tag=upload.content)
+
+    def get(self, key: str) -> Any:
+        return self.cache.get(key)
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.cache
+
+    def sweep(self) -> None:
+        """Removes what is past its age, then the oldest entries while the store is past its size."""
+        self.cache.cull()
+
+    def tidy(self) -> None:
+        """Removes the half-written files that a killed process leaves."""
+        with warnings.catch_warnings(action="ignore"):
+            self.cache.check(fix=True)
+
+    def _record(self, upload: Upload) -> Upload:
+        # Plain values, so that a later version can read them whatever became of the classes.
+        record = asdict(upload) | {"choices": upload.choices.to_dict()}
+        self._set(f"upload:{upload.token}", record, upload, tag=upload.file)
+        return upload
+
+    def _set(self, key: str, value: Any, upload: Upload, tag: str) -> None:
+        seconds = upload.expires - time.time() if upload.expires else self.config.keep_hours * 3600
+        with reporting_full_disk():
+            self.cache.set(key, value, expire=seconds, tag=tag)
+
+
+def _new_token() -> str:
+    return secrets.token_urlsafe(16)

@@ -1,0 +1,131 @@
+"""Read saved results back, whoever made or edited them."""
+
+import codecs
+import csv
+import io
+import json
+import re
+from typing import Any
+
+import pandas as pd
+
+from ..base.cells import unguarded
+from ..base.errors import InputError
+from ..base.options import SCALES
+from ..measures.catalogue import CATALOGUE
+from .results import ERROR_MARK, FACTS, FORMAT_NAME, FORMAT_VERSION
+
+MAX_PROBLEMS = 50_000
+# This many of a file's first bytes tell whether it holds results.
+START_BYTES = 1024
+
+_TEXT = ["file", "class_a", "class_b"]
+_CSV_START = re.compile(rb'"?file"?([,;\t])' + rb"\1".join(b'"?%b"?' % name.encode() for name in FACTS))
+_JSON_START = re.compile(rb'\s*\{\s*"format"\s*:\s*"%b"' % FORMAT_NAME.encode())
+_TRUTH = {"true": True, "false": False}
+_ROUNDING = 1e-9
+
+Rows = list[dict[str, Any]]
+
+
+def holds_results(start: bytes) -> bool:
+    start = start.removeprefix(codecs.BOM_UTF8)
+    return bool(_CSV_START.match(start) or _JSON_START.match(start))
+
+
+def read_results(content: bytes) -> pd.DataFrame | None:
+    """`file` and the columns of `profile.pairs`, or None if the content is not a table of results.
+
+    Its `attrs` hold the `scale`, the `errors` of files that failed, and how many pairs were `sampled`.
+    """
+    if not holds_results(content[:START_BYTES]):
+        return None
+    try:
+        text = content.decode("utf-8-sig")
+        rows = _json_rows(text) if text.lstrip().startswith("{") else _csv_rows(text)
+        return _table(rows)
+    except InputError:
+        raise
+    except UnicodeDecodeError:
+        raise InputError("These results are not in UTF-8; save them as CSV UTF-8.") from None
+    except (ValueError, TypeError, KeyError, OverflowError, RecursionError, csv.Error) as error:
+        raise InputError("These results are damaged or cut short; run the command again.") from error
+
+
+def _check_size(problems: int) -> None:
+    if problems > MAX_PROBLEMS:
+        raise InputError(f"These results hold more than the limit of {MAX_PROBLEMS:,} problems.")
+
+
+def _json_rows(text: str) -> Rows:
+    saved = json.loads(text)
+    if saved["version"] > FORMAT_VERSION:
+        raise InputError("These results were saved in a newer format; upgrade Separatrix to open them.")
+    rows: Rows = []
+    for entry in saved["files"]:
+        if "error" in entry:
+            rows.append({"file": entry["file"], "error": entry["error"]})
+            continue
+        about, counts = {"file": entry["file"], "scale": saved["settings"]["scale"]}, entry["class_counts"]
+        rows += [
+            {**p, **about, "all_rows": counts[p["class_a"]] + counts[p["class_b"]]} for p in entry["pairs"]
+        ]
+        _check_size(len(rows))
+    return rows
+
+
+def _csv_rows(text: str) -> Rows:
+    lines = csv.reader(io.StringIO(text, newline=""), delimiter=re.findall(r"[,;\t]", text[:8])[0])
+    header = next(lines)
+    rows: Rows = []
+    # Tables that were joined end to end repeat their header.
+    for cells in (line for line in lines if any(line) and line != header):
+        if len(cells) != len(header):
+            raise InputError(f"Line {lines.line_num} of these results does not have the header's columns.")
+        row = {
+            name: unguarded(cell) if name in _TEXT else cell.replace(",", ".") or None
+            for name, cell in zip(header, cells, strict=True)
+        }
+        failed = row["rows"] is None and str(row["class_a"]).startswith(ERROR_MARK)
+        rows.append({"file": row["file"], "error": str(row["class_a"])[len(ERROR_MARK) :]} if failed else row)
+        _check_size(len(rows))
+    return rows
+
+
+def _table(rows: Rows) -> pd.DataFrame:
+    frame = pd.DataFrame([row for row in rows if "rows" in row])
+    if frame.empty:
+        raise InputError("These results hold no measured problem.")
+    scales = set(frame.get("scale", ["none"]))
+    if len(scales) > 1 or not scales <= set(SCALES):
+        raise InputError(f"These results must all have one scale: {', '.join(SCALES)}.")
+    measures = {name: _measure(frame[name], name) for name in frame.columns if name in CATALOGUE}
+    if not measures:
+        raise InputError("These results hold no measure.")
+    table = (
+        frame[_TEXT]
+        .astype(str)
+        .assign(
+            rows=frame["rows"].astype(int),
+            features=frame["features"].astype(int),
+            separable=[_TRUTH[str(cell).lower()] for cell in frame["separable"]],
+            **measures,
+        )
+    )
+    table.attrs = {
+        "scale": scales.pop(),
+        "errors": {str(row["file"]): str(row["error"]) for row in rows if "rows" not in row},
+        "sampled": int((frame.get("all_rows", table["rows"]).astype(int) > table["rows"]).sum()),
+    }
+    return table
+
+
+def _measure(cells: "pd.Series[Any]", name: str) -> "pd.Series[float]":
+    try:
+        values = cells.astype(float)
+    except ValueError:
+        raise InputError(f"The column {name} of these results holds something other than numbers.") from None
+    entry = CATALOGUE[name]
+    if not values.dropna().between(entry.low - _ROUNDING, entry.high + _ROUNDING).all():
+        raise InputError(f"The column {name} of these results holds a value that {name} cannot take.")
+    return values

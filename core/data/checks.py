@@ -1,0 +1,163 @@
+"""Warnings about data that would make the measures mislead."""
+
+import numpy as np
+
+from ..base.arrays import Floats, Ints
+from ..base.notices import Notice
+from ..base.wording import counted, listed, quoted
+from .encoding import Encoded
+
+SMALL_CLASS = 10
+IMBALANCE = 0.85
+DOMINANT_SHARE, DOMINANT_SPREAD = 0.5, 5
+_SCREENED_ROWS = 512
+
+
+def check(encoded: Encoded, scale: str) -> list[Notice]:
+    counts = np.bincount(encoded.labels, minlength=len(encoded.classes))
+    variances = encoded.matrix.var(axis=0)
+    found = [
+        _leak(encoded),
+        _few_rows(encoded, counts, int(np.count_nonzero(np.ptp(encoded.matrix, axis=0)))),
+        _small_classes(encoded, counts),
+        _imbalance(encoded, counts),
+        _dominant_feature(encoded, variances) if scale == "none" else None,
+        *_repeats(encoded),
+    ]
+    return [notice for notice in found if notice]
+
+
+def _small_classes(encoded: Encoded, counts: Ints) -> Notice | None:
+    small = [at for at in np.argsort(counts, kind="stable") if counts[at] < SMALL_CLASS]
+    if not small:
+        return None
+    names = listed(f"{quoted(encoded.classes[at])} ({counted(counts[at], 'row')})" for at in small)
+    return Notice(
+        "small-class",
+        "warning",
+        f"{'One class is' if len(small) == 1 else 'Some classes are'} too small to judge: {names}.",
+        "A pair with so few rows can look easy by luck; add rows or leave the class out (--classes).",
+    )
+
+
+def _imbalance(encoded: Encoded, counts: Ints) -> Notice | None:
+    large, small = counts.argmax(), counts.argmin()
+    share = counts[large] / (counts[large] + counts[small])
+    if share < IMBALANCE:
+        return None
+    score = f"{share:.0%}" if share < 0.99 else f"{np.floor(share * 1000) / 1000:.1%}"
+    return Notice(
+        "imbalance",
+        "warning",
+        f"With {counts[large]:,} rows of {quoted(encoded.classes[large])} against {counts[small]:,} of "
+        f"{quoted(encoded.classes[small])}, always guessing the larger class scores {score}.",
+        "Judge error rates against that score, not against a coin.",
+    )
+
+
+def _few_rows(encoded: Encoded, counts: Ints, features: int) -> Notice | None:
+    """Cover (1965): a plane can split d + 1 points in general position in every way, and 2(d + 1) in half."""
+    first, second = np.argsort(counts, kind="stable")[:2]
+    rows = int(counts[first] + counts[second])
+    if rows >= 2 * (features + 1):
+        return None
+    pair = f" in {quoted(encoded.classes[first])} and {quoted(encoded.classes[second])}" * (len(counts) > 2)
+    return Notice(
+        "few-rows",
+        "warning",
+        f"With {rows:,} rows{pair} for {counted(features, 'feature')}, "
+        f"{'any labelling is' if rows <= features + 1 else 'most labellings are'} linearly separable, "
+        "even at random.",
+        "Do not take separability for ease; add rows or use fewer features.",
+    )
+
+
+def _leak(encoded: Encoded) -> Notice | None:
+    """A feature that overlaps in a few rows overlaps in all of them, so a sample clears most features."""
+    matrix, labels = encoded.matrix, encoded.labels
+    step = len(labels) // _SCREENED_ROWS + 1
+    suspects = np.flatnonzero(_splits(matrix[::step], labels[::step]))
+    leaks = set(suspects[_splits(matrix[:, suspects], labels)])
+    leaks |= {
+        at
+        for at in np.flatnonzero(encoded.is_category)
+        if _determines(matrix[::step, at], labels[::step], 1) and _determines(matrix[:, at], labels, 5)
+    }
+    if not leaks:
+        return None
+    names = listed(quoted(encoded.features[at]) for at in sorted(leaks))
+    return Notice(
+        "possible-leak",
+        "warning",
+        f"{'The feature' if len(leaks) == 1 else 'Each of'} {names} separates the classes alone, "
+        "which may be a leak of the label.",
+        "Ignore it if it would not be known when predicting (--ignore).",
+    )
+
+
+def _splits(matrix: Floats, labels: Ints) -> np.ndarray:
+    """For each feature, whether no two classes' ranges meet."""
+    groups = [matrix[labels == label] for label in np.unique(labels)]
+    lows = np.sort([group.min(axis=0) for group in groups], axis=0)
+    highs = np.sort([group.max(axis=0) for group in groups], axis=0)
+    return np.asarray(np.all(highs[:-1] < lows[1:], axis=0))
+
+
+def _determines(codes: Floats, labels: Ints, rows_each: int) -> bool:
+    """Whether each category has one class, with enough rows a category for that to mean something."""
+    categories = codes.astype(np.intp)
+    label_of = np.zeros(categories.max() + 1, labels.dtype)
+    label_of[categories] = labels
+    is_pure = np.array_equal(label_of[categories], labels)
+    return is_pure and len(np.unique(categories)) * rows_each <= len(labels)
+
+
+def _dominant_feature(encoded: Encoded, variances: Floats) -> Notice | None:
+    varying = np.sort(variances[variances > 0])
+    if len(varying) < 2:
+        return None
+    share = varying[-1] / varying.sum()
+    if share < DOMINANT_SHARE or varying[-1] < DOMINANT_SPREAD**2 * np.median(varying[:-1]):
+        return None
+    return Notice(
+        "dominant-feature",
+        "warning",
+        f"The feature {quoted(encoded.features[variances.argmax()])} makes up {min(share, 0.99):.0%}"
+        f"{' or more' * bool(share > 0.99)} of the squared distances between rows.",
+        "Scale the features so that the others count too (--scale standard).",
+    )
+
+
+def _repeats(encoded: Encoded) -> list[Notice]:
+    groups, labels = _equal_rows(encoded.matrix), encoded.labels
+    keys = np.sort(groups * len(encoded.classes) + labels)
+    labelled = keys[np.diff(keys, prepend=-1) > 0]
+    labels_in_group = np.bincount(labelled // len(encoded.classes))
+    copies, conflicts = len(labels) - len(labelled), int(np.count_nonzero(labels_in_group[groups] > 1))
+    duplicates = Notice(
+        "duplicate-rows",
+        "warning" if copies >= len(labels) / 20 else "info",
+        f"{counted(copies, 'row repeats', 'rows repeat')} an earlier row, label included.",
+        "A copy is its original's nearest neighbour, which flatters the measures; remove accidental ones.",
+    )
+    clashes = Notice(
+        "conflicting-labels",
+        "warning",
+        f"{conflicts:,} rows have the same features as a row of another class.",
+        "No classifier can get them all right; check their labels or add a feature that tells them apart.",
+    )
+    return [duplicates] * bool(copies) + [clashes] * bool(conflicts)
+
+
+def _equal_rows(matrix: Floats) -> Ints:
+    """A number for each row that equal rows share. A hash brings them together; comparing confirms it."""
+    bits = (matrix + 0.0).view(np.uint64)  # Adding zero turns -0.0 into 0.0.
+    bits ^= bits >> np.uint64(32)
+    hashes = bits @ np.random.default_rng(0).integers(2**63, size=matrix.shape[1], dtype=np.uint64)
+    order = np.argsort(hashes)
+    tied = np.flatnonzero(np.diff(hashes[order]) == 0)
+    is_new = np.ones(len(order), bool)
+    is_new[tied + 1] = np.any(matrix[order[tied]] != matrix[order[tied + 1]], axis=1)
+    groups = np.empty(len(order), np.intp)
+    groups[order] = np.cumsum(is_new) - 1
+    return groups

@@ -1,0 +1,222 @@
+"""Whatever the caller has for X and y, as one filled matrix of numbers and one array of class codes."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+from scipy import sparse
+
+from ..base.arrays import Bools, Floats, Ints
+from ..base.errors import InputError
+from ..base.notices import Notice
+from ..base.options import CATEGORY_CODINGS
+from ..base.wording import listed
+
+_NUMBER_KINDS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
+_TEXT_KINDS = {"string", "bytes", "mixed", "mixed-integer"}
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    values: Floats  # NaN where the cell is missing
+    levels: tuple[str, ...] | None = None  # the categories, in the order of their codes
+
+    def filled(self) -> "Column":
+        """With the median, or the first of the most common categories, in each missing cell."""
+        missing = np.isnan(self.values)
+        if not missing.any():
+            return self
+        known = self.values[~missing]
+        usual = np.median(known) if self.levels is None else np.bincount(known.astype(np.intp)).argmax()
+        return Column(self.name, np.where(missing, usual, self.values), self.levels)
+
+    def one_hot(self) -> list["Column"]:
+        """One column of 0 and 1 for each category that occurs; numbers stay as they are."""
+        if self.levels is None:
+            return [self]
+        return [
+            Column(f"{self.name}={self.levels[int(code)]}", (self.values == code).astype(float), ("0", "1"))
+            for code in np.unique(self.values)
+        ]
+
+
+def as_text(value: object) -> str:
+    return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
+
+
+def text_codes(cells: pd.Series) -> tuple[Floats, tuple[str, ...]]:
+    """Each cell's position among the distinct texts in sorted order (NaN if missing), and those texts."""
+    if cells.dtype == object:
+        # 1, 1.0 and True are equal, so whichever came first would otherwise name them all.
+        cells = cells.map(as_text, na_action="ignore")
+    codes, distinct = pd.factorize(cells)
+    texts = [as_text(value) for value in distinct]
+    position = {text: code for code, text in enumerate(sorted(set(texts)))}
+    return np.array([*(position[text] for text in texts), np.nan])[codes], tuple(position)
+
+
+def read_column(name: str, cells: pd.Series) -> Column:
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        codes = cells.cat.codes.to_numpy()
+        return Column(name, np.where(codes < 0, np.nan, codes), tuple(map(as_text, cells.cat.categories)))
+    if isinstance(cells.dtype, pd.SparseDtype):
+        cells = cells.astype(cells.dtype.subtype)
+    kind = types.infer_dtype(cells)
+    if kind == "boolean":
+        return Column(name, _numbers(cells), ("False", "True"))
+    if kind in _NUMBER_KINDS:
+        return Column(name, _numbers(cells))
+    if kind not in _TEXT_KINDS or (cells.dtype == object and not all(map(types.is_scalar, cells))):
+        held = "lists or other objects" if kind in _TEXT_KINDS else f"{kind} values"
+        raise InputError(f"Feature {name!r} holds {held}: turn them into numbers or leave it out.")
+    try:
+        return Column(name, _numbers(cells))
+    except (ValueError, TypeError):
+        return Column(name, *text_codes(cells))
+
+
+def _numbers(cells: pd.Series) -> Floats:
+    try:
+        return cells.to_numpy(dtype=np.float64, na_value=np.nan)
+    except OverflowError:  # a Python integer beyond float64, refused with the other huge values
+        return np.full(len(cells), np.inf)
+
+
+MAX_CLASSES = 1_000
+MAX_EXPANDED_CELLS = 500_000_000  # 4 GB; for what one-hot coding or a sparse matrix expands to
+MAX_MAGNITUDE = 1e100  # sums of squares stay finite
+
+
+@dataclass(frozen=True, eq=False)
+class Encoded:
+    matrix: Floats
+    labels: Ints
+    classes: tuple[str, ...]
+    features: tuple[str, ...]
+    is_category: Bools
+    rows: Ints
+    notices: list[Notice]
+
+
+def encode(X: Any, y: Any, categories: str = "codes") -> Encoded:
+    if categories not in CATEGORY_CODINGS:
+        raise InputError(f'categories must be "codes" or "one-hot", not {categories!r}.')
+    table = as_table(X)
+    codes, classes = _read_labels(y, len(table))
+    rows = np.flatnonzero(~np.isnan(codes))
+    notices = []
+    if len(rows) < len(table):
+        notices.append(_unlabelled(len(table) - len(rows)))
+        table = table.iloc[rows]
+    matrix = _complete_numbers(table)
+    if matrix is None:
+        columns = _read_columns(table, categories, notices)
+        matrix = np.column_stack([column.values for column in columns])
+        features = tuple(column.name for column in columns)
+        is_category = np.array([column.levels is not None for column in columns])
+    else:
+        features, is_category = tuple(map(str, table.columns)), np.zeros(table.shape[1], dtype=bool)
+    _require_finite(matrix, features)
+    return Encoded(matrix, codes[rows].astype(np.intp), classes, features, is_category, rows, notices)
+
+
+def as_table(X: Any) -> pd.DataFrame:
+    if hasattr(X, "to_pandas"):
+        X = X.to_pandas()
+    if sparse.issparse(X):
+        _require_room(X.shape[0], X.shape[-1], "The sparse matrix")
+        X = X.toarray()
+    if isinstance(X, list | tuple):
+        X = np.array(X, dtype=object)  # rows of unequal length come out one-dimensional
+    if np.ndim(X) != 2:
+        raise InputError("X must be a table with one row for each example, all rows of the same length.")
+    table = X if isinstance(X, pd.DataFrame) else _with_names(X)
+    if 0 in table.shape:
+        raise InputError(f"X has no {'rows' if len(table) == 0 else 'features'}.")
+    return table
+
+
+def _with_names(X: Any) -> pd.DataFrame:
+    return pd.DataFrame(X, columns=[f"x{at}" for at in range(np.shape(X)[1])], copy=False)
+
+
+def _read_labels(y: Any, rows: int) -> tuple[Floats, tuple[str, ...]]:
+    if not isinstance(y, pd.Series):
+        y = np.array(y, dtype=object) if isinstance(y, list | tuple) else np.asarray(y)
+        if y.ndim == 0 or y.size != len(y):
+            raise InputError("y must be one column with one label for each row.")
+        y = pd.Series(y.ravel())
+    if len(y) != rows:
+        raise InputError(f"X has {rows:,} rows but y has {len(y):,} labels.")
+    codes, classes = text_codes(y)
+    if len(classes) < 2:
+        found = f"every label is {classes[0]!r}" if classes else "no row has a label"
+        raise InputError(f"At least two classes are needed, but {found}.")
+    if len(classes) > MAX_CLASSES:
+        raise InputError(
+            f"The label has {len(classes):,} different values, and the limit is {MAX_CLASSES:,} classes."
+        )
+    return codes, classes
+
+
+def _complete_numbers(table: pd.DataFrame) -> Floats | None:
+    """The table itself where it needs no coding or filling, which spares wide tables a loop over columns."""
+    if not all(isinstance(dtype, np.dtype) and dtype.kind in "fiu" for dtype in set(table.dtypes)):
+        return None
+    matrix = np.ascontiguousarray(table.to_numpy(dtype=np.float64))
+    return None if np.isnan(matrix).any() else matrix
+
+
+def _read_columns(table: pd.DataFrame, categories: str, notices: list[Notice]) -> list[Column]:
+    columns = [read_column(str(name), cells) for name, cells in table.items()]
+    gaps = {column: int(np.isnan(column.values).sum()) for column in columns}
+    empty = [column.name for column in columns if gaps[column] == len(table)]
+    if len(empty) == len(columns):
+        raise InputError("Every cell of X is missing.")
+    if empty:
+        notices.append(_empty(empty))
+    columns = [column for column in columns if gaps[column] < len(table)]
+    if gappy := [column for column in columns if gaps[column]]:
+        notices.append(_filled(sum(gaps[column] for column in gappy), [column.name for column in gappy]))
+    columns = [column.filled() for column in columns]
+    if categories == "codes":
+        return columns
+    width = sum(len(np.unique(column.values)) if column.levels else 1 for column in columns)
+    _require_room(len(table), width, "One-hot coding")
+    return [part for column in columns for part in column.one_hot()]
+
+
+def _require_room(rows: int, features: int, what: str) -> None:
+    if rows * features > MAX_EXPANDED_CELLS:
+        raise InputError(
+            f"{what} would fill {rows:,} × {features:,} cells, and the limit is {MAX_EXPANDED_CELLS:,}."
+        )
+
+
+def _require_finite(matrix: Floats, features: tuple[str, ...]) -> None:
+    usable = np.maximum(matrix.max(axis=0), -matrix.min(axis=0)) <= MAX_MAGNITUDE
+    if not usable.all():
+        raise InputError(
+            f"Feature {features[usable.argmin()]!r} holds a value that is infinite or beyond "
+            f"±{MAX_MAGNITUDE:g}: replace it or mark it as missing."
+        )
+
+
+def _unlabelled(count: int) -> Notice:
+    said = "1 row has no label and was" if count == 1 else f"{count:,} rows have no label and were"
+    return Notice("unlabelled-rows", "info", f"{said} left out.", "Label them to include them.", "measures")
+
+
+def _empty(names: list[str]) -> Notice:
+    message = f"Left out for having no values: {listed(names)}."
+    return Notice("empty-feature", "info", message, "Check that the data is complete.", "measures")
+
+
+def _filled(count: int, names: list[str]) -> Notice:
+    cells = "1 missing cell" if count == 1 else f"{count:,} missing cells"
+    message = f"{cells} in {listed(names)} took the column's median or most common category."
+    advice = "Fill them yourself if being missing means something."
+    return Notice("cells-filled", "info", message, advice, "measures")

@@ -1,0 +1,140 @@
+"""One pair of classes, scaled, in an order that depends on neither the rows' order nor the class names."""
+
+from dataclasses import dataclass, replace
+from itertools import combinations
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..base.arrays import Bools, Floats, Ints
+from ..base.errors import InputError
+from ..base.options import SCALES
+from .encoding import Encoded
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    points: Floats
+    in_b: Bools
+    rows: Ints
+    class_a: str
+    class_b: str
+    is_category: Bools
+    seed: int
+    unscaled: Floats
+
+    def take(self, chosen: Ints | Bools) -> "Problem":
+        """Some of the rows, still under the scale that was fitted on all of them."""
+        per_row = {name: getattr(self, name)[chosen] for name in ("points", "in_b", "rows", "unscaled")}
+        return replace(self, **per_row)
+
+
+def class_pairs(encoded: Encoded) -> list[tuple[str, str]]:
+    return list(combinations(encoded.classes, 2))
+
+
+def make_problem(
+    encoded: Encoded,
+    class_a: str,
+    class_b: str,
+    scale: str = "none",
+    seed: int = 0,
+    max_rows: int | None = None,
+) -> Problem:
+    if class_a == class_b or not {class_a, class_b} <= set(encoded.classes):
+        raise InputError(f"{class_a!r} and {class_b!r} are not two classes of this data set.")
+    check_settings(scale, seed, max_rows)
+    in_a, in_b = (encoded.labels == encoded.classes.index(name) for name in (class_a, class_b))
+    rows = _canonical_rows(encoded.matrix, in_a, in_b, seed, max_rows)
+    points = encoded.matrix[rows]
+    return Problem(
+        scaled(points, scale), in_b[rows], rows, class_a, class_b, encoded.is_category, seed, points
+    )
+
+
+def problem_from(points: ArrayLike, in_b: ArrayLike, scale: str = "none", seed: int = 0) -> Problem:
+    """A problem from finite numbers that need no encoding. Its classes are called a and b."""
+    matrix, labels = np.asarray(points, dtype=np.float64), np.asarray(in_b, dtype=bool).astype(np.intp)
+    if labels.all() or not labels.any():
+        raise InputError("Each of the two classes needs at least one row.")
+    rows, features = matrix.shape
+    encoded = Encoded(matrix, labels, ("a", "b"), (), np.zeros(features, dtype=bool), np.arange(rows), [])
+    return make_problem(encoded, "a", "b", scale, seed)
+
+
+def check_settings(scale: str, seed: int, max_rows: int | None) -> None:
+    if scale not in SCALES:
+        raise InputError(f'scale must be "none", "range" or "standard", not {scale!r}.')
+    if not isinstance(seed, Integral) or seed < 0:
+        raise InputError(f"seed must be a whole number from 0 up, not {seed!r}.")
+    if max_rows is not None and (not isinstance(max_rows, Integral) or max_rows < 2):
+        raise InputError(f"The row limit must be a whole number from 2 up, not {max_rows!r}.")
+
+
+def scaled(points: Floats, scale: str) -> Floats:
+    """The points under a scale fitted on them; a constant feature becomes 0."""
+    if scale == "none":
+        return points
+    unit: Floats = points - points.min(axis=0)
+    span = unit.max(axis=0)
+    unit /= np.where(span > 0, span, 1)
+    if scale == "standard":
+        unit -= unit.mean(axis=0)
+        unit /= np.where(span > 0, unit.std(axis=0), 1)
+    return unit
+
+
+def row_keys(points: Floats) -> NDArray[np.bytes_]:
+    """One byte string for each row, ordered as the rows are lexicographically."""
+    bits = np.add(points, 0.0, order="C").view(np.int64)  # the sum turns −0 into 0
+    bits ^= (bits >> 63) | np.iinfo(np.int64).min
+    return bits.astype(">i8").view(f"S{8 * points.shape[1]}").ravel()
+
+
+def _canonical_rows(matrix: Floats, in_a: Bools, in_b: Bools, seed: int, max_rows: int | None) -> Ints:
+    """Sort each class, put the smaller first (by content if equal in size), then shuffle with the seed."""
+    first, second = sorted_rows(matrix, in_a), sorted_rows(matrix, in_b)
+    if len(first) > len(second) or (len(first) == len(second) and _sorts_later(matrix, first, second)):
+        first, second = second, first
+    rows = np.concatenate([first, second])
+    order = np.random.default_rng(seed).permutation(len(rows))
+    if max_rows is not None and len(rows) > max_rows:
+        order = order[stratified(order >= len(first), max_rows)]
+    return rows[order]
+
+
+def sorted_rows(matrix: Floats, chosen: Bools) -> Ints:
+    """The chosen rows in lexicographic order; equal ones keep their order."""
+    rows = np.flatnonzero(chosen)
+    leading = matrix[rows, 0]
+    order = np.argsort(leading)
+    if (np.diff(leading[order]) == 0).any():
+        order = np.argsort(row_keys(matrix[rows]), kind="stable")
+    return rows[order]
+
+
+def _sorts_later(matrix: Floats, first: Ints, second: Ints) -> bool:
+    for one, other in zip(first, second, strict=True):
+        if (matrix[one] != matrix[other]).any():
+            return bool(matrix[one].tolist() > matrix[other].tolist())
+    return False
+
+
+def stratified(labels: NDArray[Any], size: int, least: int = 1) -> Bools:
+    """The first rows of each class, `size` in all, in the classes' shares but `least` or more of each.
+
+    Of shuffled rows this is a stratified sample. The lowest label's share is rounded first.
+
+    >>> stratified(np.array(list("aaaaaabbc")), 6).nonzero()[0].tolist()
+    [0, 1, 2, 3, 6, 8]
+    """
+    _, codes, counts = np.unique(labels, return_inverse=True, return_counts=True)
+    floors, chosen = np.minimum(counts, least), np.zeros(len(labels), bool)
+    for code, count in enumerate(counts):
+        share = round(size * float(count / counts[code:].sum()))
+        quota = max(min(share, size - floors[code + 1 :].sum()), floors[code])
+        chosen[np.flatnonzero(codes == code)[:quota]] = True
+        size -= min(quota, count)
+    return chosen

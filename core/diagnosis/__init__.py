@@ -1,0 +1,1 @@
+"""The one object that answers for a data set."""

@@ -1,1 +1,0 @@
-"""Results and tables on their way out of Separatrix, and back in."""

@@ -1,1 +1,0 @@
-"""The error to expect, from the measures alone."""

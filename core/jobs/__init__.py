@@ -1,1 +1,0 @@
-"""The server's stored uploads, and the queue that works on them."""

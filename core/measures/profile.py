@@ -1,0 +1,218 @@
+"""Measure every pair of classes of a data set, and say where a value is odd or is of a sample."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ..base.arrays import Floats
+from ..base.notices import Notice, merged
+from ..base.progress import Progress, silent, within
+from ..base.threads import in_threads, serial_blas
+from ..base.wording import listed
+from ..data.checks import check
+from ..data.encoding import Encoded, encode
+from ..data.problem import check_settings, class_pairs, make_problem
+from ..geometry.effort import pair_seconds
+from ..geometry.geometry import Geometry
+from .catalogue import GRAPH_MEASURES, GRAPH_ROWS, SURVEY, resolve
+from .compute import compute
+from .paper import NEED_NEIGHBOURS
+
+Pair = tuple[str, str]
+
+# Pairs that take about this many seconds run side by side. A shorter one is mostly interpreted, so threads
+# only get in each other's way; a longer one uses the threads itself, and reports its steps.
+_SIDE_BY_SIDE = (0.02, 0.2)
+_PAPER_SHARE_BESIDE_SURVEY = 0.1
+
+
+@dataclass(frozen=True)
+class Settings:
+    measures: tuple[str, ...]
+    scale: str
+    seed: int
+    categories: str
+    max_rows: int | None
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """The measures of a data set: `pairs` has one row for each pair of classes."""
+
+    pairs: pd.DataFrame
+    notices: list[Notice]
+    settings: Settings
+    class_counts: dict[str, int]
+    _finite_f1: Floats = field(repr=False)
+
+
+class _Measured(NamedTuple):
+    row: dict[str, object]
+    finite_f1: float
+    proven: bool
+
+
+def measure(
+    X: Any,
+    y: Any,
+    measures: str | Iterable[str] = "paper",
+    scale: str = "none",
+    seed: int = 0,
+    *,
+    categories: str = "codes",
+    max_rows: int | None = None,
+    progress: Progress = silent,
+) -> Profile:
+    """Measure how hard it is to tell each pair of classes apart.
+
+    `X` is an array, a DataFrame, a list of rows or a sparse matrix, and `y` holds one label for each row.
+    `measures` is "paper", "survey", "all" or a list of names; `scale` is "none", "range" or "standard";
+    `categories` is "codes" or "one-hot". A pair with more than `max_rows` rows is measured on a seeded
+    stratified sample. `progress` is called with a step's name and the share of the work that is done.
+
+    >>> measure([[0], [1], [2], [10], [11], [12]], list("aaabbb")).pairs[["separable", "F3", "N3"]]
+       separable   F3   N3
+    0       True  1.0  0.0
+    """
+    check_settings(scale, seed, max_rows)
+    settings = Settings(resolve(measures), scale, int(seed), categories, max_rows and int(max_rows))
+    progress("Checking the data", 0.0)
+    with serial_blas:
+        encoded = encode(X, y, categories)
+        warnings = check(encoded, scale)
+        counts = dict(zip(encoded.classes, np.bincount(encoded.labels).tolist(), strict=True))
+        measured = _measure_pairs(encoded, counts, settings, progress)
+    pairs = pd.DataFrame([one.row for one in measured])
+    about_values = odd_values(pairs) + sampling(pairs, counts, max_rows)
+    about_values += graph_sampling(pairs)
+    about_values += unproven(pairs[[not one.proven for one in measured]])
+    notices = merged(encoded.notices, warnings, about_values)
+    progress("Done", 1.0)
+    return Profile(pairs, notices, settings, counts, np.array([one.finite_f1 for one in measured]))
+
+
+def _measure_pairs(
+    encoded: Encoded, counts: dict[str, int], settings: Settings, progress: Progress
+) -> list[_Measured]:
+    pairs = class_pairs(encoded)
+    rows = {(a, b): min(counts[a] + counts[b], settings.max_rows or len(encoded.labels)) for a, b in pairs}
+    seconds = {pair: pair_seconds(rows[pair], len(encoded.features)) for pair in pairs}
+    total, done = sum(seconds.values()), 0.0
+    short = [pair for pair in pairs if len(pairs) > 1 and _SIDE_BY_SIDE[0] < seconds[pair] < _SIDE_BY_SIDE[1]]
+    measured: dict[Pair, _Measured] = {}
+    for at, result in enumerate(in_threads(partial(_measure_pair, encoded, settings, silent), short)):
+        measured[short[at]] = result
+        done += seconds[short[at]]
+        progress(f"Measuring pair {len(measured):,} of {len(pairs):,}", min(done / total, 1))
+    for pair in (pair for pair in pairs if pair not in measured):
+        part = within(progress, min(done / total, 1), min((done + seconds[pair]) / total, 1))
+        if len(pairs) > 1:
+            part = _noting(part, f"pair {len(measured) + 1:,} of {len(pairs):,}")
+        measured[pair] = _measure_pair(encoded, settings, part, pair)
+        done += seconds[pair]
+    return [measured[pair] for pair in pairs]
+
+
+def _noting(progress: Progress, note: str) -> Progress:
+    return lambda step, done: progress(f"{step}, {note}", done)
+
+
+def _measure_pair(encoded: Encoded, settings: Settings, progress: Progress, pair: Pair) -> _Measured:
+    progress("Ordering the rows", 0.0)
+    problem = make_problem(encoded, *pair, settings.scale, settings.seed, settings.max_rows)
+    paper_share = 1.0 if set(settings.measures).isdisjoint(SURVEY) else _PAPER_SHARE_BESIDE_SURVEY
+    geometry = Geometry(problem, within(progress, 0, paper_share))
+    if NEED_NEIGHBOURS.intersection(settings.measures):
+        geometry.prepare()
+    rows, features = problem.points.shape
+    facts = {"rows": rows, "features": features, "separable": geometry.plane.separable}
+    values = compute(geometry, settings.measures, within(progress, paper_share, 1))
+    row = {"class_a": pair[0], "class_b": pair[1], **facts, **values}
+    return _Measured(row, geometry.features.finite_fisher, geometry.plane.proven)
+
+
+# measure, which values, code, what is said of the pairs that have them, advice
+_ODD_VALUES = (
+    (
+        "F1",
+        np.isinf,
+        "infinite-f1",
+        "F1 is infinite for {}: a feature is constant within each class and differs between them.",
+        "Check that no feature gives the label away, and that the classes have enough rows.",
+    ),
+    (
+        "L1",
+        np.isinf,
+        "infinite-l1",
+        "L1 is infinite for {}: all rows are the same point, so the bounding box has no diagonal.",
+        "Add a feature that varies.",
+    ),
+    (
+        "N2",
+        np.isinf,
+        "infinite-n2",
+        "N2 is infinite for {}: every row has an identical row in the other class.",
+        "These features cannot tell those rows apart; add others.",
+    ),
+    (
+        "N2",
+        np.isnan,
+        "undefined-n2",
+        "N2 is undefined for {}: every nearest row, in either class, is at distance 0, which gives 0/0.",
+        "Read N3 instead, or add features that tell the rows apart.",
+    ),
+    (
+        "survey_N2",
+        np.isnan,
+        "undefined-n2",
+        "survey_N2 is undefined for {}: every nearest row, in either class, is at distance 0.",
+        "Read survey_N3 instead, or add features that tell the rows apart.",
+    ),
+)
+
+
+def odd_values(pairs: pd.DataFrame) -> list[Notice]:
+    notices = []
+    for name, is_odd, code, message, advice in _ODD_VALUES:
+        if name in pairs and (odd := is_odd(pairs[name].to_numpy())).any():
+            notices.append(Notice(code, "warning", message.format(_named(pairs[odd])), advice, "measures"))
+    return notices
+
+
+def sampling(pairs: pd.DataFrame, class_counts: dict[str, int], max_rows: int | None) -> list[Notice]:
+    if max_rows is None:
+        return []
+    sampled = pairs[pairs["class_a"].map(class_counts) + pairs["class_b"].map(class_counts) > max_rows]
+    if sampled.empty:
+        return []
+    message = f"The values for {_named(sampled)} are of a seeded stratified sample of {max_rows:,} rows."
+    advice = "Several measures depend on the number of rows; measure every row for the exact values."
+    return [Notice("sampled", "warning", message, advice, "measures")]
+
+
+def graph_sampling(pairs: pd.DataFrame) -> list[Notice]:
+    names, sampled = [name for name in GRAPH_MEASURES if name in pairs], pairs[pairs["rows"] > GRAPH_ROWS]
+    if not names or sampled.empty:
+        return []
+    message = (
+        f"For {_named(sampled)}, the graph behind {', '.join(names)} "
+        f"is of a seeded sample of {GRAPH_ROWS:,} rows."
+    )
+    advice = "Try another seed to see how much that matters."
+    return [Notice("graph-sampled", "warning", message, advice, "survey")]
+
+
+def unproven(pairs: pd.DataFrame) -> list[Notice]:
+    if pairs.empty:
+        return []
+    message = f"No solver could prove the plane optimal for {_named(pairs)}, so L1 may be too high."
+    advice = "Take logarithms of features that span many orders of magnitude."
+    return [Notice("unproven-plane", "warning", message, advice, "measures")]
+
+
+def _named(pairs: pd.DataFrame) -> str:
+    return listed([f"{a} vs {b}" for a, b in zip(pairs["class_a"], pairs["class_b"], strict=True)])
