@@ -7,6 +7,7 @@ import click
 
 from ..core.base.errors import InputError
 from ..core.base.version import VERSION
+from ..core.base.wording import with_flags
 
 # Each is a module of this package with a `command`; they import the heavy modules late.
 SUBCOMMANDS = ("compare", "measure", "reference", "report", "serve")
@@ -26,7 +27,7 @@ class Separatrix(click.Group):
         try:
             return super().invoke(ctx)
         except InputError as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(with_flags(str(error), error.settings)) from error
 
 
 @click.group(cls=Separatrix, invoke_without_command=True)

@@ -3,7 +3,6 @@
 import json
 import textwrap
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -88,7 +87,7 @@ def _as_json(selection: Selection) -> dict[str, Any]:
     found["models"] = table.where(table.notna(), None).to_dict("records")
     if isinstance(selection, Comparison):
         found["confusion"] = {name: matrix.to_dict("index") for name, matrix in selection.confusion.items()}
-        found["notices"] = [asdict(notice) for notice in selection.notices]
+        found["notices"] = [notice.to_json() for notice in selection.notices]
     return found
 
 

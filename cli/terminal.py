@@ -12,6 +12,7 @@ from rich.cells import cell_len, set_cell_size
 
 from ..core.base.notices import Notice
 from ..core.base.progress import Progress, silent
+from ..core.base.wording import with_flags
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -49,7 +50,8 @@ def say(message: str, indent: str = "") -> None:
 
 def show_notices(notices: Iterable[Notice], indent: str = "") -> None:
     for notice in notices:
-        say(f"{'Warning' if notice.severity == 'warning' else 'Note'}: {notice}", indent)
+        kind = "Warning" if notice.severity == "warning" else "Note"
+        say(f"{kind}: {notice.message} {with_flags(notice.advice, notice.settings)} [{notice.code}]", indent)
 
 
 @contextmanager

@@ -15,7 +15,6 @@ import psutil
 from ...core.base.errors import InputError
 from ...core.base.progress import Progress
 from ...core.base.threads import thread_budget
-from ...core.base.wording import without_flags
 from ...core.reading.choices import MEGABYTE
 from .config import Config
 
@@ -90,7 +89,7 @@ def _run(work: Work, sender: Connection, threads: int) -> None:
         with thread_budget(threads):
             work(progress)
     except InputError as error:
-        failure = without_flags(str(error))
+        failure = str(error)
     except MemoryError:
         failure = "The job needs more memory than this machine has."
     except Exception:

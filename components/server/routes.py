@@ -31,7 +31,7 @@ def routes(queue: Queue) -> Blueprint:
         try:
             stored = queue.store.add(request.args.get("name", ""), request.stream, size)
         except InputError as error:
-            return {"error": str(error)}, 413
+            return {"error": str(error) + " The server's owner can raise it." * bool(error.settings)}, 413
         return {"token": stored.token}, 201
 
     @blueprint.get("/health")

@@ -1,25 +1,36 @@
 """Things a user should know about their data or a result."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from .wording import with_arguments, with_flags
 
 
 @dataclass(frozen=True)
 class Notice:
+    """`settings` names the arguments that the advice speaks of, and `columns` the columns concerned."""
+
     code: str
     severity: Literal["info", "warning"]
     message: str
     advice: str
     page: str = "notices"
+    settings: tuple[str, ...] = ()
+    columns: list[str] = field(default_factory=list, hash=False)
 
     @property
     def anchor(self) -> str:
         """Where the manual explains this notice, relative to docs/."""
         return f"{self.page}.md#{self.code}"
 
+    def to_json(self) -> dict[str, Any]:
+        """As the command saves it, with the settings as flags in the advice."""
+        said = {"message": self.message, "advice": with_flags(self.advice, self.settings)}
+        return {"code": self.code, "severity": self.severity, **said, "page": self.page}
+
     def __str__(self) -> str:
-        return f"{self.message} {self.advice} [{self.code}]"
+        return f"{self.message} {with_arguments(self.advice, self.settings)} [{self.code}]"
 
 
 def merged(*groups: Iterable[Notice]) -> list[Notice]:

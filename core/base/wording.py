@@ -1,8 +1,7 @@
 """Numbers and names as they are written for people."""
 
 import math
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 _LONGEST = 40
@@ -58,9 +57,20 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def without_flags(sentence: str) -> str:
-    """For the page, where the command's flags mean nothing."""
-    return re.sub(r" \(--(?!max)[\w -]+\)", "", sentence)
+def with_flags(sentence: str, settings: Sequence[str]) -> str:
+    """For the command.
+
+    >>> with_flags("Change a role.", ["roles", "max_classes"])
+    'Change a role (--role, --max-classes).'
+    """
+    flags = ("--role" if name == "roles" else f"--{name.replace('_', '-')}" for name in settings)
+    return f"{sentence.removesuffix('.')} ({', '.join(flags)})." if settings else sentence
+
+
+def with_arguments(sentence: str, settings: Sequence[str]) -> str:
+    """For the library."""
+    arguments = f"{'argument' if len(settings) == 1 else 'arguments'} {listed(settings)}"
+    return f"{sentence.removesuffix('.')} ({arguments})." if settings else sentence
 
 
 def rows_named(numbers: Iterable[int]) -> str:

@@ -44,7 +44,7 @@ class Result:
             "summary": self.summary,
             "class_counts": self.class_counts,
             "pairs": [{name: _strict(value) for name, value in pair.items()} for pair in self.pairs],
-            "notices": [asdict(notice) for notice in self.notices],
+            "notices": [notice.to_json() for notice in self.notices],
         }
 
     @classmethod

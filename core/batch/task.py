@@ -7,6 +7,7 @@ from ..base.errors import InputError
 from ..base.notices import merged
 from ..base.progress import Progress, silent, within
 from ..base.threads import thread_budget
+from ..base.wording import with_flags
 from ..measures.profile import Settings, measure
 from ..reading.choices import Choices, Limits
 from ..reading.reader import read_dataset
@@ -41,7 +42,7 @@ def measure_file(
 
 def failure(name: str, error: Exception) -> Result:
     if isinstance(error, InputError):
-        return Result(name, error=str(error))
+        return Result(name, error=with_flags(str(error), error.settings))
     if isinstance(error, OSError) and error.strerror:
         return Result(name, error=f"The file cannot be read: {error.strerror.lower()}.")
     if isinstance(error, MemoryError):

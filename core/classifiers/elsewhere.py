@@ -11,7 +11,7 @@ from ..base.errors import InputError
 from ..reading.choices import MEGABYTE, Choices, Limits
 from ..reading.columns import parsed_columns
 from ..reading.formats import read_table
-from ..reading.table import Column
+from ..reading.table import ParsedColumn
 from ..reading.unpacking import unpacked
 
 REQUIRED = ("model", "cost", "se", "time")
@@ -83,7 +83,7 @@ def read_results_table(source: Path | bytes, choices: Choices, limits: Limits = 
     return checked_table({column.name: _cells(column) for column in columns})
 
 
-def _cells(column: Column) -> "pd.Series[str] | pd.Series[float]":
+def _cells(column: ParsedColumn) -> "pd.Series[str] | pd.Series[float]":
     name = column.name.lower()
     if name == "model" or column.word_count:
         return pd.Series([unguarded(cell or "") for cell in column.text.to_pylist()])

@@ -36,7 +36,8 @@ def _small_classes(encoded: Encoded, counts: Ints) -> Notice | None:
         "small-class",
         "warning",
         f"{'One class is' if len(small) == 1 else 'Some classes are'} too small to judge: {names}.",
-        "A pair with so few rows can look easy by luck; add rows or leave the class out (--classes).",
+        "A pair with so few rows can look easy by luck; add rows or leave the class out.",
+        settings=("classes",),
     )
 
 
@@ -91,7 +92,9 @@ def _leak(encoded: Encoded) -> Notice | None:
         "warning",
         f"{'The feature' if len(leaks) == 1 else 'Each of'} {names} separates the classes alone, "
         "which may be a leak of the label.",
-        "Ignore it if it would not be known when predicting (--ignore).",
+        "Ignore it if it would not be known when predicting.",
+        settings=("ignore",),
+        columns=[encoded.features[at] for at in sorted(leaks)],
     )
 
 
@@ -124,7 +127,9 @@ def _dominant_feature(encoded: Encoded, variances: Floats) -> Notice | None:
         "warning",
         f"The feature {quoted(encoded.features[variances.argmax()])} makes up {min(share, 0.99):.0%}"
         f"{' or more' * bool(share > 0.99)} of the squared distances between rows.",
-        "Scale the features so that the others count too (--scale standard).",
+        "Standardise the features so that the others count too.",
+        settings=("scale",),
+        columns=[encoded.features[variances.argmax()]],
     )
 
 

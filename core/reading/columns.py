@@ -11,17 +11,16 @@ import pyarrow as pa
 from ..base.errors import InputError
 from ..base.wording import listed, quoted
 from .choices import DECIMAL_MARKS, Choices
-from .decimals import Mark, decimal_marks
 from .names import ROW_NAMES
-from .numbers import parse_numbers
+from .numbers import Mark, decimal_marks, parse_numbers
 from .spellings import fold, tidy
-from .table import Column, RawColumn, Table
+from .table import ParsedColumn, RawColumn, Table
 
 # Short columns are parsed side by side, so that a wide table costs no more than a tall one.
 _BLOCK_CELLS = 200_000
 
 
-def parsed_columns(table: Table, choices: Choices) -> list[Column]:
+def parsed_columns(table: Table, choices: Choices) -> list[ParsedColumn]:
     if not len(table.row_numbers) or not table.columns:
         raise InputError("The table has no rows of data.")
     textual = [raw for raw in table.columns if pa.types.is_string(raw.cells.type)]
@@ -38,22 +37,22 @@ def parsed_columns(table: Table, choices: Choices) -> list[Column]:
     return [replace(c, name=name) for c, name in zip(kept, _names(kept, table.header), strict=True)]
 
 
-def _from_numbers(raw: RawColumn) -> Column:
+def _from_numbers(raw: RawColumn) -> ParsedColumn:
     numbers = raw.cells.to_numpy(zero_copy_only=False).astype(float, copy=False)
-    return Column(raw.name, raw, numbers, np.zeros(len(numbers), bool))
+    return ParsedColumn(raw.name, raw, numbers, np.zeros(len(numbers), bool))
 
 
-def _from_text(marks: dict[RawColumn, Mark], *, strict: bool) -> Iterator[Column]:
+def _from_text(marks: dict[RawColumn, Mark], *, strict: bool) -> Iterator[ParsedColumn]:
     for sign in DECIMAL_MARKS.values():
         group = [raw for raw, mark in marks.items() if mark.sign == sign]
         step = max(1, _BLOCK_CELLS // len(group[0].cells)) if group else 1
         for block in (group[at : at + step] for at in range(0, len(group), step)):
             values, words = parse_numbers(pa.concat_arrays([r.cells for r in block]), sign, strict=strict)
             each = zip(block, values.reshape(len(block), -1), words.reshape(len(block), -1), strict=True)
-            yield from (Column(r.name, r, numbers, w, marks[r].doubtful_cell) for r, numbers, w in each)
+            yield from (ParsedColumn(r.name, r, numbers, w, marks[r].doubtful_cell) for r, numbers, w in each)
 
 
-def _names(columns: list[Column], has_header: bool | None) -> list[str]:
+def _names(columns: list[ParsedColumn], has_header: bool | None) -> list[str]:
     wanted = [tidy(column.name) or f"column{at}" for at, column in enumerate(columns, 1)]
     if has_header and not tidy(columns[0].name):
         wanted[0] = ROW_NAMES
@@ -73,7 +72,7 @@ def _names(columns: list[Column], has_header: bool | None) -> list[str]:
 class Finder:
     """Finds columns by name in any letter case, as first or last, or by position."""
 
-    def __init__(self, columns: list[Column]) -> None:
+    def __init__(self, columns: list[ParsedColumn]) -> None:
         self._names = [column.name for column in columns]
         filled = [column.name for column in columns if column.filled_count] or self._names
         self._loose = {"first": filled[0], "last": filled[-1]} | {fold(n): n for n in reversed(self._names)}

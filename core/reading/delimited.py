@@ -69,7 +69,7 @@ def _sniff(head: bytes, chosen: str | None) -> Dialect:
         sample, delimiters=[separator] if separator else [*SEPARATORS.values()]
     )
     if not separator and not found:
-        raise InputError("The file has no clear separator between its columns; name one (--separator).")
+        raise InputError("The file has no clear separator between its columns; name one.", "separator")
     separator = separator or found.delimiter or ","
     quote = "'" if found and found.quotechar == "'" != separator else '"'
     return Dialect(separator, quote, "\\" if found and found.escapechar == "\\" != separator else None)

@@ -1,20 +1,52 @@
-"""Tell a file's format from its content, and read it into a table."""
+"""Tell a file's format and encoding from its content, and read it into a table."""
 
 import re
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+import chardet
+
 from ..base.errors import InputError
+from ..base.notices import Notice
+from ..base.wording import quoted
 from . import workbook
 from .arff import is_arff, read_arff
 from .choices import Choices, Limits
-from .decoding import decoded
 from .delimited import read_delimited
 from .libsvm import is_libsvm, read_libsvm
 from .table import Table
 from .typed import PARQUET, read_parquet
 from .unpacking import unpacked
+
+# A table has too few words to tell the old single-byte encodings apart, so only the commonest is offered.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_ASSUMED = Notice(
+    "encoding-assumed",
+    "info",
+    "The file is not Unicode and was read as Windows-1252.",
+    "If letters look wrong, name its encoding.",
+    settings=("encoding",),
+)
+
+
+def decoded(content: bytes, chosen: str | None) -> tuple[bytes, list[Notice]]:
+    encoding = (
+        chosen or chardet.detect(content, max_bytes=len(content), include_encodings=_ENCODINGS)["encoding"]
+    )
+    if encoding is None:
+        raise InputError("The file is binary, not a table; if it is text, name its encoding.", "encoding")
+    try:
+        text = content.decode(encoding).removeprefix("\ufeff").rstrip("\x1a\0")
+        utf8 = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").encode()
+    except UnicodeError as error:
+        raise InputError(
+            f"The file is truncated or is not {encoding} text; name its encoding.", "encoding"
+        ) from error
+    except (LookupError, ValueError) as error:
+        raise InputError(f"There is no text encoding called {quoted(encoding)}.") from error
+    return utf8.replace(b"\0", b""), [_ASSUMED] if not chosen and "1252" in encoding else []
+
 
 _READABLE = "save the table as CSV, xlsx, ARFF or Parquet"
 _REFUSED = {

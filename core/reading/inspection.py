@@ -10,13 +10,12 @@ from ..base.errors import InputError
 from ..base.notices import Notice
 from ..base.wording import short
 from . import workbook
-from .assembly import assemble, class_levels
 from .choices import Choices, Limits
-from .decoding import decoded
-from .formats import load, read_table
+from .formats import decoded, load, read_table
 from .labels import is_numeric
-from .plan import Plan, make_plan
-from .table import Column
+from .plan import ReadingPlan, make_plan
+from .reader import assemble, class_levels
+from .table import ParsedColumn
 
 PREVIEW_ROWS = 12
 _MOST_CLASSES = 2_000
@@ -36,7 +35,7 @@ class ColumnPreview:
 class Inspection:
     """Each stage of the reading fills in its part, until one fails and leaves `error`."""
 
-    error: str = ""
+    error: InputError | None = None
     format: str = ""
     sheets: list[str] = field(default_factory=list)
     first_lines: list[str] = field(default_factory=list)
@@ -61,11 +60,11 @@ def inspect(source: Path | bytes, choices: Choices, limits: Limits) -> Inspectio
         _describe_label(found, plan, choices, limits)
         found.notices = assemble(plan, choices, limits).notices
     except InputError as error:
-        found.error = str(error)
+        found.error = error
     return found
 
 
-def _plan(found: Inspection, content: bytes, choices: Choices, limits: Limits) -> Plan:
+def _plan(found: Inspection, content: bytes, choices: Choices, limits: Limits) -> ReadingPlan:
     if content.startswith(workbook.MAGIC):
         found.format, found.sheets = "workbook", workbook.sheet_names(content)
     else:
@@ -85,19 +84,19 @@ def _first_lines(content: bytes, choices: Choices) -> list[str]:
     return [line[:_LINE_LENGTH] for line in text.decode().split("\n")[:PREVIEW_ROWS]]
 
 
-def _describe_columns(found: Inspection, plan: Plan) -> None:
+def _describe_columns(found: Inspection, plan: ReadingPlan) -> None:
     found.columns = {
         column.name: ColumnPreview(at, column.name, guess.role, guess.reason, _cells(column))
         for at, (column, guess) in enumerate(zip(plan.columns, plan.guesses.values(), strict=True))
     }
 
 
-def _cells(column: Column) -> list[str]:
+def _cells(column: ParsedColumn) -> list[str]:
     cells = column.raw.cells.slice(0, PREVIEW_ROWS).to_pylist()
     return ["" if cell is None else short(str(cell)) for cell in cells]
 
 
-def _describe_label(found: Inspection, plan: Plan, choices: Choices, limits: Limits) -> None:
+def _describe_label(found: Inspection, plan: ReadingPlan, choices: Choices, limits: Limits) -> None:
     label, found.label = plan.label, plan.label.name
     values = label.distinct_numbers
     if is_numeric(label) and len(values) > 2 and np.isfinite(values).all():

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from . import names
 from .roles import FEATURES, Guess
 from .spellings import BLANK
-from .table import Column
+from .table import ParsedColumn
 
 _MOST_CODES = 30
 _CLEAR_LEAD = 1.0
@@ -26,7 +26,7 @@ class LabelGuess:
     is_named: bool = True
 
 
-def guess_label(columns: list[Column], guesses: dict[str, Guess], *, is_arff: bool) -> LabelGuess:
+def guess_label(columns: list[ParsedColumn], guesses: dict[str, Guess], *, is_arff: bool) -> LabelGuess:
     """`columns` are those that the user has not set aside."""
     if declared := [column.name for column in columns if column.raw.declared == "label"]:
         return LabelGuess(declared[-1], "the file declares it the output", tuple(declared[:-1]))
@@ -38,19 +38,19 @@ def guess_label(columns: list[Column], guesses: dict[str, Guess], *, is_arff: bo
             [] if is_named else [c.name for c in columns[-4:-1] if c.raw.categories == last.raw.categories]
         )
         return LabelGuess(last.name, "ARFF puts the class last", tuple(twins), is_named)
-    evidence = _evidence(columns, guesses)
+    evidence, named = _evidence(columns, guesses)
     scores = {name: sum(points for points, _ in found) for name, found in evidence.items() if found}
     if not scores:
         return LabelGuess(columns[-1].name, "it comes last", is_named=False)
     best = max(reversed(scores), key=scores.__getitem__)
     rivals = [name for name in scores if name != best and scores[name] > scores[best] - _CLEAR_LEAD]
-    reasons = [reason for points, reason in evidence[best] if points > 0]
-    if _BY_NAME in reasons:
+    if best in named:
         return LabelGuess(best, _BY_NAME, tuple(rivals))
+    reasons = [reason for points, reason in evidence[best] if points > 0]
     return LabelGuess(best, " and ".join(reasons) or "it has few values", tuple(rivals), is_named=False)
 
 
-def guess_quantity(columns: list[Column], guesses: dict[str, Guess]) -> LabelGuess:
+def guess_quantity(columns: list[ParsedColumn], guesses: dict[str, Guess]) -> LabelGuess:
     """The label when it is to be split, and so must be numeric."""
     numeric = [column for column in columns if guesses[column.name].role == "number"] or columns
     named = [c for c in numeric if c.raw.declared == "label" or c.name.lower() in names.LABEL | names.OUTCOME]
@@ -59,16 +59,18 @@ def guess_quantity(columns: list[Column], guesses: dict[str, Guess]) -> LabelGue
     return LabelGuess(numeric[-1].name, "it is the last column of numbers", is_named=False)
 
 
-def _follows_weka(columns: list[Column], guesses: dict[str, Guess]) -> bool:
+def _follows_weka(columns: list[ParsedColumn], guesses: dict[str, Guess]) -> bool:
     is_elsewhere = any(column.name.lower() in names.LABEL for column in columns[:-1])
     return guesses[columns[-1].name].role == "category" and not is_elsewhere
 
 
-def _evidence(columns: list[Column], guesses: dict[str, Guess]) -> dict[str, Evidence]:
+def _evidence(columns: list[ParsedColumn], guesses: dict[str, Guess]) -> tuple[dict[str, Evidence], set[str]]:
+    """What speaks for each column, and the columns whose name does."""
     usable = [column for column in columns if guesses[column.name].role in FEATURES]
     class_like = [column for column in usable if _is_class_like(column, guesses[column.name])]
     likely = set(class_like)
     found = {column.name: _by_name(column, guesses[column.name], column in likely) for column in columns}
+    named = {name for name, clues in found.items() if clues and clues[0][0] > 0}
     for column in class_like:
         found[column.name].append((0, ""))
     worded = [column for column in class_like if guesses[column.name].role == "category"]
@@ -83,10 +85,10 @@ def _evidence(columns: list[Column], guesses: dict[str, Guess]) -> dict[str, Evi
     # These are chosen only so that the error can say what is wrong with them.
     if guesses[columns[-1].name].role in ("constant", "text", "id"):
         found[columns[-1].name].append((0.45, "it comes last"))
-    return found
+    return found, named
 
 
-def _is_class_like(column: Column, guess: Guess) -> bool:
+def _is_class_like(column: ParsedColumn, guess: Guess) -> bool:
     if guess.role == "category":
         # Counted as written, since - or None would be missing among numbers but can be a class.
         return column.distinct_count > 1 or len(set(pc.unique(column.text).to_pylist()) - {None, *BLANK}) > 1
@@ -98,7 +100,7 @@ def _is_class_like(column: Column, guess: Guess) -> bool:
     return 2 <= count <= min(_MOST_CODES, max(3, column.number_count / 2))
 
 
-def _for_coming_last(column: Column, likely: set[Column]) -> float:
+def _for_coming_last(column: ParsedColumn, likely: set[ParsedColumn]) -> float:
     if column not in likely:
         return 0.6 if column.is_whole and 5 * column.distinct_count <= column.filled_count else 0.4
     if column.word_count or column.raw.categories or column.distinct_count == 2:
@@ -106,7 +108,7 @@ def _for_coming_last(column: Column, likely: set[Column]) -> float:
     return 2.3 if column.distinct_count <= 10 else 1.2
 
 
-def _by_name(column: Column, guess: Guess, is_class_like: bool) -> Evidence:
+def _by_name(column: ParsedColumn, guess: Guess, is_class_like: bool) -> Evidence:
     words = names.words(column.name)
     whole = "".join(words)
     if whole in names.LABEL and guess.role != "empty":

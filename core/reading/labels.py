@@ -11,9 +11,9 @@ from ..base.wording import counted, listed, quoted, rows_named
 from .choices import Choices, Limits
 from .roles import plain_role
 from .spellings import MISSING_LABEL, MISSING_NUMBER, Levels, Spellings, as_written, fold, tidy
-from .table import Column, Integers
+from .table import Integers, ParsedColumn
 
-_SPLIT = "split it at a threshold or the median (--split) or choose another label (--label)"
+_SPLIT = "split it at a threshold or the median, or choose another label"
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,11 +25,11 @@ class Classes:
     notices: list[Notice]
 
 
-def is_numeric(label: Column) -> bool:
+def is_numeric(label: ParsedColumn) -> bool:
     return label.number_count > 0 and plain_role(label).role == "number"
 
 
-def is_continuous(label: Column) -> bool:
+def is_continuous(label: ParsedColumn) -> bool:
     if not is_numeric(label):
         return False
     distinct, rows = len(label.distinct_numbers), label.number_count
@@ -38,14 +38,16 @@ def is_continuous(label: Column) -> bool:
     return distinct > 20 or (distinct > 3 and distinct > rows / 4)
 
 
-def label_levels(label: Column, choices: Choices, limits: Limits, *, verbatim: bool) -> Levels:
+def label_levels(label: ParsedColumn, choices: Choices, limits: Limits, *, verbatim: bool) -> Levels:
     """Every class in the column. `verbatim` takes each spelling as a class of its own."""
     name = quoted(label.name)
     if choices.split is not None:
         return _split(label, choices.split)
     if is_continuous(label) and not verbatim and not choices.classes:
         distinct = len(label.distinct_numbers)
-        raise InputError(f"The label {name} is continuous, with {distinct:,} different values; {_SPLIT}.")
+        raise InputError(
+            f"The label {name} is continuous, with {distinct:,} different values; {_SPLIT}.", "split", "label"
+        )
     # Far past the limit, merging spellings cannot help and would be slow.
     if not choices.classes and label.distinct_count > max(10 * limits.max_classes, 10_000):
         raise _too_many(label, label.distinct_count, limits)
@@ -59,7 +61,7 @@ def label_levels(label: Column, choices: Choices, limits: Limits, *, verbatim: b
     return spellings.levels(lambda cell: None if tidy(cell).lower() in MISSING_LABEL else fold(cell))
 
 
-def _numbered(label: Column, spellings: Spellings) -> Levels:
+def _numbered(label: ParsedColumn, spellings: Spellings) -> Levels:
     """Classes that are numbers: 1 and 1.0 are one class, and +1 keeps its sign."""
     written = spellings.levels(tidy)
     _, first_rows = np.unique(written.codes, return_index=True)
@@ -75,7 +77,7 @@ def _number(value: float) -> str:
     return repr(float(value) + 0.0).removesuffix(".0")
 
 
-def _split(label: Column, split: float | str) -> Levels:
+def _split(label: ParsedColumn, split: float | str) -> Levels:
     if not label.number_count or label.word_count > label.number_count:
         raise InputError(f"The label {quoted(label.name)} is not numeric, so it cannot be split.")
     values = label.distinct_numbers
@@ -92,7 +94,7 @@ def _split(label: Column, split: float | str) -> Levels:
 
 
 def choose_classes(
-    label: Column, levels: Levels, rows: Integers, choices: Choices, limits: Limits
+    label: ParsedColumn, levels: Levels, rows: Integers, choices: Choices, limits: Limits
 ) -> Classes:
     codes, notices = levels.codes, _about_spellings(levels) + _unlabelled(levels, rows)
     if choices.classes:
@@ -103,16 +105,25 @@ def choose_classes(
         raise _too_many(label, len(present), limits)
     if len(present) < 2:
         found = f"only one class, {quoted(present[0])}" if present else "no values"
-        remedy = "include another (--classes)" if choices.classes else "choose another label (--label)"
-        raise InputError(f"The label {quoted(label.name)} has {found}, and two classes are needed; {remedy}.")
+        remedy, setting = (
+            ("include another", "classes") if choices.classes else ("choose another label", "label")
+        )
+        raise InputError(
+            f"The label {quoted(label.name)} has {found}, and two classes are needed; {remedy}.", setting
+        )
     return Classes(codes, levels.names, notices + _named_like_missing(present))
 
 
-def _too_many(label: Column, count: int, limits: Limits) -> InputError:
-    remedy = _SPLIT if is_numeric(label) else "choose another label (--label) or some classes (--classes)"
+def _too_many(label: ParsedColumn, count: int, limits: Limits) -> InputError:
+    remedy, setting = (
+        (_SPLIT, "split") if is_numeric(label) else ("choose some classes or another label", "classes")
+    )
     return InputError(
         f"The label {quoted(label.name)} has {count:,} classes, more than the limit of "
-        f"{limits.max_classes:,} (--max-classes raises it); {remedy}."
+        f"{limits.max_classes:,}; {remedy}.",
+        setting,
+        "label",
+        "max_classes",
     )
 
 
@@ -132,8 +143,8 @@ def _about_spellings(levels: Levels) -> list[Notice]:
         return []
     groups = listed(" = ".join(map(quoted, group[:4])) for group in levels.merged)
     message = f"Labels that differ only in spacing, letter case or a full stop were merged: {groups}."
-    advice = "If letter case tells classes apart, give the label the role category (--role)."
-    return [Notice("labels-merged", "info", message, advice)]
+    advice = "If letter case tells classes apart, give the label the role category."
+    return [Notice("labels-merged", "info", message, advice, settings=("roles",))]
 
 
 def _unlabelled(levels: Levels, rows: Integers) -> list[Notice]:
@@ -143,16 +154,18 @@ def _unlabelled(levels: Levels, rows: Integers) -> list[Notice]:
     message = f"Left out for want of a label: {counted(len(dropped), 'row')} ({rows_named(dropped)})."
     advice = "Fill in their labels to have them measured."
     if levels.missing_spellings:
-        advice = (
-            f"If {quoted(levels.missing_spellings[0])} is a class, give the label the role category (--role)."
+        advice = f"If {quoted(levels.missing_spellings[0])} is a class, give the label the role category."
+    return [
+        Notice(
+            "rows-dropped", "warning", message, advice, settings=("roles",) * bool(levels.missing_spellings)
         )
-    return [Notice("rows-dropped", "warning", message, advice)]
+    ]
 
 
 def _excluded(count: int) -> list[Notice]:
     message = f"The classes that you did not choose leave out {counted(count, 'row')}."
-    advice = "Choose no classes to measure them all (--classes)."
-    return [Notice("classes-excluded", "info", message, advice)] if count else []
+    advice = "Choose no classes to measure them all."
+    return [Notice("classes-excluded", "info", message, advice, settings=("classes",))] if count else []
 
 
 def _named_like_missing(names: list[str]) -> list[Notice]:
@@ -160,5 +173,5 @@ def _named_like_missing(names: list[str]) -> list[Notice]:
     if not suspects:
         return []
     message = f"The label {listed(map(quoted, suspects))} was kept as a class, though it may mean missing."
-    advice = "If it means missing, choose the other classes (--classes)."
-    return [Notice("class-like-missing", "info", message, advice)]
+    advice = "If it means missing, choose the other classes."
+    return [Notice("class-like-missing", "info", message, advice, settings=("classes",))]

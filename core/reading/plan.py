@@ -10,26 +10,26 @@ from .choices import Choices
 from .columns import Finder, parsed_columns
 from .label_guess import LabelGuess, guess_label, guess_quantity
 from .roles import FEATURES, Guess, Role, guess_role, plain_role
-from .table import Column, Table
+from .table import ParsedColumn, Table
 
 _LEFT_OUT_AS = {"id": "an id", "text": "free text", "date": "dates", "ignore": "nested"}
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class ReadingPlan:
     table: Table
-    columns: list[Column]
-    label: Column
+    columns: list[ParsedColumn]
+    label: ParsedColumn
     guesses: dict[str, Guess]
     # The roles that the user gave, by the columns' exact names.
     chosen: dict[str, str]
     notices: list[Notice]
 
-    def with_role(self, *roles: str) -> list[Column]:
+    def with_role(self, *roles: str) -> list[ParsedColumn]:
         return [column for column in self.columns if self.guesses[column.name].role in roles]
 
 
-def make_plan(table: Table, choices: Choices) -> Plan:
+def make_plan(table: Table, choices: Choices) -> ReadingPlan:
     columns = parsed_columns(table, choices)
     chosen, label_name = _chosen(columns, choices)
     guesses = _guesses(columns, table, choices)
@@ -43,12 +43,14 @@ def make_plan(table: Table, choices: Choices) -> Plan:
     else:
         label = LabelGuess(label_name, "you chose this")
     guesses[label.name] = Guess("label", label.reason)
-    _keep_a_lone_feature(columns, guesses, chosen)
+    _keep_a_lone_feature(columns, guesses)
     notices = _about_label(label) + _left_out(guesses, chosen)
-    return Plan(table, columns, next(c for c in columns if c.name == label.name), guesses, chosen, notices)
+    return ReadingPlan(
+        table, columns, next(c for c in columns if c.name == label.name), guesses, chosen, notices
+    )
 
 
-def _chosen(columns: list[Column], choices: Choices) -> tuple[dict[str, str], str | None]:
+def _chosen(columns: list[ParsedColumn], choices: Choices) -> tuple[dict[str, str], str | None]:
     if choices.label is None and not choices.ignore and not choices.roles:
         return {}, None
     finder = Finder(columns)
@@ -60,39 +62,41 @@ def _chosen(columns: list[Column], choices: Choices) -> tuple[dict[str, str], st
     return chosen, label
 
 
-def _guesses(columns: list[Column], table: Table, choices: Choices) -> dict[str, Guess]:
+def _guesses(columns: list[ParsedColumn], table: Table, choices: Choices) -> dict[str, Guess]:
     if not choices.guess_roles:
         return {column.name: plain_role(column) for column in columns}
     is_named = table.header is not False
     return {c.name: guess_role(c, is_first=c is columns[0], is_named=is_named) for c in columns}
 
 
-def _keep_a_lone_feature(columns: list[Column], guesses: dict[str, Guess], chosen: dict[str, str]) -> None:
+def _keep_a_lone_feature(columns: list[ParsedColumn], guesses: dict[str, Guess]) -> None:
     """Evenly spaced values only look like a row count when there is something else to measure."""
     first = columns[0]
-    is_counter = guesses[first.name].reason == "it counts the rows" and first.name not in chosen
-    if is_counter and not any(guess.role in FEATURES for guess in guesses.values()):
+    if guesses[first.name].counts_rows and not any(guess.role in FEATURES for guess in guesses.values()):
         guesses[first.name] = plain_role(first)
 
 
 def _about_label(label: LabelGuess) -> list[Notice]:
-    advice = "Choose the label if this is not the one (--label)."
+    advice = "Choose the label if this is not the one."
     guessed = f"The label was guessed to be {quoted(label.name)}"
     if label.rivals:
         message = f"{guessed}, but it could as well be {listed(map(quoted, label.rivals))}."
-        return [Notice("label-guessed", "warning", message, advice)]
+        return [Notice("label-guessed", "warning", message, advice, settings=("label",))]
     if label.is_named:
         return []
-    return [Notice("label-guessed", "info", f"{guessed}, because {label.reason}.", advice)]
+    return [
+        Notice("label-guessed", "info", f"{guessed}, because {label.reason}.", advice, settings=("label",))
+    ]
 
 
 def _left_out(guesses: dict[str, Guess], chosen: dict[str, str]) -> list[Notice]:
-    dropped = [
-        f"{short(name)} ({_LEFT_OUT_AS.get(guess.role, guess.role)})"
+    dropped = {
+        name: f"{short(name)} ({_LEFT_OUT_AS.get(guess.role, guess.role)})"
         for name, guess in guesses.items()
         if guess.role not in (*FEATURES, "label") and name not in chosen
-    ]
+    }
     if not dropped:
         return []
-    message = f"The features leave out {counted(len(dropped), 'column')}: {listed(dropped, most=8)}."
-    return [Notice("columns-ignored", "info", message, "To measure one, give it another role (--role).")]
+    message = f"The features leave out {counted(len(dropped), 'column')}: {listed(dropped.values(), most=8)}."
+    advice = "To measure one, give it another role."
+    return [Notice("columns-ignored", "info", message, advice, settings=("roles",), columns=list(dropped))]

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from ..base.wording import counted
 from . import names
-from .table import Column
+from .table import ParsedColumn
 
 Role = Literal["label", "number", "category", "id", "text", "date", "empty", "constant", "ignore"]
 FEATURES = ("number", "category")
@@ -29,9 +29,10 @@ _SAMPLED_WORDS = 500
 class Guess:
     role: Role
     reason: str
+    counts_rows: bool = False
 
 
-def guess_role(column: Column, *, is_first: bool, is_named: bool) -> Guess:
+def guess_role(column: ParsedColumn, *, is_first: bool, is_named: bool) -> Guess:
     declared = column.raw.declared
     if declared == "nested":
         return Guess("ignore", "its cells hold lists or records")
@@ -48,7 +49,7 @@ def guess_role(column: Column, *, is_first: bool, is_named: bool) -> Guess:
     return _textual(column) or plain_role(column)
 
 
-def plain_role(column: Column) -> Guess:
+def plain_role(column: ParsedColumn) -> Guess:
     """The column as a feature: numbers or categories."""
     if column.raw.categories:
         return Guess("category", f"the file declares {counted(len(column.raw.categories), 'value')}")
@@ -60,7 +61,7 @@ def plain_role(column: Column) -> Guess:
     return Guess("category", counted(column.distinct_count, "different value"))
 
 
-def _has_stray_words(column: Column) -> bool:
+def _has_stray_words(column: ParsedColumn) -> bool:
     """Words among measurements are slips or remarks; among a few codes, as in 2, 4, more, they are codes."""
     if column.number_count < 2:
         return False
@@ -70,7 +71,7 @@ def _has_stray_words(column: Column) -> bool:
     return column.word_count == 1 or share <= 0.02 or (column.word_count <= 3 and share <= 0.1)
 
 
-def _numeric_id(column: Column, is_first: bool, is_named: bool) -> Guess | None:
+def _numeric_id(column: ParsedColumn, is_first: bool, is_named: bool) -> Guess | None:
     name = column.name
     says_so = names.says_id(name) or names.says_row_names(name)
     if not (says_so or is_first or names.hints_at_id(name)) or not column.is_whole:
@@ -82,7 +83,7 @@ def _numeric_id(column: Column, is_first: bool, is_named: bool) -> Guess | None:
         return None
     counts_rows = len(values) == count and values[0] >= 0 and np.ptp(values) == count - 1
     if counts_rows and (count >= 20 or names.hints_at_id(name)):
-        return Guess("id", "it counts the rows")
+        return Guess("id", "it counts the rows", counts_rows=True)
     if names.hints_at_id(name) and name != "X":
         return Guess("id", "its name suggests it, and its whole numbers hardly repeat")
     if is_first and not is_named and np.median(values) >= 100_000:
@@ -90,7 +91,7 @@ def _numeric_id(column: Column, is_first: bool, is_named: bool) -> Guess | None:
     return None
 
 
-def _numeric_date(column: Column) -> Guess | None:
+def _numeric_date(column: ParsedColumn) -> Guess | None:
     if not names.says_date(column.name):
         return None
     low, high = column.distinct_numbers[[0, -1]]
@@ -99,7 +100,7 @@ def _numeric_date(column: Column) -> Guess | None:
     return None
 
 
-def _textual(column: Column) -> Guess | None:
+def _textual(column: ParsedColumn) -> Guess | None:
     distinct, count = column.distinct_count, column.filled_count
     is_declared = bool(column.raw.categories)
     sample = column.distinct_words[:_SAMPLED_WORDS]
@@ -118,7 +119,7 @@ def _textual(column: Column) -> Guess | None:
     return Guess("text", f"{distinct:,} different values in {count:,} cells are too many for categories")
 
 
-def _are_dates(column: Column) -> bool:
+def _are_dates(column: ParsedColumn) -> bool:
     sample = column.distinct_words[:_SAMPLED_WORDS]
     if not len(sample) or not any(c.isdigit() for c in sample[len(sample) // 2].as_py()):
         return False

@@ -39,7 +39,7 @@ class Table:
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class ParsedColumn:
     """A column with its cells read as numbers. `numbers` is NaN for missing cells and for words."""
 
     name: str

@@ -113,4 +113,5 @@ def _other_sheets(name: str, others: list[str]) -> list[Notice]:
     if not others:
         return []
     message = f"The sheet {quoted(name)} was read, not {listed(map(quoted, others))}."
-    return [Notice("sheet-guessed", "info", message, "Choose another sheet if the data is there (--sheet).")]
+    advice = "Choose another sheet if the data is there."
+    return [Notice("sheet-guessed", "info", message, advice, settings=("sheet",))]

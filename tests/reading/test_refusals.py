@@ -50,6 +50,7 @@ def test_a_bad_file_gets_one_sentence_with_the_cause(content, cause):
     with pytest.raises(InputError, match=cause) as refusal:
         read(content)
     assert ". " not in str(refusal.value)
+    assert "--" not in str(refusal.value)
     assert "\n" not in str(refusal.value)
 
 
@@ -79,9 +80,9 @@ def test_a_missing_file_is_refused_without_its_path(tmp_path):
 @pytest.mark.parametrize("name", WRITERS)
 def test_each_limit_holds_in_each_format_and_can_be_raised(name):
     content = WRITERS[name](sample())
-    with pytest.raises(InputError, match="limit of 3 "):
+    with pytest.raises(InputError, match=r"limit of 3\b"):
         read(content, max_columns=3)
-    with pytest.raises(InputError, match="limit of 2 "):
+    with pytest.raises(InputError, match="limit of 2;"):
         read(content, "town", max_classes=2)
     with pytest.raises(InputError, match=r"limit of 0\.001 MB"):
         read(content, max_megabytes=0.001)

@@ -7,9 +7,8 @@ from reading_tables import notice, read
 
 from separatrix import InputError
 from separatrix.cli.options import reading_options
-from separatrix.core.reading.choices import Choices, Limits
+from separatrix.core.reading.choices import Choices, Limits, with_choice, with_role
 from separatrix.core.reading.inspection import inspect
-from separatrix.core.reading.revision import with_choice, with_role
 
 N = 120
 RANDOM = np.random.default_rng(0)
@@ -123,8 +122,9 @@ def test_numbers_as_labels_are_one_class_however_written():
 
 def test_a_continuous_label_can_be_split():
     content = text(x=X, w=W, price=np.arange(N) / 2)
-    with pytest.raises(InputError, match=r"'price' is continuous.*median \(--split\)"):
+    with pytest.raises(InputError, match=r"'price' is continuous.*median") as refusal:
         read(content)
+    assert refusal.value.settings == ("split", "label")
     assert read(content, split="median").y.value_counts().to_dict() == {"<= 29.75": 60, "> 29.75": 60}
     assert read(content, split=10).y.value_counts().to_dict() == {"<= 10": 21, "> 10": 99}
     with pytest.raises(InputError, match="leaves one class"):
@@ -181,6 +181,6 @@ def test_a_change_drops_the_choices_that_it_outdates():
 def test_a_file_with_too_many_classes_can_still_be_inspected_and_narrowed():
     content = text(x=X, label=cycle(*"abcde")).encode()
     found = inspect(content, Choices(), Limits(max_classes=3))
-    assert "limit of 3" in found.error
+    assert "limit of 3" in str(found.error)
     assert found.classes == dict.fromkeys("abcde", 24)
     assert not inspect(content, Choices(classes=("a", "e")), Limits(max_classes=3)).error

@@ -122,7 +122,7 @@ def test_another_encoding_can_be_named():
 
 def test_a_comma_that_could_be_either_needs_a_choice():
     text = "x;class\n1,250;a\n2,500;b\n"
-    with pytest.raises(InputError, match=r"'1,250' in 'x' could mark decimals or thousands.*--decimal"):
+    with pytest.raises(InputError, match=r"'1,250' in 'x' could mark decimals or thousands.*decimal mark"):
         read(text)
     assert read(text, decimal="comma").X["x"].tolist() == [1.25, 2.5]
     assert read(text, decimal="point").X["x"].tolist() == [1250, 2500]

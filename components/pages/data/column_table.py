@@ -7,13 +7,12 @@ from dash import dcc, html
 
 from ....core.base.params import Params
 from ....core.base.wording import counted, short
-from ....core.reading.choices import Choices
+from ....core.reading.choices import LABEL, VERBATIM_LABEL, Choices
 from ....core.reading.inspection import ColumnPreview, Inspection
-from ....core.reading.revision import LABEL, VERBATIM_LABEL
 from ...server.address import link
 from ...widgets.controls import field
 from ...widgets.frame import card
-from .controls import ROLE, options_dropdown
+from .controls import ROLE, marked, options_dropdown
 
 FIND = "data-find"
 WINDOW = 25
@@ -103,7 +102,7 @@ def _table(columns: list[ColumnPreview], choices: Choices, found: Inspection) ->
 
     head = [
         row("", [html.Span(short(c.name), title=c.name) for c in columns], "names", html.Th),
-        row("Role", [_role_menu(column, choices) for column in columns], "roles"),
+        marked("roles", row("Role", [_role_menu(column, choices) for column in columns], "roles")),
         row("Why", [column.reason[0].upper() + column.reason[1:] for column in columns], "reasons"),
     ]
     body = [row(number, [c.cells[at] for c in columns]) for at, number in enumerate(found.row_numbers)]

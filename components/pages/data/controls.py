@@ -1,13 +1,18 @@
-"""Controls that each stand for one reading choice, or for the role of one column."""
+"""The controls of the reading choices, on cards for the file, the label and the measuring."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from dash import dcc
+from dash import dcc, html
 
-from ....core.reading.choices import SEPARATORS, Choices
+from ....core.base.wording import counted, listed, short
+from ....core.reading.choices import DECIMAL_MARKS, SEPARATORS, Choices
 from ....core.reading.inspection import Inspection
-from ...widgets.controls import field
+from ...server.address import manual_link
+from ...server.view import View
+from ...widgets.controls import field, segments
+from ...widgets.frame import card
+from ...widgets.workspace import SCALINGS
 
 CHOICE, ROLE = "data-choice", "data-role"
 # A dropdown's value where the choice is left to the reader.
@@ -28,11 +33,17 @@ def drawn_value(name: str, choices: Choices, found: Inspection) -> Any:
     return next(value for value in (chosen, guessed, GUESS) if value is not None)
 
 
-def choice_dropdown(name: str, title: str, options: Mapping[Any, str], value: Any, **settings: Any) -> Any:
+def marked(setting: str, control: Any) -> Any:
+    """So that a notice's link can point at the control."""
+    setattr(control, "data-setting", setting)
+    return control
+
+
+def _choice_dropdown(name: str, title: str, options: Mapping[Any, str], value: Any, **settings: Any) -> Any:
     if not isinstance(value, list) and value not in options:
         options = {**options, value: str(value)}
     control = options_dropdown({"type": CHOICE, "name": name}, options, value, **settings)
-    return field(title, control)
+    return marked(name, field(title, control))
 
 
 def options_dropdown(control_id: Any, options: Mapping[Any, str], value: Any, **settings: Any) -> Any:
@@ -41,6 +52,158 @@ def options_dropdown(control_id: Any, options: Mapping[Any, str], value: Any, **
     return dcc.Dropdown(id=control_id, options=listed, value=value, **settings)
 
 
-def choice_number(name: str, title: str, value: Any, **settings: Any) -> Any:
+def _choice_number(name: str, title: str, value: Any, **settings: Any) -> Any:
     named: Any = {"type": CHOICE, "name": name}
-    return field(title, dcc.Input(id=named, type="number", value=value, debounce=True, **settings))
+    return marked(
+        name, field(title, dcc.Input(id=named, type="number", value=value, debounce=True, **settings))
+    )
+
+
+RESET = "data-reset"
+_FILE_HELP = (
+    "The format is told from the file's content. Each change reads the file again, and Back undoes it. "
+    "Changing the sheet, header, separator or encoding also returns the roles to their guesses."
+)
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16-le": "UTF-16",
+    "cp1252": "Western",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp932": "Japanese",
+    "gb18030": "Chinese, simplified",
+    "big5": "Chinese, traditional",
+    "cp949": "Korean",
+    "mac-roman": "Old Mac",
+}
+_CONTROLS = {
+    "workbook": ("sheet", "header", "skip", "decimal"),
+    "ARFF": ("encoding",),
+    "LIBSVM": (),
+    "Parquet": ("decimal",),
+}
+_TEXT_CONTROLS = ("header", "separator", "decimal", "skip", "encoding")
+
+
+def file_card(choices: Choices, found: Inspection) -> Any:
+    controls = [_file_control(name, choices, found) for name in _CONTROLS.get(found.format, _TEXT_CONTROLS)]
+    facts = f"Read as {found.format}: {counted(found.rows, 'row')}, {counted(len(found.columns), 'column')}."
+    reset = html.Button("Guess everything again", id=RESET, className="quiet", hidden=choices == Choices())
+    return card(
+        "File",
+        _FILE_HELP,
+        html.Div(controls, className="controls"),
+        html.P(facts, className="muted small") if found.columns else None,
+        tools=[reset],
+    )
+
+
+def _file_control(name: str, choices: Choices, found: Inspection) -> Any:
+    value = drawn_value(name, choices, found)
+    if name == "skip":
+        return _choice_number(name, "Lines to skip", value, min=0, step=1, placeholder="Guess")
+    menus: dict[str, tuple[str, dict[Any, str]]] = {
+        "sheet": ("Sheet", {sheet: sheet for sheet in found.sheets}),
+        "header": ("Header", {True: "Yes", False: "No"}),
+        "separator": ("Separator", {word: word.capitalize() for word in SEPARATORS}),
+        "decimal": ("Decimal mark", {word: word.capitalize() for word in DECIMAL_MARKS}),
+        "encoding": ("Encoding", ENCODINGS),
+    }
+    title, options = menus[name]
+    is_open = value == GUESS or choices.to_dict()[name] is not None
+    return _choice_dropdown(name, title, ({GUESS: "Guess"} if is_open else {}) | options, value)
+
+
+SPLIT, UNSPLIT = "data-split", "data-unsplit"
+_LABEL_HELP = (
+    "The label is the column to be predicted. Every pair of the included classes is measured. "
+    "A numeric label can be split in two: values up to the threshold, and values above it."
+)
+# The menu of a wider table lists both ends; any column can be made the label in the table below.
+_LISTED_AT_EACH_END = 150
+
+
+def label_card(choices: Choices, found: Inspection) -> Any:
+    if found.label is None:
+        return None
+    names, end = list(found.columns), _LISTED_AT_EACH_END
+    labels = {name: short(name) for name in (*names[:end], *names[-end:])}
+    controls = [_choice_dropdown("label", "Label", labels, drawn_value("label", choices, found))]
+    if found.classes:
+        classes = {name: f"{short(name)} ({count:,})" for name, count in found.classes.items()}
+        settings = {
+            "multi": True,
+            "clearable": True,
+            "debounce": True,
+            "placeholder": f"All {len(classes):,}",
+        }
+        controls.append(
+            _choice_dropdown("classes", "Classes to include", classes, [*choices.classes], **settings)
+        )
+    return card(
+        "Label and classes",
+        _LABEL_HELP,
+        html.Div(controls, className="controls"),
+        _split_offer(choices, found),
+        html.P(_sizes(choices, found), id="data-sizes", className="muted small"),
+    )
+
+
+def _split_offer(choices: Choices, found: Inspection) -> Any:
+    if found.label_range is None:
+        return None
+    low, median, high = found.label_range
+    is_needed = bool(found.error) and choices.split is None and len(found.classes) not in range(2, 21)
+    at_median = html.Button(
+        f"Split at the median, {median:g}",
+        id=SPLIT,
+        className="primary" if is_needed else "button",
+        disabled=choices.split == "median",
+    )
+    value = drawn_value("split", choices, found)
+    threshold = _choice_number("split", "or at a threshold", value, placeholder=f"{low:g} to {high:g}")
+    undo = html.Button("Do not split", id=UNSPLIT, hidden=choices.split is None)
+    return html.Div([at_median, threshold, undo], className="controls")
+
+
+def _sizes(choices: Choices, found: Inspection) -> str:
+    included = {
+        name: n for name, n in found.classes.items() if not choices.classes or name in choices.classes
+    }
+    if not included:
+        return ""
+    largest = sorted(included, key=included.__getitem__, reverse=True)
+    sizes = listed(f"{short(name)} ({included[name]:,})" for name in largest)
+    return f"{counted(len(included), 'class', 'classes')}: {sizes}."
+
+
+MEASURING = ("scale", "categories", "seed")
+CODINGS = {"codes": "0, 1, 2…", "one-hot": "One-hot"}
+_MEASURING_HELP = (
+    "Without scaling, the features with the widest spread decide the distances. Categories become whole "
+    "numbers in their declared or sorted order, or one column of 0 and 1 each. The seed fixes the "
+    "interpolated points and any sample."
+)
+
+
+def measuring_cards(view: View) -> Any:
+    seed = dcc.Input(
+        id="data-seed", type="number", value=view.seed, min=0, max=2**32 - 1, step=1, debounce=True
+    )
+    controls = [
+        segments("data-scale", "Scale", SCALINGS, view.scale),
+        segments("data-categories", "Categories", CODINGS, view.categories),
+        field("Seed", seed),
+    ]
+    limits: list[Any] = [f"{view.store.config.limits}. ", manual_link("How to raise them", "files.md#limits")]
+    return html.Div(
+        [
+            card("Measuring", _MEASURING_HELP, html.Div(controls, className="controls")),
+            card("Limits", None, html.P(limits, id="data-limits")),
+        ],
+        className="columns wide-narrow",
+    )

@@ -2,24 +2,29 @@
 
 from typing import Any
 
-from dash import ALL, Dash, Input, State, ctx, html
+from dash import ALL, Dash, Input, State, ctx, dcc, html
 
-from ....core.base.wording import without_flags
-from ....core.reading.choices import Choices
+from ....core.reading.choices import Choices, with_choice, with_role
 from ....core.reading.inspection import Inspection
-from ....core.reading.revision import with_choice, with_role
-from ...server.address import ADDRESS, link, navigate
+from ...server.address import ADDRESS, drive, link, navigate
 from ...server.queue import Queue
 from ...server.tasks import inspection_job
 from ...server.view import View
 from ...widgets.frame import card
 from ...widgets.job_panel import JobPanel
-from ...widgets.notices import callout, notice_list
+from ...widgets.notices import callout, error_words, notice_list
 from ..page import Page
-from . import column_table, file_card, label_card, settings_cards
+from . import column_table, controls
 from .controls import CHOICE, GUESS, ROLE, drawn_value
 
 READING = JobPanel("data-reading")
+POINTER = "data-pointer"
+_POINT = """setting => {
+    for (const control of document.querySelectorAll("[data-setting]")) {
+        if (control.classList.toggle("pointed", control.dataset.setting === setting))
+            control.scrollIntoView({block: "center"});
+    }
+}"""
 
 
 def layout(view: View) -> list[Any]:
@@ -34,7 +39,8 @@ def layout(view: View) -> list[Any]:
             _status(found) if found and is_fresh else READING.layout(view.queue.offer(job)), id="data-status"
         ),
         html.Div(cards, id="data-cards", className="stack" if is_fresh else "stack stale"),
-        settings_cards.layout(view),
+        controls.measuring_cards(view),
+        dcc.Store(id=POINTER, data=view.params.values.get("control")),
     ]
 
 
@@ -47,12 +53,12 @@ def _inspection(view: View) -> Inspection | None:
 
 def _status(found: Inspection) -> Any:
     if found.error:
-        return callout(html.Strong("Not measured yet. "), without_flags(found.error), warning=True)
+        return callout(html.Strong("Not measured yet. "), *error_words(found.error), warning=True)
     return callout("Change any guess below; it takes effect at once. ", link("See the results →", "/"))
 
 
 def _cards(view: View, choices: Choices, found: Inspection) -> list[Any]:
-    top = [file_card.layout(choices, found), label_card.layout(choices, found)]
+    top = [controls.file_card(choices, found), controls.label_card(choices, found)]
     return [
         html.Div(top, className="columns wide-narrow" if found.label else ""),
         column_table.layout(view.params, choices, found),
@@ -62,7 +68,9 @@ def _cards(view: View, choices: Choices, found: Inspection) -> list[Any]:
 
 def register(app: Dash, queue: Queue) -> None:
     READING.register(app, queue)
-    settings_cards.register(app)
+    for name in controls.MEASURING:
+        drive(app, name, Input(f"data-{name}", "value"))
+    app.clientside_callback(_POINT, Input(POINTER, "data"))
     app.clientside_callback(
         "() => separatrix.refresh()", Input(READING.finished, "data"), prevent_initial_call=True
     )
@@ -88,16 +96,16 @@ def register(app: Dash, queue: Queue) -> None:
         choices = _changed(view.upload.choices, found, ctx.triggered_id, ctx.triggered[0]["value"])
         if choices != view.upload.choices:
             revised = view.store.revise(view.upload, choices)
-            navigate(**view.data_with(revised, instead_of=view.upload), was=view.upload.token)
+            navigate(**view.data_with(revised, instead_of=view.upload), was=view.upload.token, control=None)
 
 
-_BUTTONS = {file_card.RESET: None, label_card.SPLIT: "median", label_card.UNSPLIT: None}
+_BUTTONS = {controls.RESET: None, controls.SPLIT: "median", controls.UNSPLIT: None}
 
 
 def _changed(choices: Choices, found: Inspection, control: Any, value: Any) -> Choices:
     if control is None or (isinstance(control, str) and not value):
         return choices
-    if control == file_card.RESET:
+    if control == controls.RESET:
         return Choices()
     if isinstance(control, str):
         return with_choice(choices, "split", _BUTTONS[control], found.label)

@@ -12,18 +12,6 @@ from ...widgets.frame import card
 from ...widgets.notices import notice_list
 from ...widgets.pair_picker import pair_picker
 
-SETTLED_BY_READING = (
-    "label-guessed",
-    "columns-ignored",
-    "possible-leak",
-    "small-class",
-    "stray-words",
-    "mixed-column",
-    "decimal-assumed",
-    "sheet-guessed",
-    "rows-skipped",
-)
-
 
 def verdict_card(view: View) -> html.Section:
     measured = view.current.measured
@@ -52,10 +40,7 @@ def notices_card(view: View) -> html.Section | None:
     measured = view.current.measured
     if not measured.notices:
         return None
-    remedies = dict.fromkeys(SETTLED_BY_READING, link("Change the reading", "/data")) | {
-        "dominant-feature": link("Standardise the features", scale="standard"),
-        "sampled": link(f"Measure every row (about {duration(measured.exact_seconds)})", exact=1),
-    }
+    remedies = {"sampled": link(f"Measure every row (about {duration(measured.exact_seconds)})", exact=1)}
     return card(html.Span("Worth knowing", id="notices"), None, notice_list(measured.notices, remedies))
 
 
