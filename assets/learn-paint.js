@@ -1,4 +1,4 @@
-// Painting on the playground's canvas, by mouse, pen or finger. core/learn/strokes.py reads what this writes.
+// Painting on the playground's canvas, by mouse, pen or finger. core/learn/recipe.py reads what this writes.
 (() => {
   const learn = ((window.separatrix ??= {}).learn ??= {});
   const LAST_STEP = 36 ** 2 - 1;

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .labels import shortened
-from .theme import CLASSES, Figure, layout
+from .theme import CLASSES, Figure, layout, shortened
 
 MOST_TICKS = 20
 

@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .labels import shortened
 from .maps import MOST_SVG_POINTS
-from .theme import ACCENT, CLASSES, INK, LINE, Figure, Look, as_text, layout
+from .theme import ACCENT, CLASSES, INK, LINE, Figure, Look, as_text, layout, shortened
 
 # With this few values on an axis, rows would hide one another.
 MOST_JITTERED_VALUES = 15

@@ -6,8 +6,7 @@ import pandas as pd
 from ...core.base.wording import number
 from ...core.measures.catalogue import CATALOGUE
 from .axes import axis_for
-from .labels import shortened
-from .theme import BLUE, HEAT, Figure, as_text, layout
+from .theme import BLUE, HEAT, Figure, as_text, layout, shortened
 
 MOST_WRITTEN_CLASSES = 8
 MOST_NAMED_CLASSES = 40

@@ -9,9 +9,8 @@ from ...core.measures.catalogue import CATALOGUE
 from ...core.reference.placing import OWN, atlas
 from ...core.reference.projection import COMPONENTS
 from .axes import Axis, axis_for, axis_title
-from .labels import shortened
 from .points import Colouring, groups, tooltips
-from .theme import INK, LINE, Figure, layout
+from .theme import INK, LINE, Figure, layout, shortened
 
 # A page may hold only a few WebGL plots, so SVG is used for as long as it stays quick.
 MOST_SVG_POINTS = 4000

@@ -12,8 +12,7 @@ from ...core.base.wording import number
 from ...core.measures.catalogue import CATALOGUE
 from ...core.reference.placing import OWN
 from .axes import axis_for
-from .labels import shortened
-from .theme import BLUE, DIVERGING, KINDS, LINE, ORANGE, SEQUENTIAL, as_text, own_look
+from .theme import BLUE, DIVERGING, KINDS, LINE, ORANGE, SEQUENTIAL, as_text, own_look, shortened
 
 # Without Safe's rose and grey, which would pass for the user's problems and for no value.
 PALETTE = [BLUE, ORANGE, *qualitative.Safe[3:-1], *qualitative.Dark24]

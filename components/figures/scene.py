@@ -1,13 +1,14 @@
-"""The rows of a two-dimensional problem, under the layers that show what a measure counts."""
+"""The rows of a two-dimensional problem: under the layers that show what a measure counts, or on a button."""
 
+from itertools import compress
 from typing import Any
+from urllib.parse import quote
 
 import numpy as np
 
 from ...core.base.arrays import Floats
-from ...core.learn.layers import Layer, Overlay
-from ...core.learn.recipe import DECIMALS, Sample
-from ...core.learn.shapes import HALF_SIDE
+from ...core.learn.overlays import Layer, Overlay
+from ...core.learn.recipe import DECIMALS, HALF_SIDE, Sample
 from .theme import CLASSES, GRID, LINE, Figure, layout
 
 PROJECTOR_FONT = {"size": 14}
@@ -97,3 +98,16 @@ def _apart(outlines: Floats) -> Floats:
 def _at(points: Floats, mode: str) -> dict[str, Any]:
     x, y = np.where(np.isnan(points[:, :2]), None, points[:, :2].round(DECIMALS)).T.tolist()  # type: ignore[call-overload]
     return {"type": "scatter", "mode": mode, "x": x, "y": y}
+
+
+def thumbnail(sample: Sample) -> str:
+    """An SVG image as a data address."""
+    dots = [f"M{x:.0f} {-y:.0f}h0" for x, y in 50 * sample.points]
+    paths = "".join(
+        f"<path stroke='{look.colour}' d='{''.join(compress(dots, members))}'/>"
+        for look, members in zip(CLASSES, (~sample.in_b, sample.in_b), strict=True)
+    )
+    frame = (
+        "xmlns='http://www.w3.org/2000/svg' viewBox='-50 -50 100 100' stroke-width='6' stroke-linecap='round'"
+    )
+    return "data:image/svg+xml," + quote(f"<svg {frame}>{paths}</svg>", safe=" '=/:")

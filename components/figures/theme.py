@@ -3,6 +3,12 @@
 import html
 from typing import Any, NamedTuple
 
+
+def shortened(name: object, longest: int = 32) -> str:
+    text = str(name)
+    return as_text(text if len(text) <= longest else text[: longest - 1] + "…")
+
+
 Figure = dict[str, Any]
 
 

@@ -8,10 +8,9 @@ from ...core.measures.catalogue import PAPER
 from ...core.measures.summary import hardness_order
 from ...core.reference.placing import OWN, atlas
 from ..figures.heat_map import class_order, heat_map
-from ..figures.labels import shortened
 from ..figures.maps import map_figure
 from ..figures.profile import profile_figure
-from ..figures.theme import Figure
+from ..figures.theme import Figure, shortened
 
 MOST_MAPPED_PAIRS = 500
 MOST_PROFILED_PAIRS = 45

@@ -6,9 +6,7 @@ import numpy as np
 
 from ..base.arrays import Bools, Floats
 from ..base.progress import Progress, within
-from .index import Index
-from .search import Nearest, Search
-from .ties import TIE
+from .search import TIE, Index, Nearest, Search
 
 STEP = "Growing the covering balls"
 GROWTH = 0.55  # each step of growth, as a share of the smallest gap between the classes

@@ -8,7 +8,7 @@ from ..base.arrays import Bools, Floats
 
 
 @dataclass(frozen=True, eq=False)
-class Features:
+class FeatureTerms:
     """One value for each feature. A constant feature has ratio 0, share 1 and efficiency 0."""
 
     fisher: Floats
@@ -24,7 +24,7 @@ class Features:
         return float(self.fisher.max(where=np.isfinite(self.fisher), initial=0))
 
 
-def describe_features(points: Floats, in_b: Bools) -> Features:
+def describe_features(points: Floats, in_b: Bools) -> FeatureTerms:
     a, b = points[~in_b], points[in_b]
     lows = np.array([a.min(axis=0), b.min(axis=0)])
     highs = np.array([a.max(axis=0), b.max(axis=0)])
@@ -37,4 +37,4 @@ def describe_features(points: Floats, in_b: Bools) -> Features:
     gap = ((lows[0] - lows[1]) / unit + (a.mean(axis=0) - b.mean(axis=0))) ** 2
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
         fisher = np.where(gap > 0, gap / (a.var(axis=0) + b.var(axis=0)), 0)
-    return Features(fisher, low, high, share, efficiency, span)
+    return FeatureTerms(fisher, low, high, share, efficiency, span)

@@ -9,15 +9,14 @@ from ..base.lazy import lazy
 from ..base.progress import Progress, silent, within
 from ..base.threads import alongside, serial_blas, thread_count
 from ..data.problem import Problem
-from . import balls, interpolation, neighbours, smith, tree
+from . import balls, interpolation, neighbours, plane, tree
 from .balls import Balls
 from .effort import step_seconds
-from .features import Features, describe_features
-from .index import Index, build_index
+from .features import FeatureTerms, describe_features
 from .interpolation import Interpolated
 from .neighbours import Neighbours
 from .plane import Plane, fit_plane
-from .search import Nearest
+from .search import Index, Nearest, build_index
 
 __all__ = ["Balls", "Geometry", "Neighbours"]
 
@@ -38,20 +37,20 @@ class Geometry:
 
         The solver gains little from threads of its own unless there are many features.
         """
-        threads, plane, lists = thread_count(), self._seconds["plane"], self._seconds["lists"]
-        if threads > 1 and _WORTH_A_THREAD < plane < lists / (threads - 1):
+        threads, solving, lists = thread_count(), self._seconds["plane"], self._seconds["lists"]
+        if threads > 1 and _WORTH_A_THREAD < solving < lists / (threads - 1):
             fit = partial(fit_plane, self.problem.points, self.problem.in_b)
             with self._step(neighbours.STEP, "plane", "lists") as progress, alongside(fit) as fitted:
                 vars(self)["_listed"] = self._list_neighbours(progress)
             vars(self)["plane"] = fitted.result()
 
     @lazy
-    def features(self) -> Features:
+    def features(self) -> FeatureTerms:
         return describe_features(self.problem.points, self.problem.in_b)
 
     @lazy
     def plane(self) -> Plane:
-        with self._step(smith.STEP, "plane") as progress:
+        with self._step(plane.STEP, "plane") as progress:
             return fit_plane(self.problem.points, self.problem.in_b, progress)
 
     @lazy

@@ -6,10 +6,8 @@ import numpy as np
 
 from ..base.arrays import Bools, Floats, Ints
 from ..base.progress import Progress, within
-from .index import Index, compact_order
 from .neighbours import vote_errors
-from .search import Nearest, Search
-from .ties import SQUARED_TIE
+from .search import SQUARED_TIE, Index, Nearest, Search, compact_order
 
 STEP = "Classifying interpolated points"
 _MARGIN = 1e-6  # far more than rounding and ties can move a squared distance

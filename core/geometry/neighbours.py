@@ -6,9 +6,7 @@ import numpy as np
 
 from ..base.arrays import Floats, Ints
 from ..base.progress import Progress, within
-from .index import Index
-from .search import Nearest, Search
-from .ties import SQUARED_TIE
+from .search import SQUARED_TIE, Index, Nearest, Search
 
 STEP = "Finding nearest neighbours"
 LISTED = 4  # neighbours kept in each class; most of the spanning tree is then among them

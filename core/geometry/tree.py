@@ -10,9 +10,7 @@ import numpy as np
 from ..base.arrays import Bools, Floats, Ints
 from ..base.progress import Progress, within
 from .compiled import kernel
-from .index import Index
-from .search import Nearest, Search
-from .ties import length_rank
+from .search import Index, Nearest, Search, length_rank
 
 STEP = "Growing the spanning tree"
 _NONE = np.iinfo(np.intp).max

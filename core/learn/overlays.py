@@ -1,24 +1,101 @@
-"""What each measure counts, taken from the geometry that gives its value."""
+"""What each measure counts, as layers over the rows' first two features, and how to read that picture."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 import numpy as np
+from scipy.spatial import Voronoi
 
 from ..base.arrays import Bools, Floats
 from ..geometry.geometry import Geometry
-from .layers import (
-    FAR,
-    Layer,
-    Overlay,
-    box,
-    classes,
-    is_flat,
-    lines,
-    neighbour_regions,
-    plane_lines,
-    plane_sides,
-    rings,
-)
+from ..geometry.plane import Plane
+from .recipe import Recipe
+
+# "a" and "b" belong to a class; "counted" is what the measure counts; "rule" is a classifier's boundary.
+Role = Literal["a", "b", "counted", "rule", "guide"]
+
+# Well outside the canvas: what reaches this far looks endless.
+FAR = 4.0
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    name: str
+    role: Role
+    # rings, dots: (k, 2). lines: (k, 2, 2). areas, and regions, which have no outline: (k, corners, 2).
+    # discs: (k, 3), the centre and the radius.
+    kind: Literal["rings", "dots", "lines", "areas", "regions", "discs"]
+    places: Floats
+    # How much each ring counts: a tie counts in part.
+    weights: Floats | None = None
+
+
+class Overlay(NamedTuple):
+    layers: list[Layer]
+    tally: str  # the count, in words
+    fades_rows: bool = False
+
+
+def classes(in_b: Bools) -> tuple[tuple[Role, Bools], tuple[Role, Bools]]:
+    return ("a", ~in_b), ("b", in_b)
+
+
+def rings(name: str, points: Floats, weights: Floats | Bools) -> Layer:
+    counted = weights > 0
+    return Layer(name, "counted", "rings", points[counted, :2], weights[counted].astype(float))
+
+
+def lines(name: str, role: Role, starts: Floats, ends: Floats) -> Layer:
+    return Layer(name, role, "lines", np.stack([starts[:, :2], ends[:, :2]], axis=1))
+
+
+def box(name: str, role: Role, low: Floats, high: Floats) -> Layer:
+    corners = [[low[0], low[1]], [high[0], low[1]], [high[0], high[1]], [low[0], high[1]]]
+    return Layer(
+        name, role, "areas", np.array([corners] if (low <= high)[:2].all() else []).reshape(-1, 4, 2)
+    )
+
+
+def is_flat(plane: Plane) -> bool:
+    """The program's best answer may be to give every point of the canvas the same decision value."""
+    return bool(np.hypot(*plane.weights[:2]) < 1e-4)
+
+
+def plane_lines(name: str, role: Role, plane: Plane, levels: tuple[int, ...]) -> Layer:
+    """Where the decision value takes each level, with any further features at 0."""
+    if is_flat(plane):
+        return Layer(name, role, "lines", np.empty((0, 2, 2)))
+    normal = plane.weights[:2]
+    feet = np.outer(np.array(levels) - plane.offset, normal) / (normal @ normal)
+    along = FAR * np.array([-normal[1], normal[0]]) / np.hypot(*normal)
+    return lines(name, role, feet - along, feet + along)
+
+
+def plane_sides(plane: Plane) -> list[Layer]:
+    """The plane, between the two regions that it gives to the classes."""
+    line = plane_lines("Plane", "rule", plane, (0,))
+    if is_flat(plane) or np.abs(line.places.mean(axis=1)).max() > FAR / 2:
+        return [box("", "b" if plane.offset > 0 else "a", np.full(2, -FAR), np.full(2, FAR))]
+    ends, towards_b = line.places[0], FAR * plane.weights[:2] / np.hypot(*plane.weights[:2])
+    a, b = (np.vstack([ends, ends[::-1] + side * towards_b])[None] for side in (-1, 1))
+    return [Layer("Side of a", "a", "regions", a), Layer("Side of b", "b", "regions", b), line]
+
+
+def neighbour_regions(points: Floats, in_b: Bools) -> list[Layer]:
+    """The nearest-neighbour rule's boundary between its two regions. With more features it has no picture."""
+    if points.shape[1] > 2:
+        return []
+    corners = 3 * FAR * np.array([[-1, -1], [-1, 1], [1, -1], [1, 1]])  # these close every row's cell
+    cells = Voronoi(np.vstack([points, corners]))
+    between_rows = (cells.ridge_points < len(points)).all(axis=1)
+    sides = in_b[cells.ridge_points[between_rows]]
+    ridges = np.array(cells.ridge_vertices)[between_rows][sides[:, 0] != sides[:, 1]]
+    outlines = [cells.regions[region] for region in cells.point_region[: len(points)]]
+    most = max(map(len, outlines))
+    padded = cells.vertices[[outline + outline[-1:] * (most - len(outline)) for outline in outlines]]
+    regions = [Layer(f"Side of {role}", role, "regions", padded[members]) for role, members in classes(in_b)]
+    return [*regions, Layer("Boundary", "rule", "lines", cells.vertices[ridges])]
 
 
 def means_and_spreads(geometry: Geometry) -> Overlay:
@@ -194,4 +271,75 @@ OVERLAYS: dict[str, Callable[[Geometry], Overlay]] = {
     "T1": retained_balls,
     "T2": rows_alone,
     "neighbour-rule": neighbour_rule,
+}
+
+
+class Note(NamedTuple):
+    picture: str
+    misleads: str
+    case: Recipe
+
+
+# tests/learn/test_claims.py measures every case.
+NOTES = {
+    "F1": Note(
+        "Each box is a class's mean, give or take one standard deviation.",
+        "Rings share their centre, so F1 is near 0 though the classes never touch.",
+        Recipe("rings"),
+    ),
+    "F2": Note(
+        "It is the shaded box's share of the box around all rows.",
+        "A slanted margin overlaps on both axes, though one line separates it.",
+        Recipe("margin"),
+    ),
+    "F3": Note(
+        "Ringed rows lie where only one class reaches.",
+        "A few wrong labels stretch the overlap, and F3 drops from 1 to under a half.",
+        Recipe("gaussians", noise=2),
+    ),
+    "L1": Note(
+        "Each stroke takes a row to its own class's margin.",
+        "Irrelevant features enlarge the box, so L1 of random labels falls by more than half.",
+        Recipe("random", extra=20),
+    ),
+    "L2": Note(
+        "The plane is the one that minimises L1, and ringed rows are its errors.",
+        "With 95% of rows in one class, random labels score about 5%.",
+        Recipe("random", imbalance=95),
+    ),
+    "L3": Note(
+        "The small dots are those points; ringed ones are misplaced.",
+        "With 30 rows and 22 features, random labels score a perfect 0.",
+        Recipe("random", rows=30, extra=20),
+    ),
+    "N1": Note(
+        "The shortest tree joins all rows, and its bold edges cross between the classes.",
+        "Over half of a thinly sampled margin counts as boundary, though one line separates it.",
+        Recipe("margin", rows=40),
+    ),
+    "N2": Note(
+        "Bold links go to a row's nearest friend, faint ones to its nearest enemy.",
+        "Irrelevant features even out all distances: clean rings score near 1, as noise does.",
+        Recipe("rings", extra=20),
+    ),
+    "N3": Note(
+        "Every row is linked to its nearest neighbour, and ringed if that is an enemy.",
+        "A wrong label also misleads its neighbour: N3 is well above the error of a plain line.",
+        Recipe("gaussians", noise=10),
+    ),
+    "N4": Note(
+        "The small dots are those points; ringed ones fall in the other class's territory.",
+        "In 22 dimensions each point stays nearest to its parents, so random labels score near 0.",
+        Recipe("random", extra=20),
+    ),
+    "T1": Note(
+        "A ball that lies inside another is dropped; the rest are drawn.",
+        "Thin rings keep most of their balls, though no row is in doubt.",
+        Recipe("rings"),
+    ),
+    "T2": Note(
+        "It counts rows and features, and never looks at a label.",
+        "Random labels score exactly as well as two distant clouds of the same size.",
+        Recipe("random"),
+    ),
 }

@@ -1,17 +1,171 @@
-"""A playground problem: a shape, the sliders' values and what was painted on top."""
+"""A playground problem: a shape, the sliders' values and what was painted on top.
 
+A shape turns uniform draws into one class's points, on a canvas from −1 to 1. What was painted is text short
+enough for an address, written by assets/learn-paint.js. Strokes are joined by dots. Each is a tool's letter
+and then four base-36 digits for every dab: two for x and two for y, from one edge of the canvas to the other.
+"""
+
+import re
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.constants import golden
+from scipy.spatial.distance import cdist
+from scipy.special import ndtri
 
 from ..base.arrays import Bools, Floats
 from ..base.params import Params
-from .dials import Dial
-from .shapes import DRAWS_PER_ROW, HALF_SIDE, SHAPES, turned
-from .strokes import MAX_DABS, are_strokes, paint
+
+
+@dataclass(frozen=True)
+class Dial:
+    name: str
+    title: str
+    low: float
+    high: float
+    step: float
+    default: float
+    unit: str = ""
+    # Words for the positions from 0 up, where the dial is a choice and not an amount.
+    stops: tuple[str, ...] = ()
+    playable: bool = False
+
+    def read(self, params: Params) -> float:
+        """A whole number if the step is one."""
+        kind = type(self.step)
+        return params.number(self.name, kind(self.low), kind(self.high), kind(self.default))
+
+
+def choice_dial(name: str, title: str, stops: tuple[str, ...]) -> Dial:
+    return Dial(name, title, 0, len(stops) - 1, 1, 0, stops=stops)
+
+
+# Half the side of the largest square that stays on the canvas however it is turned.
+HALF_SIDE = 0.7
+BLUR = 0.25
+DRAWS_PER_ROW = 5
+
+
+@dataclass(frozen=True)
+class Shape:
+    title: str
+    # From three uniform draws a row, and −1 for class a or +1 for class b.
+    place: Callable[[Floats, int], Floats]
+    # Overlap blurs a shape, unless the shape is drawn together by this much instead.
+    approach: float = 0
+
+    def points(self, draws: Floats, side: int, overlap: float) -> Floats:
+        placed = self.place(draws[:, :3], side)
+        if self.approach:
+            return np.asarray(placed - [side * self.approach * overlap, 0])
+        return np.asarray(placed + BLUR * overlap * ndtri(draws[: len(placed), 3:]))
+
+
+def _gaussians(draws: Floats, side: int) -> Floats:
+    return np.asarray(ndtri(draws[:, :2]) * [0.15, 0.25] + [0.5 * side, 0])
+
+
+def _narrow_margin(draws: Floats, side: int) -> Floats:
+    along, across = 1.9 * (draws[:, 0] - 0.5), side * (0.006 + 0.045 * draws[:, 1])
+    return turned(np.column_stack([along, across]), 45)
+
+
+def _board(squares: int) -> Callable[[Floats, int], Floats]:
+    def place(draws: Floats, side: int) -> Floats:
+        cells = np.argwhere(np.indices((squares, squares)).sum(axis=0) % 2 == (side > 0))
+        corners = cells[(draws[:, 2] * len(cells)).astype(int)]
+        return np.asarray(2 * HALF_SIDE * ((corners + 0.04 + 0.92 * draws[:, :2]) / squares - 0.5))
+
+    return place
+
+
+def _moons(draws: Floats, side: int) -> Floats:
+    arc = _polar(0.48 + 0.14 * draws[:, 1], np.pi * draws[:, 0])
+    return np.asarray(-side * (arc - [0.28, 0.14]))
+
+
+def _rings(draws: Floats, side: int) -> Floats:
+    return _polar(0.48 + 0.22 * side + 0.18 * draws[:, 1], 2 * np.pi * draws[:, 0])
+
+
+def _spirals(draws: Floats, side: int) -> Floats:
+    reach = 0.06 + 0.94 * draws[:, 0] ** 0.75
+    return side * _polar(0.86 * reach + 0.05 * draws[:, 1], 3.5 * np.pi * reach)
+
+
+def _anywhere(draws: Floats, side: int) -> Floats:
+    return 2 * HALF_SIDE * (draws[:, :2] - 0.5)
+
+
+def _polar(radius: Floats, angle: Floats) -> Floats:
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
+
+
+def turned(points: Floats, degrees: float) -> Floats:
+    cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    return np.asarray(points @ np.array([[cos, sin], [-sin, cos]]))
+
+
+SHAPES = {
+    "gaussians": Shape("Gaussians", _gaussians, approach=0.5),
+    "margin": Shape("Narrow margin", _narrow_margin),
+    "xor": Shape("XOR", _board(2)),
+    "checkerboard": Shape("Checkerboard", _board(4)),
+    "moons": Shape("Moons", _moons),
+    "rings": Shape("Rings", _rings),
+    "spirals": Shape("Spirals", _spirals),
+    "random": Shape("Random labels", _anywhere),
+    "blank": Shape("Blank canvas", lambda draws, side: np.empty((0, 2))),
+}
+
+
+TOOLS = {"a": "Paint a", "b": "Paint b", "e": "Erase", "f": "Flip"}
+BRUSH_RADIUS = 0.08
+MAX_LENGTH = 1500
+MAX_DABS = MAX_LENGTH // 4
+
+_STROKE = f"[{''.join(TOOLS)}](?:[0-9a-z]{{4}})+"
+_STROKES = re.compile(rf"(?:{_STROKE}(?:\.{_STROKE})*)?")
+_LAST_STEP = 36**2 - 1
+
+
+class Painted(NamedTuple):
+    points: Floats
+    in_b: Bools
+    kept: Bools
+
+
+def are_strokes(text: object) -> bool:
+    return isinstance(text, str) and len(text) <= MAX_LENGTH and bool(_STROKES.fullmatch(text))
+
+
+def paint(points: Floats, in_b: Bools, strokes: str) -> Painted:
+    """Erased rows stay in place, unmarked in `kept`, so that the others keep their positions."""
+    kept = np.ones(len(points), dtype=bool)
+    for stroke in filter(None, strokes.split(".")):
+        tool, dabs = stroke[0], _dabs(stroke[1:])
+        if tool == "e":
+            kept = kept & ~_under(points, dabs)
+        elif tool == "f":
+            in_b = in_b ^ _under(points, dabs)
+        else:
+            points = np.concatenate([points, dabs])
+            in_b = np.concatenate([in_b, np.full(len(dabs), tool == "b")])
+            kept = np.concatenate([kept, np.full(len(dabs), True)])
+    return Painted(points, in_b, kept)
+
+
+def _dabs(digits: str) -> Floats:
+    steps = np.array([int(digits[at : at + 2], 36) for at in range(0, len(digits), 2)], dtype=float)
+    return np.asarray(2 * steps.reshape(-1, 2) / _LAST_STEP - 1)
+
+
+def _under(points: Floats, dabs: Floats) -> Bools:
+    return np.asarray((cdist(points, dabs) <= BRUSH_RADIUS).any(axis=1))
+
 
 MAX_ROWS = 600
 MAX_EXTRA = 20

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from separatrix import InputError, choose
-from separatrix.components.figures.label_places import spread_labels
-from separatrix.components.figures.trade_off import trade_off_figure
+from separatrix.components.figures.trade_off import spread_labels, trade_off_figure
 from separatrix.components.server.comparing import rule_from, typed_number
 from separatrix.core.base.params import Params
 from separatrix.core.classifiers.costs import CostChoice

@@ -13,7 +13,7 @@ from separatrix import measure
 from separatrix.core.building.sources import noise_source, read_source, source_files
 from separatrix.core.data.encoding import encode
 from separatrix.core.data.problem import make_problem
-from separatrix.core.geometry import plane, smith
+from separatrix.core.geometry import plane
 
 EVERYTHING = bool(os.environ.get("SEPARATRIX_ALL_PLANES"))
 
@@ -65,13 +65,13 @@ def test_awkward_problems_reach_the_optimum(shape, no_fallback):
 
 
 def test_highs_takes_over_when_the_gap_stays_open(monkeypatch):
-    monkeypatch.setattr(smith, "_MAX_STEPS", 2)
+    monkeypatch.setattr(plane, "_MAX_STEPS", 2)
     assert assert_optimal(*shapes.gaussians(np.random.default_rng(0), 100)).proven
 
 
 def test_a_plane_that_no_solver_proves_is_reported(monkeypatch):
-    monkeypatch.setattr(smith, "_MAX_STEPS", 2)
-    monkeypatch.setattr(plane, "highs", lambda rows, _: smith.Solution(np.zeros(rows.shape[1]), False))
+    monkeypatch.setattr(plane, "_MAX_STEPS", 2)
+    monkeypatch.setattr(plane, "highs", lambda rows, _: plane.Solution(np.zeros(rows.shape[1]), False))
     notices = measure(*shapes.gaussians(np.random.default_rng(0), 100)).notices
     assert "unproven-plane" in [notice.code for notice in notices]
 

@@ -5,18 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from separatrix.components.pages.learn import stages
+from separatrix.components.pages.learn import lesson as stages
 from separatrix.components.pages.learn.lesson import PLACES
 from separatrix.core.base.params import Params
 from separatrix.core.classifiers.outcomes import OUTSIDE_BAND
 from separatrix.core.classifiers.selection import choose
 from separatrix.core.learn import studies
 from separatrix.core.learn.contest import contest
-from separatrix.core.learn.findings import apart, kinds
-from separatrix.core.learn.lesson import Contest, Race
-from separatrix.core.learn.lessons import LESSONS
-from separatrix.core.learn.notes import NOTES
-from separatrix.core.learn.presets import PRESETS
+from separatrix.core.learn.lessons import LESSONS, Contest, Race
+from separatrix.core.learn.overlays import NOTES
+from separatrix.core.learn.presets import PRESETS, apart, kinds
 from separatrix.core.learn.solved import solve
 from separatrix.core.measures.catalogue import PAPER
 from separatrix.core.reference.placing import atlas

@@ -8,8 +8,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from separatrix.components.pages.learn.scenes import scene
 from separatrix.core.learn.overlays import OVERLAYS
-from separatrix.core.learn.recipe import Recipe
-from separatrix.core.learn.shapes import SHAPES
+from separatrix.core.learn.recipe import SHAPES, Recipe
 from separatrix.core.learn.solved import solve
 
 FLAT = [

@@ -12,10 +12,8 @@ from separatrix.components.pages.learn import playground
 from separatrix.core.base.cells import to_csv
 from separatrix.core.base.params import Params
 from separatrix.core.learn.exclusive_or import FORMS, race
-from separatrix.core.learn.recipe import DIALS, Recipe
-from separatrix.core.learn.shapes import SHAPES
+from separatrix.core.learn.recipe import DIALS, MAX_DABS, MAX_LENGTH, SHAPES, Recipe
 from separatrix.core.learn.solved import solve
-from separatrix.core.learn.strokes import MAX_DABS, MAX_LENGTH
 from separatrix.core.measures.catalogue import PAPER
 
 CENTRE = "i0i0"

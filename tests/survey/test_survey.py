@@ -13,7 +13,8 @@ from separatrix.core.data.encoding import encode
 from separatrix.core.data.problem import make_problem, problem_from
 from separatrix.core.geometry.interpolation import draw_segments
 from separatrix.core.measures import profile as profile_module
-from separatrix.core.measures import survey_geometry, survey_graph, survey_neighbours
+from separatrix.core.measures import survey as survey_module
+from separatrix.core.measures import survey_gower
 from separatrix.core.measures.catalogue import CATALOGUE, SURVEY
 from separatrix.core.measures.survey import compute_survey
 from separatrix.core.measures.survey_svm import fit_machine
@@ -148,9 +149,9 @@ def test_degenerate_problems_stay_in_range(X, y):
 
 
 def test_only_what_is_asked_for_is_computed(monkeypatch):
-    monkeypatch.delattr(survey_geometry, "fit_machine")
-    monkeypatch.delattr(survey_geometry, "build_graph")
-    monkeypatch.delattr(survey_neighbours, "spanning_tree")
+    monkeypatch.delattr(survey_module, "fit_machine")
+    monkeypatch.delattr(survey_module, "build_graph")
+    monkeypatch.delattr(survey_gower, "spanning_tree")
     pairs = measure(*mixed(4, 30, 3), ["survey_N3", "F1", "survey_C1"]).pairs
     assert list(pairs.columns[5:]) == ["survey_N3", "F1", "survey_C1"]
 
@@ -158,7 +159,7 @@ def test_only_what_is_asked_for_is_computed(monkeypatch):
 def test_a_large_graph_is_sampled_and_says_so(monkeypatch):
     X, y = mixed(5, 120, 4, levels=50)
     assert "graph-sampled" not in [notice.code for notice in measure(X, y, GRAPH).notices]
-    for module in (profile_module, survey_graph):
+    for module in (profile_module, survey_gower):
         monkeypatch.setattr(module, "GRAPH_ROWS", 60)
     profile = measure(X, y, GRAPH)
     problem = make_problem(encode(X, y), "False", "True")

@@ -17,8 +17,7 @@ from ...server.address import remember
 from ...server.comparing import rule_from
 from ...widgets.frame import card
 from ...widgets.notices import callout
-from .decision import Decision, verdict
-from .standings import LOADED_CELLS, standings
+from .decision import LOADED_CELLS, Decision, standings, verdict
 
 DECISION = Decision("elsewhere")
 TEXT, FILE = "elsewhere-text", "elsewhere-file"

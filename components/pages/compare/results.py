@@ -20,8 +20,7 @@ from ...widgets.frame import card
 from ...widgets.notices import callout, notice_list
 from ...widgets.tables import csv_download
 from . import cost_editor
-from .decision import Decision, verdict
-from .standings import confusion_table, own_cells, standings
+from .decision import Decision, confusion_table, own_cells, standings, verdict
 
 DECISION = Decision("compare")
 TIMING, TABLE, NOTICES = "compare-timing", "compare-table", "compare-notices"

@@ -13,9 +13,8 @@ from ...server.queue import Queue
 from ...widgets.controls import dropdown
 from ...widgets.frame import card
 from ...widgets.tables import plain_table
-from .plots import SELECTION, control
+from .plots import SELECTION, Exploration, control
 from .selection import selected
-from .state import Exploration
 
 REGION = "region"
 HELP = (

@@ -15,8 +15,7 @@ from ...widgets.pair_picker import pair_picker
 from ...widgets.workspace import SCALINGS
 from ..page import Page
 from . import classifiers, plots, selection
-from .plots import control
-from .state import COLLECTIONS, Exploration
+from .plots import COLLECTIONS, Exploration, control
 
 # Which cards go first, for a link that is about one view.
 LEADS = {

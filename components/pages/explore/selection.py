@@ -15,8 +15,7 @@ from ...server.address import ADDRESS, link
 from ...server.queue import Queue
 from ...widgets.frame import card
 from ...widgets.tables import csv_download, grid, grid_rows
-from .plots import PLOTS, SELECTION, graph
-from .state import Exploration
+from .plots import PLOTS, SELECTION, Exploration, graph
 
 TABLE, ROWS, CLICKED, PROBLEM = "problem-table", "problem-rows", "clicked", "problem"
 

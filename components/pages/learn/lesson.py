@@ -1,16 +1,170 @@
-"""One step of a lesson: its words beside its live figures."""
+"""One step of a lesson: its words beside its panels, which stay, and its frame, which follows the dials."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
+import pandas as pd
 from dash import html
 
 from ....core.base.params import Params
-from ....core.learn.lesson import Step
-from ....core.learn.lessons import LESSONS
+from ....core.classifiers.selection import choose
+from ....core.learn import studies
+from ....core.learn.contest import CONTEST_ROWS, contest
+from ....core.learn.exclusive_or import race
+from ....core.learn.lessons import LESSONS, Contest, IrisPairs, Journey, Race, Sandbox, Scene, Stage, Step
+from ....core.learn.solved import solve
+from ....core.measures.catalogue import PAPER
+from ...figures import journeys
+from ...figures.theme import BLUE, ORANGE, Figure, as_text
+from ...figures.trade_off import trade_off_figure
 from ...server.address import link
-from . import stages
-from .live import dial_control, live_plot, slot, stores
+from .live import Frame, dial_control, live_plot, moving, slot, stores
+from .scenes import CROPPED, MAP_HELP, MAP_TITLE, SCENE_HELP, brief, scene, star_with_trail
+
+Values = Mapping[str, Any]
+PATH_HELP = (
+    "Each problem of the family is projected onto the reference's own axes, which it does not change. "
+    + CROPPED
+)
+TIMING_HELP = (
+    "Timed once on the machine that serves this page, so the times differ from one machine to the next."
+)
+
+
+class Panel(NamedTuple):
+    title: str
+    help_text: str
+    backdrop: Figure | None = None
+    playground: Values | None = None  # the parameters that open the same problem there
+
+
+def panels(stage: Stage) -> list[Panel]:
+    match stage:
+        case Sandbox(scenes):
+            place = [Panel(MAP_TITLE, MAP_HELP, journeys.backdrop())] if len(scenes) == 1 else []
+            return [*map(_scene_panel, scenes), *place]
+        case Journey(study, _, curves, axes, beside):
+            along = "Features" if study == "noise" else "m"
+            chart = journeys.curves_figure(studies.PATHS[study](), curves, along)
+            first = Panel("The measures", "One value for each problem of the family.", chart)
+            rows = Panel("The rows", "How many rows of each class lie in each stretch of the feature.")
+            return [
+                first if curves else rows,
+                Panel(MAP_TITLE, PATH_HELP, journeys.study_map([*beside, study], *axes)),
+            ]
+        case IrisPairs():
+            petals = Panel("The petals", "Two of the four features; the measures use all four.")
+            return [petals, Panel(MAP_TITLE, PATH_HELP, journeys.study_map(["iris"]))]
+        case Contest():
+            return [Panel("Error against response time", TIMING_HELP)]
+        case Race():
+            size = Panel(
+                "Size, in characters", "The characters in each form's Python expression, without spaces."
+            )
+            return [size, Panel("Time on this machine", TIMING_HELP)]
+
+
+def frame(stage: Stage, params: Params) -> Frame:
+    """Panel k has the slots `values-k` and `caption-k`."""
+    values = {dial.name: dial.read(params) for dial in stage.dials}
+    match stage:
+        case Sandbox():
+            return _sandbox(stage, values)
+        case Journey():
+            return _journey(stage, int(values[stage.dials[0].name]))
+        case IrisPairs():
+            return _iris(int(values["species"]))
+        case Contest():
+            return _contest(values["t"], CONTEST_ROWS[int(values["size"])])
+        case Race():
+            return _race(int(values["items"]))
+
+
+def _scene_panel(each: Scene) -> Panel:
+    shown = each.overlay if each.overlay in PAPER else None
+    return Panel(each.title, SCENE_HELP, playground=each.recipe.params() | {"show": shown})
+
+
+def _sandbox(stage: Sandbox, values: Values) -> Frame:
+    result = Frame([])
+    for at, each in enumerate(stage.scenes):
+        recipe = each.recipe.updated(Params(values))
+        figure, result.texts[f"caption-{at}"] = scene(recipe, each.overlay)
+        result.plots.append(figure)
+        if solved := solve(recipe):
+            result.texts[f"values-{at}"] = _listed(solved.values, stage.measures)
+    if len(stage.scenes) == 1:
+        result.plots.append(star_with_trail(recipe))
+    return result
+
+
+def _journey(stage: Journey, at: int) -> Frame:
+    problem, places = studies.PATHS[stage.study]().loc[at], studies.places(stage.study)
+    first = (
+        moving(journeys.cursor(at))
+        if stage.curves
+        else journeys.histograms_figure(studies.gaussian_sample(at))
+    )
+    texts = {"values-0": _listed(problem, stage.curves or ("F1", "L2", "N3"))}
+    if at not in places.index:
+        return Frame(
+            [first, moving()],
+            texts | {"values-1": _listed(problem, ["N2"]), "caption-1": "Left off the map."},
+        )
+    caption = "A plane separates the classes." if problem["L1"] == 0 else "No plane separates the classes."
+    star = moving(journeys.star(*(places[axis].loc[at] for axis in stage.axes)))
+    return Frame([first, star], texts | {"values-1": _listed(problem, ["N2", "T2"]), "caption-1": caption})
+
+
+def _iris(at: int) -> Frame:
+    (features, species), pair, place = (
+        studies.iris(),
+        studies.iris_pairs().iloc[at],
+        studies.places("iris").iloc[at],
+    )
+    petals = journeys.species_figure(
+        features.filter(like="petal"), species, [pair["class_a"], pair["class_b"]]
+    )
+    caption = "A plane separates this pair." if pair["separable"] else "No plane separates this pair."
+    texts = {"values-0": _listed(pair, ("F1", "L2", "N1")), "caption-1": caption}
+    return Frame([petals, moving(journeys.star(place["PC1"], place["PC2"]))], texts)
+
+
+def _contest(t: float, rows: int) -> Frame:
+    selection = choose(contest(rows), t)
+    return Frame(
+        [journeys.enlarged(trade_off_figure(selection, "Response time for one row"))],
+        {"caption-0": selection.summary},
+    )
+
+
+def _race(items: int) -> Frame:
+    forms = race(items).set_index("form")
+    sizes, times = forms["characters"], 1000 * forms["seconds"]
+    size_labels = [
+        f"<b>{size}</b>   {as_text(text)}" for size, text in zip(sizes, forms["text"], strict=True)
+    ]
+    time_labels = [f"<b>{time:.1f} ms</b>   ×{time / times.min():.1f}" for time in times]
+    plots = [
+        journeys.bars_figure(dict(sizes), size_labels, ORANGE),
+        journeys.bars_figure(dict(times), time_labels, BLUE),
+    ]
+    martin = ", ".join(f"{seconds:g}" for seconds in forms["martin_seconds"])
+    order = "the same order as" if sizes.rank().equals(times.rank()) else "another order than"
+    texts = {
+        "caption-0": f"On this machine, size puts them in {order} time.",
+        "caption-1": f"Sizes differ {_spread(sizes)}-fold, times {_spread(times)}-fold. "
+        f"Martin's, in this order: {martin} s.",
+    }
+    return Frame(plots, texts)
+
+
+def _spread(values: "pd.Series[float]") -> str:
+    return f"{values.max() / values.min():.0f}"
+
+
+def _listed(values: Any, names: Iterable[str]) -> str:
+    return " · ".join(f"{name} {brief(values[name])}" for name in names)
 
 
 class Place(NamedTuple):
@@ -40,7 +194,7 @@ def place_at(parts: Sequence[str], params: Params) -> Place:
 
 def layout(place: Place, params: Params) -> html.Div:
     stage = place.step.stage
-    plots = [_plot(at, panel) for at, panel in enumerate(stages.panels(stage))]
+    plots = [_plot(at, panel) for at, panel in enumerate(panels(stage))]
     dials = [dial_control(dial, dial.read(params)) for dial in stage.dials]
     defaults = {dial.name: dial.default for dial in stage.dials}
     return html.Div(
@@ -48,13 +202,13 @@ def layout(place: Place, params: Params) -> html.Div:
             _words(place),
             html.Div(plots, className=f"panels {type(stage).__name__.lower()}"),
             html.Div(dials, className="frame dials"),
-            *stores(place.path, stages.frame(stage, params), defaults),
+            *stores(place.path, frame(stage, params), defaults),
         ],
         className="lesson",
     )
 
 
-def _plot(at: int, panel: stages.Panel) -> html.Section:
+def _plot(at: int, panel: Panel) -> html.Section:
     onward = link("Playground", "/learn", **panel.playground) if panel.playground else None
     footer = html.P([onward, slot(f"values-{at}", "values"), slot(f"caption-{at}")], className="tally")
     return live_plot(at, panel.title, panel.help_text, panel.backdrop, footer=footer)

@@ -12,7 +12,7 @@ from dash import ALL, Dash, Input, Output, State, dcc, html
 from plotly.io.json import to_json_plotly
 
 from ....core.base.params import Params
-from ....core.learn.dials import Dial
+from ....core.learn.recipe import Dial
 from ...figures.theme import Figure
 from ...widgets.frame import plot_frame
 

@@ -11,7 +11,8 @@ from ...server.address import link
 from ...server.queue import Queue
 from ...server.view import View
 from ..page import Page
-from . import lesson, live, paper, playground, stages, takeaway
+from . import lesson, live, paper, playground
+from . import lesson as stages
 
 TABS = {
     "": "Playground",
@@ -48,7 +49,7 @@ def _frame_at(parts: Sequence[str], params: Params) -> live.Frame:
 
 def register(app: Dash, queue: Queue) -> None:
     live.register(app, _frame_at)
-    takeaway.register(app, queue)
+    playground.register(app, queue)
 
 
 PAGE = Page("/learn", "Learn", layout, register, needs="nothing")

@@ -1,25 +1,63 @@
-"""The playground: make a problem, and watch its measures and its place on the map."""
+"""The playground: make a problem, watch its measures and its place on the map, and take it away as a file."""
 
+import io
 import math
 from dataclasses import asdict
 from functools import cache
+from typing import Any
 
-from dash import html
+from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, no_update
 
+from ....core.base.cells import to_csv
+from ....core.base.errors import InputError
 from ....core.base.params import Params
-from ....core.learn.notes import NOTES
-from ....core.learn.recipe import DIALS, Recipe
-from ....core.learn.shapes import SHAPES
+from ....core.learn.overlays import NOTES
+from ....core.learn.recipe import BRUSH_RADIUS, DIALS, MAX_LENGTH, SHAPES, TOOLS, Recipe
 from ....core.learn.solved import solve
-from ....core.learn.strokes import BRUSH_RADIUS, MAX_LENGTH, TOOLS
 from ....core.measures.catalogue import CATALOGUE, PAPER
 from ...figures.journeys import backdrop
-from ...figures.thumbnail import thumbnail
-from ...server.address import link
+from ...figures.scene import thumbnail
+from ...server.address import ADDRESS, link, navigate
+from ...server.queue import Queue
+from ...server.view import View
 from ...widgets.frame import card
+from ...widgets.tables import csv_download
 from .live import Frame, attributes, choices, control_id, dial_control, live_plot, slot, stores
 from .scenes import MAP_HELP, MAP_TITLE, SCENE_HELP, brief, scene, star_with_trail
-from .takeaway import takeaway_buttons
+
+DOWNLOAD, OPEN, FILE = "learn-download", "learn-open", "learn-file"
+
+
+def takeaway_buttons() -> html.Div:
+    buttons = [html.Button("Download CSV", id=DOWNLOAD), html.Button("Open as if uploaded", id=OPEN)]
+    return html.Div([*buttons, dcc.Download(id=FILE)], className="row")
+
+
+def register(app: Dash, queue: Queue) -> None:
+    @app.callback(
+        Output(FILE, "data"),
+        Input(DOWNLOAD, "n_clicks"),
+        Input(OPEN, "n_clicks"),
+        State(ADDRESS, "data"),
+        State(control_id(ALL), "value"),
+        prevent_initial_call=True,
+    )
+    def take_away(downloads: Any, openings: Any, address: Any, values: Any) -> Any:
+        if not (downloads or openings):
+            return no_update
+        controls = {control["id"]["learn"]: control.get("value") for control in ctx.states_list[1]}
+        recipe = Recipe().updated(Params(controls))
+        sample, name = recipe.sample(), f"playground-{recipe.shape}.csv"
+        if not sample.has_both_classes:
+            raise InputError("Paint at least one row of each class first.")
+        if ctx.triggered_id == DOWNLOAD:
+            return csv_download(sample.table(), name)
+        file = to_csv(sample.table()).encode()
+        upload = queue.store.add(name, io.BytesIO(file), len(file))
+        # The playground measures with the default settings, and the same values should show there.
+        navigate("/", **View(queue, address).data_with(upload), scale=None, seed=None)
+        return no_update
+
 
 PATH = "/learn"
 DEFAULTS = asdict(Recipe()) | {"show": "N1", "tool": "a"}

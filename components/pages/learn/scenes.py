@@ -1,8 +1,7 @@
 """One playground problem as a plot, a star on the map and a sentence, for the playground and the lessons."""
 
 from ....core.base.wording import number
-from ....core.learn.layers import Overlay
-from ....core.learn.overlays import OVERLAYS
+from ....core.learn.overlays import OVERLAYS, Overlay
 from ....core.learn.recipe import Recipe, Sample
 from ....core.learn.solved import solve
 from ...figures.journeys import star
