@@ -12,15 +12,15 @@ from separatrix.components.pages.learn import playground
 from separatrix.core.base.params import Params
 from separatrix.core.data.problem import problem_from
 from separatrix.core.geometry.geometry import Geometry
-from separatrix.core.learn.recipe import Recipe
+from separatrix.core.learn.recipe import ShapeRecipe
 from separatrix.core.learn.solved import solve
 from separatrix.core.measures.catalogue import PAPER
 from separatrix.core.measures.compute import compute
 
 CASES = {
-    "200 rows, N1": (Recipe(), "N1"),
-    "600 rows, N1": (Recipe(rows=600), "N1"),
-    "600 rows, 22 features, T1": (Recipe(rows=600, extra=20), "T1"),
+    "200 rows, N1": (ShapeRecipe(), "N1"),
+    "600 rows, N1": (ShapeRecipe(rows=600), "N1"),
+    "600 rows, 22 features, T1": (ShapeRecipe(rows=600, extra=20), "T1"),
 }
 
 

@@ -25,7 +25,7 @@ from playwright.sync_api import sync_playwright
 import separatrix
 from separatrix.components.pages.learn.scenes import brief
 from separatrix.core.base.wording import number
-from separatrix.core.learn.recipe import Recipe
+from separatrix.core.learn.recipe import ShapeRecipe
 from separatrix.core.learn.solved import solve
 from separatrix.core.measures.catalogue import PAPER
 
@@ -99,7 +99,7 @@ def is_right(content, page, moves):
     data = separatrix.read(io.BytesIO(content))
     expected = [number(value) for value in separatrix.measure(data.X, data.y).pairs.loc[0, list(PAPER)]]
     return shown_values(page) == expected and all(
-        texts[name] == brief(solve(Recipe(**params)).values[name])
+        texts[name] == brief(solve(ShapeRecipe(**params)).values[name])
         for _, params, texts in moves
         for name in PAPER
     )

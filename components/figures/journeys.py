@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...core.learn.recipe import Sample
+from ...core.learn.recipe import ShapeRows
 from ...core.learn.studies import places
 from ...core.measures.catalogue import CATALOGUE
 from .maps import reference_map
@@ -106,7 +106,7 @@ def curves_figure(path: pd.DataFrame, names: Sequence[str], along: str) -> Figur
     return _chart(traces, xaxis=across, yaxis={"range": [-0.02, 1.05]})
 
 
-def histograms_figure(sample: Sample, reach: int = 190, width: int = 10) -> Figure:
+def histograms_figure(sample: ShapeRows, reach: int = 190, width: int = 10) -> Figure:
     """Class b hangs below the axis, so that neither hides the other."""
     edges = np.arange(-reach, reach + 1, width)
     traces = [

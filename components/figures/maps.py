@@ -9,7 +9,7 @@ from ...core.measures.catalogue import CATALOGUE
 from ...core.reference.placing import OWN, atlas
 from ...core.reference.projection import COMPONENTS
 from .axes import Axis, axis_for, axis_title
-from .points import Colouring, groups, tooltips
+from .points import PointColours, groups, tooltips
 from .theme import INK, LINE, Figure, layout, shortened
 
 # A page may hold only a few WebGL plots, so SVG is used for as long as it stays quick.
@@ -23,7 +23,7 @@ def map_figure(
     scale: str,
     x: str = "PC1",
     y: str = "PC2",
-    colouring: Colouring | None = None,
+    colouring: PointColours | None = None,
     log: bool = True,
 ) -> Figure:
     """Of an atlas. Components are drawn as they are, so callers can add traces from `Projection.project`."""

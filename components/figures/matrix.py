@@ -6,14 +6,14 @@ from typing import Any
 import pandas as pd
 
 from .axes import axis_for
-from .points import Colouring, groups, tooltips
+from .points import PointColours, groups, tooltips
 from .theme import Figure, layout
 
 FEW_MEASURES = 6
 
 
 def matrix_figure(
-    table: pd.DataFrame, measures: Sequence[str], colouring: Colouring | None = None, log: bool = True
+    table: pd.DataFrame, measures: Sequence[str], colouring: PointColours | None = None, log: bool = True
 ) -> Figure:
     """The lower triangle alone, which takes a third less time to draw."""
     axes = [axis_for(name, table[name], log) for name in measures]

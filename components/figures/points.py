@@ -23,7 +23,7 @@ Group = tuple[pd.DataFrame, dict[str, Any]]
 
 
 @dataclass(frozen=True, eq=False)
-class Colouring:
+class PointColours:
     """A number or a category for each reference problem, by the atlas's index. Missing ones are grey."""
 
     title: str
@@ -31,7 +31,7 @@ class Colouring:
     diverging: bool = False
 
 
-def groups(table: pd.DataFrame, colouring: Colouring | None = None, size: float = 6) -> Iterator[Group]:
+def groups(table: pd.DataFrame, colouring: PointColours | None = None, size: float = 6) -> Iterator[Group]:
     """Rows of the atlas, each with the trace settings that draw them. The user's come last, on top."""
     for rows, trace in (
         *_reference_groups(table[table["kind"] != OWN], colouring),
@@ -41,7 +41,9 @@ def groups(table: pd.DataFrame, colouring: Colouring | None = None, size: float 
         yield rows, trace | {"marker": marker, "unselected": {"marker": {"opacity": 0.12}}}
 
 
-def tooltips(rows: pd.DataFrame, names: Sequence[str], colouring: Colouring | None = None) -> dict[str, Any]:
+def tooltips(
+    rows: pd.DataFrame, names: Sequence[str], colouring: PointColours | None = None
+) -> dict[str, Any]:
     """customdata starts with the problem's id, by which assets/brushing.js links the plots."""
     text = rows["name"].map(as_text)
     for name in dict.fromkeys(names):
@@ -59,7 +61,7 @@ def tooltips(rows: pd.DataFrame, names: Sequence[str], colouring: Colouring | No
     }
 
 
-def _reference_groups(table: pd.DataFrame, colouring: Colouring | None) -> Iterator[Group]:
+def _reference_groups(table: pd.DataFrame, colouring: PointColours | None) -> Iterator[Group]:
     marker: dict[str, Any]
     if colouring is None:
         for kind, look in KINDS.items():
@@ -80,7 +82,7 @@ def _reference_groups(table: pd.DataFrame, colouring: Colouring | None) -> Itera
         yield rows, {"name": as_text(category), "marker": marker}
 
 
-def _graded(colouring: Colouring, values: "pd.Series[Any]") -> dict[str, Any]:
+def _graded(colouring: PointColours, values: "pd.Series[Any]") -> dict[str, Any]:
     axis = axis_for(colouring.title, values)
     title = {"text": colouring.title, "side": "right"}
     scale = {"colorscale": DIVERGING, "cmid": 0} if colouring.diverging else {"colorscale": SEQUENTIAL}

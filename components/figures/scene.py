@@ -8,7 +8,7 @@ import numpy as np
 
 from ...core.base.arrays import Floats
 from ...core.learn.overlays import Layer, Overlay
-from ...core.learn.recipe import DECIMALS, HALF_SIDE, Sample
+from ...core.learn.recipe import DECIMALS, HALF_SIDE, ShapeRows
 from .theme import CLASSES, GRID, LINE, Figure, layout
 
 PROJECTOR_FONT = {"size": 14}
@@ -30,7 +30,7 @@ OUTLINES: dict[str, dict[str, Any]] = {
 }
 
 
-def scene_figure(sample: Sample, overlay: Overlay) -> Figure:
+def scene_figure(sample: ShapeRows, overlay: Overlay) -> Figure:
     size = 9 if len(sample.points) <= 120 else 7.5 if len(sample.points) <= 300 else 6
     rows = [
         _at(sample.points[members], "markers")
@@ -100,7 +100,7 @@ def _at(points: Floats, mode: str) -> dict[str, Any]:
     return {"type": "scatter", "mode": mode, "x": x, "y": y}
 
 
-def thumbnail(sample: Sample) -> str:
+def thumbnail(sample: ShapeRows) -> str:
     """An SVG image as a data address."""
     dots = [f"M{x:.0f} {-y:.0f}h0" for x, y in 50 * sample.points]
     paths = "".join(

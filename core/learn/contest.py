@@ -15,9 +15,9 @@ from ..base.progress import silent
 from ..classifiers.costs import cost_and_se
 from ..classifiers.timing import response_times
 from .once import once
-from .recipe import Recipe
+from .recipe import ShapeRecipe
 
-CONTEST = Recipe("moons", overlap=80)
+CONTEST = ShapeRecipe("moons", overlap=80)
 CONTEST_ROWS = (100, 300, 1000)
 
 

@@ -8,13 +8,13 @@ from typing import Literal
 
 from .contest import CONTEST_ROWS
 from .exclusive_or import MARTIN_ITEMS
-from .recipe import Dial, Recipe, choice_dial
+from .recipe import Dial, ShapeRecipe, choice_dial
 
 
 @dataclass(frozen=True)
 class Scene:
     title: str
-    recipe: Recipe
+    recipe: ShapeRecipe
     overlay: str  # a key of overlays.OVERLAYS
 
 
@@ -89,7 +89,9 @@ REASONS = (
         "Where two classes share the same ground, a row's features do not settle its label. The ringed "
         "rows have a nearest neighbour of the other class, and no classifier gets all of them right.",
         "Drag Overlap from 0 to 100%. Watch N3 climb, and the star travel from the easy side towards noise.",
-        Sandbox((Scene("Two clouds", Recipe("gaussians", overlap=60), "N3"),), ("overlap",), ("F1", "N3")),
+        Sandbox(
+            (Scene("Two clouds", ShapeRecipe("gaussians", overlap=60), "N3"),), ("overlap",), ("F1", "N3")
+        ),
     ),
     Step(
         "The boundary is complicated",
@@ -99,8 +101,8 @@ REASONS = (
         "Turn both problems with Rotation. Is there an angle at which a line copes with the spirals?",
         Sandbox(
             (
-                Scene("A simple boundary", Recipe("gaussians", 400), "L2"),
-                Scene("A long one", Recipe("spirals", 400), "L2"),
+                Scene("A simple boundary", ShapeRecipe("gaussians", 400), "L2"),
+                Scene("A long one", ShapeRecipe("spirals", 400), "L2"),
             ),
             ("rotation",),
             ("L2", "N3"),
@@ -114,8 +116,8 @@ REASONS = (
         "ambiguity.",
         Sandbox(
             (
-                Scene("Problem one", Recipe("random", 30, draw=2), "N1"),
-                Scene("Problem two", Recipe("checkerboard", 30, draw=2), "N1"),
+                Scene("Problem one", ShapeRecipe("random", 30, draw=2), "N1"),
+                Scene("Problem two", ShapeRecipe("checkerboard", 30, draw=2), "N1"),
             ),
             ("rows",),
             ("N1", "T2"),
@@ -125,7 +127,7 @@ REASONS = (
 
 
 def _board_and_margin(overlay: str, sliders: tuple[str, ...], measures: tuple[str, ...]) -> Sandbox:
-    board, margin = Recipe("checkerboard", 60, draw=2), Recipe("margin", 60, draw=2)
+    board, margin = ShapeRecipe("checkerboard", 60, draw=2), ShapeRecipe("margin", 60, draw=2)
     return Sandbox(
         (Scene("Checkerboard", board, overlay), Scene("Narrow margin", margin, overlay)), sliders, measures
     )
@@ -163,7 +165,7 @@ NOISE = (
         "These 30 labels are random, so every classifier will get half of new rows wrong. "
         "Yet each added feature gives a plane one more way to tilt towards the rows it has seen.",
         "Add irrelevant features until L2 is 0. The plane now separates pure noise.",
-        Sandbox((Scene("Random labels", Recipe("random", 30), "L2"),), ("extra",), ("L2", "N3", "T2")),
+        Sandbox((Scene("Random labels", ShapeRecipe("random", 30), "L2"),), ("extra",), ("L2", "N3", "T2")),
     ),
     Step(
         "A hundred noise problems",

@@ -173,7 +173,7 @@ MAX_EXTRA = 20
 DECIMALS = 4
 
 
-class Sample(NamedTuple):
+class ShapeRows(NamedTuple):
     points: Floats
     in_b: Bools
 
@@ -187,7 +187,7 @@ class Sample(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Recipe:
+class ShapeRecipe:
     """The fields are the address's parameters. Overlap, noise and imbalance are percentages."""
 
     shape: str = "moons"
@@ -200,14 +200,14 @@ class Recipe:
     draw: int = 0
     paint: str = ""
 
-    def updated(self, params: Params) -> "Recipe":
+    def updated(self, params: Params) -> "ShapeRecipe":
         """This recipe with whatever allowed values `params` holds."""
         numbers: dict[str, Any] = {name: self.dial(name).read(params) for name in DIALS}
         strokes = params.values.get("paint", self.paint)
         if not are_strokes(strokes):
             params.rejected.add("paint")
             strokes = self.paint
-        return Recipe(params.choice("shape", SHAPES, self.shape), paint=strokes, **numbers)
+        return ShapeRecipe(params.choice("shape", SHAPES, self.shape), paint=strokes, **numbers)
 
     def dial(self, name: str) -> Dial:
         return replace(DIALS[name], default=getattr(self, name))
@@ -215,24 +215,27 @@ class Recipe:
     def params(self) -> dict[str, Any]:
         """For an address, with None where the default will do."""
         return {
-            name: None if value == getattr(Recipe, name) else value for name, value in asdict(self).items()
+            name: None if value == getattr(ShapeRecipe, name) else value
+            for name, value in asdict(self).items()
         }
 
-    def sample(self) -> Sample:
+    def sample(self) -> ShapeRows:
         """Each class has its own draws, so a slider moves, adds or removes rows and deals none anew."""
         rows_a = min(round(self.rows * self.imbalance / 100), self.rows - 1)
         a, b = self._class_rows(-1, rows_a), self._class_rows(1, self.rows - rows_a)
         points, in_b, kept = paint(np.vstack([a.points, b.points])[:, :2], np.r_[a.in_b, b.in_b], self.paint)
         painted = self._irrelevant(0, MAX_DABS)[: len(points) - len(a.points) - len(b.points)]
         extra = np.vstack([a.points[:, 2:], b.points[:, 2:], painted])
-        return Sample(np.hstack([points, extra])[kept].round(DECIMALS), in_b[kept])
+        return ShapeRows(np.hstack([points, extra])[kept].round(DECIMALS), in_b[kept])
 
-    def _class_rows(self, side: int, rows: int) -> Sample:
+    def _class_rows(self, side: int, rows: int) -> ShapeRows:
         draws = np.random.default_rng([self.draw, side + 1]).random((rows, DRAWS_PER_ROW))
         points = turned(SHAPES[self.shape].points(draws, side, self.overlap / 100), self.rotation)
         # Steps of the golden ratio fill 0 to 1 evenly, so the share that is flipped is the share asked for.
         flipped = (np.arange(len(points)) * golden + 0.5) % 1 < self.noise / 100
-        return Sample(np.hstack([_folded(points), self._irrelevant(side, len(points))]), flipped ^ (side > 0))
+        return ShapeRows(
+            np.hstack([_folded(points), self._irrelevant(side, len(points))]), flipped ^ (side > 0)
+        )
 
     def _irrelevant(self, side: int, rows: int) -> Floats:
         generator = np.random.default_rng([self.draw, side + 1, 1])
@@ -242,13 +245,13 @@ class Recipe:
 DIALS = {
     dial.name: dial
     for dial in (
-        Dial("rows", "Rows", 10, MAX_ROWS, 10, Recipe.rows),
-        Dial("overlap", "Overlap", 0, 100, 1, Recipe.overlap, "%"),
-        Dial("noise", "Label noise", 0, 50, 1, Recipe.noise, "%"),
-        Dial("imbalance", "Imbalance: share of a", 50, 95, 1, Recipe.imbalance, "%"),
-        Dial("rotation", "Rotation", 0, 180, 1, Recipe.rotation, "°"),
-        Dial("extra", "Irrelevant features", 0, MAX_EXTRA, 1, Recipe.extra),
-        Dial("draw", "Seed", 0, 99, 1, Recipe.draw),
+        Dial("rows", "Rows", 10, MAX_ROWS, 10, ShapeRecipe.rows),
+        Dial("overlap", "Overlap", 0, 100, 1, ShapeRecipe.overlap, "%"),
+        Dial("noise", "Label noise", 0, 50, 1, ShapeRecipe.noise, "%"),
+        Dial("imbalance", "Imbalance: share of a", 50, 95, 1, ShapeRecipe.imbalance, "%"),
+        Dial("rotation", "Rotation", 0, 180, 1, ShapeRecipe.rotation, "°"),
+        Dial("extra", "Irrelevant features", 0, MAX_EXTRA, 1, ShapeRecipe.extra),
+        Dial("draw", "Seed", 0, 99, 1, ShapeRecipe.draw),
     )
 }
 

@@ -11,7 +11,7 @@ from ..measures.catalogue import PAPER
 from ..measures.compute import pair_row
 from ..reference.placing import percentiles
 from ..reference.projection import projection
-from .recipe import Recipe
+from .recipe import ShapeRecipe
 
 
 class Solved(NamedTuple):
@@ -23,7 +23,7 @@ class Solved(NamedTuple):
 
 # A class that follows a lesson asks for the same few problems again and again.
 @lru_cache(maxsize=256)
-def solve(recipe: Recipe) -> Solved | None:
+def solve(recipe: ShapeRecipe) -> Solved | None:
     """None until both classes have a row."""
     sample = recipe.sample()
     if not sample.has_both_classes:

@@ -15,17 +15,17 @@ from ..measures.profile import measure
 from ..reference.projection import projection
 from ..reference.tables import reference
 from .once import once
-from .recipe import Sample
+from .recipe import ShapeRows
 
 GAUSSIAN_MEANS = range(100)
 GAUSSIAN_ROWS = 100
 GAUSSIAN_SPREAD = 30
 
 
-def gaussian_sample(m: int) -> Sample:
+def gaussian_sample(m: int) -> ShapeRows:
     """One feature, around −m and +m. Both classes use the same draws, so at m = 0 they coincide."""
     draws = np.random.default_rng(0).normal(0, GAUSSIAN_SPREAD, GAUSSIAN_ROWS)
-    return Sample(np.r_[draws - m, draws + m][:, None], np.repeat([False, True], GAUSSIAN_ROWS))
+    return ShapeRows(np.r_[draws - m, draws + m][:, None], np.repeat([False, True], GAUSSIAN_ROWS))
 
 
 @once

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from separatrix.components.pages.learn.lesson import PLACES
 from separatrix.components.pages.learn.scenes import brief
 from separatrix.core.learn.presets import PRESETS
-from separatrix.core.learn.recipe import Recipe
+from separatrix.core.learn.recipe import ShapeRecipe
 from separatrix.core.learn.solved import solve
 from separatrix.core.measures.catalogue import PAPER
 
@@ -44,7 +44,7 @@ def slider(page, name):
 
 def test_the_measures_follow_a_slider_and_a_link_brings_them_back(page):
     visit(page, "learn?draw=7")
-    expect_values(page, Recipe(draw=7))
+    expect_values(page, ShapeRecipe(draw=7))
     assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
     requests = []
     page.on("request", lambda request: request.method == "POST" and requests.append(request))
@@ -52,7 +52,7 @@ def test_the_measures_follow_a_slider_and_a_link_brings_them_back(page):
     slider(page, "Overlap").hover()
     page.mouse.down()
     page.mouse.move(600, 420)
-    expect_values(page, Recipe(overlap=100, draw=7))  # while the button is still down
+    expect_values(page, ShapeRecipe(overlap=100, draw=7))  # while the button is still down
     page.mouse.up()
     assert len(requests) == 1, [request.post_data[:300] for request in requests]
     assert len(requests[0].response().body()) < 20_000
@@ -62,7 +62,7 @@ def test_the_measures_follow_a_slider_and_a_link_brings_them_back(page):
     expect(page.locator(".note:visible")).to_contain_text("Covering balls")
     page.wait_for_url("**/learn?draw=7&overlap=100&show=T1")
     visit(page, page.url)
-    expect_values(page, Recipe(overlap=100, draw=7))
+    expect_values(page, ShapeRecipe(overlap=100, draw=7))
     expect(page.locator(".canvas .tally")).to_contain_text("balls")
 
 
@@ -70,14 +70,14 @@ def test_back_undoes_a_change_and_a_case_is_one_click_away(page):
     visit(page, "learn")
     pick(page, "Spirals")
     page.wait_for_url("**/learn?shape=spirals")
-    expect_values(page, Recipe("spirals"))
+    expect_values(page, ShapeRecipe("spirals"))
     page.go_back()
-    expect_values(page, Recipe())
+    expect_values(page, ShapeRecipe())
     expect(page.get_by_role("radio", name="Moons")).to_be_checked()
     page.get_by_role("link", name="Show me").click()
-    expect_values(page, Recipe("margin", 40))
+    expect_values(page, ShapeRecipe("margin", 40))
     slider(page, "Rows").press("ArrowRight")
-    expect_values(page, Recipe("margin", 50))
+    expect_values(page, ShapeRecipe("margin", 50))
 
 
 def test_painting_flipping_erasing_and_taking_the_problem_away(page):
@@ -123,7 +123,7 @@ def test_a_finger_paints_on_a_phone(new_page):
 def test_a_mangled_address_falls_back_with_a_message(page):
     visit(page, "learn/nowhere?rows=1000000&shape=rings&paint=a1")
     expect(page.get_by_text("not understood (lesson, paint, rows)")).to_be_visible()
-    expect_values(page, Recipe("rings"))
+    expect_values(page, ShapeRecipe("rings"))
 
 
 def test_every_step_of_every_lesson_answers_its_dial(page):

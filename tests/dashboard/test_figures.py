@@ -10,7 +10,7 @@ from separatrix.components.figures.heat_map import heat_map
 from separatrix.components.figures.histograms import histograms_figure
 from separatrix.components.figures.maps import map_figure
 from separatrix.components.figures.matrix import matrix_figure
-from separatrix.components.figures.points import Colouring
+from separatrix.components.figures.points import PointColours
 from separatrix.components.figures.profile import profile_figure
 from separatrix.core.reference.placing import atlas
 
@@ -40,8 +40,8 @@ def test_a_log_axis_keeps_zero_and_infinity_apart_from_the_rest():
     "draw",
     [
         lambda table: map_figure(table, "none"),
-        lambda table: map_figure(table, "none", "PC3", "PC4", Colouring("source", table["source"])),
-        lambda table: map_figure(table, "none", "F1", "N2", Colouring("F2", table["F2"])),
+        lambda table: map_figure(table, "none", "PC3", "PC4", PointColours("source", table["source"])),
+        lambda table: map_figure(table, "none", "F1", "N2", PointColours("F2", table["F2"])),
         lambda table: matrix_figure(table, ["F1", "L1", "N2"]),
     ],
 )

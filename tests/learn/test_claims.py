@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from separatrix.components.pages.learn import lesson as stages
+from separatrix.components.pages.learn import lesson as lesson_page
 from separatrix.components.pages.learn.lesson import PLACES
 from separatrix.core.base.params import Params
 from separatrix.core.classifiers.outcomes import OUTSIDE_BAND
@@ -57,8 +57,8 @@ def test_every_step_draws_at_both_ends_of_each_dial(place):
     # Timing takes a while, and one more end would show nothing new.
     for end in ends[:1] if isinstance(stage, Contest | Race) else ends:
         params = Params(end)
-        frame = stages.frame(stage, params)
-        assert len(frame.plots) == len(stages.panels(stage))
+        frame = lesson_page.frame(stage, params)
+        assert len(frame.plots) == len(lesson_page.panels(stage))
         assert frame.texts
         assert not params.rejected
 

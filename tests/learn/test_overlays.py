@@ -8,20 +8,24 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from separatrix.components.pages.learn.scenes import scene
 from separatrix.core.learn.overlays import OVERLAYS
-from separatrix.core.learn.recipe import SHAPES, Recipe
+from separatrix.core.learn.recipe import SHAPES, ShapeRecipe
 from separatrix.core.learn.solved import solve
 
 FLAT = [
-    *(Recipe(shape, 80, overlap=30, noise=3, rotation=20, draw=2) for shape in SHAPES if shape != "blank"),
-    Recipe("gaussians"),
-    Recipe("moons", imbalance=80, paint="ai0i0j0j0.eg0k0.fa0k0"),
-    Recipe("blank", paint="aa0a0i0i0k0c0.bi0i0q0r0"),  # one row of each class on the same spot
+    *(
+        ShapeRecipe(shape, 80, overlap=30, noise=3, rotation=20, draw=2)
+        for shape in SHAPES
+        if shape != "blank"
+    ),
+    ShapeRecipe("gaussians"),
+    ShapeRecipe("moons", imbalance=80, paint="ai0i0j0j0.eg0k0.fa0k0"),
+    ShapeRecipe("blank", paint="aa0a0i0i0k0c0.bi0i0q0r0"),  # one row of each class on the same spot
 ]
 ANY = [
     *FLAT,
-    Recipe("rings", 60, extra=5),
-    Recipe("random", imbalance=95),
-    Recipe("blank", paint="aa0a0.bi0k0"),
+    ShapeRecipe("rings", 60, extra=5),
+    ShapeRecipe("random", imbalance=95),
+    ShapeRecipe("blank", paint="aa0a0.bi0k0"),
 ]
 
 

@@ -12,13 +12,13 @@ from separatrix.components.pages.learn import playground
 from separatrix.core.base.cells import to_csv
 from separatrix.core.base.params import Params
 from separatrix.core.learn.exclusive_or import FORMS, race
-from separatrix.core.learn.recipe import DIALS, MAX_DABS, MAX_LENGTH, SHAPES, Recipe
+from separatrix.core.learn.recipe import DIALS, MAX_DABS, MAX_LENGTH, SHAPES, ShapeRecipe
 from separatrix.core.learn.solved import solve
 from separatrix.core.measures.catalogue import PAPER
 
 CENTRE = "i0i0"
 recipes = st.builds(
-    Recipe,
+    ShapeRecipe,
     shape=st.sampled_from([name for name in SHAPES if name != "blank"]),
     **{name: st.integers(dial.low, dial.high) for name, dial in DIALS.items()},
 )
@@ -30,11 +30,11 @@ def test_a_recipe_gives_its_rows_on_the_canvas_and_survives_the_address(recipe):
     assert points.shape == (recipe.rows, 2 + recipe.extra)
     assert np.abs(points).max() <= 1
     address = {name: str(value) for name, value in recipe.params().items() if value is not None}
-    assert Recipe().updated(Params(address)) == recipe
+    assert ShapeRecipe().updated(Params(address)) == recipe
 
 
 def test_each_slider_does_what_it_says():
-    plain = Recipe("gaussians", 600)
+    plain = ShapeRecipe("gaussians", 600)
     points, in_b = plain.sample()
     assert replace(plain, imbalance=90).sample().in_b.sum() == 60
     assert (replace(plain, noise=20).sample().in_b != in_b).mean() == pytest.approx(0.2, abs=0.01)
@@ -45,18 +45,20 @@ def test_each_slider_does_what_it_says():
 
 
 def test_more_rows_keep_the_rows_that_were_there():
-    few, many = (set(map(tuple, Recipe(rows=rows, overlap=40, extra=2).sample().points)) for rows in (50, 90))
+    few, many = (
+        set(map(tuple, ShapeRecipe(rows=rows, overlap=40, extra=2).sample().points)) for rows in (50, 90)
+    )
     assert few < many
 
 
 def test_painting_adds_a_row_where_the_dab_is():
-    points, in_b = Recipe("blank", paint="a0000zzzz.b00zz").sample()
+    points, in_b = ShapeRecipe("blank", paint="a0000zzzz.b00zz").sample()
     assert points.tolist() == [[-1, -1], [1, 1], [-1, 1]]
     assert in_b.tolist() == [False, False, True]
 
 
 def test_erasing_and_flipping_touch_only_the_rows_under_the_brush():
-    plain = Recipe("random", 600, extra=1)
+    plain = ShapeRecipe("random", 600, extra=1)
     points, in_b = plain.sample()
     under = np.hypot(*(points[:, :2] - 1 / 1295).T) <= 0.08
     assert under.any()
@@ -67,7 +69,7 @@ def test_erasing_and_flipping_touch_only_the_rows_under_the_brush():
 
 def test_the_longest_painting_is_measured():
     dabs = (MAX_LENGTH - 1) // 4
-    recipe = Recipe().updated(Params({"paint": "a" + CENTRE * dabs, "extra": 20}))
+    recipe = ShapeRecipe().updated(Params({"paint": "a" + CENTRE * dabs, "extra": 20}))
     assert len(solve(recipe).geometry.problem.points) == 200 + dabs
 
 
@@ -97,7 +99,7 @@ def test_without_both_classes_there_is_a_hint_and_no_number(paint):
 
 
 @pytest.mark.parametrize(
-    "recipe", [Recipe("spirals", overlap=20, extra=3, paint=f"b{CENTRE}"), Recipe("xor", 10)]
+    "recipe", [ShapeRecipe("spirals", overlap=20, extra=3, paint=f"b{CENTRE}"), ShapeRecipe("xor", 10)]
 )
 def test_the_download_measures_as_the_playground_does(recipe, tmp_path):
     file = tmp_path / "problem.csv"

@@ -15,7 +15,7 @@ from ....core.reference.projection import COMPONENTS
 from ...figures.histograms import histograms_figure, histograms_height
 from ...figures.maps import map_figure
 from ...figures.matrix import FEW_MEASURES, matrix_figure
-from ...figures.points import Colouring
+from ...figures.points import PointColours
 from ...figures.theme import Figure
 from ...server.address import ADDRESS, remember
 from ...server.queue import Queue
@@ -84,14 +84,14 @@ class Exploration:
         return self.params.choice("colour", self.colour_options, "kind")
 
     @property
-    def colouring(self) -> Colouring | None:
+    def colouring(self) -> PointColours | None:
         if self.colour not in colourings():
-            return None if self.colour == "kind" else Colouring(self.colour, self.table[self.colour])
+            return None if self.colour == "kind" else PointColours(self.colour, self.table[self.colour])
         found = colouring(self.table, self.colour, *self.models)
         if found.palette == "binary":
             words = {1.0: f"{self.models[0]}: {found.high_label}", 0.0: found.low_label}
-            return Colouring(found.title, found.values.map(words))
-        return Colouring(found.title, found.values, diverging=found.palette == "diverging")
+            return PointColours(found.title, found.values.map(words))
+        return PointColours(found.title, found.values, diverging=found.palette == "diverging")
 
     @property
     def models(self) -> tuple[str, str]:

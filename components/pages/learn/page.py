@@ -12,7 +12,6 @@ from ...server.queue import Queue
 from ...server.view import View
 from ..page import Page
 from . import lesson, live, paper, playground
-from . import lesson as stages
 
 TABS = {
     "": "Playground",
@@ -43,7 +42,7 @@ def _tabs(current: str) -> html.Nav:
 
 def _frame_at(parts: Sequence[str], params: Params) -> live.Frame:
     if parts and parts[0] in LESSONS:
-        return stages.frame(lesson.place_at(parts, params).step.stage, params)
+        return lesson.frame(lesson.place_at(parts, params).step.stage, params)
     return playground.frame(params)
 
 

@@ -12,7 +12,7 @@ from ....core.base.cells import to_csv
 from ....core.base.errors import InputError
 from ....core.base.params import Params
 from ....core.learn.overlays import NOTES
-from ....core.learn.recipe import BRUSH_RADIUS, DIALS, MAX_LENGTH, SHAPES, TOOLS, Recipe
+from ....core.learn.recipe import BRUSH_RADIUS, DIALS, MAX_LENGTH, SHAPES, TOOLS, ShapeRecipe
 from ....core.learn.solved import solve
 from ....core.measures.catalogue import CATALOGUE, PAPER
 from ...figures.journeys import backdrop
@@ -46,7 +46,7 @@ def register(app: Dash, queue: Queue) -> None:
         if not (downloads or openings):
             return no_update
         controls = {control["id"]["learn"]: control.get("value") for control in ctx.states_list[1]}
-        recipe = Recipe().updated(Params(controls))
+        recipe = ShapeRecipe().updated(Params(controls))
         sample, name = recipe.sample(), f"playground-{recipe.shape}.csv"
         if not sample.has_both_classes:
             raise InputError("Paint at least one row of each class first.")
@@ -60,7 +60,7 @@ def register(app: Dash, queue: Queue) -> None:
 
 
 PATH = "/learn"
-DEFAULTS = asdict(Recipe()) | {"show": "N1", "tool": "a"}
+DEFAULTS = asdict(ShapeRecipe()) | {"show": "N1", "tool": "a"}
 MEASURES_HELP = (
     "Choose a measure to draw what it counts. "
     "Each bar is the share of the 944 reference problems that are easier by that measure."
@@ -68,7 +68,7 @@ MEASURES_HELP = (
 
 
 def frame(params: Params) -> Frame:
-    recipe = Recipe().updated(params)
+    recipe = ShapeRecipe().updated(params)
     figure, tally = scene(recipe, params.choice("show", PAPER, DEFAULTS["show"]))
     texts, bars = dict.fromkeys(PAPER, "–"), dict.fromkeys(PAPER, 0.0)
     if solved := solve(recipe):
@@ -80,7 +80,7 @@ def frame(params: Params) -> Frame:
 
 
 def layout(params: Params) -> html.Div:
-    recipe = Recipe().updated(params)
+    recipe = ShapeRecipe().updated(params)
     shown = params.choice("show", PAPER, DEFAULTS["show"])
     tiles = choices("show", "Measure to draw", {name: _tile(name) for name in PAPER}, shown, "tiles")
     notes = html.Div([_note(name) for name in PAPER], className="notes")
@@ -96,7 +96,7 @@ def layout(params: Params) -> html.Div:
     )
 
 
-def _controls(recipe: Recipe) -> html.Section:
+def _controls(recipe: ShapeRecipe) -> html.Section:
     shapes = choices("shape", "Shape", {name: _shape(name) for name in SHAPES}, recipe.shape, "shapes")
     dials = [dial_control(dial, getattr(recipe, name)) for name, dial in DIALS.items()]
     return html.Section([shapes, *dials], className="frame recipe")
@@ -104,10 +104,10 @@ def _controls(recipe: Recipe) -> html.Section:
 
 @cache
 def _shape(name: str) -> html.Span:
-    return html.Span([html.Img(src=thumbnail(Recipe(name).sample()), alt=""), SHAPES[name].title])
+    return html.Span([html.Img(src=thumbnail(ShapeRecipe(name).sample()), alt=""), SHAPES[name].title])
 
 
-def _canvas(recipe: Recipe, tool: str) -> html.Section:
+def _canvas(recipe: ShapeRecipe, tool: str) -> html.Section:
     limits = attributes(data_radius=BRUSH_RADIUS, data_longest=MAX_LENGTH)
     tools = [
         choices("tool", "Brush", TOOLS, tool, "segments brushes"),

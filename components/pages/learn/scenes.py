@@ -2,7 +2,7 @@
 
 from ....core.base.wording import number
 from ....core.learn.overlays import OVERLAYS, Overlay
-from ....core.learn.recipe import Recipe, Sample
+from ....core.learn.recipe import ShapeRecipe, ShapeRows
 from ....core.learn.solved import solve
 from ...figures.journeys import star
 from ...figures.scene import scene_figure
@@ -26,10 +26,10 @@ def brief(value: float) -> str:
     return "<.001" if 0 < value < 0.001 else number(round(value, 3) if value < 0.1 else value)
 
 
-def scene(recipe: Recipe, overlay_name: str) -> tuple[Figure, str]:
+def scene(recipe: ShapeRecipe, overlay_name: str) -> tuple[Figure, str]:
     if solved := solve(recipe):
         problem = solved.geometry.problem
-        sample, overlay = Sample(problem.points, problem.in_b), OVERLAYS[overlay_name](solved.geometry)
+        sample, overlay = ShapeRows(problem.points, problem.in_b), OVERLAYS[overlay_name](solved.geometry)
     else:
         sample, overlay = (
             recipe.sample(),
@@ -38,6 +38,6 @@ def scene(recipe: Recipe, overlay_name: str) -> tuple[Figure, str]:
     return scene_figure(sample, overlay), overlay.tally
 
 
-def star_with_trail(recipe: Recipe) -> Figure:
+def star_with_trail(recipe: ShapeRecipe) -> Figure:
     solved = solve(recipe)
     return moving(star(*solved.place), trail=True) if solved else moving()
