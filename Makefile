@@ -12,7 +12,7 @@ test: $(VENV)/.dev browser
 	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: $(NAMED)/separatrix
-	cd $(NAMED) && $(BIN)/lint-imports --no-cache --config $(CURDIR)/pyproject.toml
+	cd $(NAMED) && $(BIN)/lint-imports --no-cache $(CURDIR)/pyproject.toml
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 

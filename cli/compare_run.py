@@ -43,12 +43,12 @@ def compare_file(
     panel = _panel(models, settings["seed"])
     data = read_dataset(file, choices, limits)
     say(data.summary)
-    counts = {str(name): int(count) for name, count in sorted(data.y.value_counts().items())}
+    counts = data.encoded().class_counts
     choice = CostChoice(list(counts), costs)
     for edit in edits:
         choice = choice.edited(*edit)
     with terminal_progress() as progress:
-        comparison = compare(data.X, data.y, panel, choice.matrix(counts), progress=progress, **settings)
+        comparison = compare(data, panel, choice.matrix(counts), progress=progress, **settings)
     show_notices(merged(data.notices, comparison.notices))
     if form == "python":
         say(comparison.summary)

@@ -43,7 +43,7 @@ def command(*, file: Path, output: Path, **options: Any) -> None:
     with terminal_progress() as progress:
         contents = _gather(file, progress, **options)
         text = render(contents)
-    show_notices(contents.measured.notices)
+    show_notices(contents.found.notices)
     if output == Path("-"):
         click.echo(text.encode(), nl=False)
         return
@@ -65,22 +65,21 @@ def _gather(
     **settings: Any,
 ) -> "Contents":
     from ..components.report.document import Contents
-    from ..core.diagnosis.diagnosis import chance_of, measure_dataset
-    from ..core.explain.subject import named_pair
-    from ..core.measures.summary import hardness_order
+    from ..core.data.problem import named_pair
+    from ..core.diagnosis.diagnosis import Diagnosis
+    from ..core.measures.profile import Settings
     from ..core.reading.reader import read_dataset
 
     progress("Reading the file", 0.0)
     dataset = read_dataset(file, choices, limits)
-    classes = pair and list(named_pair(sorted(dataset.y.unique()), pair))
-    measured = measure_dataset(dataset, within(progress, 0, 0.3 if with_comparison else 1), **settings)
-    focus, chance = hardness_order(measured.pairs)[0], None
-    if classes and measured.profile:
-        focus = measured.pairs[["class_a", "class_b"]].to_numpy().tolist().index(classes)
-        chance = chance_of(dataset, classes, measured.profile.settings)
+    classes = pair and named_pair(dataset.encoded().classes, pair)
+    found = Diagnosis(
+        dataset, Settings.of(**settings), progress=within(progress, 0, 0.3 if with_comparison else 1)
+    )
+    focus = found.pairs.position(classes)
     compared = _compare(dataset, settings["seed"], within(progress, 0.3, 1)) if with_comparison else None
     name = click.format_filename(file.name)
-    return Contents(name, checksum(file), choices, measured, focus, chance, compared)
+    return Contents(name, checksum(file), choices, found, focus, compared)
 
 
 def _compare(dataset: "Dataset", seed: int, progress: Progress) -> "Compared":
@@ -95,4 +94,4 @@ def _compare(dataset: "Dataset", seed: int, progress: Progress) -> "Compared":
         "Costs": "equal",
         "Response time": "per row of a batch",
     }
-    return Compared(compare(dataset.X, dataset.y, repeats=repeats, seed=seed, progress=progress), settings)
+    return Compared(compare(dataset, repeats=repeats, seed=seed, progress=progress), settings)

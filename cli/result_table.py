@@ -8,7 +8,7 @@ import pandas as pd
 from ..core.batch.results import Format, Result
 from ..core.measures.catalogue import CATALOGUE
 from ..core.measures.profile import Settings
-from ..core.measures.summary import HARDEST_RULE, hardness_order, summaries
+from ..core.measures.summary import HARDEST_RULE, RANKING, Pairs
 from ..core.reference.placing import percentiles
 from .terminal import GAP, printable, shortened, table_text
 
@@ -46,12 +46,13 @@ def _many_pairs(pairs: pd.DataFrame, settings: Settings, width: int) -> list[str
         side: [shortened(name, _LONGEST_CLASS) for name in pairs[side]] for side in ("class_a", "class_b")
     }
     listed = pairs.assign(**names).drop(columns="features")
-    summary = summaries(pairs, settings.measures).set_axis(["Mean", "Weighted", "Hardest"])
+    ranked = Pairs(pairs, settings.scale)
+    summary = ranked.summaries(settings.measures).set_axis(["Mean", "Weighted", "Hardest"])
     notes = f"Mean: over the {len(pairs):,} pairs. Weighted: the mean weighted by rows."
-    if {"L2", "N3", "N1"}.isdisjoint(settings.measures):
+    if set(RANKING).isdisjoint(settings.measures):
         summary = summary.drop(index="Hardest")
     else:
-        hardest = _described(pairs.iloc[hardness_order(pairs)[0]])
+        hardest = _described(pairs.iloc[ranked.hardest])
         notes += f" Hardest: {hardest}; {HARDEST_RULE}."
     return [
         table_text(listed, width, keys=2),

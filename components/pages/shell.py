@@ -7,7 +7,7 @@ from dash import Dash, Input, Output, State, dcc, get_asset_url, html, no_update
 
 from ..server.address import ADDRESS, MESSAGE, NAVIGATE, VISIT, link, manual_link
 from ..server.queue import Queue
-from ..server.view import MOST_UPLOADS, View
+from ..server.view import MOST_UPLOADS, NO_ROWS, View
 from ..widgets import pair_picker, workspace
 from ..widgets.job_panel import JobPanel
 from ..widgets.notices import callout
@@ -97,10 +97,7 @@ def _ticket_to_follow(view: View) -> str | None:
 
 
 def _body(view: View, page: Page, is_unknown: bool = False) -> list[Any]:
-    if page.needs == "rows" and view.current.measured.profile is None:
-        content = callout("A table of results has measures but no rows. Drop a data set to use this page.")
-    else:
-        content = page.layout(view)
+    content = callout(NO_ROWS) if page.needs == "rows" and not view.has_rows else page.layout(view)
     remarks = _remarks(view, page) + (["There is no page at this address."] if is_unknown else [])
     return [callout(" ".join(remarks), warning=True) if remarks else None, *_listed(content)]
 

@@ -15,11 +15,10 @@ from ...core.base.wording import number, pair_name, percent
 from ...core.classifiers.comparison import Comparison
 from ...core.classifiers.outcomes import FAILED, best_first
 from ...core.classifiers.wording import duration, file_size, steps_of, with_se
-from ...core.diagnosis.diagnosis import Measured
-from ...core.explain.chance import Chance
+from ...core.diagnosis.diagnosis import Diagnosis
 from ...core.measures.catalogue import CATALOGUE, PAPER
 from ...core.measures.profile import Profile
-from ...core.measures.summary import HARDEST_RULE, hardness_order, summaries
+from ...core.measures.summary import HARDEST_RULE
 from ...core.reading.choices import Choices
 from ...core.reference.placing import percentiles
 from ..figures.theme import KINDS
@@ -43,36 +42,34 @@ class Compared:
 
 @dataclass(frozen=True, eq=False)
 class Contents:
-    """`measured` must have a profile. `focus` is a position among its pairs, and `chance` that pair's."""
+    """`focus` is a position among the diagnosis's pairs."""
 
     file: str
     checksum: str | None  # None for an example, which is no file of the user's
     choices: Choices
-    measured: Measured
+    found: Diagnosis
     focus: int
-    chance: Chance | None = None
     compared: Compared | None = None
 
 
 def render(contents: Contents) -> str:
-    measured, profile = contents.measured, contents.measured.profile
-    assert profile is not None
+    found, profile = contents.found, contents.found.profile
     pairs, pair = profile.pairs, profile.pairs.iloc[contents.focus].to_dict()
-    figures = profile_figures(contents.file, measured.pairs, measured.scale, contents.focus)
+    figures = profile_figures(contents.file, found.pairs, contents.focus)
     if contents.compared:
         figures["trade-off"] = trade_off_figure(contents.compared.comparison)
-    order = hardness_order(pairs)
+    order = found.pairs.order
     return _template().render(
         contents=contents,
-        summary=measured.summary,
-        verdict=measured.verdict(contents.focus, contents.chance),
-        notices=measured.notices,
+        summary=found.summary,
+        verdict=found.verdict(contents.focus),
+        notices=found.notices,
         pair=pair,
         is_hardest=order[0] == contents.focus,
-        shares=percentiles({name: pair[name] for name in PAPER}, measured.scale),
+        shares=percentiles({name: pair[name] for name in PAPER}, found.pairs.scale),
         pairs=pairs,
         listed=pairs.iloc[order[:MOST_LISTED_PAIRS]].to_dict("records"),
-        summaries=summaries(pairs, PAPER),
+        summaries=found.pairs.summaries(PAPER),
         drawn=list(figures),
         # This encoder spells out <, > and /, so no name can end the script or open a comment in it.
         figures=to_json_plotly(figures),
@@ -82,7 +79,7 @@ def render(contents: Contents) -> str:
 
 def _reproduction(contents: Contents, profile: Profile, hardest: int) -> dict[str, Any]:
     # A limit on rows that no pair reached changes nothing.
-    settings = profile.settings if contents.measured.is_sampled else replace(profile.settings, max_rows=None)
+    settings = profile.settings if contents.found.is_sampled else replace(profile.settings, max_rows=None)
     pair = profile.pairs.iloc[contents.focus]
     extra = [] if contents.focus == hardest else ["--pair", pair["class_a"], pair["class_b"]]
     extra += ["--compare"] if contents.compared and not contents.compared.address else []

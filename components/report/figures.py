@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from ...core.measures.catalogue import PAPER
-from ...core.measures.summary import hardness_order
+from ...core.measures.summary import Pairs
 from ...core.reference.placing import OWN, atlas
 from ..figures.heat_map import class_order, heat_map
 from ..figures.maps import map_figure
@@ -20,10 +20,11 @@ LONGEST_TICK, MOST_TICKS = 20, 20
 
 
 def profile_figures(
-    name: str, pairs: pd.DataFrame, scale: str, focus: int, measures: Sequence[str] = PAPER
+    name: str, ranked: Pairs, focus: int, measures: Sequence[str] = PAPER
 ) -> dict[str, Figure]:
     """Those of "profile", "map", "errors" and "classes" that these measures and classes allow."""
-    table = _atlas(name, pairs, scale, focus, "paper" if set(measures) <= set(PAPER) else "all")
+    pairs, scale = ranked.table, ranked.scale
+    table = _atlas(name, ranked, focus, "paper" if set(measures) <= set(PAPER) else "all")
     is_few = len(pairs) <= MOST_PROFILED_PAIRS
     figures = {"profile": profile_figure(table[is_few | (table["kind"] != OWN) | table["focused"]], measures)}
     if set(PAPER) <= set(measures):
@@ -33,9 +34,10 @@ def profile_figures(
     return figures
 
 
-def _atlas(name: str, pairs: pd.DataFrame, scale: str, focus: int, measures: str) -> pd.DataFrame:
+def _atlas(name: str, ranked: Pairs, focus: int, measures: str) -> pd.DataFrame:
     """With the focused pair and the hardest others. Where some are left out, the legend says so."""
-    drawn = list(dict.fromkeys([focus, *hardness_order(pairs)]))[:MOST_MAPPED_PAIRS]
+    pairs, scale = ranked.table, ranked.scale
+    drawn = list(dict.fromkeys([focus, *ranked.order]))[:MOST_MAPPED_PAIRS]
     names = {column: pairs[column].str.slice(0, LONGEST_NAME) for column in ("class_a", "class_b")}
     legend = (
         name[:LONGEST_NAME] if len(drawn) == len(pairs) else f"Hardest {len(drawn)} of {len(pairs):,} pairs"

@@ -28,7 +28,7 @@ def compare_upload(source: Source, progress: Progress, classes: list[str], **pla
     progress("Reading the file", 0.0)
     data = source.dataset()
     kept = data.y.isin(classes).to_numpy()
-    sample = make_sample(data.X[kept], data.y[kept])
+    sample = make_sample(data if kept.all() else data.take(kept))
     return run_trials(sample, default_panel(plan["seed"]), Plan(**plan), progress=progress)
 
 
@@ -60,8 +60,7 @@ class Request:
         """`controls` are values on the page, which are newer than the address it was drawn for."""
         self.view = view
         self.params = Params(view.params.values | controls) if controls else view.params
-        profile = view.current.measured.profile
-        self.all_counts = profile.class_counts if profile else {}
+        self.all_counts = view.diagnosis.profile.class_counts
         self.scope = self.params.choice("classes", ("all", "pair"), "all")
         in_scope = (view.pair["class_a"], view.pair["class_b"]) if self.scope == "pair" else self.all_counts
         self.counts = {name: count for name, count in self.all_counts.items() if name in in_scope}

@@ -1,11 +1,12 @@
 """Importing this measures a small example, so that processes forked afterwards have the kernels loaded."""
 
-from ...core.base.progress import silent
 from ...core.base.threads import thread_budget
 from ...core.data.examples import example_file
-from ...core.diagnosis.diagnosis import measure_dataset
+from ...core.diagnosis.diagnosis import Diagnosis
+from ...core.measures.profile import Settings
 from ...core.reading.choices import Choices, Limits
 from ...core.reading.reader import read_dataset
+from .tasks import first_screen
 
 with thread_budget(1):
-    measure_dataset(read_dataset(example_file("iris"), Choices(), Limits()), silent)
+    first_screen(Diagnosis(read_dataset(example_file("iris"), Choices(), Limits()), Settings()))

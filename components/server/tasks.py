@@ -4,9 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from ...core.base.progress import Progress
-from ...core.batch.saved import read_results
-from ...core.diagnosis.diagnosis import Measured, chance_of, from_results, measure_dataset
-from ...core.explain.chance import Chance
+from ...core.batch.saved import SavedResults, read_results
+from ...core.diagnosis.diagnosis import Answers, Diagnosis
 from ...core.measures.profile import Settings
 from ...core.reading.inspection import Inspection, inspect
 from .job import Job, Source
@@ -22,18 +21,17 @@ def inspect_upload(source: Source, progress: Progress) -> Inspection:
     return inspect(source.store.source(source.upload), source.upload.choices, source.store.config.limits)
 
 
-def measure_upload(source: Source, progress: Progress, **settings: Any) -> Measured:
+def measure_upload(source: Source, progress: Progress, **settings: Any) -> Answers:
     progress("Reading the file", 0.0)
-    return measure_dataset(source.dataset(), progress, **settings)
+    return first_screen(Diagnosis(source.dataset, Settings.of(**settings), progress=progress))
 
 
-def open_results(source: Source, progress: Progress) -> Measured:
+def first_screen(found: Diagnosis) -> Answers:
+    _ = found.summary, found.notices, found.exact_seconds, found.verdict(found.pairs.hardest)
+    return found.answers
+
+
+def open_results(source: Source, progress: Progress) -> SavedResults | None:
     progress("Reading the results", 0.0)
     file = source.store.source(source.upload)
-    table = read_results(file.read_bytes() if isinstance(file, Path) else file)
-    assert table is not None  # The upload was recognised by the same first bytes.
-    return from_results(table)
-
-
-def shuffle_pair(source: Source, progress: Progress, classes: list[str], settings: dict[str, Any]) -> Chance:
-    return chance_of(source.dataset(), classes, Settings(**settings))
+    return read_results(file.read_bytes() if isinstance(file, Path) else file)

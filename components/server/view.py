@@ -7,26 +7,28 @@ from typing import Any
 
 import pandas as pd
 
+from ...core.base.errors import InputError
 from ...core.base.options import CATEGORY_CODINGS, SCALES
 from ...core.base.params import Params
-from ...core.diagnosis.diagnosis import Measured
-from ...core.explain.chance import Chance
-from ...core.measures.summary import hardness_order
+from ...core.batch.saved import SavedResults
+from ...core.diagnosis.diagnosis import Diagnosis
+from ...core.measures.profile import Settings
+from ...core.measures.summary import Pairs
 from ...core.reference.placing import atlas
-from .job import Job
+from .job import Job, Source
 from .queue import Queue
 from .store import Upload, example_upload
-from .tasks import measure_upload, open_results, shuffle_pair
+from .tasks import measure_upload, open_results
 
 DEFAULT_EXAMPLE = example_upload("iris")
 MOST_UPLOADS = 12
-MOST_CELLS_TESTED = 1_000_000
+NO_ROWS = "A table of results has measures but no rows. Drop a data set to use this page."
 
 
 @dataclass(frozen=True, eq=False)
 class Shown:
     upload: Upload
-    measured: Measured
+    found: Diagnosis | SavedResults
 
 
 class View:
@@ -50,7 +52,7 @@ class View:
         self.scale = self.params.choice("scale", SCALES, "none")
         # Saved results cannot be measured again, so the map takes their scale.
         if self.upload.holds_results and (results := queue.result(self.measuring(self.upload))):
-            self.scale = results.scale
+            self.scale = results.pairs.scale
         self.categories = self.params.choice("categories", CATEGORY_CODINGS, "codes")
         self.measures = self.params.choice("measures", ("paper", "all"), "paper")
         self.seed = self.params.number("seed", 0, 2**32 - 1, 0)
@@ -59,8 +61,11 @@ class View:
     def measuring(self, upload: Upload) -> Job:
         if upload.holds_results:
             return Job(open_results, upload)
-        settings = {"scale": self.scale, "categories": self.categories, "seed": self.seed}
-        return Job(measure_upload, upload, settings | {"measures": self.measures, "max_rows": self.max_rows})
+        return Job(measure_upload, upload, asdict(self.settings))
+
+    @property
+    def settings(self) -> Settings:
+        return Settings.of(self.measures, self.scale, self.seed, self.categories, self.max_rows)
 
     def job(self, task: Callable[..., Any], **arguments: Any) -> Job:
         """A job on the current data set."""
@@ -71,9 +76,7 @@ class View:
         """The measured data sets. Until there is one, the default example stands in."""
         results = [(upload, self._result(upload)) for upload in self.uploads]
         ready = [
-            Shown(upload, measured)
-            for upload, measured in results
-            if measured and measured.scale == self.scale
+            Shown(upload, found) for upload, found in results if found and found.pairs.scale == self.scale
         ]
         return ready or [Shown(DEFAULT_EXAMPLE, self._result(DEFAULT_EXAMPLE))]
 
@@ -85,38 +88,38 @@ class View:
     def is_ready(self) -> bool:
         return self.current.upload == self.upload
 
+    @property
+    def has_rows(self) -> bool:
+        return isinstance(self.current.found, Diagnosis)
+
+    @property
+    def diagnosis(self) -> Diagnosis:
+        if not isinstance(self.current.found, Diagnosis):
+            raise InputError(NO_ROWS)
+        return self.current.found
+
+    @property
+    def pairs(self) -> Pairs:
+        return self.current.found.pairs
+
     @cached_property
     def pair_position(self) -> int:
-        pairs = self.current.measured.pairs
-        hardest = hardness_order(pairs)[0]
-        return self.params.number("pair", 0, len(pairs) - 1, hardest) if self.is_ready else hardest
+        hardest = self.pairs.hardest
+        return self.params.number("pair", 0, len(self.pairs) - 1, hardest) if self.is_ready else hardest
 
     @property
     def pair(self) -> "pd.Series[Any]":
         """The focused pair's row of the current data set's table."""
-        return self.current.measured.pairs.iloc[self.pair_position]
-
-    @cached_property
-    def chance(self) -> Chance | None:
-        """Of the focused pair. Any but the hardest is tested while the page waits, if the data are few."""
-        measured = self.current.measured
-        if measured.profile is None or self.pair_position in measured.chances:
-            return measured.chances.get(self.pair_position)
-        if sum(measured.profile.class_counts.values()) * self.pair["features"] > MOST_CELLS_TESTED:
-            return None
-        classes = [self.pair["class_a"], self.pair["class_b"]]
-        job = self.job(shuffle_pair, classes=classes, settings=asdict(measured.profile.settings))
-        chance: Chance = self.queue.run_here(job)
-        return chance
+        return self.pairs.table.iloc[self.pair_position]
 
     @property
     def sample_remark(self) -> str:
         """For the title of anything that shows the focused pair's values."""
-        return f" (samples of {self.max_rows:,} rows)" if self.current.measured.is_sampled else ""
+        return f" (samples of {self.max_rows:,} rows)" if self.has_rows and self.diagnosis.is_sampled else ""
 
     def atlas(self, collection: str = "paper") -> pd.DataFrame:
         """The reference problems and those of every data set shown."""
-        own = [(each.upload.name, each.measured.pairs) for each in self.shown]
+        own = [(each.upload.name, each.found.pairs.table) for each in self.shown]
         focus = (self.shown.index(self.current), self.pair_position)
         return atlas(self.scale, own, focus, collection, self.measures)
 
@@ -132,4 +135,7 @@ class View:
 
     def _result(self, upload: Upload) -> Any:
         job = self.measuring(upload)
-        return self.queue.run_here(job) if upload == DEFAULT_EXAMPLE else self.queue.result(job)
+        result = self.queue.run_here(job) if upload == DEFAULT_EXAMPLE else self.queue.result(job)
+        if result is None or upload.holds_results:
+            return result
+        return Diagnosis(Source(self.store, upload).dataset, self.settings, result)

@@ -5,7 +5,6 @@ from typing import Any
 from dash import Dash, Input
 
 from ...core.base.wording import pair_name
-from ...core.measures.summary import hardness_order
 from ..server.address import drive
 from ..server.view import View
 from .controls import dropdown
@@ -17,10 +16,10 @@ MOST_LISTED = 500
 
 def pair_picker(view: View) -> Any:
     """Nothing, for a data set of two classes. A page may hold one."""
-    pairs = view.current.measured.pairs
+    pairs = view.pairs.table
     if len(pairs) == 1:
         return None
-    listed = dict.fromkeys([*hardness_order(pairs)[:MOST_LISTED], view.pair_position])
+    listed = dict.fromkeys([*view.pairs.order[:MOST_LISTED], view.pair_position])
     rows = zip(listed, pairs.iloc[list(listed)].to_dict("records"), strict=True)
     options = {at: (f"{pair['file']}: " if "file" in pair else "") + pair_name(pair) for at, pair in rows}
     label = f"Pair of classes ({len(pairs):,}, hardest first)"

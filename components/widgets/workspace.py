@@ -87,11 +87,10 @@ def register(app: Dash, queue: Queue) -> None:
 def _reading(view: View) -> list[Any]:
     if not view.is_ready:
         return []
-    measured = view.current.measured
-    words = [measured.summary, SCALINGS[view.scale].lower()]
-    if measured.is_sampled:
+    words = [view.current.found.summary, SCALINGS[view.scale].lower()]
+    if view.has_rows and view.diagnosis.is_sampled:
         words.append(f"measured on a sample of {view.max_rows:,} rows a pair")
-    return ["; ".join(words), ". ", link("Change", "/data") if measured.profile else None]
+    return ["; ".join(words), ". ", link("Change", "/data") if view.has_rows else None]
 
 
 def _chip(view: View, upload: Upload) -> html.Span:

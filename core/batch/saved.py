@@ -5,14 +5,17 @@ import csv
 import io
 import json
 import re
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
 from ..base.cells import unguarded
 from ..base.errors import InputError
+from ..base.notices import Notice
 from ..base.options import SCALES
-from ..measures.catalogue import CATALOGUE
+from ..measures.catalogue import CATALOGUE, PAPER
+from ..measures.summary import Pairs
 from .results import ERROR_MARK, FACTS, FORMAT_NAME, FORMAT_VERSION
 
 MAX_PROBLEMS = 50_000
@@ -28,16 +31,52 @@ _ROUNDING = 1e-9
 Rows = list[dict[str, Any]]
 
 
+@dataclass(frozen=True, eq=False)
+class SavedResults:
+    """Measures without their rows. The table of `pairs` also has a `file` column."""
+
+    pairs: Pairs
+    errors: dict[str, str]  # of the files that failed
+    sampled: int  # how many pairs were measured on a sample
+
+    @property
+    def summary(self) -> str:
+        return f"Results of {self.pairs.table['file'].nunique():,} files, {len(self.pairs):,} problems"
+
+    @property
+    def notices(self) -> list[Notice]:
+        absent = [name for name in PAPER if name not in self.pairs.table]
+        remarks = {
+            "failed-files": (
+                self.errors,
+                f"{len(self.errors):,} of the files could not be measured.",
+                "Their rows say why.",
+            ),
+            "sampled-results": (
+                self.sampled,
+                f"{self.sampled:,} of the problems were measured on a sample.",
+                "Several measures depend on the number of rows.",
+            ),
+            "absent-measures": (
+                absent,
+                f"These results lack {', '.join(absent)}, so their place on the map is rough.",
+                "Measure the files again with all twelve.",
+            ),
+        }
+        return [
+            Notice(code, "warning", message, advice, "dashboard")
+            for code, (applies, message, advice) in remarks.items()
+            if applies
+        ]
+
+
 def holds_results(start: bytes) -> bool:
     start = start.removeprefix(codecs.BOM_UTF8)
     return bool(_CSV_START.match(start) or _JSON_START.match(start))
 
 
-def read_results(content: bytes) -> pd.DataFrame | None:
-    """`file` and the columns of `profile.pairs`, or None if the content is not a table of results.
-
-    Its `attrs` hold the `scale`, the `errors` of files that failed, and how many pairs were `sampled`.
-    """
+def read_results(content: bytes) -> SavedResults | None:
+    """None if the content is not a table of results."""
     if not holds_results(content[:START_BYTES]):
         return None
     try:
@@ -92,7 +131,7 @@ def _csv_rows(text: str) -> Rows:
     return rows
 
 
-def _table(rows: Rows) -> pd.DataFrame:
+def _table(rows: Rows) -> SavedResults:
     frame = pd.DataFrame([row for row in rows if "rows" in row])
     if frame.empty:
         raise InputError("These results hold no measured problem.")
@@ -112,12 +151,9 @@ def _table(rows: Rows) -> pd.DataFrame:
             **measures,
         )
     )
-    table.attrs = {
-        "scale": scales.pop(),
-        "errors": {str(row["file"]): str(row["error"]) for row in rows if "rows" not in row},
-        "sampled": int((frame.get("all_rows", table["rows"]).astype(int) > table["rows"]).sum()),
-    }
-    return table
+    errors = {str(row["file"]): str(row["error"]) for row in rows if "rows" not in row}
+    sampled = int((frame.get("all_rows", table["rows"]).astype(int) > table["rows"]).sum())
+    return SavedResults(Pairs(table, scales.pop()), errors, sampled)
 
 
 def _measure(cells: "pd.Series[Any]", name: str) -> "pd.Series[float]":

@@ -1,6 +1,6 @@
 """Measuring one file: the unit of work, here, in a worker process or on a cluster."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..base.errors import InputError
@@ -34,7 +34,7 @@ def measure_file(
             progress("Reading", 0.0)
             data = read_dataset(source, plan.choices, plan.limits)
             measuring = within(progress, _READING_SHARE, 1.0)
-            profile = measure(data.X, data.y, **asdict(plan.settings), progress=measuring)
+            profile = measure(data, plan.settings, measuring)
     except Exception as error:
         return failure(name, error)
     return replace(Result.of(name, profile, data.summary), notices=merged(data.notices, profile.notices))

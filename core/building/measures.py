@@ -11,7 +11,8 @@ import pandas as pd
 from ..base.files import checksum, replace_text
 from ..base.progress import Progress, silent, within
 from ..base.version import VERSION
-from ..data.encoding import Encoded, encode
+from ..data.dataset import Dataset
+from ..data.encoding import Encoded
 from ..data.problem import make_problem
 from ..geometry.geometry import Geometry
 from ..measures.catalogue import SURVEY
@@ -55,7 +56,7 @@ def _table(sources: Sequence[Source], part: str, progress: Progress) -> pd.DataF
     total = sum(len(source.pairs) for source in sources)
     rows: list[Row] = []
     for source in sources:
-        encoded = encode(source.X, source.y)
+        encoded = Dataset.of(source.X, source.y).encoded()
         for pair in source.pairs:
             progress(f"{source.name} ({part})", len(rows) / total)
             rows.append(problem_row(source, encoded, pair, part))

@@ -9,6 +9,7 @@ from scipy import stats
 from ..base.errors import InputError
 from ..base.notices import Notice
 from ..base.progress import Progress, silent
+from ..data.dataset import Dataset
 from .costs import cost_matrix
 from .outcomes import CHOSEN
 from .panel import Models, named_models
@@ -34,8 +35,7 @@ class Comparison(Selection):
 
 
 def compare(
-    X: Any,
-    y: Any,
+    data: Dataset,
     models: Models | None = None,
     costs: Any = None,
     max_cost: float | None = None,
@@ -48,17 +48,11 @@ def compare(
     seed: int = 0,
     progress: Progress = silent,
 ) -> Comparison:
-    """Cross-validate and time the models, and choose the fastest that is about as good as the best.
-
-    `models` is a list or dict of scikit-learn estimators. `costs` is "equal", "balanced", a matrix of true
-    by predicted classes, or {(true, predicted): cost}. `timing` is "batch" or "single", and `time_budget`
-    the seconds that each model may take.
-    """
     plan = Plan(folds, repeats, seed, time_budget)
     check_rule(0 if t is None else t, max_cost)
     if timing not in TIMINGS:
         raise InputError(f'timing must be "batch" or "single", not {timing!r}.')
-    named, sample = named_models(models, seed), make_sample(X, y)
+    named, sample = named_models(models, seed), make_sample(data)
     matrix = cost_matrix(costs, dict(zip(sample.classes, sample.counts, strict=True)))
     trials = run_trials(sample, named, plan, [timing], progress)
     return decide(score(trials, matrix, timing), t, max_cost)

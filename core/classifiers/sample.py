@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from ..base.notices import Notice, merged
 from ..base.wording import listed
 from ..data.checks import check
-from ..data.encoding import Column, as_table, encode, read_column
+from ..data.dataset import Dataset
+from ..data.encoding import Column
 from .pipelines import MAX_CATEGORIES
 
 Rows = NDArray[np.intp]
@@ -60,17 +61,15 @@ def stratified_folds(labels: Rows, folds: int, repeats: int, seed: int) -> Itera
             yield Fold(repeat, generator.permutation(np.setdiff1d(dealt, test)), test)
 
 
-def make_sample(X: Any, y: Any) -> Sample:
-    encoded = encode(X, y)
-    cells = as_table(X).iloc[encoded.rows]
-    columns = [read_column(str(name), column) for name, column in cells.items()]
-    columns = [column for column in columns if not np.isnan(column.values).all()]
+def make_sample(data: Dataset) -> Sample:
+    encoded = data.encoded()
+    columns = [encoded.column(at) for at in range(len(encoded.features))]
     table = pd.DataFrame(dict(enumerate(map(_cells, columns))))
     # scikit-learn refuses repeated names.
     if len({column.name for column in columns}) == len(columns):
         table.columns = pd.Index([column.name for column in columns])
     names = np.array(encoded.classes)[encoded.labels]
-    sample = sample_of(table, names, _whole_numbers(y, encoded.rows, len(encoded.classes)))
+    sample = sample_of(table, names, _whole_numbers(data.y, encoded.rows, len(encoded.classes)))
     notices = merged(encoded.notices, check(encoded, "standard"), _filled(table), _pooled(columns))
     return replace(sample, notices=tuple(notices))
 

@@ -1,6 +1,6 @@
 """Whatever the caller has for X and y, as one filled matrix of numbers and one array of class codes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,6 @@ from scipy import sparse
 from ..base.arrays import Bools, Floats, Ints
 from ..base.errors import InputError
 from ..base.notices import Notice
-from ..base.options import CATEGORY_CODINGS
 from ..base.wording import listed
 
 _NUMBER_KINDS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
@@ -32,15 +31,6 @@ class Column:
         known = self.values[~missing]
         usual = np.median(known) if self.levels is None else np.bincount(known.astype(np.intp)).argmax()
         return Column(self.name, np.where(missing, usual, self.values), self.levels)
-
-    def one_hot(self) -> list["Column"]:
-        """One column of 0 and 1 for each category that occurs; numbers stay as they are."""
-        if self.levels is None:
-            return [self]
-        return [
-            Column(f"{self.name}={self.levels[int(code)]}", (self.values == code).astype(float), ("0", "1"))
-            for code in np.unique(self.values)
-        ]
 
 
 def as_text(value: object) -> str:
@@ -92,6 +82,8 @@ MAX_MAGNITUDE = 1e100  # sums of squares stay finite
 
 @dataclass(frozen=True, eq=False)
 class Encoded:
+    """`rows` are positions in X. `gaps` has the filled rows of each feature that had missing cells."""
+
     matrix: Floats
     labels: Ints
     classes: tuple[str, ...]
@@ -99,28 +91,61 @@ class Encoded:
     is_category: Bools
     rows: Ints
     notices: list[Notice]
+    # By the feature's position: its categories in the order of their codes.
+    levels: dict[int, tuple[str, ...]] = field(default_factory=dict)
+    gaps: dict[int, Bools] = field(default_factory=dict)
+
+    @property
+    def class_counts(self) -> dict[str, int]:
+        return dict(zip(self.classes, np.bincount(self.labels).tolist(), strict=True))
+
+    def column(self, at: int) -> Column:
+        """A feature with its missing cells open again."""
+        values = (
+            np.where(self.gaps[at], np.nan, self.matrix[:, at]) if at in self.gaps else self.matrix[:, at]
+        )
+        return Column(self.features[at], values, self.levels.get(at))
+
+    def one_hot(self) -> "Encoded":
+        """With one feature of 0 and 1 for each category that occurs."""
+        if not self.levels:
+            return self
+        codes = {at: np.unique(self.matrix[:, at]).tolist() for at in self.levels}
+        parts = [(at, code) for at in range(len(self.features)) for code in codes.get(at, [None])]
+        _require_room(len(self.labels), len(parts), "One-hot coding")
+        matrix, names = self.matrix[:, [at for at, _ in parts]].copy(order="C"), []
+        for place, (at, code) in enumerate(parts):
+            names.append(self.features[at] + ("" if code is None else f"={self.levels[at][int(code)]}"))
+            if code is not None:
+                matrix[:, place] = matrix[:, place] == code
+        return replace(
+            self,
+            matrix=matrix,
+            features=tuple(names),
+            is_category=np.array([code is not None for _, code in parts]),
+            levels={},
+            gaps={place: self.gaps[at] for place, (at, _) in enumerate(parts) if at in self.gaps},
+        )
 
 
-def encode(X: Any, y: Any, categories: str = "codes") -> Encoded:
-    if categories not in CATEGORY_CODINGS:
-        raise InputError(f'categories must be "codes" or "one-hot", not {categories!r}.')
-    table = as_table(X)
-    codes, classes = _read_labels(y, len(table))
+def encode(table: pd.DataFrame, y: "pd.Series[Any]") -> Encoded:
+    codes, classes = _read_labels(y)
     rows = np.flatnonzero(~np.isnan(codes))
     notices = []
     if len(rows) < len(table):
         notices.append(_unlabelled(len(table) - len(rows)))
         table = table.iloc[rows]
-    matrix = _complete_numbers(table)
+    matrix, columns, features = _complete_numbers(table), [], tuple(map(str, table.columns))
     if matrix is None:
-        columns = _read_columns(table, categories, notices)
-        matrix = np.column_stack([column.values for column in columns])
+        columns = _read_columns(table, notices)
+        matrix = np.column_stack([column.filled().values for column in columns])
         features = tuple(column.name for column in columns)
-        is_category = np.array([column.levels is not None for column in columns])
-    else:
-        features, is_category = tuple(map(str, table.columns)), np.zeros(table.shape[1], dtype=bool)
     _require_finite(matrix, features)
-    return Encoded(matrix, codes[rows].astype(np.intp), classes, features, is_category, rows, notices)
+    levels = {at: column.levels for at, column in enumerate(columns) if column.levels is not None}
+    gaps = {at: gap for at, column in enumerate(columns) if (gap := np.isnan(column.values)).any()}
+    is_category = np.isin(np.arange(len(features)), list(levels))
+    labels = codes[rows].astype(np.intp)
+    return Encoded(matrix, labels, classes, features, is_category, rows, notices, levels, gaps)
 
 
 def as_table(X: Any) -> pd.DataFrame:
@@ -143,7 +168,7 @@ def _with_names(X: Any) -> pd.DataFrame:
     return pd.DataFrame(X, columns=[f"x{at}" for at in range(np.shape(X)[1])], copy=False)
 
 
-def _read_labels(y: Any, rows: int) -> tuple[Floats, tuple[str, ...]]:
+def as_labels(y: Any, rows: int) -> "pd.Series[Any]":
     if not isinstance(y, pd.Series):
         y = np.array(y, dtype=object) if isinstance(y, list | tuple) else np.asarray(y)
         if y.ndim == 0 or y.size != len(y):
@@ -151,6 +176,11 @@ def _read_labels(y: Any, rows: int) -> tuple[Floats, tuple[str, ...]]:
         y = pd.Series(y.ravel())
     if len(y) != rows:
         raise InputError(f"X has {rows:,} rows but y has {len(y):,} labels.")
+    labels: pd.Series[Any] = y
+    return labels
+
+
+def _read_labels(y: "pd.Series[Any]") -> tuple[Floats, tuple[str, ...]]:
     codes, classes = text_codes(y)
     if len(classes) < 2:
         found = f"every label is {classes[0]!r}" if classes else "no row has a label"
@@ -170,7 +200,7 @@ def _complete_numbers(table: pd.DataFrame) -> Floats | None:
     return None if np.isnan(matrix).any() else matrix
 
 
-def _read_columns(table: pd.DataFrame, categories: str, notices: list[Notice]) -> list[Column]:
+def _read_columns(table: pd.DataFrame, notices: list[Notice]) -> list[Column]:
     columns = [read_column(str(name), cells) for name, cells in table.items()]
     gaps = {column: int(np.isnan(column.values).sum()) for column in columns}
     empty = [column.name for column in columns if gaps[column] == len(table)]
@@ -181,12 +211,7 @@ def _read_columns(table: pd.DataFrame, categories: str, notices: list[Notice]) -
     columns = [column for column in columns if gaps[column] < len(table)]
     if gappy := [column for column in columns if gaps[column]]:
         notices.append(_filled(sum(gaps[column] for column in gappy), [column.name for column in gappy]))
-    columns = [column.filled() for column in columns]
-    if categories == "codes":
-        return columns
-    width = sum(len(np.unique(column.values)) if column.levels else 1 for column in columns)
-    _require_room(len(table), width, "One-hot coding")
-    return [part for column in columns for part in column.one_hot()]
+    return columns
 
 
 def _require_room(rows: int, features: int, what: str) -> None:

@@ -1,17 +1,20 @@
 """One pair of classes, scaled, in an order that depends on neither the rows' order nor the class names."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from numbers import Integral
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from ..base.arrays import Bools, Floats, Ints
 from ..base.errors import InputError
 from ..base.options import SCALES
-from .encoding import Encoded
+from ..base.wording import listed
+from .encoding import Encoded, as_text
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +36,13 @@ class Problem:
 
 def class_pairs(encoded: Encoded) -> list[tuple[str, str]]:
     return list(combinations(encoded.classes, 2))
+
+
+def named_pair(classes: Sequence[str], pair: Sequence[object]) -> tuple[str, str]:
+    names = sorted(map(as_text, pair)) if pd.api.types.is_list_like(pair) else []
+    if len(names) != 2 or names[0] == names[1] or not set(names) <= set(classes):
+        raise InputError(f"The pair must be two of the classes ({listed(list(classes))}), not {pair!r}.")
+    return names[0], names[1]
 
 
 def make_problem(

@@ -1,117 +1,127 @@
-"""A data set measured for the first screen, or for a report that says the same."""
+"""The one object that answers for a data set. Every front end presents what it says."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import replace
+from functools import wraps
 from itertools import combinations
-from typing import Any
+from typing import Any, TypeVar
 
 import pandas as pd
 
+from ..base.lazy import lazy
 from ..base.notices import Notice, merged
-from ..base.progress import Progress
+from ..base.progress import Progress, silent
 from ..base.wording import duration
 from ..data.dataset import Dataset
-from ..data.encoding import encode
-from ..data.problem import make_problem
 from ..explain.chance import Chance, against_chance
+from ..explain.subject import Subject
 from ..geometry.effort import expected_seconds
-from ..measures.catalogue import FINITE_F1, PAPER, resolve
+from ..measures.catalogue import PAPER
 from ..measures.profile import Profile, Settings, measure
-from ..measures.summary import hardness_order
-from ..reference.forecast import forecast_from
+from ..measures.summary import Pairs
+from ..reference import forecast
 from .verdict import Verdict, verdict
+
+Value = TypeVar("Value")
+Answers = dict[Any, Any]
 
 WORTH_ANNOUNCING_SECONDS = 3
 
 
-@dataclass(frozen=True, eq=False)
-class Measured:
-    """`pairs` is for the maps. A table of results has no `profile`, and a `file` column in its `pairs`."""
+def kept(compute: Callable[..., Value]) -> Callable[..., Value]:
+    """Computes a diagnosis's answer once, and keeps it among the `answers`."""
 
-    summary: str
-    pairs: pd.DataFrame
-    scale: str
-    notices: list[Notice]
-    profile: Profile | None = None
-    forecast: pd.DataFrame | None = None
-    # By the pair's position; measuring tests only the hardest.
-    chances: dict[int, Chance] = field(default_factory=dict)
-    exact_seconds: float = 0.0
+    @wraps(compute)
+    def answer(self: "Diagnosis", *arguments: Any) -> Value:
+        key = (compute.__name__, *arguments)
+        if key not in self.answers:
+            self.answers[key] = compute(self, *arguments)
+        value: Value = self.answers[key]
+        return value
+
+    return answer
+
+
+class Diagnosis:
+    """Each answer is computed when it is first asked for.
+
+    `answers` holds no rows. So a job can hand them to a page, which gives `data` as a function that loads it.
+    """
+
+    def __init__(
+        self,
+        data: Dataset | Callable[[], Dataset],
+        settings: Settings,
+        answers: Answers | None = None,
+        progress: Progress = silent,
+    ) -> None:
+        self._data, self.settings, self.answers, self.progress = data, settings, answers or {}, progress
+
+    @lazy
+    def data(self) -> Dataset:
+        return self._data() if callable(self._data) else self._data
+
+    @property
+    @kept
+    def summary(self) -> str:
+        return self.data.summary
+
+    @property
+    @kept
+    def profile(self) -> Profile:
+        seconds = self._seconds(self.settings.max_rows)
+        forewarning = f" (expect {duration(seconds)} in all)" if seconds > WORTH_ANNOUNCING_SECONDS else ""
+        return measure(self.data, self.settings, lambda step, done: self.progress(step + forewarning, done))
+
+    @property
+    def pairs(self) -> Pairs:
+        return self.profile.ranked
+
+    @property
+    @kept
+    def notices(self) -> list[Notice]:
+        return merged(self.data.notices, self.profile.notices)
 
     @property
     def is_sampled(self) -> bool:
-        return any(notice.code == "sampled" for notice in self.notices)
+        return any(notice.code == "sampled" for notice in self.profile.notices)
 
-    def verdict(self, position: int, chance: Chance | None = None) -> Verdict | None:
-        if self.profile is None or self.forecast is None:
-            return None
-        pair, forecast = self.pairs.iloc[position].to_dict(), self.forecast.iloc[position].to_dict()
-        return verdict(pair, self.profile.class_counts, forecast, chance or self.chances.get(position))
+    @property
+    @kept
+    def exact_seconds(self) -> float:
+        """How long measuring every row should take."""
+        return self._seconds(None)
 
+    @property
+    @kept
+    def standardised(self) -> Profile:
+        """Classifiers standardise their features, so units must not sway what is said of them."""
+        settings = replace(self.settings, measures=forecast.MEASURES, scale="standard", categories="codes")
+        return measure(self.data, settings)
 
-def measure_dataset(
-    dataset: Dataset, progress: Progress, max_rows: int | None = None, **settings: Any
-) -> Measured:
-    """`settings` are those of `measure`, and must include the twelve."""
-    sizes = [a + b for a, b in combinations(dataset.y.value_counts().tolist(), 2)]
-    features = dataset.X.shape[1]
-    with_survey = set(resolve(settings.get("measures", "paper"))) > set(PAPER)
-    seconds = expected_seconds([min(size, max_rows or size) for size in sizes], features, with_survey)
-    forewarning = f" (expect {duration(seconds)} in all)" if seconds > WORTH_ANNOUNCING_SECONDS else ""
+    @kept
+    def forecast(self) -> pd.DataFrame:
+        return forecast.forecast(self.standardised)
 
-    def announce(step: str, done: float) -> None:
-        progress(step + forewarning, done)
+    def subject(self, pair: tuple[str, str]) -> Subject:
+        settings = self.settings
+        return Subject(
+            self.data.encoded(settings.categories), pair, settings.scale, settings.seed, settings.max_rows
+        )
 
-    announce("Preparing", 0.0)
-    profile = measure(dataset.X, dataset.y, max_rows=max_rows, progress=announce, **settings)
-    progress("Comparing with shuffled labels", 1.0)
-    hardest = hardness_order(profile.pairs)[0]
-    classes = profile.pairs.iloc[hardest][["class_a", "class_b"]].tolist()
-    return Measured(
-        dataset.summary,
-        profile.pairs.assign(**{FINITE_F1: profile._finite_f1}),
-        profile.settings.scale,
-        merged(dataset.notices, profile.notices),
-        profile,
-        forecast_from(profile),
-        {hardest: chance_of(dataset, classes, profile.settings)},
-        expected_seconds(sizes, features, with_survey),
-    )
+    @kept
+    def chance(self, position: int) -> Chance:
+        return against_chance(self.subject(self.pairs.classes(position)).problem, self.progress)
 
+    @kept
+    def verdict(self, position: int) -> Verdict:
+        pair, expected = (table.iloc[position].to_dict() for table in (self.pairs.table, self.forecast()))
+        return verdict(pair, self.profile.class_counts, expected, self.chance(position))
 
-def chance_of(dataset: Dataset, classes: list[str], settings: Settings) -> Chance:
-    encoded = encode(dataset.X, dataset.y, settings.categories)
-    class_a, class_b = classes
-    return against_chance(
-        make_problem(encoded, class_a, class_b, settings.scale, settings.seed, settings.max_rows)
-    )
-
-
-def from_results(table: pd.DataFrame) -> Measured:
-    """Of what `read_results` gives."""
-    errors, sampled = table.attrs["errors"], table.attrs["sampled"]
-    absent = [name for name in PAPER if name not in table]
-    remarks = {
-        "failed-files": (
-            errors,
-            f"{len(errors):,} of the files could not be measured.",
-            "Their rows say why.",
-        ),
-        "sampled-results": (
-            sampled,
-            f"{sampled:,} of the problems were measured on a sample.",
-            "Several measures depend on the number of rows.",
-        ),
-        "absent-measures": (
-            absent,
-            f"These results lack {', '.join(absent)}, so their place on the map is rough.",
-            "Measure the files again with all twelve.",
-        ),
-    }
-    notices = [
-        Notice(code, "warning", message, advice, "dashboard")
-        for code, (applies, message, advice) in remarks.items()
-        if applies
-    ]
-    summary = f"Results of {table['file'].nunique():,} files, {len(table):,} problems"
-    scale, table.attrs = table.attrs["scale"], {}
-    return Measured(summary, table.reset_index(drop=True), scale, notices)
+    def _seconds(self, max_rows: int | None) -> float:
+        encoded = self.data.encoded(self.settings.categories)
+        sizes = [a + b for a, b in combinations(encoded.class_counts.values(), 2)]
+        with_survey = not set(self.settings.measures) <= set(PAPER)
+        return expected_seconds(
+            [min(size, max_rows or size) for size in sizes], len(encoded.features), with_survey
+        )

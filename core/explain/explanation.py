@@ -15,7 +15,7 @@ from .chance import Chance, against_chance
 from .features import feature_table
 from .rows import row_table
 from .search import search_features
-from .subject import MAX_ROWS, Subject, make_subject
+from .subject import Subject
 from .views import view
 from .what_if import Change, what_if
 
@@ -88,20 +88,6 @@ class Explanation:
     def subproblems(self, *, depth: int = 2) -> pd.DataFrame:
         """The branches of a shallow tree: each one's rule, measures and the positions of its rows."""
         return _placed(subproblems(self._subject, depth), self._subject.scale)
-
-
-def explain(
-    X: Any,
-    y: Any,
-    pair: Sequence[Any] | None = None,
-    scale: str = "none",
-    seed: int = 0,
-    *,
-    categories: str = "codes",
-    max_rows: int | None = MAX_ROWS,
-) -> Explanation:
-    """Explain one pair of classes; by default the hardest."""
-    return Explanation(make_subject(X, y, pair, scale, seed, categories, max_rows))
 
 
 def _placed(table: pd.DataFrame, scale: str) -> pd.DataFrame:

@@ -76,6 +76,8 @@ def problem_of(subject: Subject, rows: Ints, columns: Sequence[int], scale: str)
         features=tuple(whole.features[column] for column in columns),
         is_category=whole.is_category[list(columns)],
         rows=whole.rows[rows],
+        levels={},
+        gaps={},
     )
     return make_problem(encoded, *subject.pair, scale, subject.seed, subject.max_rows)
 
@@ -105,11 +107,13 @@ def _kept_rows(subject: Subject, change: Change) -> Ints:
 
 def _inside(subject: Subject, rows: Ints, feature: str, allowed: list[Any]) -> Bools:
     values = subject.encoded.matrix[rows, subject.column(feature)]
+    is_range = len(allowed) == 2 and all(isinstance(end, Real | None) for end in allowed)
     if levels := subject.levels.get(feature):
-        if unknown := [name for name in map(as_text, allowed) if name not in levels]:
+        if not (unknown := [name for name in map(as_text, allowed) if name not in levels]):
+            return np.isin(values, [levels.index(as_text(name)) for name in allowed])
+        if not is_range:
             raise InputError(f"{feature!r} has no category {unknown[0]!r}: it has {listed(list(levels))}.")
-        return np.isin(values, [levels.index(as_text(name)) for name in allowed])
-    if len(allowed) != 2 or not all(isinstance(end, Real | None) for end in allowed):
+    if not is_range:
         raise InputError(f"The range of {feature!r} must be two numbers, low and high; None leaves one open.")
     low, high = (
         open_end if end is None else end for end, open_end in zip(allowed, (-np.inf, np.inf), strict=True)

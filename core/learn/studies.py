@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 from sklearn.datasets import load_iris
 
+from ..data.dataset import Dataset
 from ..data.problem import problem_from
 from ..geometry.geometry import Geometry
 from ..measures.catalogue import PAPER
 from ..measures.compute import compute
-from ..measures.profile import measure
+from ..measures.profile import Settings, measure
 from ..reference.projection import projection
 from ..reference.tables import reference
 from .once import once
@@ -49,7 +50,7 @@ def iris() -> tuple[pd.DataFrame, "pd.Series[str]"]:
 
 @cache
 def iris_pairs() -> pd.DataFrame:
-    return measure(*iris()).pairs
+    return measure(Dataset.of(*iris()), Settings()).pairs
 
 
 PATHS: dict[str, Callable[[], pd.DataFrame]] = {

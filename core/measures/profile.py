@@ -3,24 +3,26 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ..base.arrays import Floats
+from ..base.lazy import lazy
 from ..base.notices import Notice, merged
 from ..base.progress import Progress, silent, within
 from ..base.threads import in_threads, serial_blas
 from ..base.wording import listed
 from ..data.checks import check
-from ..data.encoding import Encoded, encode
+from ..data.dataset import Dataset
+from ..data.encoding import Encoded
 from ..data.problem import check_settings, class_pairs, make_problem
 from ..geometry.effort import pair_seconds
 from ..geometry.geometry import Geometry
-from .catalogue import GRAPH_MEASURES, GRAPH_ROWS, SURVEY, resolve
-from .compute import compute
+from .catalogue import FINITE_F1, GRAPH_MEASURES, GRAPH_ROWS, PAPER, SURVEY, resolve
+from .compute import Row, pair_row
 from .paper import NEED_NEIGHBOURS
+from .summary import Pairs
 
 Pair = tuple[str, str]
 
@@ -32,11 +34,24 @@ _PAPER_SHARE_BESIDE_SURVEY = 0.1
 
 @dataclass(frozen=True)
 class Settings:
-    measures: tuple[str, ...]
-    scale: str
-    seed: int
-    categories: str
-    max_rows: int | None
+    measures: tuple[str, ...] = PAPER
+    scale: str = "none"
+    seed: int = 0
+    categories: str = "codes"
+    max_rows: int | None = None
+
+    @classmethod
+    def of(
+        cls,
+        measures: str | Iterable[str] = "paper",
+        scale: str = "none",
+        seed: int = 0,
+        categories: str = "codes",
+        max_rows: int | None = None,
+    ) -> "Settings":
+        """Of what a caller gave, checked."""
+        check_settings(scale, seed, max_rows)
+        return cls(resolve(measures), scale, int(seed), categories, max_rows and int(max_rows))
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,61 +64,34 @@ class Profile:
     class_counts: dict[str, int]
     _finite_f1: Floats = field(repr=False)
 
-
-class _Measured(NamedTuple):
-    row: dict[str, object]
-    finite_f1: float
-    proven: bool
+    @lazy
+    def ranked(self) -> Pairs:
+        return Pairs(self.pairs.assign(**{FINITE_F1: self._finite_f1}), self.settings.scale)
 
 
-def measure(
-    X: Any,
-    y: Any,
-    measures: str | Iterable[str] = "paper",
-    scale: str = "none",
-    seed: int = 0,
-    *,
-    categories: str = "codes",
-    max_rows: int | None = None,
-    progress: Progress = silent,
-) -> Profile:
-    """Measure how hard it is to tell each pair of classes apart.
-
-    `X` is an array, a DataFrame, a list of rows or a sparse matrix, and `y` holds one label for each row.
-    `measures` is "paper", "survey", "all" or a list of names; `scale` is "none", "range" or "standard";
-    `categories` is "codes" or "one-hot". A pair with more than `max_rows` rows is measured on a seeded
-    stratified sample. `progress` is called with a step's name and the share of the work that is done.
-
-    >>> measure([[0], [1], [2], [10], [11], [12]], list("aaabbb")).pairs[["separable", "F3", "N3"]]
-       separable   F3   N3
-    0       True  1.0  0.0
-    """
-    check_settings(scale, seed, max_rows)
-    settings = Settings(resolve(measures), scale, int(seed), categories, max_rows and int(max_rows))
+def measure(data: Dataset, settings: Settings, progress: Progress = silent) -> Profile:
     progress("Checking the data", 0.0)
     with serial_blas:
-        encoded = encode(X, y, categories)
-        warnings = check(encoded, scale)
-        counts = dict(zip(encoded.classes, np.bincount(encoded.labels).tolist(), strict=True))
-        measured = _measure_pairs(encoded, counts, settings, progress)
-    pairs = pd.DataFrame([one.row for one in measured])
-    about_values = odd_values(pairs) + sampling(pairs, counts, max_rows)
-    about_values += graph_sampling(pairs)
-    about_values += unproven(pairs[[not one.proven for one in measured]])
-    notices = merged(encoded.notices, warnings, about_values)
+        encoded = data.encoded(settings.categories)
+        warnings = check(encoded, settings.scale)
+        counts = encoded.class_counts
+        table = pd.DataFrame(_measure_pairs(encoded, counts, settings, progress))
+    pairs = table.drop(columns=[FINITE_F1, "proven"])
+    about_values = _odd_values(pairs) + _sampling(pairs, counts, settings.max_rows) + _graph_sampling(pairs)
+    notices = merged(encoded.notices, warnings, about_values + _unproven(pairs[~table["proven"]]))
     progress("Done", 1.0)
-    return Profile(pairs, notices, settings, counts, np.array([one.finite_f1 for one in measured]))
+    return Profile(pairs, notices, settings, counts, table[FINITE_F1].to_numpy())
 
 
 def _measure_pairs(
     encoded: Encoded, counts: dict[str, int], settings: Settings, progress: Progress
-) -> list[_Measured]:
+) -> list[Row]:
     pairs = class_pairs(encoded)
     rows = {(a, b): min(counts[a] + counts[b], settings.max_rows or len(encoded.labels)) for a, b in pairs}
     seconds = {pair: pair_seconds(rows[pair], len(encoded.features)) for pair in pairs}
     total, done = sum(seconds.values()), 0.0
     short = [pair for pair in pairs if len(pairs) > 1 and _SIDE_BY_SIDE[0] < seconds[pair] < _SIDE_BY_SIDE[1]]
-    measured: dict[Pair, _Measured] = {}
+    measured: dict[Pair, Row] = {}
     for at, result in enumerate(in_threads(partial(_measure_pair, encoded, settings, silent), short)):
         measured[short[at]] = result
         done += seconds[short[at]]
@@ -121,18 +109,15 @@ def _noting(progress: Progress, note: str) -> Progress:
     return lambda step, done: progress(f"{step}, {note}", done)
 
 
-def _measure_pair(encoded: Encoded, settings: Settings, progress: Progress, pair: Pair) -> _Measured:
+def _measure_pair(encoded: Encoded, settings: Settings, progress: Progress, pair: Pair) -> Row:
     progress("Ordering the rows", 0.0)
     problem = make_problem(encoded, *pair, settings.scale, settings.seed, settings.max_rows)
     paper_share = 1.0 if set(settings.measures).isdisjoint(SURVEY) else _PAPER_SHARE_BESIDE_SURVEY
     geometry = Geometry(problem, within(progress, 0, paper_share))
     if NEED_NEIGHBOURS.intersection(settings.measures):
         geometry.prepare()
-    rows, features = problem.points.shape
-    facts = {"rows": rows, "features": features, "separable": geometry.plane.separable}
-    values = compute(geometry, settings.measures, within(progress, paper_share, 1))
-    row = {"class_a": pair[0], "class_b": pair[1], **facts, **values}
-    return _Measured(row, geometry.features.finite_fisher, geometry.plane.proven)
+    row = pair_row(geometry, settings.measures, within(progress, paper_share, 1))
+    return {"class_a": pair[0], "class_b": pair[1], **row, "proven": geometry.plane.proven}
 
 
 # measure, which values, code, what is said of the pairs that have them, advice
@@ -175,7 +160,7 @@ _ODD_VALUES = (
 )
 
 
-def odd_values(pairs: pd.DataFrame) -> list[Notice]:
+def _odd_values(pairs: pd.DataFrame) -> list[Notice]:
     notices = []
     for name, is_odd, code, message, advice in _ODD_VALUES:
         if name in pairs and (odd := is_odd(pairs[name].to_numpy())).any():
@@ -183,7 +168,7 @@ def odd_values(pairs: pd.DataFrame) -> list[Notice]:
     return notices
 
 
-def sampling(pairs: pd.DataFrame, class_counts: dict[str, int], max_rows: int | None) -> list[Notice]:
+def _sampling(pairs: pd.DataFrame, class_counts: dict[str, int], max_rows: int | None) -> list[Notice]:
     if max_rows is None:
         return []
     sampled = pairs[pairs["class_a"].map(class_counts) + pairs["class_b"].map(class_counts) > max_rows]
@@ -194,7 +179,7 @@ def sampling(pairs: pd.DataFrame, class_counts: dict[str, int], max_rows: int | 
     return [Notice("sampled", "warning", message, advice, "measures")]
 
 
-def graph_sampling(pairs: pd.DataFrame) -> list[Notice]:
+def _graph_sampling(pairs: pd.DataFrame) -> list[Notice]:
     names, sampled = [name for name in GRAPH_MEASURES if name in pairs], pairs[pairs["rows"] > GRAPH_ROWS]
     if not names or sampled.empty:
         return []
@@ -206,7 +191,7 @@ def graph_sampling(pairs: pd.DataFrame) -> list[Notice]:
     return [Notice("graph-sampled", "warning", message, advice, "survey")]
 
 
-def unproven(pairs: pd.DataFrame) -> list[Notice]:
+def _unproven(pairs: pd.DataFrame) -> list[Notice]:
     if pairs.empty:
         return []
     message = f"No solver could prove the plane optimal for {_named(pairs)}, so L1 may be too high."

@@ -16,7 +16,6 @@ from ..base.notices import merged
 from ..base.wording import counted, listed, short
 from ..data.checks import check
 from ..data.dataset import Dataset
-from ..data.encoding import encode
 from .choices import MEGABYTE, Choices, Limits
 from .features import FeatureBuilder
 from .formats import load, read_table
@@ -72,7 +71,7 @@ def read(
     )
     limits = Limits(int(max_megabytes * MEGABYTE), max_columns, max_classes)
     data = read_dataset(_source(file, limits), choices, limits)
-    encoded = encode(data.X, data.y)
+    encoded = data.encoded()
     return replace(data, notices=merged(data.notices, encoded.notices, check(encoded, "none")))
 
 

@@ -1,7 +1,6 @@
 """The best error to expect on each pair of classes, from the measures alone."""
 
 import json
-import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -12,7 +11,7 @@ import pandas as pd
 
 from ..base.arrays import Floats
 from ..base.errors import InputError
-from ..measures.profile import Profile, measure
+from ..measures.profile import Profile
 from .tables import FOLDER
 
 # The model's own doubt, as a variance beside that of sampling: it grows with the forecast.
@@ -108,36 +107,22 @@ RECORD = "forecast.json"
 MEASURES = ("F3", "L2", "N3")
 
 
-def forecast(X: Any, y: Any) -> pd.DataFrame:
-    """For each pair of classes, the `error` that the best of compare()'s panel is expected to reach.
-
-    `low` and `high` bound an 80% interval, and `majority` is the error of always guessing the larger class.
-    `unusual` marks pairs unlike those the forecast was fitted on, and comes with a warning that says how.
-    """
-    # The panel standardises its features, so their units must not sway the forecast either.
-    profile = measure(X, y, MEASURES, scale="standard")
-    odd = oddities(_problems(profile), _record("standard")["lowest"])
-    if count := odd.any(axis=1).sum():
-        warnings.warn(
-            f"The forecast is less sure for {count:,} of {len(odd):,} class pairs. Compared with every "
-            f"reference problem, {', or '.join(odd.columns[odd.any()])}.",
-            stacklevel=2,
-        )
-    return forecast_from(profile)
-
-
-def forecast_from(profile: Profile) -> pd.DataFrame:
+def forecast(profile: Profile) -> pd.DataFrame:
     """With the formula that was fitted on the profile's own scale."""
-    problems, record = _problems(profile), _record(profile.settings.scale)
-    formula = Formula(**record["formula"])
+    problems = _problems(profile)
+    formula = Formula(**_record(profile.settings.scale)["formula"])
     low, high = formula.interval(problems)
     return problems[["class_a", "class_b"]].assign(
         error=formula.error(problems),
         low=low,
         high=high,
         majority=problems["majority"],
-        unusual=oddities(problems, record["lowest"]).any(axis=1),
+        unusual=unusual_ways(profile).any(axis=1),
     )
+
+
+def unusual_ways(profile: Profile) -> pd.DataFrame:
+    return oddities(_problems(profile), _record(profile.settings.scale)["lowest"])
 
 
 def _problems(profile: Profile) -> pd.DataFrame:

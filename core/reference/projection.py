@@ -3,7 +3,6 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -12,9 +11,6 @@ from ..base.arrays import Floats
 from ..measures.catalogue import CATALOGUE, FINITE_F1, PAPER
 from . import paper
 from .tables import reference, stored
-
-if TYPE_CHECKING:
-    from ..measures.profile import Profile
 
 COMPONENTS = [f"PC{number}" for number in range(1, len(PAPER) + 1)]
 # Only these have an edge to be held at. The others are shares, which cannot stray far from the reference.
@@ -97,12 +93,6 @@ def fit(table: pd.DataFrame) -> Projection:
 def projection(scale: str = "none") -> Projection:
     """Fitted on the paper's 944 problems alone; nothing that is projected changes it."""
     return fit(stored("paper", scale))
-
-
-def located_profile(profile: "Profile") -> pd.DataFrame:
-    """The profile's pairs with their places on the map of the scale that it was measured with."""
-    known = profile.pairs.assign(**{FINITE_F1: profile._finite_f1})
-    return known.join(projection(profile.settings.scale).project(known))
 
 
 def located(collection: str = "paper", scale: str = "none", *, measures: str = "paper") -> pd.DataFrame:

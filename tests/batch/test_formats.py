@@ -44,9 +44,9 @@ FROM_A_SPREADSHEET = b"\xef\xbb\xbf" + (
     "content", [CSV, JSON, FROM_A_SPREADSHEET, json.dumps(json.loads(JSON), indent=2).encode()]
 )
 def test_version_1_still_opens(content):
-    table = read_results(content)
-    pd.testing.assert_frame_equal(table, EXPECTED)
-    assert table.attrs == {"scale": "range", "errors": {"bad.csv": "The file is empty."}, "sampled": 1}
+    found = read_results(content)
+    pd.testing.assert_frame_equal(found.pairs.table, EXPECTED)
+    assert (found.pairs.scale, found.errors, found.sampled) == ("range", {"bad.csv": "The file is empty."}, 1)
 
 
 def test_what_is_written_is_the_current_sample():
@@ -60,13 +60,13 @@ def test_what_is_written_is_the_current_sample():
 @pytest.mark.parametrize("write", [profile_csv, profile_json])
 def test_a_profile_comes_back_to_the_last_digit(write):
     profile = measure([[0.1], [0.7], [0.3], [1.9], [0.2], [5.0]], ["a,\n1", "a,\n1", '"b', '"b', "é", "é"])
-    table = read_results(write("mine.csv", profile).encode())
-    pd.testing.assert_frame_equal(table.drop(columns="file"), profile.pairs, check_exact=True)
-    assert table.attrs["scale"] == "none"
+    pairs = read_results(write("mine.csv", profile).encode()).pairs
+    pd.testing.assert_frame_equal(pairs.table.drop(columns="file"), profile.pairs, check_exact=True)
+    assert pairs.scale == "none"
 
 
 def test_tables_joined_end_to_end_open():
-    assert len(read_results(CSV + CSV)) == 4
+    assert len(read_results(CSV + CSV).pairs) == 4
 
 
 @pytest.mark.parametrize("content", [b"", b"file,x,label\na,1,b\n", b'{"format": "other"}', b"\xff\xfe\x00"])

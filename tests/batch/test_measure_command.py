@@ -31,7 +31,8 @@ def test_a_scale_and_a_sample_travel_with_the_csv(run, data):
     assert result.stdout.startswith(
         "file,class_a,class_b,rows,features,separable,N1,survey_F4,scale,all_rows\n"
     )
-    assert read_results(result.stdout_bytes).attrs == {"scale": "range", "errors": {}, "sampled": 3}
+    saved = read_results(result.stdout_bytes)
+    assert (saved.pairs.scale, saved.errors, saved.sampled) == ("range", {}, 3)
     assert "[sampled]" in result.stderr
 
 
@@ -95,7 +96,7 @@ def test_a_bad_file_is_one_error_row_and_the_rest_go_on(run, data):
     assert result.exit_code == 1
     assert table.groupby("file", sort=False).size().tolist() == [3, 1, 3, 1]
     assert table["class_a"][table["rows"].isna()].str.startswith("error: ").tolist() == [True, True]
-    assert list(read_results(result.stdout_bytes).attrs["errors"]) == ["data/set1.csv", "absent.csv"]
+    assert list(read_results(result.stdout_bytes).errors) == ["data/set1.csv", "absent.csv"]
     assert "2 of 4 files measured, 2 failed" in result.stderr
 
 
@@ -123,7 +124,7 @@ def test_folders_give_each_data_file_once_and_say_what_was_left_out(run, data):
         (folder / name).write_text("words")
     result = run("data", "data/../data/set0.csv", "--format", "csv")
     assert (
-        read_results(result.stdout_bytes)["file"].tolist()
+        read_results(result.stdout_bytes).pairs.table["file"].tolist()
         == ["data/set0.csv"] * 3 + ["data/deep/no-suffix"] * 3
     )
     assert result.exit_code == 0
@@ -132,7 +133,7 @@ def test_folders_give_each_data_file_once_and_say_what_was_left_out(run, data):
 
 def test_help_does_not_wait_for_the_numerical_stack():
     code = (
-        "import sys, separatrix.components.commands.measure, separatrix.components.commands.reference;"
+        "import sys, separatrix.cli.measure, separatrix.cli.reference;"
         "print(sorted({'numpy', 'pandas', 'dash'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"

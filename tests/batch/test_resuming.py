@@ -48,7 +48,7 @@ def test_ctrl_c_leaves_json_whole(run, data, watch):
     data(3)
     watch.stop_at = "set2"
     run("data", "--output", "out.json")
-    assert len(read_results(Path("out.json").read_bytes())) == 6
+    assert len(read_results(Path("out.json").read_bytes()).pairs) == 6
 
 
 def test_changed_and_failed_files_are_measured_again_and_others_kept(run, data, watch):
@@ -96,7 +96,7 @@ def test_an_output_that_is_not_this_runs_is_left_alone(run, data, words, damage,
     assert (refused.exit_code, out.read_bytes()) == (1, before)
     assert cause in refused.stderr
     assert run("data", "--output", "out.csv", "--overwrite", *words).exit_code == 0
-    assert len(read_results(out.read_bytes())) == 3
+    assert len(read_results(out.read_bytes()).pairs) == 3
 
 
 def test_an_unknown_unfinished_line_is_shown_before_it_goes(run, data):

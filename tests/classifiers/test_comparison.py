@@ -28,6 +28,7 @@ from separatrix.core.classifiers import isolation, timing
 from separatrix.core.classifiers.pipelines import pipeline_for
 from separatrix.core.classifiers.sample import make_sample, stratified_folds
 from separatrix.core.classifiers.validation import CrossValidation
+from separatrix.core.data.dataset import Dataset
 
 X, Y = load_iris(return_X_y=True)
 QUICK = {"folds": 3, "repeats": 1}
@@ -95,7 +96,7 @@ def test_shuffled_labels_cost_what_chance_costs():
 
 
 def test_filling_and_scaling_see_only_the_training_rows():
-    sample = make_sample(np.array([[1.0], [2], [4], [np.nan], [100], [1000]]), list("ababab"))
+    sample = make_sample(Dataset.of(np.array([[1.0], [2], [4], [np.nan], [100], [1000]]), list("ababab")))
     validation = CrossValidation(sample, stratified_folds(sample.labels, 3, 1, 0), [SVC()])
     for fold, result in zip(validation.folds, validation.run(SVC()), strict=True):
         seen = sample.table.iloc[fold.train, 0]
@@ -191,7 +192,7 @@ def test_timing_is_warm_interleaved_and_per_row(monkeypatch):
 
 
 def test_single_rows_and_batches_are_what_is_timed():
-    sample = make_sample(*messy())
+    sample = make_sample(Dataset.of(*messy()))
     assert [len(timing.timing_rows(SVC(), sample, kind)) for kind in ("single", "batch")] == [1, 1000]
     assert timing.timing_rows(SVC(), sample, "batch")["age"].isna().any()
 
@@ -225,7 +226,7 @@ def test_the_snippet_runs_and_is_the_pipeline_that_was_measured(model):
     table, y = messy()
     scope = {"X": table, "y": y}
     exec(compare(table, y, model, folds=2, repeats=1).snippet(), scope)
-    measured = pipeline_for(model, make_sample(table, y).table).fit(table, y)
+    measured = pipeline_for(model, make_sample(Dataset.of(table, y)).table).fit(table, y)
     assert scope["predictions"].tolist() == measured.predict(table).tolist()
 
 

@@ -4,14 +4,14 @@ import pytest
 from sklearn.datasets import make_circles
 
 import separatrix
-from separatrix.core.base.progress import silent
-from separatrix.core.diagnosis.diagnosis import measure_dataset
-from separatrix.core.measures.summary import hardness_order, summaries
+from separatrix.core.diagnosis.diagnosis import Diagnosis
+from separatrix.core.measures.profile import Settings
+from separatrix.core.measures.summary import Pairs
 
 
 def verdict_on(X, y):
     data = separatrix.read(pd.DataFrame(X).add_prefix("x").assign(label=y), label="label")
-    return measure_dataset(data, silent).verdict(0)
+    return Diagnosis(data, Settings()).verdict(0)
 
 
 def blobs(gap, sizes=(150, 150), features=2):
@@ -46,7 +46,7 @@ def test_a_tiny_class_is_not_judged():
 
 
 def test_a_split_that_shuffled_labels_match_proves_nothing(shared):
-    colon = measure_dataset(separatrix.read(shared / "files" / "colon.csv"), silent).verdict(0)
+    colon = Diagnosis(separatrix.read(shared / "files" / "colon.csv"), Settings()).verdict(0)
     assert colon.headline != "Easy"
     assert any("shuffled labels are separable too" in reason for reason in colon.reasons)
 
@@ -55,8 +55,8 @@ def test_summaries_say_how_they_were_made_and_skip_undefined_values():
     pairs = pd.DataFrame(
         {"rows": [10, 30, 60], "L2": [0.4, 0.2, 0.2], "N3": [0.1, 0.3, 0.2], "N1": [0.9, 0.1, 0.3]}
     ).assign(N2=[np.nan, 1, 4])
-    assert hardness_order(pairs) == [2, 1, 0]
-    assert summaries(pairs, ["N2"])["N2"].to_dict() == {
+    assert Pairs(pairs, "none").order == [2, 1, 0]
+    assert Pairs(pairs, "none").summaries(["N2"])["N2"].to_dict() == {
         "Mean": 2.5,
         "Mean weighted by rows": 3,
         "Hardest pair": 4,

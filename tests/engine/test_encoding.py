@@ -6,10 +6,10 @@ from decimal import Decimal
 import numpy as np
 import pandas as pd
 import pytest
+from encoded import encode
 from scipy import sparse
 
 from separatrix import InputError, measure
-from separatrix.core.data.encoding import encode
 
 ROWS = [[0, 5], [1, 0], [3, 2], [0, 7]]
 Y = ["a", "b", "a", "b"]

@@ -6,12 +6,12 @@ import numpy as np
 import obvious
 import pytest
 import shapes
+from encoded import encode
 from scipy.optimize import linprog
 from sklearn.preprocessing import scale
 
 from separatrix import measure
 from separatrix.core.building.sources import noise_source, read_source, source_files
-from separatrix.core.data.encoding import encode
 from separatrix.core.data.problem import make_problem
 from separatrix.core.geometry import plane
 

@@ -12,12 +12,12 @@ import numpy as np
 import pandas as pd
 import pytest
 import shapes
+from encoded import encode
 from numba.core import caching
 from threadpoolctl import threadpool_info
 
 from separatrix import measure
 from separatrix.core.base.threads import alongside, in_threads, thread_budget, thread_count
-from separatrix.core.data.encoding import encode
 from separatrix.core.data.problem import make_problem
 from separatrix.core.geometry.compiled import kernel
 from separatrix.core.geometry.effort import expected_seconds

@@ -24,9 +24,9 @@ from separatrix.components.server.config import Config
 from separatrix.components.server.queue import Queue
 from separatrix.components.server.store import Store
 from separatrix.components.server.view import View
-from separatrix.core.base.progress import silent
 from separatrix.core.base.wording import number
-from separatrix.core.diagnosis.diagnosis import measure_dataset
+from separatrix.core.diagnosis.diagnosis import Diagnosis
+from separatrix.core.measures.profile import Settings
 from separatrix.core.reading.choices import Choices
 
 MARKUP = ["</script><img src=x>", "<!--<script>", "<a href='x'>{{ 7*7 }}</a>"]
@@ -139,15 +139,18 @@ def test_users_text_stays_text(iris):
 
 
 def test_two_hundred_classes_with_long_names_stay_under_ten_megabytes(iris):
-    measured = measure_dataset(separatrix.read("my iris.csv"), silent)
+    found = Diagnosis(separatrix.read("my iris.csv"), Settings())
     names = [f"{at:03}" + "<&\N{GRINNING FACE}" * 60 for at in range(200)]
     classes = pd.DataFrame(combinations(names, 2), columns=["class_a", "class_b"])
     lines = np.arange(len(classes)) % 3
-    pairs = measured.pairs.iloc[lines].reset_index(drop=True).assign(**classes)
+    pairs = found.profile.pairs.iloc[lines].reset_index(drop=True).assign(**classes)
     pairs["N1"] = np.random.default_rng(0).random(len(pairs))
-    profile = replace(measured.profile, pairs=pairs, class_counts=dict.fromkeys(names, 50))
-    wide = replace(measured, pairs=pairs, profile=profile, forecast=measured.forecast.iloc[lines])
-    text = render(Contents("wide.csv", "0" * 64, Choices(), wide, 2))
+    profile = replace(
+        found.profile, pairs=pairs, class_counts=dict.fromkeys(names, 50), _finite_f1=pairs["F1"]
+    )
+    found.verdict(2)
+    found.answers["profile",] = profile
+    text = render(Contents("wide.csv", "0" * 64, Choices(), found, 2))
     assert len(text.encode()) < 10_000_000
     assert "The hardest 45 of 19,900 pairs" in text
     assert "Hardest 500 of 19,900 pairs" in text

@@ -10,7 +10,8 @@ from scipy.stats import norm
 from separatrix import InputError, forecast, measure, read
 from separatrix.core.base.options import SCALES
 from separatrix.core.building.forecast import Fitter, fitted_record, known_problems, picking_trial, scores_of
-from separatrix.core.reference.forecast import RECORD, Formula, forecast_from
+from separatrix.core.reference.forecast import RECORD, Formula
+from separatrix.core.reference.forecast import forecast as forecast_from
 from separatrix.core.reference.tables import FOLDER
 
 SHIPPED = json.loads((FOLDER / RECORD).read_text())

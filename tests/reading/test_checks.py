@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from encoded import encode
 
 import separatrix
 from separatrix.core.data.checks import check
-from separatrix.core.data.encoding import encode
 
 ROOT = Path(__file__).resolve().parents[2]
 

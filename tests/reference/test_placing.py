@@ -13,7 +13,7 @@ from separatrix.cli import main
 from separatrix.core.base.options import SCALES
 from separatrix.core.measures.catalogue import FINITE_F1, PAPER
 from separatrix.core.reference.placing import nearest, percentiles
-from separatrix.core.reference.projection import COMPONENTS, located, located_profile, projection
+from separatrix.core.reference.projection import COMPONENTS, located, projection
 from separatrix.core.reference.tables import stored
 
 
@@ -59,7 +59,7 @@ def test_a_value_beyond_the_map_is_held_at_its_edge_and_marked(name, value):
 
 def test_an_infinite_f1_gives_way_to_the_largest_finite_ratio():
     profile = measure([[0, 0], [0, 2], [1, 3], [1, 5]], list("aabb"))
-    placed = located_profile(profile)
+    placed = profile.pairs.join(projection().project(profile.ranked.table))
     assert (placed["F1"][0], placed["beyond"][0]) == (inf, False)
     expected = projection().project(profile.pairs.assign(F1=9 / 2))
     pd.testing.assert_frame_equal(placed[expected.columns], expected)

@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
+from encoded import encode
 
 from separatrix import InputError, measure, read, reference
 from separatrix.cli import main
@@ -13,7 +14,6 @@ from separatrix.core.base.options import SCALES
 from separatrix.core.base.version import VERSION
 from separatrix.core.building import sources
 from separatrix.core.building.measures import problem_row
-from separatrix.core.data.encoding import encode
 from separatrix.core.measures.catalogue import CATALOGUE, PAPER, SURVEY
 from separatrix.core.reference.layout import COLLECTIONS, PARTS, RECORD, table_name
 from separatrix.core.reference.tables import FOLDER, KEY, counts, read_table

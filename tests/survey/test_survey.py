@@ -2,6 +2,7 @@ import numpy as np
 import obvious_survey
 import pandas as pd
 import pytest
+from encoded import encode
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.datasets import load_breast_cancer, load_iris
@@ -9,7 +10,6 @@ from sklearn.svm import SVC
 
 from separatrix import measure
 from separatrix.core.base.threads import thread_budget
-from separatrix.core.data.encoding import encode
 from separatrix.core.data.problem import make_problem, problem_from
 from separatrix.core.geometry.interpolation import draw_segments
 from separatrix.core.measures import profile as profile_module

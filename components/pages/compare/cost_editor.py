@@ -73,7 +73,7 @@ def weighted_layout(request: Request) -> html.Section:
 
 
 def weighted_table(request: Request) -> html.Div:
-    pairs = request.view.current.measured.pairs
+    pairs = request.view.pairs.table
     weighted = cost_weighted_summary(pairs, request.all_counts, request.costs.matrix(request.all_counts))
     rows = [
         ["Plain mean", *(number(pairs[name].mean()) for name in PAPER)],

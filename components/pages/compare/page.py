@@ -53,7 +53,7 @@ def layout(view: View) -> list[Any]:
 
 
 def _tabs(view: View, current: str) -> html.Div:
-    has_pairs = len(view.current.measured.pairs) > 1
+    has_pairs = len(view.pairs.table) > 1
     current = "all" if current == "pair" and not has_pairs else current
     here = PATH if current == "elsewhere" else None
     tabs: dict[str, tuple[str, str | None, dict[str, Any]]] = {

@@ -23,12 +23,10 @@ _SECRET = ("data", "focus")
 
 
 def report_of(view: View) -> str:
-    upload, measured = view.current.upload, view.current.measured
+    upload = view.current.upload
     checksum = None if upload.is_example else upload.content
     return render(
-        Contents(
-            upload.name, checksum, upload.choices, measured, view.pair_position, view.chance, _compared(view)
-        )
+        Contents(upload.name, checksum, upload.choices, view.diagnosis, view.pair_position, _compared(view))
     )
 
 
@@ -49,14 +47,14 @@ FORMATS: dict[str, tuple[str, Callable[[View, Profile], str]]] = {
     "csv": ("CSV", lambda view, profile: profile_csv(view.current.upload.name, profile)),
     "json": (
         "JSON",
-        lambda view, profile: profile_json(view.current.upload.name, profile, view.current.measured.summary),
+        lambda view, profile: profile_json(view.current.upload.name, profile, view.diagnosis.summary),
     ),
     "tex": ("LaTeX table", lambda _, profile: to_latex(profile.pairs)),
 }
 
 
 def layout(view: View) -> html.Section | None:
-    if view.current.measured.profile is None:
+    if not view.has_rows:
         return None
     buttons = [html.Button(words, id={"download": ending}) for ending, (words, _) in FORMATS.items()]
     return card(
@@ -81,9 +79,11 @@ def register(app: Dash, queue: Queue) -> None:
     )
     def download(clicks: list[int | None], address: Any) -> Any:
         view = View(queue, address)
-        profile = view.current.measured.profile
-        if not any(clicks) or profile is None:
+        if not any(clicks):
             return no_update
         ending = ctx.triggered_id["download"]
         stem = secure_filename(PurePath(view.current.upload.name).stem) or "data"
-        return {"content": FORMATS[ending][1](view, profile), "filename": f"{stem}-separatrix.{ending}"}
+        return {
+            "content": FORMATS[ending][1](view, view.diagnosis.profile),
+            "filename": f"{stem}-separatrix.{ending}",
+        }

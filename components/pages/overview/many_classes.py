@@ -2,13 +2,12 @@
 
 from typing import Any
 
-import pandas as pd
 from dash import Dash, Input, Output, State, html
 
 from ....core.base.params import Params
 from ....core.base.wording import number, pair_name
 from ....core.measures.catalogue import CATALOGUE, PAPER
-from ....core.measures.summary import HARDEST_RULE, hardness_order, summaries
+from ....core.measures.summary import HARDEST_RULE, Pairs
 from ...figures.heat_map import heat_map
 from ...figures.theme import Figure
 from ...server.address import ADDRESS, link, remember
@@ -23,20 +22,19 @@ DEFAULT_MEASURE = "N1"
 
 
 def layout(view: View) -> html.Div | None:
-    measured = view.current.measured
-    if measured.profile is None or len(measured.pairs) == 1:
+    if not view.has_rows or len(view.pairs) == 1:
         return None
     name = view.params.choice("heat", PAPER, DEFAULT_MEASURE)
     cells = plot_frame(
         HEAT_MAP,
         f"Class by class{view.sample_remark}",
         "One cell for each pair of classes; darker is harder. Click a cell to focus on that pair everywhere.",
-        heat_map(measured.pairs, name, view.pair_position),
+        heat_map(view.pairs.table, name, view.pair_position),
         height=400,
         controls=[dropdown(MEASURE, "Measure", measure_options(PAPER), name)],
         buttons=(),
     )
-    return html.Div([cells, _summary_card(measured.pairs)], className="columns")
+    return html.Div([cells, _summary_card(view.pairs)], className="columns")
 
 
 def register(app: Dash, queue: Queue) -> None:
@@ -53,12 +51,11 @@ def register(app: Dash, queue: Queue) -> None:
     def redraw(chosen: Any, address: Any) -> Figure:
         view = View(queue, address)
         name = Params({"heat": chosen}).choice("heat", PAPER, DEFAULT_MEASURE)
-        return heat_map(view.current.measured.pairs, name, view.pair_position)
+        return heat_map(view.pairs.table, name, view.pair_position)
 
 
-def _summary_card(pairs: pd.DataFrame) -> html.Section:
-    hardest = hardness_order(pairs)[0]
-    table = summaries(pairs, PAPER)
+def _summary_card(ranked: Pairs) -> html.Section:
+    pairs, hardest, table = ranked.table, ranked.hardest, ranked.summaries(PAPER)
     rows = [(f"{name} {CATALOGUE[name].title}", *map(number, table[name])) for name in PAPER]
     sentence: list[Any] = [
         f"{pairs['separable'].sum():,} of {len(pairs):,} pairs are separable. The hardest is ",

@@ -5,7 +5,6 @@ from typing import Any
 from dash import html
 
 from ....core.base.wording import duration, pair_name
-from ....core.measures.summary import hardness_order
 from ...server.address import link
 from ...server.view import View
 from ...widgets.frame import card
@@ -14,15 +13,15 @@ from ...widgets.pair_picker import pair_picker
 
 
 def verdict_card(view: View) -> html.Section:
-    measured = view.current.measured
     subject: list[Any] = [html.Strong(view.current.upload.name), f" · {pair_name(view.pair)}"]
-    if len(measured.pairs) > 1 and view.pair_position == hardness_order(measured.pairs)[0]:
-        subject.append(f", the hardest of {len(measured.pairs):,} pairs")
+    if len(view.pairs) > 1 and view.pair_position == view.pairs.hardest:
+        subject.append(f", the hardest of {len(view.pairs):,} pairs")
     words: list[Any] = [
         html.H1("Your collection"),
-        html.P(f"{measured.summary}, drawn as they were measured."),
+        html.P(f"{view.current.found.summary}, drawn as they were measured."),
     ]
-    if found := measured.verdict(view.pair_position, view.chance):
+    if view.has_rows:
+        found = view.diagnosis.verdict(view.pair_position)
         onward = [link("Which classifier is enough?", "/compare"), link("Why is it so?", "/why")]
         words = [
             html.H1(found.headline, id="verdict"),
@@ -37,14 +36,15 @@ def verdict_card(view: View) -> html.Section:
 
 
 def notices_card(view: View) -> html.Section | None:
-    measured = view.current.measured
+    measured = view.current.found
     if not measured.notices:
         return None
-    remedies = {"sampled": link(f"Measure every row (about {duration(measured.exact_seconds)})", exact=1)}
+    seconds = view.diagnosis.exact_seconds if view.has_rows else 0
+    remedies = {"sampled": link(f"Measure every row (about {duration(seconds)})", exact=1)}
     return card(html.Span("Worth knowing", id="notices"), None, notice_list(measured.notices, remedies))
 
 
 def _warning_count(view: View) -> html.A | None:
-    count = sum(notice.severity == "warning" for notice in view.current.measured.notices)
+    count = sum(notice.severity == "warning" for notice in view.current.found.notices)
     words = f"⚠ {count} warning{'s' * (count > 1)} below"
     return html.A(words, href="#notices", className="warning-count") if count else None

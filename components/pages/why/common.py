@@ -50,12 +50,12 @@ def map_frame(graph_id: str, title: str, about: str, figure: Figure, **options: 
 
 
 def pair_of(view: View) -> tuple[str, str]:
-    return view.pair["class_a"], view.pair["class_b"]
+    return view.pairs.classes(view.pair_position)
 
 
 def whole_problem(view: View) -> pd.DataFrame:
     """The focused pair's measures, as a table of one row."""
-    return view.current.measured.pairs.iloc[[view.pair_position]]
+    return view.pairs.table.iloc[[view.pair_position]]
 
 
 def side_by_side(headers: Sequence[str], problems: pd.DataFrame) -> html.Div:

@@ -12,7 +12,7 @@ from ...server.view import View
 from ...widgets.frame import card, plot_frame
 from ...widgets.tables import csv_download, grid
 from .common import answered, once_answered, pair_of
-from .tasks import Features, job_for
+from .tasks import FeatureList, job_for
 
 TABLE, PLOT, EXPORT, DOWNLOAD = (f"why-features-{part}" for part in ("table", "plot", "export", "download"))
 HEADERS = {"feature": "Feature", "fisher": "Fisher ratio", "overlap": "Overlap", "efficiency": "Efficiency"}
@@ -26,7 +26,7 @@ HELP = (
 
 
 def layout(view: View) -> list[Any]:
-    def draw(features: Features) -> list[Any]:
+    def draw(features: FeatureList) -> list[Any]:
         about = "Of the feature that is picked in the table. Each class sums to 100%."
         plot = plot_frame(PLOT, "Class histograms", about, _figure(view, features, 0), height=420)
         return [html.Div([_table_card(features), plot], className="columns wide-narrow")]
@@ -40,7 +40,7 @@ def register(app: Dash, queue: Queue) -> None:
     @app.callback(Output(PLOT, "figure"), Input(TABLE, "selectedRows"), address, prevent_initial_call=True)
     def show_picked(picked: Any, at: Any) -> Any:
         view = View(queue, at)
-        features: Features = answered(view, "features")
+        features: FeatureList = answered(view, "features")
         match picked:
             case [{"id": int(rank)}] if 0 <= rank < len(features.table):
                 return _figure(view, features, rank)
@@ -54,7 +54,7 @@ def register(app: Dash, queue: Queue) -> None:
         return csv_download(table[[*HEADERS, "low", "high"]], "features.csv")
 
 
-def _table_card(features: Features) -> html.Section:
+def _table_card(features: FeatureList) -> html.Section:
     lines = features.table.head(MOST_LISTED).reset_index()
     selection = {"mode": "singleRow", "checkboxes": False, "enableClickSelection": True}
     table = grid(
@@ -83,6 +83,6 @@ def _table_card(features: Features) -> html.Section:
     return card(title, HELP, table, dcc.Download(id=DOWNLOAD), tools=[export])
 
 
-def _figure(view: View, features: Features, rank: int) -> Figure:
+def _figure(view: View, features: FeatureList, rank: int) -> Figure:
     line = features.table.iloc[rank]
     return class_histograms(line, pair_of(view), features.levels.get(str(line.name), ()))

@@ -25,8 +25,7 @@ PLOT_HELP = (
 
 
 def layout(view: View) -> list[Any]:
-    profile = view.current.measured.profile
-    sizes = [profile.class_counts[name] for name in pair_of(view)] if profile else [1, 1]
+    sizes = [view.diagnosis.profile.class_counts[name] for name in pair_of(view)]
     return once_answered(view, job_for(view, "search"), lambda found: _draw(found, min(sizes) / sum(sizes)))
 
 

@@ -12,7 +12,6 @@ from ....core.explain.branches import MAX_DEPTH
 from ....core.reading.choices import Choices
 from ...figures.moves import branch_map
 from ...server.address import ADDRESS, drive, navigate
-from ...server.job import Source
 from ...server.queue import Queue
 from ...server.store import Upload
 from ...server.view import View
@@ -54,7 +53,7 @@ def register(app: Dash, queue: Queue) -> None:
 
 def as_upload(view: View, branch: "pd.Series[Any]") -> Upload:
     """As Parquet, which keeps missing cells, categories and their order."""
-    dataset = Source(view.store, view.current.upload).dataset()
+    dataset = view.diagnosis.data
     label = str(dataset.y.name or "class")
     while label in dataset.X:
         label += "_"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import pandas as pd
@@ -11,15 +11,17 @@ from ....core.base.errors import InputError
 from ....core.base.notices import Notice
 from ....core.base.progress import Progress, within
 from ....core.data.dataset import Dataset
+from ....core.diagnosis.diagnosis import Diagnosis
 from ....core.explain import stability
 from ....core.explain.branches import subproblems
 from ....core.explain.chance import against_chance
 from ....core.explain.features import feature_table
 from ....core.explain.rows import row_table
 from ....core.explain.search import search_features
-from ....core.explain.subject import Subject, make_subject
+from ....core.explain.subject import Subject
 from ....core.explain.views import view
 from ....core.explain.what_if import Change, what_if
+from ....core.measures.profile import Settings
 from ...server.job import Job, Source
 from ...server.view import View
 
@@ -43,32 +45,31 @@ class Rows:
 
 
 @dataclass(frozen=True, eq=False)
-class Features:
+class FeatureList:
     table: pd.DataFrame
     names: tuple[str, ...]  # in the data's order
     levels: Levels
 
 
 def job_for(shown: View, question: str, **details: Any) -> Job:
-    settings = {
-        "pair": [shown.pair["class_a"], shown.pair["class_b"]],
-        "scale": shown.scale,
-        "seed": shown.seed,
-        "categories": shown.categories,
-        "max_rows": shown.max_rows,
-    }
-    return shown.job(answer, question=question, settings=settings, details=details)
+    pair, settings = shown.pairs.classes(shown.pair_position), asdict(shown.settings)
+    return shown.job(answer, question=question, pair=pair, settings=settings, details=details)
 
 
 def answer(
-    source: Source, progress: Progress, question: str, settings: dict[str, Any], details: dict[str, Any]
+    source: Source,
+    progress: Progress,
+    question: str,
+    pair: tuple[str, str],
+    settings: dict[str, Any],
+    details: dict[str, Any],
 ) -> Answer:
     progress("Preparing the data", 0.0)
     dataset = source.dataset()
-    subject = make_subject(dataset.X, dataset.y, **settings)
+    subject = Diagnosis(dataset, Settings(**settings)).subject(pair)
     ways: dict[str, Callable[[], Any]] = {
         "rows": lambda: _rows(subject, dataset, progress),
-        "features": lambda: Features(feature_table(subject), subject.encoded.features, subject.levels),
+        "features": lambda: FeatureList(feature_table(subject), subject.encoded.features, subject.levels),
         "stability": lambda: _stability(subject, progress),
         "chance": lambda: against_chance(subject.problem, progress),
         "what-if": lambda: what_if(subject, Change(**details), progress),

@@ -16,7 +16,7 @@ from ...server.view import View
 from ...widgets.frame import card
 from . import what_if_form as form
 from .common import answered, map_frame, once_answered, side_by_side, whole_problem
-from .tasks import Features, job_for
+from .tasks import FeatureList, job_for
 
 MAP = "why-arrow"
 ARROW_HELP = (
@@ -26,7 +26,7 @@ ARROW_HELP = (
 
 
 def layout(view: View) -> list[Any]:
-    def draw(features: Features) -> list[Any]:
+    def draw(features: FeatureList) -> list[Any]:
         change = form.change_in(view, features)
         if change == Change():
             outcome = [
@@ -56,7 +56,7 @@ def register(app: Dash, queue: Queue) -> None:
         prevent_initial_call=True,
     )
     def offer_limits(value: Any, address: Any) -> list[Any]:
-        features: Features = answered(View(queue, address), "features")
+        features: FeatureList = answered(View(queue, address), "features")
         column = Params({"column": value}).number("column", 0, len(features.names) - 1, form.NO_COLUMN)
         return form.limits(features, column, Params({}))
 

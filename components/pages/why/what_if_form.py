@@ -14,7 +14,7 @@ from ...server.view import View
 from ...widgets.controls import dropdown, field, segments
 from ...widgets.frame import card
 from . import brushes
-from .tasks import Features
+from .tasks import FeatureList
 
 # The address's parameters, and the controls that set them.
 CONTROLS = {
@@ -29,7 +29,7 @@ HELP = (
 )
 
 
-def change_in(view: View, features: Features) -> Change:
+def change_in(view: View, features: FeatureList) -> Change:
     params, names = view.params, features.names
     kept = [names[at] for at in _positions(params, "keep", len(names))]
     column = params.number("column", NO_COLUMN, len(names) - 1, NO_COLUMN)
@@ -43,7 +43,7 @@ def change_in(view: View, features: Features) -> Change:
     )
 
 
-def layout(view: View, features: Features, change: Change) -> html.Section:
+def layout(view: View, features: FeatureList, change: Change) -> html.Section:
     params, columns = view.params, dict(enumerate(features.names))
     column = params.number("column", NO_COLUMN, len(columns) - 1, NO_COLUMN)
     keep = dropdown(
@@ -77,7 +77,7 @@ def layout(view: View, features: Features, change: Change) -> html.Section:
     return card("What if…", HELP, html.Div(lines, className="stack"), className="why-form")
 
 
-def limits(features: Features, column: int, params: Params) -> list[Any]:
+def limits(features: FeatureList, column: int, params: Params) -> list[Any]:
     """Two ends for a column of numbers, or a choice of categories. Those that do not apply are hidden."""
     name = features.names[column]
     levels = features.levels.get(name, ()) if column != NO_COLUMN else ()
@@ -99,7 +99,7 @@ def limits(features: Features, column: int, params: Params) -> list[Any]:
     ]
 
 
-def _within(params: Params, name: str, features: Features) -> dict[str, list[Any]] | None:
+def _within(params: Params, name: str, features: FeatureList) -> dict[str, list[Any]] | None:
     if levels := features.levels.get(name):
         allowed: list[Any] = [levels[at] for at in _positions(params, "among", len(levels))]
     else:
