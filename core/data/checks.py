@@ -6,6 +6,7 @@ from ..base.arrays import Floats, Ints
 from ..base.notices import Notice
 from ..base.wording import counted, listed, quoted
 from .encoding import Encoded
+from .folds import equal_rows
 
 SMALL_CLASS = 10
 IMBALANCE = 0.85
@@ -134,7 +135,7 @@ def _dominant_feature(encoded: Encoded, variances: Floats) -> Notice | None:
 
 
 def _repeats(encoded: Encoded) -> list[Notice]:
-    groups, labels = _equal_rows(encoded.matrix), encoded.labels
+    groups, labels = equal_rows(encoded.matrix), encoded.labels
     keys = np.sort(groups * len(encoded.classes) + labels)
     labelled = keys[np.diff(keys, prepend=-1) > 0]
     labels_in_group = np.bincount(labelled // len(encoded.classes))
@@ -152,17 +153,3 @@ def _repeats(encoded: Encoded) -> list[Notice]:
         "No classifier can get them all right; check their labels or add a feature that tells them apart.",
     )
     return [duplicates] * bool(copies) + [clashes] * bool(conflicts)
-
-
-def _equal_rows(matrix: Floats) -> Ints:
-    """A number for each row that equal rows share. A hash brings them together; comparing confirms it."""
-    bits = (matrix + 0.0).view(np.uint64)  # Adding zero turns -0.0 into 0.0.
-    bits ^= bits >> np.uint64(32)
-    hashes = bits @ np.random.default_rng(0).integers(2**63, size=matrix.shape[1], dtype=np.uint64)
-    order = np.argsort(hashes)
-    tied = np.flatnonzero(np.diff(hashes[order]) == 0)
-    is_new = np.ones(len(order), bool)
-    is_new[tied + 1] = np.any(matrix[order[tied]] != matrix[order[tied + 1]], axis=1)
-    groups = np.empty(len(order), np.intp)
-    groups[order] = np.cumsum(is_new) - 1
-    return groups

@@ -12,8 +12,8 @@ from ..base.errors import InputError
 from ..base.lazy import lazy
 from ..base.notices import Notice
 from ..base.options import CATEGORY_CODINGS
-from ..base.wording import counted
-from .encoding import Encoded, as_labels, as_table, encode
+from ..base.wording import counted, quoted
+from .encoding import Encoded, as_labels, as_table, encode, subject_codes, time_ranks
 
 # The name of a column; None leaves it to be detected, and False says that there is none.
 RoleColumn = str | Literal[False] | None
@@ -44,11 +44,37 @@ class Dataset:
     label_candidates: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, X: Any, y: Any) -> "Dataset":
-        """Of whatever a caller has for features and labels."""
-        table = as_table(X)
-        summary = f"{counted(len(table), 'row')}, {counted(table.shape[1], 'feature')}"
-        return cls(table, as_labels(y, len(table)), [], np.arange(len(table)) + 1, None, summary)
+    def of(cls, X: Any, y: Any = None, groups: Any = None, time: Any = None) -> "Dataset":
+        """Of whatever a caller has. A role is one value for each row, a column's name, or False for none."""
+        if isinstance(X, Dataset):
+            if y is not None:
+                raise InputError("A data set from read has its own labels, so leave y out.")
+            data = replace(X)  # without what was computed from it, since the caller may have edited it
+        else:
+            table = as_table(X)
+            summary = f"{counted(len(table), 'row')}, {counted(table.shape[1], 'feature')}"
+            data = cls(table, as_labels(y, len(table)), [], np.arange(len(table)) + 1, None, summary)
+        return data.with_role("group", groups).with_role("time", time)
+
+    def with_role(self, role: Literal["group", "time"], given: Any) -> "Dataset":
+        """With the subjects or the time set. A feature that takes the role leaves `X`."""
+        if given is None:
+            return self
+        X, beside = self.X, self.beside if len(self.beside) else pd.DataFrame(index=self.X.index)
+        names = list(map(str, X.columns))
+        if isinstance(given, str) and given in names:
+            beside = beside.assign(**{given: X.iloc[:, names.index(given)].array})
+            X = X.loc[:, [name != given for name in names]]
+        elif isinstance(given, str) and given not in beside:
+            raise InputError(f"There is no column {quoted(given)} to take as the {role}.", role)
+        elif given is not False and not isinstance(given, str):
+            if np.ndim(given) != 1 or len(given) != len(X):
+                raise InputError(
+                    f"The {role} must be a column's name, or one value for each of the rows.", role
+                )
+            values, given = pd.Series(given).array, f"({role})"
+            beside = beside.assign(**{given: values})
+        return replace(self, X=X, beside=beside, **{role: given})
 
     def encoded(self, categories: str = "codes") -> Encoded:
         """The labelled rows as numbers. The cells are read once, however often this is asked."""
@@ -69,7 +95,12 @@ class Dataset:
 
     @lazy
     def _coded(self) -> Encoded:
-        return encode(self.X, self.y)
+        encoded = encode(self.X, self.y)
+        return replace(
+            encoded,
+            groups=subject_codes(self.beside[self.group].iloc[encoded.rows]) if self.group else None,
+            time=time_ranks(self.beside[self.time].iloc[encoded.rows]) if self.time else None,
+        )
 
     @lazy
     def _one_hot(self) -> Encoded:

@@ -94,6 +94,9 @@ class Encoded:
     # By the feature's position: its categories in the order of their codes.
     levels: dict[int, tuple[str, ...]] = field(default_factory=dict)
     gaps: dict[int, Bools] = field(default_factory=dict)
+    # Each row's subject, and its place in time, where the data set has these roles.
+    groups: Ints | None = None
+    time: Floats | None = None
 
     @property
     def class_counts(self) -> dict[str, int]:
@@ -245,3 +248,21 @@ def _filled(count: int, names: list[str]) -> Notice:
     message = f"{cells} in {listed(names)} took the column's median or most common category."
     advice = "Fill them yourself if being missing means something."
     return Notice("cells-filled", "info", message, advice, "measures")
+
+
+def subject_codes(cells: "pd.Series[Any]") -> Ints:
+    """A row that names no subject is one of its own."""
+    codes = pd.factorize(cells.replace("", None) if types.is_string_dtype(cells) else cells)[0]
+    return np.where(codes < 0, codes.max() + np.cumsum(codes < 0), codes)
+
+
+def time_ranks(cells: "pd.Series[Any]") -> Floats:
+    """A row without a time counts as the earliest, so that it is learnt from and never tested."""
+    if isinstance(cells.dtype, pd.CategoricalDtype) and not cells.dtype.ordered:
+        cells = cells.astype(cells.dtype.categories.dtype)
+    if types.infer_dtype(cells) in _TEXT_KINDS:
+        try:
+            cells = pd.to_datetime(cells, format="ISO8601", utc=True)
+        except (ValueError, TypeError):
+            raise InputError("The time must hold numbers, or dates like 2024-01-31.", "time") from None
+    return np.asarray(pd.factorize(cells, sort=True)[0], float)

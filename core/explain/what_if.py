@@ -78,6 +78,8 @@ def problem_of(subject: Subject, rows: Ints, columns: Sequence[int], scale: str)
         rows=whole.rows[rows],
         levels={},
         gaps={},
+        groups=None if whole.groups is None else whole.groups[rows],
+        time=None if whole.time is None else whole.time[rows],
     )
     return make_problem(encoded, *subject.pair, scale, subject.seed, subject.max_rows)
 
