@@ -1,19 +1,13 @@
-"""Each row's k nearest rows as votes, which do not depend on the labels."""
-
-from collections.abc import Iterator
+"""Each row's k nearest rows as votes. Rows that are tied for the last places share them."""
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from ..base.arrays import Bools, Floats, Ints
+from ..base.progress import silent
+from ..geometry.neighbours import STEP
+from ..geometry.search import SQUARED_TIE, Search, build_index, compact_order
 
 MAX_VOTERS = 10
-_TIE = 2e-9  # the measures' tolerance, for squared distances
-_BLOCK_CELLS = 500_000
-_LEAST_BLOCK_ROWS = 64
-_FEW_FEATURES = 8  # up to here, exact distances cost no more than a matrix product
-# A matrix product rounds in proportion to the squared norm. Below this share of it, it cannot tell ties.
-_RELIABLE = 1e-4
 
 
 def voters_for(in_b: Bools) -> int:
@@ -21,61 +15,67 @@ def voters_for(in_b: Bools) -> int:
     return int(np.clip(min(in_b.sum(), (~in_b).sum()) - 1, 1, MAX_VOTERS))
 
 
-def share_of_b(points: Floats, in_b: Bools, voters: int, queries: Floats | None = None) -> Floats:
-    """Class b's share of each query's votes. Without queries, each row is judged by the others."""
-    shares = [
-        (_count(nearer & in_b) + weight * _count(tied & in_b)) / voters
-        for nearer, tied, weight in _ballots(points, voters, queries)
-    ]
-    return np.concatenate(shares)
+def share_of_b(
+    points: Floats, in_b: Bools, voters: int, queries: Floats | None = None, groups: Ints | None = None
+) -> Floats:
+    """Class b's share of each query's votes. Without queries, each row is judged by the others.
+
+    `groups` has an integer for each row, and rows of one group never vote for each other. If that leaves
+    too few voters they all vote, and with none the share is NaN. Queries belong to no group.
+    """
+    group = np.zeros(len(points), np.intp) if groups is None else np.unique(groups, return_inverse=True)[1]
+    search = _search_of_all(points, 2 * group + in_b)
+    index, first_row = search.among, search.among.leaves.first_row
+    side = in_b[first_row].astype(np.intp)
+    if queries is not None:
+        order = compact_order(queries, index.leaves.panels.shape[2])
+        return _shares(search, side, voters, queries[order] * index.zoom)[np.argsort(order)]
+    if groups is None:
+        return _shares(search, side, voters, index.leaves.points, itself=np.eye(2)[side])[index.site_of_row]
+    return _shares(search, side, voters, index.leaves.points, group=group[first_row])[index.site_of_row]
 
 
 def nearest_votes(points: Floats) -> Floats:
     """Row i holds the weight of each other row in the vote of i's nearest neighbours."""
-    return np.concatenate([tied * weight[:, None] for _, tied, weight in _ballots(points, 1, None)])
+    search = _search_of_all(points)
+    sites, copies, site = search.among.leaves.points, search.among.copies, search.among.site_of_row
+    own = np.arange(len(sites))
+    least = np.where(copies > 1, 0, search.nearest(sites, 1, groups=(own, own)).least)
+    tied = (search.tally(sites, least * SQUARED_TIE, bins=own) > 0)[site].take(site, axis=1)
+    np.fill_diagonal(tied, False)
+    return np.asarray(tied / np.count_nonzero(tied, axis=1)[:, None])
 
 
-def _ballots(points: Floats, voters: int, queries: Floats | None) -> Iterator[tuple[Bools, Bools, Floats]]:
-    """For each block: who has a whole vote, who is tied for the last places, and the weight of those."""
-    asked = points if queries is None else queries
-    distances_to = _Distances(points)
-    step = max(_BLOCK_CELLS // len(points), _LEAST_BLOCK_ROWS)
-    for rows in np.split(np.arange(len(asked)), range(step, len(asked), step)):
-        distances, last = distances_to(asked[rows], rows if queries is None else None, voters)
-        nearer = distances < last[:, None] * (1 - _TIE)
-        tied = (distances <= last[:, None] * (1 + _TIE)) & ~nearer
-        yield nearer, tied, (voters - _count(nearer)) / _count(tied)
+def _search_of_all(points: Floats, kinds: Ints | None = None) -> Search:
+    """One search serves both classes. Identical rows share a site only if they are of one kind."""
+    return Search(build_index(points, np.zeros(len(points), dtype=bool), kinds), 0, silent, STEP)
 
 
-class _Distances:
-    """Squared distances from some queries to all points, and each query's distance to its last voter."""
-
-    def __init__(self, points: Floats) -> None:
-        self.points, self.centre = points, np.median(points, axis=0)
-        self.centred = points - self.centre
-        self.norms = np.einsum("ij,ij->i", self.centred, self.centred)
-
-    def __call__(self, queries: Floats, own: Ints | None, voters: int) -> tuple[Floats, Floats]:
-        """`own` says which point each query is, if it is one."""
-        if queries.shape[1] <= _FEW_FEATURES:
-            return _with_last(cdist(queries, self.points, "sqeuclidean"), own, voters)
-        moved = queries - self.centre
-        norms = np.einsum("ij,ij->i", moved, moved)
-        distances, last = _with_last((-2 * moved) @ self.centred.T + self.norms + norms[:, None], own, voters)
-        doubtful = last <= _RELIABLE * norms
-        exact = cdist(queries[doubtful], self.points, "sqeuclidean")
-        distances[doubtful], last[doubtful] = _with_last(
-            exact, None if own is None else own[doubtful], voters
-        )
-        return distances, last
-
-
-def _with_last(distances: Floats, own: Ints | None, voters: int) -> tuple[Floats, Floats]:
-    if own is not None:
-        distances[np.arange(len(own)), own] = np.inf
-    return distances, np.partition(distances, voters - 1, axis=1)[:, voters - 1].copy()
-
-
-def _count(marks: Bools) -> Ints:
-    """Per row. Counting packed bits is many times faster than summing booleans."""
-    return np.asarray(np.bitwise_count(np.packbits(marks, axis=1)).sum(axis=1, dtype=np.intp))
+def _shares(
+    search: Search,
+    side: Ints,
+    voters: int,
+    queries: Floats,
+    itself: Floats | None = None,
+    group: Ints | None = None,
+) -> Floats:
+    """If the queries are the sites, `itself` counts each one's own row by class, or `group` bars its kin."""
+    # Two more than vote: one may be the row itself, and one shows whether a tie goes on past the list.
+    sites, lengths, _ = search.nearest(queries, voters + 2, groups=None if group is None else (group, group))
+    rows = np.append(search.among.copies, 0)[sites]
+    enough = rows.cumsum(axis=1) >= voters + (itself is not None)
+    last = lengths.min(axis=1, where=enough, initial=np.inf)
+    rows_of_b = rows * side[sites]
+    nearer, reached = (
+        np.einsum("cqs,qs->qc", [rows - rows_of_b, rows_of_b], chosen).astype(np.float64)
+        for chosen in (lengths < last[:, None] / SQUARED_TIE, lengths <= last[:, None] * SQUARED_TIE)
+    )
+    cut = np.flatnonzero(lengths[:, -1] <= last * SQUARED_TIE**2)
+    groups = None if group is None else (group[cut], group)
+    reached[cut, : side.max() + 1] = search.tally(queries[cut], last[cut] * SQUARED_TIE, groups, side)
+    if itself is not None:
+        reached -= itself
+        nearer -= itself * (last > 0)[:, None]
+    tied, votes = reached - nearer, np.minimum(voters, reached.sum(axis=1))
+    weight = (votes - nearer.sum(axis=1)) / np.maximum(tied.sum(axis=1), 1)
+    return np.asarray((nearer[:, 1] + weight * tied[:, 1]) / np.where(votes > 0, votes, np.nan))

@@ -61,7 +61,7 @@ lanes_at_most = intrinsic(_lanes_at_most)
 
 
 class Leaves(NamedTuple):
-    """What the kernels need. A site is one distinct point of one class."""
+    """What the kernels need. A site is one distinct point of one class, and of one group if there are any."""
 
     points: Floats  # the sites, leaf by leaf
     first_row: Ints  # each site's first row in the problem; ties go to the lowest
@@ -80,13 +80,17 @@ class Index(NamedTuple):
     copies: Ints  # how many rows each site stands for
     site_of_row: Ints
     zoom: float  # sites are the problem's points times this power of two, which changes no digit
+    group: Ints | None  # each site's group, numbered from 0
 
 
-def build_index(points: Floats, in_b: Bools) -> Index:
+def build_index(points: Floats, in_b: Bools, groups: Ints | None = None) -> Index:
+    """`groups` has an integer for each row. Identical rows of different groups are different sites."""
+    group = None if groups is None else np.unique(groups, return_inverse=True)[1]
+    keys = points if group is None else np.column_stack([points, group])
     # With a span near 1, squares neither overflow nor vanish in float32.
     span = float(np.ptp(points, axis=0).max())
     zoom = 2.0 ** -max(math.frexp(span)[1], -600)
-    distinct = [_distinct_rows(points, chosen) for chosen in (~in_b, in_b)]
+    distinct = [_distinct_rows(keys, chosen) for chosen in (~in_b, in_b)]
     width = _leaf_width(max(len(firsts) for firsts, _, _ in distinct), points.shape[1])
     first_rows, starts, site_of_row, done = [], [], np.empty(len(points), dtype=np.intp), 0
     for firsts, rows, position in distinct:
@@ -99,7 +103,8 @@ def build_index(points: Floats, in_b: Bools) -> Index:
     leaves = _lay_out(points[first_row] * zoom, first_row, start, width)
     class_leaves = range(len(starts[0])), range(len(starts[0]), len(start) - 1)
     side = in_b[first_row].astype(np.intp)
-    return Index(leaves, class_leaves, side, np.bincount(site_of_row), site_of_row, zoom)
+    site_group = None if group is None else group[first_row]
+    return Index(leaves, class_leaves, side, np.bincount(site_of_row), site_of_row, zoom, site_group)
 
 
 def compact_order(points: Floats, width: int) -> Ints:
@@ -305,12 +310,12 @@ def scan_count(
     leaves: Leaves,
     span: tuple[int, int],
     tile: Tile,
-    of_leaves: tuple[Ints],
-    of_queries: tuple[Floats, Floats, Ints],
+    of_leaves: tuple[Ints, Ints, Ints],
+    of_queries: tuple[Floats, Ints, Floats, Ints],
 ) -> None:
-    """Add to each query's tally the rows within its limit."""
-    (copies,) = of_leaves
-    queries, limit, tally = of_queries
+    """Add to each query's tally, in their sites' bins, the rows outside its group and within its limit."""
+    site_group, copies, site_bin = of_leaves
+    queries, group, limit, tally = of_queries
     for query in range(len(queries)):
         tile.limit[query] = limit[query]
     queue_leaves(leaves, span[0], span[1], queries, tile)
@@ -323,8 +328,9 @@ def scan_count(
             query, base = tile.active[row], tile.base[row]
             site = next_site(tile.scores, row, start, start, limit[query] - base)
             while site < stop:
-                if squared_distance(queries, query, leaves.points, site) <= limit[query]:
-                    tally[query] += copies[site]
+                stranger = site_group[site] != group[query]
+                if stranger and squared_distance(queries, query, leaves.points, site) <= limit[query]:
+                    tally[query, site_bin[site]] += copies[site]
                 site = next_site(tile.scores, row, start, site + 1, limit[query] - base)
 
 
@@ -418,7 +424,7 @@ class Search(NamedTuple):
     ) -> Nearest:
         """`limit` bounds the squared lengths. `groups` labels queries and sites; equal labels never pair."""
         leaves, size = self.among.leaves, len(queries)
-        group, site_group = groups or (np.full(size, -2), np.zeros_like(leaves.first_row))
+        group, site_group = groups or self._ungrouped(size)
         lowest = np.minimum.reduceat(site_group, leaves.start[:-1])
         leaf_group = np.where(lowest == np.maximum.reduceat(site_group, leaves.start[:-1]), lowest, -1)
         found = Nearest(np.full((size, count), -1), np.full((size, count), np.inf), np.full(size, np.inf))
@@ -426,10 +432,18 @@ class Search(NamedTuple):
         self._run(scan_nearest, (site_group, leaf_group), (queries, group, limit, *found))
         return found
 
-    def tally(self, queries: Floats, limit: Floats) -> Ints:
-        """How many rows lie within each query's squared `limit`."""
-        tally = np.zeros(len(queries), dtype=np.intp)
-        self._run(scan_count, (self.among.copies,), (queries, limit, tally))
+    def tally(
+        self,
+        queries: Floats,
+        limit: Floats,
+        groups: tuple[Ints, Ints] | None = None,
+        bins: Ints | None = None,
+    ) -> Ints:
+        """How many rows lie within each query's squared `limit`: in column 0, or by their sites' `bins`."""
+        group, site_group = groups or self._ungrouped(len(queries))
+        bins = np.zeros_like(site_group) if bins is None else bins
+        tally = np.zeros((len(queries), bins.max() + 1), dtype=np.intp)
+        self._run(scan_count, (site_group, self.among.copies, bins), (queries, group, limit, tally))
         return tally
 
     def inside(self, sites: Ints, radius: Floats, clearance: Floats) -> Bools:
@@ -438,6 +452,9 @@ class Search(NamedTuple):
         of_leaves = radius, np.maximum.reduceat(radius, leaves.start[:-1])
         self._run(scan_inside, of_leaves, (leaves.points[sites], radius[sites], clearance[sites], inside))
         return inside
+
+    def _ungrouped(self, queries: int) -> tuple[Ints, Ints]:
+        return np.full(queries, -2), np.zeros_like(self.among.copies)
 
     def _run(
         self, scan: Callable[..., None], of_leaves: object, of_queries: tuple[NDArray[Any], ...]
@@ -456,7 +473,7 @@ class Search(NamedTuple):
                 scan(leaves, (span.start, span.stop), tile, of_leaves, some)
             return stop
 
-        if queries and not getattr(scan, "signatures", True):
+        if queries and not getattr(scan, "overloads", True):
             # Compile here, over no leaves: in a worker thread it would hold up an interrupt.
             self.progress("Loading compiled code, which is slow only the first time", 0)
             scan(leaves, (0, 0), new_tile(leaves, 1), of_leaves, tuple(values[:1] for values in of_queries))
