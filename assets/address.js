@@ -1,4 +1,4 @@
-// The address is the page's state: every visit is drawn from it. components/address.py is the other half.
+// Every visit is drawn from the address. components/server/address.py is the other half.
 (() => {
   const separatrix = (window.separatrix ??= {});
   const settings = () => document.body.dataset;
