@@ -13,7 +13,7 @@ from .core.classifiers import comparison
 from .core.classifiers.comparison import Comparison
 from .core.classifiers.panel import Models
 from .core.classifiers.selection import choose
-from .core.classifiers.trials import Plan
+from .core.classifiers.trials import TrialPlan
 from .core.data.dataset import Dataset
 from .core.data.problem import named_pair
 from .core.diagnosis.diagnosis import Diagnosis
@@ -82,10 +82,10 @@ def compare(
     max_cost: float | None = None,
     t: float | None = None,
     *,
-    folds: int = Plan.folds,
+    folds: int = TrialPlan.folds,
     repeats: int | None = None,
     timing: str = "batch",
-    time_budget: float = Plan.time_budget,
+    time_budget: float = TrialPlan.time_budget,
     seed: int = 0,
     progress: Progress = silent,
 ) -> Comparison:

@@ -21,10 +21,10 @@ from separatrix.components.server.config import Config
 from separatrix.components.server.guards import guard, report_error
 from separatrix.components.server.index import index_page
 from separatrix.components.server.manager import QueuedManager
-from separatrix.components.server.process import warm_up
 from separatrix.components.server.queue import Queue
 from separatrix.components.server.routes import routes
 from separatrix.components.server.store import Store
+from separatrix.core.base.processes import preload
 
 PAGES = (overview.PAGE, explore.PAGE, compare.PAGE, why.PAGE, data.PAGE, learn.PAGE)
 
@@ -55,7 +55,7 @@ def create_app(queue: Queue) -> Dash:
 
 def serve(config: Config, port: int | None, file: Path | None, open_browser: bool) -> None:
     listener = serving.listen(config.host, port)
-    warm_up("separatrix.app", "separatrix.components.server.preload")
+    preload("separatrix.app", "separatrix.components.server.preload")
     store = Store(config)
     store.tidy()
     url = serving.url_of(listener, config.prefix)

@@ -63,11 +63,11 @@ def command(
     output = None if output == Path("-") else output
     form = form or (_FORMAT_OF_SUFFIX.get(output.suffix.lower(), "csv") if output else "table")
     try:
-        from ..core.batch.task import Plan
+        from ..core.batch.task import BatchPlan
         from ..core.measures.profile import Settings
         from .measure_run import Run
 
-        plan = Plan(Settings(names, scale, seed, categories, max_rows), choices, limits)
+        plan = BatchPlan(Settings(names, scale, seed, categories, max_rows), choices, limits)
         failures = Run(files, plan, form, output, overwrite, jobs, scheduler).execute()
     except KeyboardInterrupt:
         click.echo("Interrupted." + " The same command resumes the run." * bool(output), err=True)

@@ -18,7 +18,7 @@ from ..core.batch.local import run_here
 from ..core.batch.results import Format, Result, csv_format, json_format
 from ..core.batch.resumable import ResumableFile, journal_path
 from ..core.batch.stream import Stream
-from ..core.batch.task import Plan
+from ..core.batch.task import BatchPlan
 from .result_table import table_format
 from .terminal import PLAIN_WIDTH, output_width, say, show_notices, terminal_progress
 
@@ -29,7 +29,7 @@ _BYTES_OF_OVERHEAD = 10_000
 @dataclass(frozen=True)
 class Run:
     given: Sequence[Path]
-    plan: Plan
+    plan: BatchPlan
     form: str
     output: Path | None
     overwrite: bool

@@ -85,12 +85,12 @@ def _gather(
 def _compare(dataset: "Dataset", seed: int, progress: Progress) -> "Compared":
     from ..components.report.document import Compared
     from ..core.classifiers.comparison import compare
-    from ..core.classifiers.trials import Plan, default_repeats
+    from ..core.classifiers.trials import TrialPlan, default_repeats
 
     repeats = default_repeats(len(dataset.y))
     settings = {
         "Classes": f"all {dataset.y.nunique()} classes",
-        "Cross-validation": f"{repeats} × {Plan.folds} folds, seed {seed}",
+        "Cross-validation": f"{repeats} × {TrialPlan.folds} folds, seed {seed}",
         "Costs": "equal",
         "Response time": "per row of a batch",
     }

@@ -1,5 +1,6 @@
 """Tasks that end in each of the ways a job can. Job processes import them from here."""
 
+import ctypes
 import errno
 import os
 import signal
@@ -9,6 +10,7 @@ from pathlib import Path
 from separatrix.components.server.store import reporting_full_disk
 from separatrix.core.base.errors import InputError
 from separatrix.core.base.threads import thread_count
+from separatrix.core.classifiers.isolation import isolated
 
 
 def count_rows(source, progress):
@@ -24,6 +26,18 @@ def wait_for(source, progress, file):
     while not Path(file).exists():
         time.sleep(0.02)
     return "released"
+
+
+def fit_for_ever(source, progress):
+    """A model in compiled code that keeps the interpreter lock, so that it cannot end itself."""
+
+    def model():
+        yield os.getpid()
+        ctypes.PyDLL(None).sleep(600)
+
+    for pid in isolated(model, 600):
+        time.sleep(0.5)
+        progress(f"Process {pid}", 0.5)
 
 
 def refuse(source, progress):

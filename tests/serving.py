@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
+
 START_SECONDS = 240
 PROGRAM = Path(sys.executable).with_name("separatrix")
 
@@ -39,3 +41,17 @@ def running_server(folder, *flags, program=PROGRAM, **environment):
     finally:
         process.terminate()
         process.wait(30)
+
+
+def survivors(processes):
+    deadline = time.monotonic() + 30
+    while (alive := [each for each in processes if is_alive(each)]) and time.monotonic() < deadline:
+        time.sleep(0.1)
+    return alive
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

@@ -15,7 +15,7 @@ from ...core.classifiers.sample import make_sample
 from ...core.classifiers.scores import Scores, score
 from ...core.classifiers.selection import DEFAULT_T
 from ...core.classifiers.timing import TIMINGS
-from ...core.classifiers.trials import MAX_REPEATS, Plan, Trials, default_repeats, run_trials
+from ...core.classifiers.trials import MAX_REPEATS, TrialPlan, Trials, default_repeats, run_trials
 from .job import Job, Source
 from .view import View
 
@@ -29,7 +29,7 @@ def compare_upload(source: Source, progress: Progress, classes: list[str], **pla
     data = source.dataset()
     kept = data.y.isin(classes).to_numpy()
     sample = make_sample(data if kept.all() else data.take(kept))
-    return run_trials(sample, default_panel(plan["seed"]), Plan(**plan), progress=progress)
+    return run_trials(sample, default_panel(plan["seed"]), TrialPlan(**plan), progress=progress)
 
 
 def typed_number(text: object, what: str) -> float:
@@ -64,11 +64,11 @@ class Request:
         self.scope = self.params.choice("classes", ("all", "pair"), "all")
         in_scope = (view.pair["class_a"], view.pair["class_b"]) if self.scope == "pair" else self.all_counts
         self.counts = {name: count for name, count in self.all_counts.items() if name in in_scope}
-        self.plan = Plan(
-            self.params.number("folds", 2, MAX_FOLDS, Plan.folds),
+        self.plan = TrialPlan(
+            self.params.number("folds", 2, MAX_FOLDS, TrialPlan.folds),
             self.params.number("repeats", 1, MAX_REPEATS, default_repeats(sum(self.counts.values()))),
             view.seed,
-            self.params.number("budget", 1.0, MAX_BUDGET, Plan.time_budget),
+            self.params.number("budget", 1.0, MAX_BUDGET, TrialPlan.time_budget),
         )
         self.timing = self.params.choice("timing", TIMINGS, "batch")
         self.costs = CostChoice.from_params(self.params, list(self.all_counts))

@@ -1,17 +1,13 @@
-"""Runs one job in a process of its own, and watches its time, its memory and its end."""
+"""Runs one job in a process of its own, within the server's limits, and words how it ended."""
 
 import logging
-import multiprocessing
-import os
-import signal
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
-from multiprocessing.connection import Connection
+from contextlib import closing
+from functools import partial
 
-import psutil
-
+from ...core.base import processes
 from ...core.base.errors import InputError
 from ...core.base.progress import Progress
 from ...core.base.threads import thread_budget
@@ -20,74 +16,34 @@ from .config import Config
 
 Work = Callable[[Progress], None]
 
-WATCH_SECONDS = 0.1
 FAILED = "Something went wrong while working on this; the server's log has the details."
 KILLED = "The job was killed before it finished, perhaps because the machine ran out of memory."
 
-# A plain fork hangs once the server has run OpenMP code, and a fresh interpreter takes seconds to start.
-_CONTEXT = multiprocessing.get_context("forkserver" if os.name == "posix" else "spawn")
 
-
-def warm_up(*modules: str) -> None:
-    """Starts the process from which jobs are forked, with these modules already imported."""
-    if os.name == "posix":
-        from multiprocessing import forkserver
-
-        forkserver.set_forkserver_preload(list(modules))
-        forkserver.ensure_running()
-
-
-def supervise(work: Work, config: Config, progress: Progress, stop: threading.Event) -> str | None:
+def run_job(work: Work, config: Config, progress: Progress, stop: threading.Event) -> str | None:
     """Returns why the work failed, or None if it finished or was stopped."""
-    receiver, sender = _CONTEXT.Pipe(duplex=False)
-    process = _CONTEXT.Process(target=_run, args=(work, sender, config.threads_per_job))  # type: ignore[attr-defined]
-    with sender:
-        process.start()
-    try:
-        return _watch(process.pid, receiver, config, progress, stop)
-    finally:
-        if process.is_alive():
-            _kill_family(process.pid)
-        process.join()
-        receiver.close()
-
-
-def _watch(
-    pid: int, receiver: Connection, config: Config, progress: Progress, stop: threading.Event
-) -> str | None:
-    started = checked = time.monotonic()
-    while not stop.is_set():
-        if receiver.poll(WATCH_SECONDS):
-            try:
-                message = receiver.recv()
-            except EOFError:
-                return KILLED
-            if not isinstance(message, tuple):
-                return str(message) if message else None
-            progress(*message)
-        if time.monotonic() - started > config.job_minutes * 60:
+    with closing(processes.Child(partial(_run, work, config.threads_per_job), processes.PRELOADED)) as child:
+        limits = time.monotonic() + config.job_minutes * 60, config.job_megabytes * MEGABYTE
+        try:
+            while isinstance(message := child.receive(*limits, stop), tuple):
+                progress(*message)
+        except processes.Stopped:
+            return None
+        except processes.Died:
+            return KILLED
+        except processes.PastDeadline:
             return f"The job passed this server's time limit of {config.job_minutes:g} minutes."
-        if time.monotonic() - checked > 3 * WATCH_SECONDS:
-            checked = time.monotonic()
-            if _memory(pid) > config.job_megabytes * MEGABYTE:
-                return f"The job passed this server's memory limit of {config.job_megabytes:,} MB."
-    return None
+        except processes.PastMemory:
+            return f"The job passed this server's memory limit of {config.job_megabytes:,} MB."
+    return str(message) if message else None
 
 
-def _run(work: Work, sender: Connection, threads: int) -> None:
+def _run(work: Work, threads: int, parent: processes.Parent) -> None:
     """In the job's process. Sends (step, done) as it goes, then a failure's message or None."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle.
-    threading.Thread(target=_die_with_server, daemon=True).start()
-    sending = threading.Lock()
-
-    def progress(step: str, done: float) -> None:
-        with sending:
-            sender.send((step, done))
-
     failure = None
     try:
         with thread_budget(threads):
-            work(progress)
+            work(lambda step, done: parent.send((step, done)))
     except InputError as error:
         failure = str(error)
     except MemoryError:
@@ -95,35 +51,4 @@ def _run(work: Work, sender: Connection, threads: int) -> None:
     except Exception:
         logging.getLogger(__name__).exception("A job failed")
         failure = FAILED
-    with sending:
-        sender.send(failure)
-
-
-def _die_with_server() -> None:
-    if server := multiprocessing.parent_process():
-        server.join()
-        _kill_family(os.getpid())
-
-
-def _family(pid: int) -> list[psutil.Process]:
-    """The process's descendants, then the process itself."""
-    try:
-        process = psutil.Process(pid)
-        return [*process.children(recursive=True), process]
-    except psutil.NoSuchProcess:
-        return []
-
-
-def _kill_family(pid: int) -> None:
-    for process in _family(pid):
-        with suppress(psutil.NoSuchProcess):
-            process.kill()
-
-
-def _memory(pid: int) -> int:
-    """The largest member's: forked members share most pages, which a sum would count twice."""
-    sizes = [0]
-    for process in _family(pid):
-        with suppress(psutil.NoSuchProcess):
-            sizes.append(process.memory_info().rss)
-    return max(sizes)
+    parent.send(failure)

@@ -11,8 +11,9 @@ from typing import Any, Literal
 
 from ...core.base.errors import InputError
 from ...core.base.progress import Progress, silent
+from ...core.base.version import VERSION
 from .job import Job, Source
-from .process import FAILED, supervise
+from .process import FAILED, run_job
 from .store import GONE, Store
 
 Runner = Callable[[Job, Store, Progress], None]
@@ -140,7 +141,7 @@ class Queue:
             entry.advance("Starting", 0.0)
         try:
             work = partial(runner, entry.job, self.store)
-            failure = supervise(work, self.store.config, entry.advance, entry.stop)
+            failure = run_job(work, self.store.config, entry.advance, entry.stop)
         except Exception:
             logging.getLogger(__name__).exception("A job could not be started")
             failure = FAILED
@@ -166,7 +167,8 @@ class Queue:
 
 
 def _job_key(ticket: str) -> str:
-    return f"job:{ticket}"
+    # A page left open across an upgrade still asks for its ticket, and that job's pickle must stay shut.
+    return f"job:{VERSION}:{ticket}"
 
 
 def _note_key(ticket: str) -> str:

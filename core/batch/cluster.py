@@ -12,7 +12,7 @@ from ..base.errors import InputError
 from ..base.version import VERSION
 from .inputs import shown
 from .results import Result
-from .task import Plan, failure, measure_file
+from .task import BatchPlan, failure, measure_file
 
 try:
     import distributed
@@ -28,7 +28,7 @@ _LOST = "The connection to the scheduler was lost."
 
 
 def run_on_cluster(
-    paths: Sequence[Path], plan: Plan, address: str, say: Callable[[str], None]
+    paths: Sequence[Path], plan: BatchPlan, address: str, say: Callable[[str], None]
 ) -> Generator[tuple[Path, Result]]:
     """Each file with its result as it finishes. The scheduler gives a dead worker's files to the others."""
     if not paths:
@@ -50,7 +50,7 @@ def _connect(address: str) -> Any:
 
 
 def _results(
-    client: Any, waiting: deque[Path], plan: Plan, say: Callable[[str], None]
+    client: Any, waiting: deque[Path], plan: BatchPlan, say: Callable[[str], None]
 ) -> Generator[tuple[Path, Result]]:
     running: dict[Any, Path] = {}
     had_workers = True
@@ -74,12 +74,12 @@ def _results(
             yield path, _outcome(future, shown(path))
 
 
-def _content(path: Path, plan: Plan) -> bytes:
+def _content(path: Path, plan: BatchPlan) -> bytes:
     plan.limits.check_bytes(path.stat().st_size)
     return path.read_bytes()
 
 
-def _submit(client: Any, name: str, content: bytes, plan: Plan) -> Any:
+def _submit(client: Any, name: str, content: bytes, plan: BatchPlan) -> Any:
     # Dask suggests scattering large data, but scattered data dies with the worker that holds it.
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
@@ -110,7 +110,7 @@ def _outcome(future: Any, name: str) -> Result:
         ) from error
 
 
-def measure_on_worker(name: str, content: bytes, plan: Plan, version: str) -> Result:
+def measure_on_worker(name: str, content: bytes, plan: BatchPlan, version: str) -> Result:
     if version != VERSION:
         raise InputError(f"A worker has Separatrix {VERSION} and this machine {version}; install the same.")
     return measure_file(name, content, plan)

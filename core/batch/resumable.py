@@ -5,6 +5,7 @@ The journal is SQLite, which gives writes that a kill cannot tear and a lock tha
 
 import json
 import os
+import re
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
@@ -14,8 +15,9 @@ from typing import Any, NamedTuple
 from ..base.errors import InputError
 from ..base.files import checksum, replace_text
 from ..base.version import VERSION
-from .results import Format, Result
-from .task import Plan
+from ..reading.choices import Choices
+from .results import FORMAT_NAME, Format, Result
+from .task import BatchPlan
 
 _SCHEMA = """
 PRAGMA locking_mode = EXCLUSIVE;
@@ -59,6 +61,10 @@ class Journal:
         for key, digest, result in self._database.execute("SELECT * FROM entries ORDER BY rowid"):
             yield Entry(key, digest, Result.from_json(json.loads(result)))
 
+    def recorded(self) -> str:
+        """The results, one a line, in the JSON of the release that measured each."""
+        return "\n".join(result for (result,) in self._database.execute("SELECT result FROM entries"))
+
     def restart(self, settings: Mapping[str, Any]) -> None:
         with self._database:
             self._database.execute("DELETE FROM entries")
@@ -77,6 +83,8 @@ class Journal:
             self._path.unlink(missing_ok=True)
 
 
+# It names the release that wrote it, and only repeats settings that the journal holds.
+_JSON_HEAD = re.compile(rb'\A\{"format": "%s", .*, "files": \[' % FORMAT_NAME.encode())
 _WAY_OUT = "choose another --output, or add --overwrite to replace it"
 
 
@@ -87,7 +95,7 @@ class ResumableFile:
     """
 
     def __init__(
-        self, output: Path, form: Format, plan: Plan, paths: Sequence[Path], overwrite: bool
+        self, output: Path, form: Format, plan: BatchPlan, paths: Sequence[Path], overwrite: bool
     ) -> None:
         self._output, self._form, self._plan = Path(os.path.realpath(output)), form, plan
         self._keys = {path: self._key(path) for path in paths}
@@ -108,7 +116,7 @@ class ResumableFile:
         if not (self._started or self._resuming):
             # Emptied first: a kill in between must not leave lines that no journal accounts for.
             replace_text(self._output, "")
-            self._journal.restart(self._settings())
+            self._journal.restart(self._settings() | {"version": VERSION})
         self._journal.add(entry)
         appends = self._started and entry.key not in self._entries
         self._entries[entry.key], self._started = entry, True
@@ -156,18 +164,22 @@ class ResumableFile:
 
     def _settings(self) -> dict[str, Any]:
         named = asdict(self._plan.settings) | self._plan.choices.to_dict()
-        return dict(json.loads(json.dumps(named | {"format": self._form.name, "version": VERSION})))
+        return dict(json.loads(json.dumps(named | {"format": self._form.name})))
 
     def _recover(self) -> dict[bytes, Entry]:
         saved = self._journal.settings()
         if saved is None:
             raise InputError(f"The output file exists and is not from a run that can be resumed; {_WAY_OUT}.")
+        # A choice that the journal's release did not have was, in effect, at its default.
+        saved = Choices().to_dict() | saved
         if changed := [name for name, value in self._settings().items() if saved.get(name) != value]:
             raise InputError(
                 f"The output file was made with other settings ({', '.join(changed)}); {_WAY_OUT}."
             )
         entries = list(self._journal.entries())
         known = _lines(self._form.text(entry.result for entry in entries).encode())
+        if self._form.name == "json":
+            known += _lines(self._journal.recorded().encode())
         *whole, last = _lines(self._output.read_bytes())
         torn = any(line.startswith(last) for line in known)
         if not (set(whole) <= set(known) and (whole or torn)):
@@ -177,5 +189,5 @@ class ResumableFile:
 
 
 def _lines(content: bytes) -> list[bytes]:
-    """Without the commas that join JSON's entries, or the zeros that a crash can leave at a file's end."""
-    return [line.rstrip(b",\r\0") for line in content.split(b"\n")]
+    """Without JSON's head and joining commas, or the zeros that a crash can leave at a file's end."""
+    return [line.rstrip(b",\r\0") for line in _JSON_HEAD.sub(b"{", content).split(b"\n")]

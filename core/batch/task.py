@@ -17,7 +17,7 @@ _READING_SHARE = 0.05
 
 
 @dataclass(frozen=True)
-class Plan:
+class BatchPlan:
     """What is done to every file of a run."""
 
     settings: Settings
@@ -26,7 +26,7 @@ class Plan:
 
 
 def measure_file(
-    name: str, source: Path | bytes, plan: Plan, threads: int = 1, progress: Progress = silent
+    name: str, source: Path | bytes, plan: BatchPlan, threads: int = 1, progress: Progress = silent
 ) -> Result:
     """Whatever goes wrong with this file becomes its result, so that the other files go on."""
     try:

@@ -18,7 +18,7 @@ from .scores import Scores, score
 from .selection import Selection, apply_rule, check_rule, select
 from .snippet import snippet_of
 from .timing import TIMINGS
-from .trials import Plan, run_trials
+from .trials import TrialPlan, run_trials
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,14 +41,14 @@ def compare(
     max_cost: float | None = None,
     t: float | None = None,
     *,
-    folds: int = Plan.folds,
+    folds: int = TrialPlan.folds,
     repeats: int | None = None,
     timing: str = "batch",
-    time_budget: float = Plan.time_budget,
+    time_budget: float = TrialPlan.time_budget,
     seed: int = 0,
     progress: Progress = silent,
 ) -> Comparison:
-    plan = Plan(folds, repeats, seed, time_budget)
+    plan = TrialPlan(folds, repeats, seed, time_budget)
     check_rule(0 if t is None else t, max_cost)
     if timing not in TIMINGS:
         raise InputError(f'timing must be "batch" or "single", not {timing!r}.')

@@ -1,23 +1,17 @@
-"""Runs one model's work in a process of its own, which is the only way to stop compiled code on time."""
+"""Runs one model's work in a process of its own, so that its budget holds and its crash costs no other."""
 
 import multiprocessing
-import signal
-import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from multiprocessing.connection import Connection
+from contextlib import closing
+from functools import partial
 from typing import Any
 
-import cloudpickle
-from joblib.externals.loky.backend import get_context
+from ..base import processes
 
 Work = Callable[[], Iterable[Any]]
 
-# A fork costs milliseconds, and is safe because the child keeps to one thread and so never wakes the
-# parent's OpenMP pool. Elsewhere loky starts a fresh interpreter without re-running the user's script.
-START_METHOD = "fork" if sys.platform == "linux" else "loky"
 _LONGEST_REASON = 200
-_LONGEST_WAIT = 3600.0
 
 
 class ModelFailed(Exception):
@@ -26,20 +20,12 @@ class ModelFailed(Exception):
 
 def isolated(work: Work, budget: float) -> Iterator[Any]:
     """What the work yields, as it comes. Raises ModelFailed if it raises, dies or passes the budget."""
-    if multiprocessing.current_process().daemon:
-        yield from _unprotected(work, budget)
-        return
-    context = multiprocessing.get_context("fork") if START_METHOD == "fork" else get_context(START_METHOD)
-    receiver, sender = context.Pipe(duplex=False)
-    process = context.Process(target=_serve, args=(work, receiver, sender))
-    with sender:
-        process.start()
     try:
-        yield from _receive(receiver, budget)
-    finally:
-        process.kill() if START_METHOD == "fork" else process.terminate()
-        process.join()
-        receiver.close()
+        yield from (_here if multiprocessing.current_process().daemon else _in_child)(work, budget)
+    except processes.Died:
+        raise ModelFailed("Its process crashed or ran out of memory.") from None
+    except processes.PastDeadline:
+        raise ModelFailed(f"Stopped at its time budget of {budget:g} s.") from None
 
 
 def reason_for(error: Exception) -> str:
@@ -47,43 +33,28 @@ def reason_for(error: Exception) -> str:
     return f"{type(error).__name__}: {first_line}" if first_line else type(error).__name__
 
 
-def _out_of_time(budget: float) -> ModelFailed:
-    return ModelFailed(f"Stopped at its time budget of {budget:g} s.")
-
-
-def _serve(work: Work, receiver: Connection, sender: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
-    receiver.close()  # So that sending fails, and this process ends, once the parent is gone.
-    sender.send_bytes(b"")
-    try:
-        for item in work():
-            sender.send_bytes(cloudpickle.dumps(item))
-        sender.send_bytes(b"")
-    except BrokenPipeError:
-        pass
-    except Exception as error:
-        sender.send_bytes(cloudpickle.dumps(ModelFailed(reason_for(error))))
-
-
-def _receive(receiver: Connection, budget: float) -> Iterator[Any]:
-    """Empty messages mark the start and the end, so that starting the process is not on the clock."""
-    try:
-        receiver.recv_bytes()
+def _in_child(work: Work, budget: float) -> Iterator[Any]:
+    with closing(processes.Child(partial(_send_all, work), processes.COPIED)) as child:
+        child.receive()
         deadline = time.monotonic() + budget
-        while (left := deadline - time.monotonic()) > 0:
-            if not receiver.poll(min(left, _LONGEST_WAIT)):
-                continue
-            if not (message := receiver.recv_bytes()):
-                return
-            if isinstance(item := cloudpickle.loads(message), ModelFailed):
+        while (item := child.receive(deadline)) is not None:
+            if isinstance(item, ModelFailed):
                 raise item
             yield item
-    except (EOFError, OSError):
-        raise ModelFailed("Its process crashed or ran out of memory.") from None
-    raise _out_of_time(budget)
 
 
-def _unprotected(work: Work, budget: float) -> Iterator[Any]:
+def _send_all(work: Work, parent: processes.Parent) -> None:
+    """None marks the start and the end, so that starting the process is not on the clock."""
+    parent.send(None)
+    try:
+        for item in work():
+            parent.send(item)
+    except Exception as error:
+        parent.send(ModelFailed(reason_for(error)))
+    parent.send(None)
+
+
+def _here(work: Work, budget: float) -> Iterator[Any]:
     """A worker of multiprocessing.Pool may have no children, so there the budget is checked between folds."""
     deadline = time.monotonic() + budget
     try:
@@ -95,4 +66,4 @@ def _unprotected(work: Work, budget: float) -> Iterator[Any]:
             return
     except Exception as error:
         raise ModelFailed(reason_for(error)) from error
-    raise _out_of_time(budget)
+    raise processes.PastDeadline

@@ -28,7 +28,7 @@ _FITTING_SHARE = 0.9
 
 
 @dataclass(frozen=True)
-class Plan:
+class TrialPlan:
     """`repeats` of None means as many as the number of rows warrants; `time_budget` is for each model."""
 
     folds: int = 5
@@ -69,7 +69,7 @@ class Trials:
 def run_trials(
     sample: Sample,
     models: Mapping[str, Estimator],
-    plan: Plan,
+    plan: TrialPlan,
     timings: Sequence[str] = TIMINGS,
     progress: Progress = silent,
 ) -> Trials:

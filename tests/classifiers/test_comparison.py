@@ -24,6 +24,7 @@ from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from separatrix import InputError, choose, compare
+from separatrix.core.base import processes
 from separatrix.core.classifiers import isolation, timing
 from separatrix.core.classifiers.pipelines import pipeline_for
 from separatrix.core.classifiers.sample import make_sample, stratified_folds
@@ -165,7 +166,7 @@ def test_models_run_on_one_thread_even_after_the_caller_used_several():
 
 
 def test_it_works_where_processes_cannot_be_forked(monkeypatch):
-    monkeypatch.setattr(isolation, "START_METHOD", "loky")
+    monkeypatch.setattr(processes, "COPIED", "loky")
     assert list(isolation.isolated(lambda: range(3), 60)) == [0, 1, 2]
 
 

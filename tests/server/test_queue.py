@@ -4,12 +4,14 @@ import time
 import job_tasks
 import psutil
 import pytest
+from serving import survivors
 
 from separatrix.components.server import process
 from separatrix.components.server import queue as queue_module
 from separatrix.components.server.config import CORES
 from separatrix.components.server.job import Job
 from separatrix.components.server.store import DISK_FULL
+from separatrix.core.base import processes
 
 TABLE = b"x,y,label\n" + b"".join(b"%d.5,%d,%c\n" % (row, row * 7 % 5, 97 + row % 2) for row in range(12))
 
@@ -59,6 +61,23 @@ def test_a_failing_job_says_why_and_the_next_one_runs(make_queue, task, settings
     status = ended(queue, failing)
     assert (status.state, status.message) == ("stopped", message)
     assert ended(queue, following).state == "done"
+
+
+def test_a_comparison_killed_in_mid_model_is_reported_and_its_model_ends(make_queue):
+    queue = make_queue()
+    job = started(queue, job_tasks.fit_for_ever)
+    model = process_of(queue, job)
+    model.parent().kill()
+    assert ended(queue, job).message == process.KILLED
+    assert survivors([model]) == []
+
+
+def test_jobs_work_and_their_deaths_are_seen_where_processes_must_be_spawned(make_queue, monkeypatch):
+    monkeypatch.setattr(processes, "PRELOADED", "spawn")
+    queue = make_queue(workers=2)
+    dying, counting = started(queue, job_tasks.die), started(queue, job_tasks.count_rows)
+    assert ended(queue, dying).message == process.KILLED
+    assert (ended(queue, counting).state, queue.result(counting)) == ("done", 12)
 
 
 def test_a_job_past_its_time_is_stopped(make_queue, tmp_path):

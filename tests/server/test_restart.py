@@ -1,11 +1,9 @@
 """A real server, killed and stopped."""
 
-import time
-
 import numpy as np
 import pandas as pd
 import psutil
-from serving import running_server
+from serving import running_server, survivors
 from visitor import Visitor
 
 
@@ -18,20 +16,6 @@ def start_long_job(visitor, token, again=False):
     for report in visitor.follow(visitor.visit(data=token).ticket, again):
         if report["done"] > 0:
             return
-
-
-def survivors(processes):
-    deadline = time.monotonic() + 30
-    while (alive := [each for each in processes if is_alive(each)]) and time.monotonic() < deadline:
-        time.sleep(0.1)
-    return alive
-
-
-def is_alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
 
 
 def test_a_killed_server_keeps_its_results_and_no_stop_leaves_a_process(tmp_path):
