@@ -2,14 +2,24 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(CURDIR)/$(VENV)/bin
 NAMED := $(VENV)/named
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
-.PHONY: run test lint types bench browser
+.PHONY: run test quick kernels lint types bench browser
 
 run: $(VENV)/.run
 	$(BIN)/separatrix serve
 
-test: $(VENV)/.dev browser
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+test: kernels browser
+	$(PYTEST) $(ARGS)
+
+quick: kernels
+	$(PYTEST) --ignore tests/browser -m "not slow" $(ARGS)
+
+kernels: $(VENV)/.kernels
+
+$(VENV)/.kernels: $(VENV)/.dev tests/kernels.py $(wildcard core/geometry/*.py core/measures/*.py)
+	$(BIN)/python tests/kernels.py
+	touch $@
 
 lint: $(NAMED)/separatrix
 	cd $(NAMED) && $(BIN)/lint-imports --no-cache $(CURDIR)/pyproject.toml
@@ -37,5 +47,6 @@ $(VENV)/.run: pyproject.toml requirements.txt | $(VENV)/pyvenv.cfg
 	touch $@
 
 $(VENV)/.dev: pyproject.toml requirements.txt requirements-dev.txt | $(VENV)/pyvenv.cfg
-	$(BIN)/pip install --quiet -r requirements-dev.txt
+	$(BIN)/pip install --quiet uv==0.13.15
+	$(BIN)/uv pip install --quiet --python $(BIN)/python -r requirements-dev.txt
 	touch $@ $(VENV)/.run

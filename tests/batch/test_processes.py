@@ -18,6 +18,8 @@ import pytest
 from separatrix.core.base.errors import InputError
 from separatrix.core.batch import cluster
 
+pytestmark = pytest.mark.slow
+
 COMMAND = [Path(sys.executable).with_name("separatrix"), "measure"]
 DASK = Path(sys.executable).with_name("dask")
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]

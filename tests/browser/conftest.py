@@ -1,5 +1,6 @@
 import os
 import shutil
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
@@ -7,6 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 from serving import running_server
 
 PATIENCE_MS = 120_000
+VIEWPORT = {"width": 1280, "height": 720}
 # WebGL in software, and none of the work that only a visible browser needs.
 CHROMIUM_FLAGS = [
     "--enable-unsafe-swiftshader",
@@ -33,35 +35,69 @@ def browser():
         yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
 
 
-@pytest.fixture
-def new_page(browser, server):
-    """Opens pages that share nothing. A console error or a request to another machine fails the test."""
-    contexts, faults = [], []
+@pytest.fixture(scope="session")
+def faults():
+    """The console errors, and the requests to other machines, of the test that is running."""
+    return []
 
+
+@pytest.fixture(scope="session")
+def open_page(browser, server, faults):
     def note_request(request):
         address = urlsplit(request.url)
         if address.scheme not in ("data", "blob", "file") and address.hostname != "127.0.0.1":
             faults.append(f"request to {request.url}")
 
-    def open_page(**options):
-        context = browser.new_context(
-            **{"base_url": server.url, "viewport": {"width": 1280, "height": 720}} | options
-        )
+    def open_in_new_context(**options):
+        context = browser.new_context(**{"base_url": server.url, "viewport": VIEWPORT} | options)
         context.set_default_timeout(PATIENCE_MS)
         context.on("request", note_request)
         context.on("console", lambda message: message.type == "error" and faults.append(message.text))
         context.on("weberror", lambda error: faults.append(error.error.stack))
-        contexts.append(context)
         return context.new_page()
 
+    return open_in_new_context
+
+
+@pytest.fixture(autouse=True)
+def _no_faults(server, faults):
+    faults.clear()
     logged = len(server.log.read_text())
-    yield open_page
-    for context in contexts:
-        context.close()
+    yield
     assert faults == []
     assert "Traceback" not in server.log.read_text()[logged:]
 
 
 @pytest.fixture
-def page(new_page):
-    return new_page()
+def new_page(open_page):
+    """Opens pages that share nothing. Each has to compile the scripts anew, so prefer `page`."""
+    pages = []
+
+    def open_for_this_test(**options):
+        pages.append(open_page(**options))
+        return pages[-1]
+
+    yield open_for_this_test
+    for each in pages:
+        each.context.close()
+
+
+@pytest.fixture(scope="session")
+def kept_tab():
+    return SimpleNamespace(page=None)
+
+
+@pytest.fixture
+def page(kept_tab, open_page):
+    """One tab for all tests: half of a first load is compiling Plotly and AG Grid, which a tab does once.
+
+    The app keeps its state in the address, so leaving the page forgets the test.
+    """
+    if kept_tab.page is None or kept_tab.page.is_closed():
+        kept_tab.page = open_page()
+    yield (page := kept_tab.page)
+    if not page.is_closed():
+        page.goto("about:blank")
+        page.unroute_all()
+        page.emulate_media(color_scheme="light")
+        page.set_viewport_size(VIEWPORT)

@@ -44,8 +44,7 @@ def test_it_opens_on_iris_and_a_pair_can_be_focused(page):
     assert downloaded(page, page.get_by_role("button", name="as PNG").first).startswith(b"\x89PNG")
 
 
-def test_uploads_are_highlighted_found_again_private_and_deletable(new_page, shared, tmp_path):
-    page = new_page()
+def test_uploads_are_highlighted_found_again_private_and_deletable(page, new_page, shared, tmp_path):
     page.goto("")
     upload(page, shared / "uci" / "vehicle.arff")
     expect(page.locator("#subject")).to_contain_text("vehicle.arff · opel vs saab")
@@ -137,4 +136,4 @@ def test_under_a_prefix_a_large_pair_is_sampled_until_every_row_is_asked_for(pag
         assert saved["files"][0]["file"] == "second.csv"
         manual = page.get_by_role("link", name="Manual").get_attribute("href")
         assert manual == "/class/tool/docs/README.md"
-        page.close()
+        page.goto("about:blank")

@@ -72,6 +72,7 @@ def test_a_comparison_killed_in_mid_model_is_reported_and_its_model_ends(make_qu
     assert survivors([model]) == []
 
 
+@pytest.mark.slow
 def test_jobs_work_and_their_deaths_are_seen_where_processes_must_be_spawned(make_queue, monkeypatch):
     monkeypatch.setattr(processes, "PRELOADED", "spawn")
     queue = make_queue(workers=2)

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import psutil
+import pytest
 from serving import running_server, survivors
 from visitor import Visitor
 
@@ -18,6 +19,7 @@ def start_long_job(visitor, token, again=False):
             return
 
 
+@pytest.mark.slow
 def test_a_killed_server_keeps_its_results_and_no_stop_leaves_a_process(tmp_path):
     with running_server(tmp_path) as server:
         visitor = Visitor(server.url)
