@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from ..core.base.options import CATEGORY_CODINGS, SCALES
-from ..core.reading.choices import MEGABYTE, ROLES, SEPARATORS, Choices, Limits
+from ..core.reading.choices import MEGABYTE, ROLES, SEPARATORS, SINGLE_ROLES, Choices, Limits
 
 Command = Callable[..., Any]
 EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -45,6 +45,16 @@ _CHOICES = {
         multiple=True,
         callback=_roles,
         help=f"Overrule a guess: {', '.join(ROLES)}.",
+    ),
+    "group": click.option("--group", metavar="COLUMN", help="The column that tells whose row it is."),
+    "no_group": click.option("--no-group", is_flag=True, help="No subject has several rows; look for none."),
+    "time": click.option("--time", metavar="COLUMN", help="The dates or numbers that put the rows in order."),
+    "no_time": click.option("--no-time", is_flag=True, help="The rows have no order in time; look for none."),
+    "trust": click.option(
+        "--trust", metavar="COLUMN", multiple=True, help="Columns that are no leak; repeat it or use commas."
+    ),
+    "missing": click.option(
+        "--missing", metavar="VALUE", multiple=True, help="Values that mean missing, such as -999."
     ),
     "classes": click.option(
         "--classes", metavar="CLASS", multiple=True, help="Keep only these classes; repeat it or use commas."
@@ -109,8 +119,13 @@ def reading_options(command: Command) -> Command:
 
     @wraps(command)
     def with_choices(*args: Any, **given: Any) -> Any:
-        choices = Choices(**{name: given.pop(name) for name in _CHOICES})
-        return command(*args, choices=choices, **given)
+        chosen = {name: given.pop(name) for name in _CHOICES}
+        for role in SINGLE_ROLES:
+            if chosen.pop(f"no_{role}"):
+                if chosen[role] is not None:
+                    raise click.UsageError(f"--{role} and --no-{role} exclude each other.")
+                chosen[role] = False
+        return command(*args, choices=Choices(**chosen), **given)
 
     return _with_options(limit_options(with_choices), *_CHOICES.values())
 

@@ -17,7 +17,10 @@ def choices_made(choices: Choices) -> dict[str, Any]:
 
 def command_line(file: str, choices: Choices, settings: Settings, extra: list[str]) -> str | None:
     """None where a column was chosen by its position, which the command has no way to say."""
-    if any(isinstance(column, int) for column in (choices.label, *choices.ignore)):
+    if any(
+        type(column) is int
+        for column in (choices.label, choices.group, choices.time, *choices.ignore, *choices.trust)
+    ):
         return None
     measuring = {"scale": settings.scale, "categories": settings.categories, "seed": settings.seed}
     given = _reading(choices) | measuring | ({"max-rows": settings.max_rows} if settings.max_rows else {})
@@ -42,8 +45,8 @@ def _reading(choices: Choices) -> dict[str, Any]:
 
 
 def _flags(name: str, value: Any) -> Iterator[str]:
-    if name == "header":
-        yield "--header" if value else "--no-header"
+    if isinstance(value, bool):
+        yield f"--{name}" if value else f"--no-{name}"
     elif name == "roles":
         for column, role in value.items():
             yield from ("--role", f"{column}={role}")

@@ -12,6 +12,10 @@ from ..server.address import link, manual_link
 # The words of a link to each setting's control on the Data page.
 _CONTROLS = {
     "label": "Choose the label",
+    "group": "Choose the group",
+    "time": "Choose the time",
+    "trust": "Say that it is no leak",
+    "missing": "Count it as missing",
     "classes": "Choose the classes",
     "split": "Split the label",
     "header": "Set the header",

@@ -42,6 +42,8 @@ class Dataset:
     vectors: dict[str, Singles] = field(default_factory=dict)
     trusted: tuple[str, ...] = ()
     label_candidates: tuple[str, ...] = ()
+    # Where a numeric label was split, so that a test set can be split there too.
+    threshold: float | None = None
 
     @classmethod
     def of(cls, X: Any, y: Any = None, groups: Any = None, time: Any = None) -> "Dataset":

@@ -8,7 +8,9 @@ from typing import Any, Literal
 from ..base.errors import InputError
 
 MEGABYTE = 1_000_000
-ROLES = ("number", "category", "id", "ignore")
+ROLES = ("number", "category", "id", "group", "time", "text", "ignore")
+# At most one column has each of these roles, and each is also a choice of its own.
+SINGLE_ROLES = ("group", "time")
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 
@@ -66,6 +68,13 @@ class Choices:
     split: float | Literal["median"] | None = None
     # False keeps every column as a feature, even one that looks like an id, a date or free text.
     guess_roles: bool = True
+    # False says that there is no such column, and None leaves it to the diagnosis to detect one.
+    group: str | int | None = None
+    time: str | int | None = None
+    # Columns that are known to be no leak.
+    trust: tuple[str | int, ...] = ()
+    # Values that count as missing outside the label.
+    missing: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         for name, (accepts, expected) in _RULES.items():
@@ -122,6 +131,10 @@ _RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "sheet": (_optional(lambda v: isinstance(v, str)), "the name of a sheet"),
     "classes": (_each(lambda v: isinstance(v, str)), "a list of class names"),
     "split": (_optional(_is_split), "a number or median"),
+    "group": (_optional(lambda v: v is False or _is_column(v)), "a column's name or position, or false"),
+    "time": (_optional(lambda v: v is False or _is_column(v)), "a column's name or position, or false"),
+    "trust": (_each(_is_column), "a list of columns"),
+    "missing": (_each(lambda v: isinstance(v, str)), "a list of values"),
     "guess_roles": (lambda v: isinstance(v, bool), "true or false"),
 }
 
@@ -133,11 +146,13 @@ LABEL, VERBATIM_LABEL = "label", "verbatim"
 
 def with_choice(choices: Choices, name: str, value: Any, label: str | None) -> Choices:
     """`label` is the column that serves as the label now. `name` and `value` are not trusted."""
-    if name == "label" and isinstance(value, str):
-        return with_role(choices, value, LABEL, label)
+    if name in (LABEL, *SINGLE_ROLES) and isinstance(value, str):
+        return with_role(choices, value, name, label)
     kept = choices.to_dict()
+    if name in SINGLE_ROLES:
+        kept["roles"] = {column: role for column, role in choices.roles.items() if role != name}
     if name in _LAYOUT:
-        kept = {key: kept[key] for key in (*_LAYOUT, "decimal")}
+        kept = {key: kept[key] for key in (*_LAYOUT, "decimal", "missing")}
     elif name in ("classes", "split"):
         kept |= {"label": label, "classes": []}
     return Choices.from_dict(kept | {name: value})
@@ -145,11 +160,18 @@ def with_choice(choices: Choices, name: str, value: Any, label: str | None) -> C
 
 def with_role(choices: Choices, column: str, role: str, label: str | None) -> Choices:
     others = {name: chosen for name, chosen in choices.roles.items() if name != column}
-    changed = replace(choices, ignore=tuple(name for name in choices.ignore if name != column))
+    vacated: dict[str, Any] = {name: None for name in SINGLE_ROLES if getattr(choices, name) == column}
+    changed = replace(choices, ignore=tuple(name for name in choices.ignore if name != column), **vacated)
     if (role in (LABEL, VERBATIM_LABEL)) != (column == label) or role == VERBATIM_LABEL:
         changed = replace(changed, classes=(), split=None)
     if role in (LABEL, VERBATIM_LABEL):
         roles = others if role == LABEL else others | {column: "category"}
         return replace(changed, label=column, roles=roles)
     # Naming the label keeps it from being guessed anew among the changed columns.
-    return replace(changed, label=None if column == label else label, roles=others | {column: role})
+    changed = replace(changed, label=None if column == label else label)
+    if role not in SINGLE_ROLES:
+        return replace(changed, roles=others | {column: role})
+    taken: dict[str, Any] = {role: column}
+    return replace(
+        changed, roles={name: chosen for name, chosen in others.items() if chosen != role}, **taken
+    )

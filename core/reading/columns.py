@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..base.errors import InputError
 from ..base.wording import listed, quoted
@@ -14,7 +15,7 @@ from .choices import DECIMAL_MARKS, Choices
 from .names import ROW_NAMES
 from .numbers import Mark, decimal_marks, parse_numbers
 from .spellings import fold, tidy
-from .table import ParsedColumn, RawColumn, Table
+from .table import ParsedColumn, RawColumn, Table, as_mask
 
 # Short columns are parsed side by side, so that a wide table costs no more than a tall one.
 _BLOCK_CELLS = 200_000
@@ -69,6 +70,27 @@ def _names(columns: list[ParsedColumn], has_header: bool | None) -> list[str]:
     return names
 
 
+def without_values(columns: list[ParsedColumn], missing: tuple[str, ...]) -> list[ParsedColumn]:
+    """With the cells that hold one of the user's values for missing emptied."""
+    if not missing:
+        return columns
+    words = pa.array([tidy(part).lower() for value in missing for part in value.split(",")], pa.string())
+    numbers, _ = parse_numbers(words, ".", strict=True)
+
+    def emptied(column: ParsedColumn) -> ParsedColumn:
+        gaps = np.isin(column.numbers, numbers)
+        if column.number_count < len(gaps):
+            gaps |= as_mask(pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(column.text)), words))
+        if not gaps.any():
+            return column
+        raw = replace(column.raw, cells=pc.if_else(gaps, None, column.raw.cells))
+        return replace(
+            column, raw=raw, numbers=np.where(gaps, np.nan, column.numbers), is_word=column.is_word & ~gaps
+        )
+
+    return [emptied(column) for column in columns]
+
+
 class Finder:
     """Finds columns by name in any letter case, as first or last, or by position."""
 
@@ -79,7 +101,7 @@ class Finder:
         self._exact = set(self._names)
 
     def one(self, wanted: str | int) -> str:
-        found = self._match(wanted)
+        found = self.match(wanted)
         if found is None:
             close = difflib.get_close_matches(str(wanted)[:100], self._names[:5000], n=1)
             hint = f"the columns are {listed(map(quoted, self._names), most=6)}."
@@ -91,14 +113,14 @@ class Finder:
 
     def many(self, wanted: Iterable[str | int]) -> list[str]:
         """An item that names no column may list several, separated by commas."""
-        parts = ([item] if isinstance(item, int) or self._match(item) else item.split(",") for item in wanted)
+        parts = ([item] if isinstance(item, int) or self.match(item) else item.split(",") for item in wanted)
         return [self.one(part) for group in parts for part in group if part != ""]
 
-    def _match(self, wanted: str | int) -> str | None:
+    def match(self, wanted: str | int) -> str | None:
         if isinstance(wanted, int):
             return self._names[wanted] if -len(self._names) <= wanted < len(self._names) else None
         if wanted in self._exact:
             return wanted
         if fold(wanted) not in self._loose and re.fullmatch(r"-?[1-9]\d{0,8}", wanted):
-            return self._match(int(wanted) - (int(wanted) > 0))
+            return self.match(int(wanted) - (int(wanted) > 0))
         return self._loose.get(fold(wanted))

@@ -1,54 +1,84 @@
-"""The feature columns become a DataFrame of floats and categoricals."""
+"""The columns become a DataFrame of float and categorical features, and one of what stands beside them."""
 
+import re
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from ..base.errors import InputError
 from ..base.notices import Notice
-from ..base.wording import counted, listed, quoted
-from .plan import ReadingPlan
-from .roles import FEATURES
+from ..base.wording import counted, listed, quoted, rows_named
+from .dates import Moments, numbering, parse_dates
+from .plan import ColumnRoles
+from .roles import BESIDE, FEATURES
 from .spellings import MAYBE_MISSING, MISSING_CATEGORY, Levels, Spellings, as_written, fold, tidy
 from .table import Floats, Integers, ParsedColumn
 
 # Below this share of a column, a spelling is a slip or a gap and not a category of its own.
 _RARE = 0.1
 _SEARCHED_COLUMNS = 50
+_NINES = [
+    float(f"{sign}{'9' * digits}{tail}")
+    for sign in "-+"
+    for digits in range(2, 10)
+    for tail in ("", ".9", ".99")
+]
+# A run of nines is a code if it lies this many times the other values' range away from them.
+_SENTINEL_GAP = 3
 
 
 class FeatureBuilder:
-    """Builds the frame of the rows in `kept`, and gathers what is worth saying about it."""
+    """Builds the frames of the rows in `kept`, and gathers what is worth saying about them.
 
-    def __init__(self, plan: ReadingPlan, kept: Integers) -> None:
-        self._plan, self._kept = plan, kept
+    `known` has the categories that a training set fixes for its test set.
+    """
+
+    def __init__(
+        self, plan: ColumnRoles, kept: Integers, known: Mapping[str, pd.CategoricalDtype] | None = None
+    ) -> None:
+        self._plan, self._kept, self._known = plan, kept, known or {}
         self._row_numbers = plan.table.row_numbers[kept]
         self._findings: dict[str, dict[str, str]] = {code: {} for code in _SENTENCES}
+        # By column: a value that looks like a code for missing.
+        self.sentinels: dict[str, str] = {}
 
     def frame(self) -> pd.DataFrame:
         numeric, categorical = (self._plan.with_role(role) for role in FEATURES)
-        if not numeric and not categorical:
+        if not self._plan.with_role(*FEATURES, "text", "vector"):
             raise InputError(self._why_none(), "roles")
         matrix = np.empty((len(numeric), len(self._kept)))
         for values, column in zip(matrix, numeric, strict=True):
             values[:] = self._numbers(column)
-        if np.isinf(matrix).any():
-            at, row = np.argwhere(np.isinf(matrix))[0]
-            raise InputError(
-                f"The column {quoted(numeric[at].name)} has an infinite value in row "
-                f"{self._row_numbers[row]}; empty that cell or ignore the column.",
-                "ignore",
-            )
+        self._check_extremes(matrix, numeric)
         frame = pd.DataFrame(matrix.T, columns=[column.name for column in numeric], copy=False)
         if not categorical:
             return frame
         categories = pd.DataFrame({column.name: self._categories(column) for column in categorical})
-        return pd.concat([frame, categories], axis=1)[[c.name for c in self._plan.with_role(*FEATURES)]]
+        return pd.concat([frame, categories], axis=1)[self._plan.names(*FEATURES)]
+
+    def beside(self) -> pd.DataFrame:
+        columns = {column.name: self._beside(column) for column in self._plan.with_role(*BESIDE)}
+        return pd.DataFrame(columns, index=pd.RangeIndex(len(self._kept)))
+
+    def ids(self) -> "pd.Series[str] | None":
+        columns = sorted(self._plan.with_role("id"), key=lambda column: column.name not in self._plan.chosen)
+        if not columns:
+            return None
+        return text_series(
+            pc.utf8_trim_whitespace(columns[0].text.take(self._kept).fill_null("")), columns[0].name
+        )
+
+    def vectors(self) -> dict[str, NDArray[np.float32]]:
+        found = {column.name: column.raw.vectors for column in self._plan.with_role("vector")}
+        return {name: matrix[self._kept] for name, matrix in found.items() if matrix is not None}
 
     def notices(self) -> list[Notice]:
         return [
@@ -65,7 +95,7 @@ class FeatureBuilder:
         if column.doubtful_cell:
             self._settle_decimal_mark(column, column.doubtful_cell)
         if column.word_count and not column.number_count:
-            return _days(column)[self._kept]
+            return np.asarray((self._moments(column) - np.datetime64(0, "us")) / np.timedelta64(1, "D"))
         if column.word_count and len(strays := np.flatnonzero(column.is_word[self._kept])):
             example = quoted(column.text[self._kept[strays[0]]].as_py())
             self._findings["stray-words"][column.name] = (
@@ -73,6 +103,56 @@ class FeatureBuilder:
                 f"({example} in row {self._row_numbers[strays[0]]})"
             )
         return column.numbers[self._kept]
+
+    def _check_extremes(self, matrix: Floats, columns: list[ParsedColumn]) -> None:
+        """Infinite cells become missing; codes such as -999 stay, since only the user can know."""
+        for at in np.flatnonzero(np.isinf(matrix).any(axis=1)):
+            rows, name = np.flatnonzero(np.isinf(matrix[at])), columns[at].name
+            matrix[at, rows] = np.nan
+            self._findings["infinite-cells"][name] = f"{quoted(name)} ({rows_named(self._row_numbers[rows])})"
+        for ends in (np.fmin.reduce(matrix, axis=1), np.fmax.reduce(matrix, axis=1)):
+            for at in np.flatnonzero(np.isin(ends, _NINES)):
+                values, end, name = matrix[at], ends[at], columns[at].name
+                others = values[~np.isin(values, _NINES) & ~np.isnan(values)]
+                if not len(others) or not np.ptp(others):
+                    continue
+                gap = max(others.min() - end, end - others.max()) / np.ptp(others)
+                if gap > _SENTINEL_GAP or (end < 0 <= others.min() and (gap > 1 or end <= -999)):
+                    self.sentinels[name] = f"{end:.12g}"
+                    cells = counted(int(np.count_nonzero(values == end)), "cell")
+                    self._findings["sentinel"][name] = f"{end:.12g} in {cells} of {quoted(name)}"
+
+    def _beside(self, column: ParsedColumn) -> Any:
+        role = self._plan.guesses[column.name].role
+        if role == "time" and column.number_count > column.word_count and not numbering(column):
+            numbers = self._numbers(column)
+            return np.where(np.isinf(numbers), np.nan, numbers)
+        if role in ("time", "date"):
+            return self._moments(column)
+        cells = pc.utf8_trim_whitespace(column.text)
+        # In a sentence, "none" or "unknown" is an answer and not a gap.
+        is_filled = pc.not_equal(cells, "") if role == "text" else column.is_word | ~np.isnan(column.numbers)
+        return text_series(pc.if_else(is_filled, cells, None).take(self._kept), column.name)
+
+    def _moments(self, column: ParsedColumn) -> Moments:
+        dates, name = parse_dates(column), quoted(column.name)
+        unread = np.isnat(dates.moments) & (column.is_word | ~np.isnan(column.numbers))
+        if self._plan.guesses[column.name].role != "date" and 2 * unread.sum() > column.filled_count:
+            raise InputError(
+                f"The column {name} holds neither numbers nor dates like 2024-01-31; give it another role.",
+                "roles",
+            )
+        if len(rows := self._kept[unread[self._kept]]):
+            example = f"{quoted(column.text[rows[0]].as_py())} in row {self._plan.table.row_numbers[rows[0]]}"
+            self._findings["unread-dates"][column.name] = (
+                f"{counted(len(rows), 'cell')} of {name} ({example})"
+            )
+        if dates.doubtful_cell:
+            order = f"the {'day' if dates.day_first else 'month'} first"
+            self._findings["date-order-assumed"][column.name] = (
+                f"{quoted(dates.doubtful_cell)} in {name} was read with {order}"
+            )
+        return dates.moments[self._kept]
 
     def _settle_decimal_mark(self, column: ParsedColumn, cell: str) -> None:
         """With no other sign of the decimal mark, the separator is the last hint."""
@@ -85,6 +165,8 @@ class FeatureBuilder:
             self._findings["decimal-assumed"][column.name] = where
 
     def _categories(self, column: ParsedColumn) -> "pd.Categorical[Any]":
+        if column.name in self._known:
+            return self._known_categories(column, self._known[column.name])
         if not column.word_count and not column.raw.categories:
             return pd.Categorical(column.numbers[self._kept])
         levels = self._levels(column)
@@ -103,6 +185,20 @@ class FeatureBuilder:
                 f"{name} ({quoted(column.distinct_words[0].as_py())})"
             )
         return pd.Categorical.from_codes(levels.codes[self._kept], dtype=_dtype(tuple(levels.names)))
+
+    def _known_categories(self, column: ParsedColumn, dtype: pd.CategoricalDtype) -> "pd.Categorical[Any]":
+        if dtype.categories.dtype == float:
+            cells = pd.Series(column.numbers, dtype=object).mask(column.is_word, column.text.to_pandas())
+        else:
+            cells = matched(column, list(dtype.categories), MISSING_CATEGORY | MAYBE_MISSING)
+        cells = cells.iloc[self._kept]
+        codes = dtype.categories.get_indexer(pd.Index(cells))
+        if len(new := cells[(codes < 0) & cells.notna()]):
+            shown = listed((quoted(str(value).removesuffix(".0")) for value in new.unique()), most=2)
+            self._findings["new-categories"][column.name] = (
+                f"{quoted(column.name)} has {shown} in {counted(len(new), 'row')}"
+            )
+        return pd.Categorical.from_codes(codes, dtype=dtype)
 
     def _levels(self, column: ParsedColumn) -> Levels:
         spellings = Spellings(column.text)
@@ -144,21 +240,62 @@ def _dtype(names: tuple[str, ...]) -> pd.CategoricalDtype:
     return pd.CategoricalDtype(list(names))
 
 
-def _days(column: ParsedColumn) -> Floats:
-    """Dates that the user wants as numbers: days since 1970."""
-    dates = pd.to_datetime(column.text.to_pandas(), format="ISO8601", errors="coerce", utc=True)
-    if dates.count() < column.word_count / 2:
-        raise InputError(
-            f"The column {quoted(column.name)} holds neither numbers nor dates like 2024-01-31; "
-            "give it another role.",
-            "roles",
-        )
-    return np.asarray((dates - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1), float)
+def text_series(cells: pa.Array, name: str) -> "pd.Series[str]":
+    return pd.Series(pd.array(cells, dtype="str"), name=name)
+
+
+def matched(column: ParsedColumn, known: list[str], missing: frozenset[str]) -> "pd.Series[str]":
+    """Each cell as the known name that it spells, however loosely; the others stay as they are."""
+
+    def loosely(cell: str) -> str | float:
+        return float(cell) if re.fullmatch(r"\s*[-+]?\d{1,15}(\.\d*)?\s*", cell) else fold(cell)
+
+    exact, loose = {tidy(name): name for name in known}, {loosely(name): name for name in known}
+
+    def name_of(cell: str) -> str | None:
+        name = exact.get(tidy(cell), loose.get(loosely(cell)))
+        return tidy(cell) if name is None and tidy(cell).lower() not in missing else name
+
+    cells = column.text.dictionary_encode()
+    return text_series(
+        pa.array(map(name_of, cells.dictionary.to_pylist()), pa.string()).take(cells.indices), column.name
+    )
 
 
 _SENTENCES = {
     notice.code: notice
     for notice in (
+        Notice(
+            "sentinel",
+            "warning",
+            "A value far from all others looks like a code for missing, yet was read as a number: {}.",
+            "If it means missing, say so.",
+            settings=("missing",),
+        ),
+        Notice(
+            "infinite-cells",
+            "warning",
+            "Infinite values count as missing: {}.",
+            "Replace them if they mean more than that.",
+        ),
+        Notice(
+            "date-order-assumed",
+            "warning",
+            "Nothing shows whether the day or the month comes first, so {}.",
+            "If that is wrong, write the dates like 2024-01-31.",
+        ),
+        Notice(
+            "unread-dates",
+            "warning",
+            "What is no date among dates counts as missing: {}.",
+            "Write those dates like 2024-01-31.",
+        ),
+        Notice(
+            "new-categories",
+            "warning",
+            "Categories that the training set lacks count as missing in the test set: {}.",
+            "Check their spelling, since no model has learnt anything about them.",
+        ),
         Notice(
             "stray-words",
             "warning",

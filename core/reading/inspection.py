@@ -14,7 +14,7 @@ from .choices import Choices, Limits
 from .formats import decoded, load, read_table
 from .labels import is_numeric
 from .plan import ReadingPlan, make_plan
-from .reader import assemble, class_levels
+from .reader import assemble
 from .table import ParsedColumn
 
 PREVIEW_ROWS = 12
@@ -50,6 +50,8 @@ class Inspection:
     label_range: tuple[float, float, float] | None = None
     classes: dict[str, int] = field(default_factory=dict)
     notices: list[Notice] = field(default_factory=list)
+    # Values that look like codes for missing.
+    sentinels: list[str] = field(default_factory=list)
 
 
 def inspect(source: Path | bytes, choices: Choices, limits: Limits) -> Inspection:
@@ -58,7 +60,8 @@ def inspect(source: Path | bytes, choices: Choices, limits: Limits) -> Inspectio
         plan = _plan(found, load(source, choices, limits), choices, limits)
         _describe_columns(found, plan)
         _describe_label(found, plan, choices, limits)
-        found.notices = assemble(plan, choices, limits).notices
+        data, features = assemble(plan, choices, limits)
+        found.notices, found.sentinels = data.notices, sorted(set(features.sentinels.values()))
     except InputError as error:
         found.error = error
     return found
@@ -73,7 +76,7 @@ def _plan(found: Inspection, content: bytes, choices: Choices, limits: Limits) -
     found.format, found.sheet = table.format, table.sheet
     found.header, found.separator = table.header, table.separator
     found.rows, found.row_numbers = len(table.row_numbers), table.row_numbers[:PREVIEW_ROWS].tolist()
-    return make_plan(table, choices)
+    return make_plan(table, choices, limits)
 
 
 def _first_lines(content: bytes, choices: Choices) -> list[str]:
@@ -102,7 +105,7 @@ def _describe_label(found: Inspection, plan: ReadingPlan, choices: Choices, limi
     if is_numeric(label) and len(values) > 2 and np.isfinite(values).all():
         found.label_range = float(values[0]), float(np.nanmedian(label.numbers)), float(values[-1])
     with suppress(InputError):
-        levels = class_levels(plan, replace(choices, classes=()), limits)
+        levels = plan.class_levels(replace(choices, classes=()), limits)
         counts = np.bincount(levels.codes[levels.codes >= 0], minlength=len(levels.names))
         largest = np.sort(np.argsort(-counts, kind="stable")[:_MOST_CLASSES])
         found.classes = {levels.names[at]: int(counts[at]) for at in largest if counts[at]}

@@ -1,6 +1,7 @@
 """Guess which column holds the classes, from its name, its place and its values."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from math import isnan
 
 import pyarrow.compute as pc
@@ -10,6 +11,7 @@ from .roles import FEATURES, Guess
 from .spellings import BLANK
 from .table import ParsedColumn
 
+MOST_CANDIDATES = 8
 _MOST_CODES = 30
 _CLEAR_LEAD = 1.0
 _BY_NAME = "its name suggests a label"
@@ -21,33 +23,45 @@ Evidence = list[tuple[float, str]]
 class LabelGuess:
     name: str
     reason: str
+    # The plausible columns, best first, where neither a name nor the format marks the label.
+    candidates: tuple[str, ...] = ()
     # Columns that are nearly as likely.
     rivals: tuple[str, ...] = ()
-    is_named: bool = True
+    by_convention: bool = False
 
 
-def guess_label(columns: list[ParsedColumn], guesses: dict[str, Guess], *, is_arff: bool) -> LabelGuess:
+def guess_label(
+    columns: list[ParsedColumn],
+    guesses: dict[str, Guess],
+    is_refused: Callable[[ParsedColumn], bool],
+    *,
+    is_arff: bool,
+) -> LabelGuess:
     """`columns` are those that the user has not set aside."""
     if declared := [column.name for column in columns if column.raw.declared == "label"]:
-        return LabelGuess(declared[-1], "the file declares it the output", tuple(declared[:-1]))
+        return _among(declared[-1], "the file declares it the output", declared[:-1])
     if is_arff and _follows_weka(columns, guesses):
         last = columns[-1]
         is_named = not names.LABEL.isdisjoint(names.words(last.name))
         # In a file of many labels, the ones before the last look just like it.
-        twins = (
-            [] if is_named else [c.name for c in columns[-4:-1] if c.raw.categories == last.raw.categories]
-        )
-        return LabelGuess(last.name, "ARFF puts the class last", tuple(twins), is_named)
-    evidence, named = _evidence(columns, guesses)
+        twins = [c.name for c in columns[-4:-1] if not is_named and c.raw.categories == last.raw.categories]
+        return replace(_among(last.name, "ARFF puts the class last", twins), by_convention=not is_named)
+    likely = [c for c in columns if guesses[c.name].role in FEATURES and _is_class_like(c, guesses[c.name])]
+    evidence, named = _evidence(columns, guesses, likely)
     scores = {name: sum(points for points, _ in found) for name, found in evidence.items() if found}
-    if not scores:
-        return LabelGuess(columns[-1].name, "it comes last", is_named=False)
-    best = max(reversed(scores), key=scores.__getitem__)
-    rivals = [name for name in scores if name != best and scores[name] > scores[best] - _CLEAR_LEAD]
-    if best in named:
-        return LabelGuess(best, _BY_NAME, tuple(rivals))
-    reasons = [reason for points, reason in evidence[best] if points > 0]
-    return LabelGuess(best, " and ".join(reasons) or "it has few values", tuple(rivals), is_named=False)
+    best = max(reversed(scores), key=scores.__getitem__, default=columns[-1].name)
+    rivals = tuple(name for name in scores if name != best and scores[name] > scores[best] - _CLEAR_LEAD)
+    if best in named and names.marks_label(best) and not rivals:
+        return LabelGuess(best, _BY_NAME)
+    ranked, passed_over = _by_plausibility(likely, scores), []
+    column = next(column for column in columns if column.name == best)
+    if ranked and best not in named and column not in likely and is_refused(column):
+        # A last column of measurements may still be the label, once it is split.
+        best, rivals, passed_over = ranked[0], (), [best] * (guesses[best].role == "number")
+    reasons = [_BY_NAME] if best in named else [reason for points, reason in evidence[best] if points > 0]
+    candidates = (*list(dict.fromkeys([best, *ranked]))[: MOST_CANDIDATES - len(passed_over)], *passed_over)
+    unexplained = "it has few values" if best in ranked else "it comes last"
+    return LabelGuess(best, " and ".join(reasons) or unexplained, candidates, rivals)
 
 
 def guess_quantity(columns: list[ParsedColumn], guesses: dict[str, Guess]) -> LabelGuess:
@@ -56,7 +70,27 @@ def guess_quantity(columns: list[ParsedColumn], guesses: dict[str, Guess]) -> La
     named = [c for c in numeric if c.raw.declared == "label" or c.name.lower() in names.LABEL | names.OUTCOME]
     if named:
         return LabelGuess(named[-1].name, _BY_NAME)
-    return LabelGuess(numeric[-1].name, "it is the last column of numbers", is_named=False)
+    candidates = tuple(column.name for column in numeric[::-1][:MOST_CANDIDATES])
+    return LabelGuess(candidates[0], "it is the last column of numbers", candidates)
+
+
+def _among(name: str, reason: str, rivals: list[str]) -> LabelGuess:
+    return LabelGuess(name, reason, (name, *rivals)[:MOST_CANDIDATES] if rivals else (), tuple(rivals))
+
+
+def _by_plausibility(likely: list[ParsedColumn], scores: dict[str, float]) -> list[str]:
+    """Two values or a few words are likelier classes than counts are, above all in the first such column."""
+
+    def is_typical(column: ParsedColumn) -> bool:
+        is_worded = bool(column.word_count or column.raw.categories)
+        return column.distinct_count <= (10 if is_worded else 2)
+
+    first = next(filter(is_typical, likely), None)
+
+    def plausibility(column: ParsedColumn) -> float:
+        return scores[column.name] + 2 * is_typical(column) + (column is first) + (column.distinct_count == 2)
+
+    return [column.name for column in sorted(likely, key=plausibility, reverse=True)]
 
 
 def _follows_weka(columns: list[ParsedColumn], guesses: dict[str, Guess]) -> bool:
@@ -64,10 +98,11 @@ def _follows_weka(columns: list[ParsedColumn], guesses: dict[str, Guess]) -> boo
     return guesses[columns[-1].name].role == "category" and not is_elsewhere
 
 
-def _evidence(columns: list[ParsedColumn], guesses: dict[str, Guess]) -> tuple[dict[str, Evidence], set[str]]:
+def _evidence(
+    columns: list[ParsedColumn], guesses: dict[str, Guess], class_like: list[ParsedColumn]
+) -> tuple[dict[str, Evidence], set[str]]:
     """What speaks for each column, and the columns whose name does."""
     usable = [column for column in columns if guesses[column.name].role in FEATURES]
-    class_like = [column for column in usable if _is_class_like(column, guesses[column.name])]
     likely = set(class_like)
     found = {column.name: _by_name(column, guesses[column.name], column in likely) for column in columns}
     named = {name for name, clues in found.items() if clues and clues[0][0] > 0}
@@ -83,7 +118,7 @@ def _evidence(columns: list[ParsedColumn], guesses: dict[str, Guess]) -> tuple[d
     if usable:
         found[usable[-1].name].append((_for_coming_last(usable[-1], likely), "it comes last"))
     # These are chosen only so that the error can say what is wrong with them.
-    if guesses[columns[-1].name].role in ("constant", "text", "id"):
+    if guesses[columns[-1].name].role in ("constant", "text", "names", "id"):
         found[columns[-1].name].append((0.45, "it comes last"))
     return found, named
 

@@ -42,7 +42,7 @@ def label_levels(label: ParsedColumn, choices: Choices, limits: Limits, *, verba
     """Every class in the column. `verbatim` takes each spelling as a class of its own."""
     name = quoted(label.name)
     if choices.split is not None:
-        return _split(label, choices.split)
+        return split_levels(label, threshold_of(label, choices.split))
     if is_continuous(label) and not verbatim and not choices.classes:
         distinct = len(label.distinct_numbers)
         raise InputError(
@@ -77,7 +77,7 @@ def _number(value: float) -> str:
     return repr(float(value) + 0.0).removesuffix(".0")
 
 
-def _split(label: ParsedColumn, split: float | str) -> Levels:
+def threshold_of(label: ParsedColumn, split: float | str) -> float:
     if not label.number_count or label.word_count > label.number_count:
         raise InputError(f"The label {quoted(label.name)} is not numeric, so it cannot be split.")
     values = label.distinct_numbers
@@ -89,6 +89,10 @@ def _split(label: ParsedColumn, split: float | str) -> Levels:
             f"Splitting {quoted(label.name)} at {threshold:g} leaves one class, "
             f"since it runs from {values[0]:g} to {values[-1]:g}."
         )
+    return float(threshold)
+
+
+def split_levels(label: ParsedColumn, threshold: float) -> Levels:
     codes = np.where(np.isnan(label.numbers), -1, label.numbers > threshold)
     return Levels(codes, [f"<= {threshold:.10g}", f"> {threshold:.10g}"], [], [])
 
@@ -99,7 +103,7 @@ def choose_classes(
     codes, notices = levels.codes, _about_spellings(levels) + _unlabelled(levels, rows)
     if choices.classes:
         codes = np.where(np.isin(codes, _wanted(levels.names, choices.classes)), codes, -1)
-        notices += _excluded(int(np.count_nonzero(codes != levels.codes)))
+        notices += excluded(int(np.count_nonzero(codes != levels.codes)))
     present = [levels.names[code] for code in np.unique(codes) if code >= 0]
     if len(present) > limits.max_classes:
         raise _too_many(label, len(present), limits)
@@ -162,7 +166,7 @@ def _unlabelled(levels: Levels, rows: Integers) -> list[Notice]:
     ]
 
 
-def _excluded(count: int) -> list[Notice]:
+def excluded(count: int) -> list[Notice]:
     message = f"The classes that you did not choose leave out {counted(count, 'row')}."
     advice = "Choose no classes to measure them all."
     return [Notice("classes-excluded", "info", message, advice, settings=("classes",))] if count else []

@@ -23,6 +23,12 @@ TRAIT = _set("sex gender year month day weekday age fold split set batch")
 _ID = _set("id ids uuid guid identifier pk")
 _ROW_NAMES = re.compile(r"unnamed 0( \d)?|rownames?|row (names?|number|num|no)|index|idx")
 _COUNTER = _set("no nr num number code key index row serial sno record case obs x name")
+_TEXT = _set(
+    "text texts comment comments review reviews description message title headline sentence question query "
+    "body content summary abstract note notes remark remarks tweet feedback utterance"
+)
+_NAME = _set("name names surname author address street email url path file filename code")
+_FILLERS = _set("is has was true flag name")
 _DATE = _set("date datetime timestamp datum fecha dob birthday when day created updated")
 
 
@@ -55,6 +61,23 @@ def says_feature(name: str) -> bool:
 
 def says_date(name: str) -> bool:
     return not _DATE.isdisjoint(words(name))
+
+
+def says_text(name: str) -> bool:
+    return not _TEXT.isdisjoint(words(name)[-1:])
+
+
+def says_name(name: str) -> bool:
+    return not _NAME.isdisjoint(words(name))
+
+
+def marks_label(name: str) -> bool:
+    """Whether the name leaves no doubt.
+
+    >>> marks_label("is_fraud"), marks_label("Class label"), marks_label("social_class")
+    (True, True, False)
+    """
+    return "".join(word for word in words(name) if word not in _FILLERS) in LABEL | OUTCOME
 
 
 def names_a_role(cell: str) -> bool:

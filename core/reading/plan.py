@@ -1,65 +1,122 @@
 """Settle each column's role from the user's choices and the guesses."""
 
 from dataclasses import dataclass
-from typing import cast
+from typing import Literal, cast
 
 from ..base.errors import InputError
 from ..base.notices import Notice
 from ..base.wording import counted, listed, quoted, short
-from .choices import Choices
-from .columns import Finder, parsed_columns
+from .choices import SINGLE_ROLES, Choices, Limits
+from .columns import Finder, parsed_columns, without_values
 from .label_guess import LabelGuess, guess_label, guess_quantity
+from .labels import choose_classes, label_levels
 from .roles import FEATURES, Guess, Role, guess_role, plain_role
+from .spellings import Levels
 from .table import ParsedColumn, Table
 
-_LEFT_OUT_AS = {"id": "an id", "text": "free text", "date": "dates", "ignore": "nested"}
+# The roles of the columns that nothing uses unless the user or the diagnosis gives them another.
+LEFT_OUT_AS = {
+    "id": "an id",
+    "names": "names or codes",
+    "date": "dates",
+    "ignore": "nested",
+    "empty": "empty",
+    "constant": "constant",
+}
 
 
 @dataclass(frozen=True, eq=False)
-class ReadingPlan:
+class ColumnRoles:
     table: Table
     columns: list[ParsedColumn]
-    label: ParsedColumn
     guesses: dict[str, Guess]
     # The roles that the user gave, by the columns' exact names.
     chosen: dict[str, str]
-    notices: list[Notice]
 
     def with_role(self, *roles: str) -> list[ParsedColumn]:
         return [column for column in self.columns if self.guesses[column.name].role in roles]
 
+    def names(self, *roles: str) -> list[str]:
+        return [column.name for column in self.with_role(*roles)]
 
-def make_plan(table: Table, choices: Choices) -> ReadingPlan:
-    columns = parsed_columns(table, choices)
+
+@dataclass(frozen=True, eq=False)
+class ReadingPlan(ColumnRoles):
+    label: ParsedColumn
+    label_candidates: tuple[str, ...]
+    notices: list[Notice]
+
+    def class_levels(self, choices: Choices, limits: Limits) -> Levels:
+        return label_levels(
+            self.label, choices, limits, verbatim=self.chosen.get(self.label.name) == "category"
+        )
+
+    def single(self, role: str, choices: Choices) -> str | Literal[False] | None:
+        """The column that is the group or the time."""
+        return next(iter(self.names(role)), False if getattr(choices, role) is False else None)
+
+
+def make_plan(table: Table, choices: Choices, limits: Limits) -> ReadingPlan:
+    as_given = parsed_columns(table, choices)
+    columns = without_values(as_given, choices.missing)
     chosen, label_name = _chosen(columns, choices)
     guesses = _guesses(columns, table, choices)
+    texts = [name for name, guess in guesses.items() if guess.role == "text"]
     guesses |= {name: Guess(cast(Role, role), "you chose this") for name, role in chosen.items()}
-    if label_name is None:
-        candidates = [column for column in columns if chosen.get(column.name, "category") == "category"]
-        if choices.split is None:
-            label = guess_label(candidates or columns, guesses, is_arff=table.format == "ARFF")
-        else:
-            label = guess_quantity(candidates or columns, guesses)
-    else:
+
+    def is_refused(column: ParsedColumn) -> bool:
+        try:
+            levels = label_levels(column, choices, limits, verbatim=column.name in chosen)
+            choose_classes(column, levels, table.row_numbers, choices, limits)
+        except InputError:
+            return True
+        return False
+
+    candidates = [
+        column for column in as_given if chosen.get(column.name, "category") == "category"
+    ] or as_given
+    if label_name is not None:
         label = LabelGuess(label_name, "you chose this")
+    elif choices.split is None:
+        label = guess_label(candidates, guesses, is_refused, is_arff=table.format == "ARFF")
+    else:
+        label = guess_quantity(candidates, guesses)
     guesses[label.name] = Guess("label", label.reason)
     _keep_a_lone_feature(columns, guesses)
-    notices = _about_label(label) + _left_out(guesses, chosen)
-    return ReadingPlan(
-        table, columns, next(c for c in columns if c.name == label.name), guesses, chosen, notices
-    )
+    notices = _about_label(label) + _left_out(guesses, chosen) + _about_text(guesses, texts)
+    label_column = next(column for column in as_given if column.name == label.name)
+    return ReadingPlan(table, columns, guesses, chosen, label_column, label.candidates, notices)
 
 
 def _chosen(columns: list[ParsedColumn], choices: Choices) -> tuple[dict[str, str], str | None]:
-    if choices.label is None and not choices.ignore and not choices.roles:
-        return {}, None
     finder = Finder(columns)
     chosen = {finder.one(name): role for name, role in choices.roles.items()}
     chosen |= dict.fromkeys(finder.many(choices.ignore), "ignore")
     label = None if choices.label is None else finder.one(choices.label)
-    if label is not None and chosen.get(label) == "ignore":
-        raise InputError(f"The column {quoted(label)} cannot be both the label and ignored.")
+    for role in SINGLE_ROLES:
+        wanted = getattr(choices, role)
+        if wanted is not None and wanted is not False:
+            name = finder.one(wanted)
+            if chosen.get(name) in ("ignore", *SINGLE_ROLES) and chosen[name] != role:
+                raise _clash(name, role, chosen[name])
+            chosen[name] = role
+        holders = [quoted(name) for name in chosen if chosen[name] == role]
+        if len(holders) > 1:
+            raise InputError(f"Only one column can be the {role}, not {listed(holders)}.", role, "roles")
+        if any(chosen.get(column.name) == role and not column.filled_count for column in columns):
+            raise InputError(f"The column {holders[0]} is empty, so it cannot be the {role}.", role)
+        if holders and wanted is False:
+            raise InputError(
+                f"The column {holders[0]} cannot be the {role} if there is to be none.", role, "roles"
+            )
+    if label is not None and chosen.get(label) in ("ignore", *SINGLE_ROLES):
+        raise _clash(label, "label", chosen[label])
     return chosen, label
+
+
+def _clash(name: str, role: str, other: str) -> InputError:
+    second = "ignored" if other == "ignore" else f"the {other}"
+    return InputError(f"The column {quoted(name)} cannot be both the {role} and {second}.", role, other)
 
 
 def _guesses(columns: list[ParsedColumn], table: Table, choices: Choices) -> dict[str, Guess]:
@@ -77,26 +134,72 @@ def _keep_a_lone_feature(columns: list[ParsedColumn], guesses: dict[str, Guess])
 
 
 def _about_label(label: LabelGuess) -> list[Notice]:
-    advice = "Choose the label if this is not the one."
-    guessed = f"The label was guessed to be {quoted(label.name)}"
-    if label.rivals:
-        message = f"{guessed}, but it could as well be {listed(map(quoted, label.rivals))}."
-        return [Notice("label-guessed", "warning", message, advice, settings=("label",))]
-    if label.is_named:
+    if not label.candidates and not label.by_convention:
         return []
+    message = f"The label was guessed to be {quoted(label.name)}, because {label.reason}"
+    if others := label.rivals or label.candidates[1:]:
+        message += (
+            f", but it could {'as well' if label.rivals else 'also'} be "
+            f"{listed(map(quoted, others), joint='or')}"
+        )
     return [
-        Notice("label-guessed", "info", f"{guessed}, because {label.reason}.", advice, settings=("label",))
+        Notice(
+            "label-guessed",
+            "warning" if label.candidates else "info",
+            f"{message}.",
+            "Choose the label if this is not the one.",
+            settings=("label",),
+            columns=list(label.candidates) or [label.name],
+        )
     ]
 
 
 def _left_out(guesses: dict[str, Guess], chosen: dict[str, str]) -> list[Notice]:
     dropped = {
-        name: f"{short(name)} ({_LEFT_OUT_AS.get(guess.role, guess.role)})"
+        name: f"{short(name)} ({LEFT_OUT_AS[guess.role]})"
         for name, guess in guesses.items()
-        if guess.role not in (*FEATURES, "label") and name not in chosen
+        if guess.role in LEFT_OUT_AS and name not in chosen
     }
     if not dropped:
         return []
     message = f"The features leave out {counted(len(dropped), 'column')}: {listed(dropped.values(), most=8)}."
     advice = "To measure one, give it another role."
     return [Notice("columns-ignored", "info", message, advice, settings=("roles",), columns=list(dropped))]
+
+
+def _about_text(guesses: dict[str, Guess], guessed_texts: list[str]) -> list[Notice]:
+    found = {
+        "text-beside": [name for name, guess in guesses.items() if guess.role == "text"],
+        "vectors-beside": [name for name, guess in guesses.items() if guess.role == "vector"],
+        "text-left-out": [name for name in guessed_texts if guesses[name].role in ("ignore", "id")],
+    }
+    return [
+        Notice(
+            code,
+            "info",
+            message.format(listed(map(quoted, names))),
+            advice,
+            settings=("roles",),
+            columns=names,
+        )
+        for code, (message, advice) in _ABOUT_TEXT.items()
+        if (names := found[code])
+    ]
+
+
+_ABOUT_TEXT = {
+    "text-beside": (
+        "The text in {} is kept beside the features: a diagnosis uses it, and measuring the features "
+        "alone does not.",
+        "To leave it out everywhere, give it the role ignore.",
+    ),
+    "vectors-beside": (
+        "The vectors in {} are kept beside the features: a diagnosis uses them, and measuring the "
+        "features alone does not.",
+        "To leave them out everywhere, give them the role ignore.",
+    ),
+    "text-left-out": (
+        "The text in {} is left out, so no result rests on it.",
+        "To use it, give it the role text.",
+    ),
+}

@@ -4,12 +4,11 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import IO, Literal
+from typing import IO, Any, Literal
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from ..base.errors import InputError
 from ..base.notices import merged
@@ -17,13 +16,12 @@ from ..base.wording import counted, listed, short
 from ..data.checks import check
 from ..data.dataset import Dataset
 from .choices import MEGABYTE, Choices, Limits
-from .features import FeatureBuilder
+from .columns import Finder
+from .features import FeatureBuilder, text_series
 from .formats import load, read_table
-from .labels import choose_classes, label_levels
-from .plan import ReadingPlan, make_plan
-from .roles import FEATURES
-from .spellings import Levels
-from .table import Integers
+from .labels import choose_classes, threshold_of
+from .plan import LEFT_OUT_AS, ReadingPlan, make_plan
+from .table import Table
 from .typed import read_frame
 from .unpacking import read_stream
 
@@ -34,6 +32,10 @@ def read(
     ignore: str | Iterable[str | int] = (),
     *,
     roles: Mapping[str, str] | None = None,
+    group: str | int | None = None,
+    time: str | int | None = None,
+    trust: str | Iterable[str | int] = (),
+    missing: str | float | Iterable[str | float] = (),
     classes: str | Iterable[object] = (),
     split: float | Literal["median"] | None = None,
     header: bool | None = None,
@@ -49,8 +51,10 @@ def read(
     """Read a path, an open binary file or a DataFrame into features `.X`, labels `.y` and `.notices`.
 
     Whatever is not given is guessed. A column is given by its name or its position from 0. `roles` maps
-    names to "number", "category", "id" or "ignore"; `classes` keeps only those classes; `split` cuts a
-    numeric label in two. Raises InputError, with one sentence, where the input cannot be used.
+    names to "number", "category", "id", "group", "time", "text" or "ignore". `group` names the column of
+    subjects and `time` the one that orders the rows; False says that there is none. `trust` names columns
+    that are no leak, and `missing` values that mean missing. `classes` keeps only those classes, and
+    `split` cuts a numeric label in two. Raises InputError, with one sentence, where the input cannot be used.
 
     >>> import io
     >>> read(io.BytesIO(b"id;height;class\\n1;1,5;a\\n2;1,7;b\\n3;1,6;a\\n"))
@@ -58,9 +62,13 @@ def read(
     """
     choices = Choices(
         label=None if label is None else _column(label, file),
-        ignore=tuple(_column(name, file) for name in ([ignore] if isinstance(ignore, str | int) else ignore)),
+        ignore=tuple(_column(name, file) for name in _several(ignore)),
+        group=None if group is None else _column(group, file),
+        time=None if time is None else _column(time, file),
+        trust=tuple(_column(name, file) for name in _several(trust)),
+        missing=tuple(map(str, _several(missing))),
         roles={str(name): role for name, role in (roles or {}).items()},
-        classes=tuple(map(str, [classes] if isinstance(classes, str) else classes)),
+        classes=tuple(map(str, _several(classes))),
         split=split.item() if isinstance(split, np.generic) else split,
         header=header,
         skip=skip,
@@ -70,28 +78,36 @@ def read(
         sheet=sheet,
     )
     limits = Limits(int(max_megabytes * MEGABYTE), max_columns, max_classes)
-    data = read_dataset(_source(file, limits), choices, limits)
+    data = read_dataset(as_source(file, limits), choices, limits)
+    if not data.X.shape[1]:
+        return data
     encoded = data.encoded()
     return replace(data, notices=merged(data.notices, encoded.notices, check(encoded, "none")))
 
 
 def read_dataset(source: Path | bytes | pd.DataFrame, choices: Choices, limits: Limits) -> Dataset:
     """As `read`, but with only the notices about the reading; measuring adds those about the data."""
+    return assemble(make_plan(table_of(source, choices, limits), choices, limits), choices, limits)[0]
+
+
+def table_of(source: Path | bytes | pd.DataFrame, choices: Choices, limits: Limits) -> Table:
     if isinstance(source, pd.DataFrame):
-        table = read_frame(source, limits)
-    else:
-        table = read_table(load(source, choices, limits), choices, limits)
-    return assemble(make_plan(table, choices), choices, limits)
+        return read_frame(source, limits)
+    return read_table(load(source, choices, limits), choices, limits)
+
+
+def _several(given: Any) -> Iterable[Any]:
+    return given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
 def _column(wanted: str | int, file: object) -> str | int:
     """A number is a position, unless a DataFrame has a column of that name."""
-    if not isinstance(wanted, int | np.integer):
+    if isinstance(wanted, bool) or not isinstance(wanted, int | np.integer):
         return wanted
     return str(wanted) if isinstance(file, pd.DataFrame) and wanted in file.columns else int(wanted)
 
 
-def _source(file: object, limits: Limits) -> Path | bytes | pd.DataFrame:
+def as_source(file: object, limits: Limits) -> Path | bytes | pd.DataFrame:
     if isinstance(file, pd.DataFrame | bytes):
         return file
     if isinstance(file, str | os.PathLike):
@@ -101,40 +117,47 @@ def _source(file: object, limits: Limits) -> Path | bytes | pd.DataFrame:
     raise InputError(f"A path, an open binary file or a DataFrame is needed, not {type(file).__name__}.")
 
 
-def class_levels(plan: ReadingPlan, choices: Choices, limits: Limits) -> Levels:
-    verbatim = plan.chosen.get(plan.label.name) == "category"
-    return label_levels(plan.label, choices, limits, verbatim=verbatim)
-
-
-def assemble(plan: ReadingPlan, choices: Choices, limits: Limits) -> Dataset:
+def assemble(plan: ReadingPlan, choices: Choices, limits: Limits) -> tuple[Dataset, FeatureBuilder]:
     if len(plan.columns) == 1:
         raise InputError(
             "The table has one column and so no features; if it has more, name the separator.", "separator"
         )
     rows = plan.table.row_numbers
-    classes = choose_classes(plan.label, class_levels(plan, choices, limits), rows, choices, limits)
+    classes = choose_classes(plan.label, plan.class_levels(choices, limits), rows, choices, limits)
     kept = np.flatnonzero(classes.codes >= 0)
     features = FeatureBuilder(plan, kept)
-    X = features.frame()
-    y = _text_series(pa.array(classes.names, pa.string()).take(classes.codes[kept]), plan.label.name)
-    notices = merged(plan.table.notices, plan.notices, classes.notices, features.notices())
-    return Dataset(X, y, notices, rows[kept], _ids(plan, kept), _summary(plan, X))
-
-
-def _text_series(cells: pa.Array, name: str) -> "pd.Series[str]":
-    return pd.Series(pd.array(cells, dtype="str"), name=name)
-
-
-def _ids(plan: ReadingPlan, kept: Integers) -> "pd.Series[str] | None":
-    columns = sorted(plan.with_role("id"), key=lambda column: column.name not in plan.chosen)
-    if not columns:
-        return None
-    return _text_series(pc.utf8_trim_whitespace(columns[0].text.take(kept).fill_null("")), columns[0].name)
+    X, beside = features.frame(), features.beside()
+    data = Dataset(
+        X,
+        text_series(pa.array(classes.names, pa.string()).take(classes.codes[kept]), plan.label.name),
+        merged(plan.table.notices, plan.notices, classes.notices, features.notices()),
+        rows[kept],
+        features.ids(),
+        _summary(plan, X),
+        beside=beside,
+        group=plan.single("group", choices),
+        time=plan.single("time", choices),
+        texts=tuple(plan.names("text")),
+        vectors=features.vectors(),
+        trusted=tuple(Finder(plan.columns).many(choices.trust)) if choices.trust else (),
+        label_candidates=plan.label_candidates,
+        threshold=None if choices.split is None else threshold_of(plan.label, choices.split),
+    )
+    return data, features
 
 
 def _summary(plan: ReadingPlan, X: pd.DataFrame) -> str:
-    ignored = [short(name) for name, guess in plan.guesses.items() if guess.role not in (*FEATURES, "label")]
-    parts = [counted(len(X), "row"), counted(X.shape[1], "feature"), f"label {short(plan.label.name)}"]
+    parts = [counted(len(X), "row"), *[counted(X.shape[1], "feature")] * bool(X.shape[1])]
+    for role, word in {
+        "text": "text in",
+        "vector": "vectors in",
+        "label": "label",
+        "group": "group",
+        "time": "time",
+    }.items():
+        if names := plan.names(role):
+            parts.append(f"{word} {listed(map(short, names), most=2)}")
+    ignored = [short(name) for name in plan.names(*LEFT_OUT_AS)]
     if not ignored:
         return ", ".join(parts)
     return f"{', '.join(parts)}{';' if len(ignored) > 1 else ','} {listed(ignored, most=3)} ignored"

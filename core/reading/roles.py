@@ -4,25 +4,36 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..base.wording import counted
 from . import names
+from .dates import are_dates, numbering
 from .table import ParsedColumn
 
-Role = Literal["label", "number", "category", "id", "text", "date", "empty", "constant", "ignore"]
+Role = Literal[
+    "label",
+    "number",
+    "category",
+    "id",
+    "group",
+    "time",
+    "text",
+    "vector",
+    "names",
+    "date",
+    "empty",
+    "constant",
+    "ignore",
+]
 FEATURES = ("number", "category")
+# Kept beside the features. "names" are words that are neither categories nor sentences.
+BESIDE = ("id", "group", "time", "text", "names", "date")
 
-_MONTH = r"(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
-_TIME = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?\s*(?:[ap]m)?\s*(?:z|utc|gmt|[-+]\d\d:?\d\d)?"
-_DAY = (
-    r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}|(?:19|20)\d\d-[01]\d"
-    rf"|\d\d?\.?[-/ ]{_MONTH}[-/ ,]+\d{{2,4}}|{_MONTH}[- ](?:\d\d?,? )?\d{{4}}"
-)
-_DATE = rf"(?i)^(?:(?:[a-z]{{3,9}},? )?(?:{_DAY})(?:[t, ]+{_TIME})?|{_TIME})$"
-# Spreadsheet day numbers, yyyymmdd, and Unix seconds and milliseconds.
-_DATE_RANGES = ((20_000, 60_000), (19_000_101, 21_001_231), (5e8, 4e9), (5e11, 4e12))
-_SAMPLED_WORDS = 500
+_SAMPLED_WORDS, _SAMPLED_CHARACTERS = 500, 1000
+# Scripts that put no space between words.
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]"
 
 
 @dataclass(frozen=True)
@@ -39,7 +50,7 @@ def guess_role(column: ParsedColumn, *, is_first: bool, is_named: bool) -> Guess
     if not column.filled_count and not (column.raw.categories and column.text.null_count < len(column.text)):
         return Guess("empty", "it has no values")
     if is_named and not column.raw.name.strip() and 2 * column.filled_count < len(column.numbers):
-        return Guess("text", "it has no name and few cells, like remarks in a margin")
+        return Guess("names", "it has no name and few cells, like remarks in a margin")
     if declared == "date":
         return Guess("date", "the file declares it a date")
     if declared == "id":
@@ -92,19 +103,15 @@ def _numeric_id(column: ParsedColumn, is_first: bool, is_named: bool) -> Guess |
 
 
 def _numeric_date(column: ParsedColumn) -> Guess | None:
-    if not names.says_date(column.name):
-        return None
-    low, high = column.distinct_numbers[[0, -1]]
-    if any(start <= low and high <= end for start, end in _DATE_RANGES):
-        return Guess("date", "its name and its range are those of dates stored as numbers")
-    return None
+    reason = "its name and its range are those of dates stored as numbers"
+    return Guess("date", reason) if numbering(column) else None
 
 
 def _textual(column: ParsedColumn) -> Guess | None:
     distinct, count = column.distinct_count, column.filled_count
     is_declared = bool(column.raw.categories)
     sample = column.distinct_words[:_SAMPLED_WORDS]
-    if not is_declared and _are_dates(column):
+    if not is_declared and are_dates(column):
         return Guess("date", "its cells are dates or times")
     if distinct == 1 and count == len(column.numbers) > 1 and not is_declared:
         return Guess("constant", "every row has the same text")
@@ -113,17 +120,28 @@ def _textual(column: ParsedColumn) -> Guess | None:
         return Guess("id", "its name says so, and its values seldom repeat")
     if not _too_varied(distinct, count, is_declared):
         return None
+    if column.word_count > column.number_count and _are_sentences(column.name, sample):
+        return Guess("text", "its cells are sentences or phrases")
     has_spaces = pc.any(pc.match_substring(sample, " ")).as_py()
     if distinct >= 0.95 * len(column.numbers) and not has_spaces:
         return Guess("id", "nearly every row has its own value")
-    return Guess("text", f"{distinct:,} different values in {count:,} cells are too many for categories")
+    return Guess("names", f"{distinct:,} different values in {count:,} cells are too many for categories")
 
 
-def _are_dates(column: ParsedColumn) -> bool:
-    sample = column.distinct_words[:_SAMPLED_WORDS]
-    if not len(sample) or not any(c.isdigit() for c in sample[len(sample) // 2].as_py()):
-        return False
-    return bool(pc.mean(pc.match_substring_regex(sample, _DATE)).as_py() >= 0.8)
+def _are_sentences(name: str, sample: pa.Array) -> bool:
+    """Names and addresses are a few words with capitals, and codes hardly hold words at all."""
+
+    def mean_count(pattern: str) -> float:
+        return float(pc.mean(pc.count_substring_regex(sample, pattern)).as_py() or 0)
+
+    sample = pc.utf8_slice_codeunits(pc.binary_join_element_wise("", sample, " "), 0, _SAMPLED_CHARACTERS)
+    unspaced = mean_count(_UNSPACED) / 2
+    words = mean_count(r"\s[\pP\pS]?\pL{2}") + unspaced
+    if names.says_text(name):
+        return words >= 1.5
+    if names.says_name(name):
+        return words >= 10
+    return words >= 6 or (words >= 2.5 and mean_count(r"\s\p{Ll}{2}|\s\p{Lo}{2}") + unspaced >= 0.4 * words)
 
 
 def _too_varied(distinct: int, count: int, is_declared: bool) -> bool:

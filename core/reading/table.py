@@ -25,6 +25,8 @@ class RawColumn:
     cells: pa.Array
     declared: Declared | None = None
     categories: tuple[str, ...] = ()
+    # One row for each cell, where the cells are lists of numbers of one length.
+    vectors: NDArray[np.float32] | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -37,7 +37,12 @@ def text(header=True, **columns):
         ("acid", W, "number"),
         ("store_id", cycle(1, 2, 3), "number"),
         ("comment", [f"Some words about {at}" for at in range(N)], "text"),
-        ("ticket", [f"PC {at}" if at % 4 == 0 else 1000 + at for at in range(N)], "text"),
+        ("ticket", [f"PC {at}" if at % 4 == 0 else 1000 + at for at in range(N)], "names"),
+        ("who", [f"Lund, Mrs. Anna van Berg{at}" for at in range(N)], "names"),
+        ("street address", [f"{at} old mill road, upper town" for at in range(N)], "names"),
+        ("v2", [f"where is my card {at}" for at in range(N)], "text"),
+        ("v2", [f"THE PARCEL CAME LATE AND WAS WET {at}" for at in range(N)], "text"),
+        ("v2", [f"我的银行卡什么时候到{at}" for at in range(N)], "text"),
         ("seen", cycle("31/01/2024", "1/2/2024"), "date"),
         ("seen", cycle("2024-01-31T10:00:00Z", "Feb 3, 2024", "3 Mar 2024"), "date"),
         ("order date", 45_000 + RANDOM.integers(300, size=N), "date"),
@@ -159,6 +164,10 @@ def test_the_command_takes_the_same_choices():
     choices = Choices("k", ("a",), {"b=c": "id"}, False, separator="tab", classes=("p",), split=2)
     assert seen == [choices, Limits(max_classes=5)]
     assert Choices.from_dict(choices.to_dict()) == choices
+    flags = "--group g --no-time --trust t --missing -999"
+    assert CliRunner().invoke(command, flags.split()).exit_code == 0
+    assert seen[2] == Choices(group="g", time=False, trust=("t",), missing=("-999",))
+    assert "exclude each other" in CliRunner().invoke(command, ["--time", "t", "--no-time"]).stderr
 
 
 @pytest.mark.parametrize(
@@ -184,3 +193,114 @@ def test_a_file_with_too_many_classes_can_still_be_inspected_and_narrowed():
     assert "limit of 3" in str(found.error)
     assert found.classes == dict.fromkeys("abcde", 24)
     assert not inspect(content, Choices(classes=("a", "e")), Limits(max_classes=3)).error
+
+
+def test_an_unmarked_label_is_a_question():
+    data = read(text(sick=cycle("y", "n"), x=X, visits=cycle(*range(9)), town=cycle("p", "q", "r")))
+    assert data.label_candidates == ("town", "sick", "visits")
+    assert notice(data, "label-guessed").severity == "warning"
+    assert read(text(social_class=cycle("p", "q"), x=X, sick=cycle(0, 1))).label_candidates
+    for marked in (read(text(is_fraud=cycle(0, 1), x=X)), read(text(a=cycle(0, 1), x=X), "a")):
+        assert (marked.label_candidates, notice(marked, "label-guessed")) == ((), None)
+
+
+def test_a_last_column_of_measurements_does_not_stop_the_reading():
+    data = read(text(w=W, union=cycle("y", "n"), south=cycle("y", "n", "n"), wage=X))
+    assert (data.y.name, data.label_candidates) == ("union", ("union", "south", "wage"))
+
+
+def test_group_time_and_text_stand_beside_the_features():
+    days = pd.date_range("2024-01-01", periods=N)
+    notes = [f"seen by the nurse on day {at}" for at in range(N)]
+    content = text(
+        id=range(N), who=cycle(7, 8, ""), step=range(N), x=X, w=W, day=days, note=notes, label=cycle(0, 1)
+    )
+    data = read(content, ignore="w", group="WHO", roles={"step": "time"}, trust="X")
+    assert list(data.X) == ["x"]
+    assert (data.group, data.time, data.texts, data.trusted) == ("who", "step", ("note",), ("x",))
+    assert list(data.beside) == ["id", "who", "step", "day", "note"]
+    assert data.beside.loc[1].tolist() == ["1", "8", 1.0, days[1], notes[1]]
+    assert data.beside["who"].isna().sum() == N / 3
+    assert (
+        data.summary
+        == "120 rows, 1 feature, text in note, label label, group who, time step; id, w and day ignored"
+    )
+    plain = read(content, group=False, ignore="note")
+    assert (plain.group, plain.time, plain.texts) == (False, None, ())
+    assert notice(plain, "text-left-out").columns == ["note"]
+    assert read(content, group=0).group == "id"
+
+
+def test_text_alone_is_a_data_set():
+    data = read(text(query=[f"where is my card {at}" for at in range(N)], label=cycle("a", "b")))
+    assert (data.X.shape, data.texts) == ((N, 0), ("query",))
+    assert notice(data, "text-beside").columns == ["query"]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        *(
+            "%Y-%m-%dT%H:%M:%SZ",
+            "%Y/%m/%d %H:%M",
+            "%d/%m/%Y %H:%M",
+            "%m/%d/%y %I:%M %p",
+            "%d.%m.%Y, %H:%M:%S",
+        ),
+        *("%d-%b-%Y %H:%M", "%A, %B %d, %Y %I:%M%p", "%b %d %Y %H:%M +00:00", "%d %B %Y %H:%M"),
+    ],
+)
+def test_dates_are_read_as_people_write_them(form):
+    moments = pd.date_range("2023-11-05", periods=N, freq="1810min")
+    data = read(text(x=X, seen=moments.strftime(form), label=cycle(0, 1)), time="seen")
+    assert data.beside["seen"].tolist() == moments.tolist()
+    assert not notice(data, "date-order-assumed")
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [45_322, 20_240_131, 1_706_659_200, 1_706_659_200_000, "31. Januar 2024", "31.01.2024 02:00+02:00"],
+)
+def test_one_day_in_many_spellings(cell):
+    data = read(text(x=X, date=cycle(cell), label=cycle(0, 1)))
+    assert set(data.beside["date"]) == {pd.Timestamp("2024-01-31")}
+
+
+def test_dates_that_can_be_read_two_ways_or_not_at_all_are_named():
+    data = read(
+        text(x=X, seen=[*cycle("01/02/2024", "03/04/2024")[1:], "soon"], label=cycle(0, 1)), time="seen"
+    )
+    assert "'03/04/2024' in 'seen' was read with the day first" in notice(data, "date-order-assumed").message
+    assert "'soon' in row 121" in notice(data, "unread-dates").message
+
+
+@pytest.mark.parametrize("code", [-999, 9999, -99.9])
+def test_a_code_for_missing_is_named_and_can_be_made_missing(code):
+    content = text(x=[code, code, *X[2:]], age=cycle(*range(20, 100)), label=cycle(code, 1))
+    found = notice(read(content), "sentinel")
+    assert (found.columns, found.severity) == (["x"], "warning")
+    assert f"{code} in 2 cells" in found.message
+    mended = read(content, missing=code)
+    assert (mended.X["x"].isna().sum(), len(mended.y), notice(mended, "sentinel")) == (2, N, None)
+
+
+def test_a_word_for_missing_can_be_named():
+    data = read(
+        text(x=cycle(1, 2, "Refused"), town=cycle("p", "q", "refused"), label=cycle(0, 1)), missing="refused"
+    )
+    assert data.X.isna().sum().tolist() == [N / 3] * 2
+    assert data.X["x"].dtype == float
+
+
+def test_an_infinite_cell_is_missing():
+    data = read(text(x=["-inf", "1e999", *X[2:]], label=cycle(0, 1)))
+    assert data.X["x"].isna().sum() == 2
+    assert "'x' (rows 2 and 3)" in notice(data, "infinite-cells").message
+
+
+def test_one_column_at_a_time_is_the_group():
+    first = with_role(Choices(roles={"a": "group"}), "b", "group", "k")
+    assert first == Choices(label="k", group="b")
+    assert with_choice(first, "time", "b", "k") == Choices(label="k", time="b")
+    assert with_choice(first, "group", False, "k").group is False
+    assert Choices.from_dict({"label": "k", "ignore": [], "guess_roles": True}) == Choices(label="k")

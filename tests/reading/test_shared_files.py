@@ -62,3 +62,15 @@ def test_the_kaggle_copy_of_wdbc_is_wdbc(shared):
 def test_what_is_awkward_is_noticed(shared, name, code, words):
     notices = separatrix.read(shared / "files" / name).notices
     assert any(each.code == code and words in each.message for each in notices)
+
+
+def test_no_everyday_table_gets_a_wrong_label_in_silence(shared):
+    with (shared / "field.csv").open() as listing:
+        labels = {row["name"]: row["label"] for row in csv.DictReader(listing)}
+    assert len(labels) == 59
+    missed = []
+    for name, label in labels.items():
+        data = read_dataset(shared / "field" / f"{name}.csv", Choices(), Limits())
+        assert data.y.name == label or data.label_candidates, name
+        missed += [name] * (label not in (data.y.name, *data.label_candidates))
+    assert len(missed) <= 2, missed

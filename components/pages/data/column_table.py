@@ -7,8 +7,9 @@ from dash import dcc, html
 
 from ....core.base.params import Params
 from ....core.base.wording import counted, short
-from ....core.reading.choices import LABEL, VERBATIM_LABEL, Choices
+from ....core.reading.choices import LABEL, SINGLE_ROLES, VERBATIM_LABEL, Choices
 from ....core.reading.inspection import ColumnPreview, Inspection
+from ....core.reading.plan import LEFT_OUT_AS
 from ...server.address import link
 from ...widgets.controls import field
 from ...widgets.frame import card
@@ -17,8 +18,10 @@ from .controls import ROLE, marked, options_dropdown
 FIND = "data-find"
 WINDOW = 25
 HELP = (
-    "Numbers and categories are measured. An id names its row in plots and downloads. Free text, dates and "
-    "empty columns are left out. Choosing Category keeps every spelling apart, as does Label, as written."
+    "Numbers and categories are the features. Text and vectors are used by the diagnosis. The group tells "
+    "whose row it is, so that a subject's rows are kept together, and the time puts the rows in order. An id "
+    "names its row in plots and downloads. Choosing Category keeps every spelling apart, as does "
+    "Label, as written."
 )
 TITLES = {
     LABEL: "Label",
@@ -26,18 +29,31 @@ TITLES = {
     "number": "Number",
     "category": "Category",
     "id": "Id",
+    "group": "Group (subject)",
+    "time": "Time",
+    "text": "Text",
     "ignore": "Ignore",
-    "text": "Free text",
+    "vector": "Vectors",
+    "names": "Names or codes",
     "date": "Date",
     "empty": "Empty",
     "constant": "Constant",
 }
-_GROUPS = {LABEL: "Label", "number": "Numbers", "category": "Categories", "out": "Left out"}
+_GROUPS = {
+    LABEL: "Label",
+    "number": "Numbers",
+    "category": "Categories",
+    "beside": "Used otherwise",
+    "out": "Left out",
+}
 
 
 def drawn_role(column: ColumnPreview, choices: Choices) -> str:
     """The choices go first, since the inspection on show may be the one before them."""
-    chosen = choices.roles.get(column.name)
+    chosen = next(
+        (role for role in SINGLE_ROLES if getattr(choices, role) == column.name),
+        choices.roles.get(column.name),
+    )
     if column.name == choices.label or (column.role == LABEL and choices.label is None):
         return VERBATIM_LABEL if chosen == "category" else chosen or LABEL
     return chosen or column.role
@@ -66,7 +82,9 @@ def layout(params: Params, choices: Choices, found: Inspection) -> Any:
 
 
 def _group(column: ColumnPreview) -> str:
-    return column.role if column.role in _GROUPS else "out"
+    if column.role in _GROUPS:
+        return column.role
+    return "out" if column.role in LEFT_OUT_AS else "beside"
 
 
 def _tabs(found: Inspection, current: str) -> Any:
@@ -117,7 +135,7 @@ def _role_menu(column: ColumnPreview, choices: Choices) -> Any:
     role = drawn_role(column, choices)
     is_label = role in (LABEL, VERBATIM_LABEL)
     offered = (LABEL, VERBATIM_LABEL, "number") if is_label else (LABEL, "number", "category")
-    options = {name: TITLES[name] for name in (*offered, "id", "ignore", role)}
+    options = {name: TITLES[name] for name in (*offered, "text", "id", *SINGLE_ROLES, "ignore", role)}
     menu = options_dropdown({"type": ROLE, "name": column.position}, options, role)
     labelled: dict[str, Any] = {"aria-label": f"Role of {short(column.name)}"}
     return html.Div(menu, role="group", **labelled)

@@ -6,7 +6,7 @@ from typing import Any
 from dash import dcc, html
 
 from ....core.base.wording import counted, listed, short
-from ....core.reading.choices import DECIMAL_MARKS, SEPARATORS, Choices
+from ....core.reading.choices import DECIMAL_MARKS, SEPARATORS, SINGLE_ROLES, Choices
 from ....core.reading.inspection import Inspection
 from ...server.address import manual_link
 from ...server.view import View
@@ -24,8 +24,13 @@ def drawn_value(name: str, choices: Choices, found: Inspection) -> Any:
     chosen = choices.to_dict()[name]
     if name == "label":
         return chosen if isinstance(chosen, str) and chosen in found.columns else found.label
-    if name in ("skip", "classes"):
+    if name in ("skip", "classes", "trust"):
         return chosen
+    if name == "missing":
+        return ", ".join(chosen) or None
+    if name in SINGLE_ROLES:
+        holders = (column.name for column in found.columns.values() if column.role == name)
+        return False if chosen is False else next(holders, GUESS)
     if name == "split":
         return None if chosen == "median" else chosen
     separator = next((word for word, sign in SEPARATORS.items() if sign == found.separator), None)
@@ -130,9 +135,9 @@ _LISTED_AT_EACH_END = 150
 def label_card(choices: Choices, found: Inspection) -> Any:
     if found.label is None:
         return None
-    names, end = list(found.columns), _LISTED_AT_EACH_END
-    labels = {name: short(name) for name in (*names[:end], *names[-end:])}
-    controls = [_choice_dropdown("label", "Label", labels, drawn_value("label", choices, found))]
+    controls = [
+        _choice_dropdown("label", "Label", _listed(list(found.columns)), drawn_value("label", choices, found))
+    ]
     if found.classes:
         classes = {name: f"{short(name)} ({count:,})" for name, count in found.classes.items()}
         settings = {
@@ -151,6 +156,10 @@ def label_card(choices: Choices, found: Inspection) -> Any:
         _split_offer(choices, found),
         html.P(_sizes(choices, found), id="data-sizes", className="muted small"),
     )
+
+
+def _listed(names: list[str]) -> dict[Any, str]:
+    return {name: short(name) for name in (*names[:_LISTED_AT_EACH_END], *names[-_LISTED_AT_EACH_END:])}
 
 
 def _split_offer(choices: Choices, found: Inspection) -> Any:
@@ -179,6 +188,47 @@ def _sizes(choices: Choices, found: Inspection) -> str:
     largest = sorted(included, key=included.__getitem__, reverse=True)
     sizes = listed(f"{short(name)} ({included[name]:,})" for name in largest)
     return f"{counted(len(included), 'class', 'classes')}: {sizes}."
+
+
+SENTINELS = "data-sentinels"
+_ROWS_HELP = (
+    "If several rows belong to one subject, such as a patient, name the column that tells whose they are: "
+    "scores are then taken on new subjects. With a time column they are taken on later rows. Detect leaves "
+    "it to the diagnosis to find one. A trusted column is never called a leak. Values that mean missing "
+    "apply to every column but the label."
+)
+
+
+def rows_card(choices: Choices, found: Inspection) -> Any:
+    if found.label is None:
+        return None
+    others = _listed([name for name in found.columns if name != found.label])
+    controls = [
+        _choice_dropdown(
+            role, title, {GUESS: "Detect", False: "None"} | others, drawn_value(role, choices, found)
+        )
+        for role, title in zip(SINGLE_ROLES, ("Group (subject)", "Time"), strict=True)
+    ]
+    settings = {"multi": True, "clearable": True, "debounce": True, "placeholder": "No column"}
+    named: Any = {"type": CHOICE, "name": "missing"}
+    values = dcc.Input(
+        id=named,
+        value=drawn_value("missing", choices, found),
+        debounce=True,
+        placeholder="Such as -999, none",
+    )
+    offer = html.Button(
+        f"Count {listed(found.sentinels)} as missing",
+        id=SENTINELS,
+        className="primary",
+        hidden=not found.sentinels,
+    )
+    controls += [
+        _choice_dropdown("trust", "Trusted to be no leak", others, [*choices.trust], **settings),
+        marked("missing", field("Values that mean missing", values)),
+        offer,
+    ]
+    return card("Subjects, time, leaks and gaps", _ROWS_HELP, html.Div(controls, className="controls"))
 
 
 MEASURING = ("scale", "categories", "seed")

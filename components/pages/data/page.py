@@ -61,6 +61,7 @@ def _cards(view: View, choices: Choices, found: Inspection) -> list[Any]:
     top = [controls.file_card(choices, found), controls.label_card(choices, found)]
     return [
         html.Div(top, className="columns wide-narrow" if found.label else ""),
+        controls.rows_card(choices, found),
         column_table.layout(view.params, choices, found),
         card("Noticed while reading", None, notice_list(found.notices)) if found.notices else None,
     ]
@@ -99,7 +100,7 @@ def register(app: Dash, queue: Queue) -> None:
             navigate(**view.data_with(revised, instead_of=view.upload), was=view.upload.token, control=None)
 
 
-_BUTTONS = {controls.RESET: None, controls.SPLIT: "median", controls.UNSPLIT: None}
+_BUTTONS = {controls.RESET: None, controls.SPLIT: "median", controls.UNSPLIT: None, controls.SENTINELS: None}
 
 
 def _changed(choices: Choices, found: Inspection, control: Any, value: Any) -> Choices:
@@ -107,6 +108,8 @@ def _changed(choices: Choices, found: Inspection, control: Any, value: Any) -> C
         return choices
     if control == controls.RESET:
         return Choices()
+    if control == controls.SENTINELS:
+        return with_choice(choices, "missing", [*choices.missing, *found.sentinels], found.label)
     if isinstance(control, str):
         return with_choice(choices, "split", _BUTTONS[control], found.label)
     name = control["name"]
@@ -115,9 +118,11 @@ def _changed(choices: Choices, found: Inspection, control: Any, value: Any) -> C
         if column is None or value == column_table.drawn_role(column, choices):
             return choices
         return with_role(choices, column.name, value, found.label)
-    value = (value or []) if name == "classes" else None if value == "" else value
+    value = (value or []) if name in ("classes", "trust") else None if value == "" else value
     if name not in choices.to_dict() or value == drawn_value(name, choices, found):
         return choices
+    if name == "missing":
+        value = [part.strip() for part in str(value or "").split(",") if part.strip()]
     return with_choice(choices, name, None if value == GUESS else value, found.label)
 
 
