@@ -98,6 +98,7 @@ def test_the_reports_own_command_and_python_reproduce_it(iris):
     assert (names["profile"].settings.seed, names["profile"].pairs["features"][0]) == (7, 3)
 
 
+@pytest.mark.slow
 def test_a_comparison_is_included_when_asked_for(iris, monkeypatch):
     monkeypatch.setattr("separatrix.core.classifiers.trials.default_repeats", lambda rows: 1)
     texts = Document(report("my iris.csv", "--compare", "--classes", "setosa,virginica")).texts
@@ -107,6 +108,7 @@ def test_a_comparison_is_included_when_asked_for(iris, monkeypatch):
     assert "--compare" in texts["command"]
 
 
+@pytest.mark.slow
 def test_the_dashboards_report_has_the_comparison_last_shown_but_no_token(iris, tmp_path):
     queue, content = Queue(Store(Config(cache_dir=tmp_path))), iris.to_csv(index=False).encode()
     upload = queue.store.add("iris.csv", io.BytesIO(content), len(content))
@@ -189,6 +191,7 @@ def test_a_profile_of_few_measures_gives_the_figures_it_can(iris):
     assert list(profile.figures()) == ["profile"]
 
 
+@pytest.mark.slow
 def test_the_library_loads_no_plotting_until_asked():
     code = "import separatrix, sys; separatrix.measure, separatrix.explain; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
