@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -76,7 +77,7 @@ def forecast(X: Any, y: Any) -> pd.DataFrame:
 
 def compare(
     X: Any,
-    y: Any,
+    y: Any = None,
     models: Models | None = None,
     costs: Any = None,
     max_cost: float | None = None,
@@ -88,15 +89,20 @@ def compare(
     time_budget: float = TrialPlan.time_budget,
     seed: int = 0,
     progress: Progress = silent,
+    groups: Any = None,
+    time: Any = None,
 ) -> Comparison:
     """Cross-validate and time the models, and choose the fastest that is about as good as the best.
 
     `models` is a list or dict of scikit-learn estimators. `costs` is "equal", "balanced", a matrix of true
     by predicted classes, or {(true, predicted): cost}. `timing` is "batch" or "single", and `time_budget`
     the seconds that each model may take.
+
+    `X` may be what `read` gave, without `y`. `groups` and `time` are a column's name or one value for each
+    row: a subject's rows then stay in one fold, and only later rows are tested.
     """
-    return comparison.compare(
-        Dataset.of(X, y),
+    found = comparison.compare(
+        Dataset.of(X, y, groups, time),
         models,
         costs,
         max_cost,
@@ -108,20 +114,23 @@ def compare(
         seed=seed,
         progress=progress,
     )
+    return replace(found, _beside=tuple(X.beside.columns)) if isinstance(X, Dataset) else found
 
 
 def explain(
     X: Any,
-    y: Any,
+    y: Any = None,
     pair: Sequence[Any] | None = None,
     scale: str = "none",
     seed: int = 0,
     *,
     categories: str = "codes",
     max_rows: int | None = MAX_ROWS,
+    groups: Any = None,
+    time: Any = None,
 ) -> Explanation:
-    """Explain one pair of classes; by default the hardest."""
-    found = Diagnosis(Dataset.of(X, y), Settings.of(RANKING, scale, seed, categories, max_rows))
+    """Explain one pair of classes; by default the hardest. `X`, `groups` and `time` are as for `compare`."""
+    found = Diagnosis(Dataset.of(X, y, groups, time), Settings.of(RANKING, scale, seed, categories, max_rows))
     classes = found.data.encoded(categories).classes
     if pair is None and len(classes) > MAX_CLASSES_TO_SEARCH:
         raise InputError(f"With more than {MAX_CLASSES_TO_SEARCH} classes, name the pair to explain.")

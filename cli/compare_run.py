@@ -17,8 +17,7 @@ from ..core.classifiers.elsewhere import REQUIRED, read_results_table
 from ..core.classifiers.outcomes import FAILED, best_first
 from ..core.classifiers.panel import Estimator, default_panel
 from ..core.classifiers.selection import DEFAULT_T, Selection, choose
-from ..core.classifiers.snippet import loading_code
-from ..core.classifiers.wording import duration, file_size, steps_of
+from ..core.classifiers.wording import duration, file_size, metric_table, steps_of
 from ..core.reading.choices import Choices, Limits
 from ..core.reading.reader import read_dataset
 from .terminal import output_width, print_table, printable, say, show_notices, terminal_progress
@@ -52,7 +51,7 @@ def compare_file(
     show_notices(merged(data.notices, comparison.notices))
     if form == "python":
         say(comparison.summary)
-        print(snippet_for(comparison, loading=loading_code(str(file), choices)), end="")
+        print(snippet_for(comparison, read=(str(file), choices)), end="")
     else:
         _show(comparison, form)
     if comparison.table["cost"].isna().all():
@@ -88,6 +87,7 @@ def _as_json(selection: Selection) -> dict[str, Any]:
     if isinstance(selection, Comparison):
         found["confusion"] = {name: matrix.to_dict("index") for name, matrix in selection.confusion.items()}
         found["notices"] = [notice.to_json() for notice in selection.notices]
+        found["guess"] = selection.guess
     return found
 
 
@@ -97,6 +97,9 @@ def _print_for_people(selection: Selection) -> None:
     if len(ran):
         print_table(_readable(ran) if isinstance(selection, Comparison) else ran[[*REQUIRED, "outcome"]])
         print()
+        if isinstance(selection, Comparison):
+            print_table(metric_table(table, selection.guess))
+            print()
     for row in failed.itertuples():
         _paragraph(f"{row.model} failed. {row.failure}", "  ")
     for step, (asks, said) in enumerate(steps_of(table, selection.t, selection.max_cost), 1):

@@ -96,17 +96,18 @@ class Request:
         if self.scores is None:
             return None
         # The slider can only show the default rounded.
-        t = None if self.t == round(default_t(self.scores.rows), 2) else self.t
+        t = None if self.t == round(default_t(self.scores.split.units), 2) else self.t
         return decide(self.scores, t, self.max_cost)
 
     @property
     def settings(self) -> dict[str, str]:
         """For a reader."""
+        split = self.scores.split if self.scores else f"{self.plan.repeats} × {self.plan.folds} folds"
         return {
             "Classes": " vs ".join(self.counts)
             if len(self.counts) == 2
             else f"all {len(self.counts)} classes",
-            "Cross-validation": f"{self.plan.repeats} × {self.plan.folds} folds, seed {self.plan.seed}",
+            "Cross-validation": f"{split}, seed {self.plan.seed}",
             "Costs": self.costs.preset + (", edited" if self.costs.edits else ""),
             "Response time": "per row of a batch" if self.timing == "batch" else "for a single row",
         }

@@ -8,9 +8,13 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 from sklearn import config_context
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.tree import DecisionTreeClassifier
 
 from ..base.errors import InputError
 from ..base.files import checksum
@@ -19,8 +23,9 @@ from ..base.version import VERSION
 from ..classifiers.costs import cost_and_se, cost_matrix, least_cost_decisions
 from ..classifiers.names import ERRORS_FILE, PROBLEM, se_column
 from ..classifiers.panel import default_panel
-from ..classifiers.sample import sample_of, stratified_folds
+from ..classifiers.sample import Sample
 from ..classifiers.validation import CrossValidation, quietly_on_one_thread
+from ..data.folds import make_folds
 from .sources import Source, load_sources, source_files
 
 ROWS_PER_CLASS = 10
@@ -33,13 +38,19 @@ Task = tuple[Source, str, str]
 def problem_errors(source: Source, class_a: str, class_b: str) -> dict[str, Any]:
     """One row of the table. A model that fails on the problem has no entry."""
     in_pair = source.y.isin([class_a, class_b]).to_numpy()
-    sample = sample_of(source.X[in_pair], source.y.to_numpy()[in_pair])
+    sample = _sample(source.X[in_pair], source.y.to_numpy()[in_pair])
     matrix = cost_matrix("equal", dict(zip(sample.classes, sample.counts, strict=True)))
     row: dict[str, Any] = dict(zip(PROBLEM, (source.name, class_a, class_b), strict=True))
     row["majority"] = sample.counts.min() / len(sample.labels)
-    panel = default_panel(SEED)
+    # A pipeline is given its features in their own units, which is how the table's trees were given them.
+    panel = {
+        name: make_pipeline(model)
+        if isinstance(model, DecisionTreeClassifier | RandomForestClassifier)
+        else model
+        for name, model in default_panel(SEED).items()
+    }
     with quietly_on_one_thread(), config_context(skip_parameter_validation=True):
-        validation = CrossValidation(sample, stratified_folds(sample.labels, FOLDS, 1, SEED), panel.values())
+        validation = CrossValidation(sample, make_folds(sample.labels, FOLDS, 1, SEED), panel.values())
         for name, model in panel.items():
             with suppress(ValueError, IndexError, ArithmeticError):
                 beliefs = validation.assemble(result.beliefs for result in validation.run(model))
@@ -72,6 +83,14 @@ def build_errors(
 
 def describe_panel() -> dict[str, str]:
     return {name: " ".join(repr(model).split()) for name, model in default_panel(SEED).items()}
+
+
+def _sample(table: pd.DataFrame, names: np.ndarray) -> Sample:
+    """Ordered by class and by a hash of the cells. The shipped table's folds follow from this order."""
+    classes, labels = np.unique(names.astype(str), return_inverse=True)
+    order = np.lexsort((pd.util.hash_pandas_object(table, index=False).to_numpy(), labels))
+    table, labels = table.iloc[order].reset_index(drop=True), labels[order]
+    return Sample(table, table, labels, labels, tuple(classes.tolist()), classes)
 
 
 def _columns() -> list[str]:

@@ -1,6 +1,6 @@
 """Compare classifiers by cross-validated cost and measured response time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -10,24 +10,30 @@ from ..base.errors import InputError
 from ..base.notices import Notice
 from ..base.progress import Progress, silent
 from ..data.dataset import Dataset
+from ..reading.choices import Choices
 from .costs import cost_matrix
 from .outcomes import CHOSEN
 from .panel import Models, named_models
 from .sample import make_sample
 from .scores import Scores, score
 from .selection import Selection, apply_rule, check_rule, select
-from .snippet import snippet_of
+from .snippet import loading_code, snippet_of
 from .timing import TIMINGS
 from .trials import TrialPlan, run_trials
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Comparison(Selection):
-    """A selection, with each model's confusion matrix: true classes by predicted ones."""
+    """A selection, with each model's confusion matrix: true classes by predicted ones.
+
+    `guess` has the error, balanced error, AUC and average precision of knowing no feature.
+    """
 
     confusion: dict[str, pd.DataFrame]
     notices: list[Notice]
+    guess: dict[str, float]
     _scores: Scores
+    _beside: tuple[str, ...] = ()  # the columns that the caller holds in `data.beside`, not in X
 
     def snippet(self, model: str | None = None) -> str:
         """Python that fits the chosen pipeline, or the named one, to X and y."""
@@ -58,27 +64,39 @@ def compare(
     return decide(score(trials, matrix, timing), t, max_cost)
 
 
-def default_t(rows: int) -> float:
-    """Student's one-sided 95% value."""
-    return float(stats.t.ppf(0.95, rows - 1))
+def default_t(units: int) -> float:
+    """Student's one-sided 95% value for so many independent rows or subjects."""
+    return float(stats.t.ppf(0.95, max(units - 1, 1)))
 
 
 def decide(scores: Scores, t: float | None = None, max_cost: float | None = None) -> Comparison:
     """The quick half of a comparison: the rule, on all repeats together and on each alone."""
-    t = default_t(scores.rows) if t is None else t
+    t = default_t(scores.split.units) if t is None else t
     check_rule(t, max_cost)
     wins = pd.Series(0.0, index=scores.table["model"])
     for repeat in scores.by_repeat:
         wins[repeat.loc[apply_rule(repeat, t, max_cost)[0] == CHOSEN, "model"]] += 1
     table = scores.table.assign(wins=wins.to_numpy() / max(len(scores.by_repeat), 1))
     selection = select(table, t, max_cost, scores.majority_cost)
-    return Comparison(**vars(selection), confusion=scores.confusion, notices=scores.notices, _scores=scores)
+    selection = replace(selection, table=selection.table.join(scores.metrics))
+    return Comparison(
+        **vars(selection),
+        confusion=scores.confusion,
+        notices=scores.notices,
+        guess=scores.guess,
+        _scores=scores,
+    )
 
 
-def snippet_for(comparison: Comparison, model: str | None = None, loading: str = "") -> str:
+def snippet_for(
+    comparison: Comparison, model: str | None = None, read: tuple[str, Choices] | None = None
+) -> str:
+    """With `read`, the code begins by reading that file with those choices."""
     name, scores = comparison.choice if model is None else model, comparison._scores
     if name is None:
         raise InputError("No model was chosen, so there is no pipeline to show.")
     if name not in scores.recipes:
         raise InputError(f"No model called {name!r} finished the comparison.")
-    return snippet_of(scores.recipes[name], scores.model_costs, loading)
+    loading = loading_code(*read, scores.split) if read else ""
+    beside = scores.split.columns if read else comparison._beside
+    return snippet_of(scores.recipes[name], scores.model_costs, scores.split, beside, loading)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ..base.errors import InputError
 from ..base.params import Params
+from ..data.folds import standard_error
 
 # Rows are true classes and columns are predicted ones.
 CostMatrix = NDArray[np.float64]
@@ -53,9 +54,9 @@ def least_cost_decisions(beliefs: NDArray[np.float32], matrix: CostMatrix) -> Co
     return decisions
 
 
-def cost_and_se(row_costs: NDArray[np.float64]) -> tuple[float, float]:
-    """From repeats × rows. Repeats add no rows, so the variance is divided by the rows alone."""
-    return float(row_costs.mean()), float(np.sqrt(row_costs.var() / row_costs.shape[-1]))
+def cost_and_se(row_costs: NDArray[np.float64], units: Codes | None = None) -> tuple[float, float]:
+    """From repeats × rows. Repeats add no rows, so they do not shrink the standard error."""
+    return float(row_costs.mean()), standard_error(row_costs, units)
 
 
 def pair_weights(pairs: pd.DataFrame, class_counts: Mapping[str, int], costs: Any) -> NDArray[np.float64]:

@@ -6,11 +6,10 @@ import pandas as pd
 from sklearn.base import BaseEstimator, clone
 from sklearn.compose import ColumnTransformer, make_column_selector, make_column_transformer
 from sklearn.dummy import DummyClassifier
-from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
-from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import get_tags
 
 from .panel import Estimator
@@ -19,12 +18,6 @@ Preparation = Literal["none", "coded", "scaled"]
 
 # The rarest categories share a column, so that a column of names cannot blow up the table.
 MAX_CATEGORIES = 32
-_BLIND_TO_SCALE = (
-    DecisionTreeClassifier,
-    RandomForestClassifier,
-    ExtraTreesClassifier,
-    HistGradientBoostingClassifier,
-)
 
 
 def preparation_for(model: Estimator) -> Preparation:
@@ -32,8 +25,9 @@ def preparation_for(model: Estimator) -> Preparation:
     parts = [model, *model.get_params().values()] if hasattr(model, "get_params") else [model]
     if isinstance(model, DummyClassifier) or any(isinstance(part, ColumnTransformer) for part in parts):
         return "none"
-    # Whoever builds a pipeline has chosen its scaling.
-    if isinstance(model, _BLIND_TO_SCALE) or any(isinstance(part, Pipeline) for part in parts):
+    # Whoever builds a pipeline has chosen its scaling. Trees and forests do need it: they work in single
+    # precision, which loses tiny values and large offsets. Histogram boosting works in double.
+    if isinstance(model, HistGradientBoostingClassifier) or any(isinstance(part, Pipeline) for part in parts):
         return "coded"
     counts_only = isinstance(model, BaseEstimator) and get_tags(model).input_tags.positive_only
     return "coded" if counts_only else "scaled"

@@ -1,18 +1,20 @@
-"""The rows that models are compared on, with their gaps left open, and the folds that all models share."""
+"""The rows that models are compared on, with their gaps left open."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from ..base.arrays import Floats, Ints
 from ..base.notices import Notice, merged
 from ..base.wording import listed
 from ..data.checks import check
 from ..data.dataset import Dataset
 from ..data.encoding import Column
+from ..data.folds import copies, together
+from ..data.order import content_order
 from .pipelines import MAX_CATEGORIES
 
 Rows = NDArray[np.intp]
@@ -22,56 +24,68 @@ Rows = NDArray[np.intp]
 class Sample:
     """`table` has float and categorical columns, with its gaps still open. `labels` index `classes`.
 
+    `nameless` is the table with its categories named after their rows, since coding sorts them by name.
     `targets` are the classes as models see them, which matters to settings such as class_weight.
+    `strata` are the labels, likewise nameless. Rows of one of the `units` are a subject's, or copies.
     """
 
     table: pd.DataFrame
+    nameless: pd.DataFrame
     labels: Rows
+    strata: Rows
     classes: tuple[str, ...]
     targets: NDArray[Any]
     notices: tuple[Notice, ...] = ()
+    units: Ints | None = None
+    time: Floats | None = None
+    group_column: str | None = None
+    time_column: str | None = None
 
     @property
     def counts(self) -> Rows:
         return np.bincount(self.labels, minlength=len(self.classes))
 
 
-@dataclass(frozen=True, eq=False)
-class Fold:
-    repeat: int
-    train: Rows
-    test: Rows
-
-
-def sample_of(table: pd.DataFrame, names: NDArray[Any], targets: NDArray[Any] | None = None) -> Sample:
-    """Sorts the rows by their content, so that the order of a file has no say in the result."""
-    classes, first, labels = np.unique(names.astype(str), return_index=True, return_inverse=True)
-    order = np.lexsort((pd.util.hash_pandas_object(table, index=False).to_numpy(), labels))
-    seen_as = classes if targets is None else targets[first]
-    return Sample(table.iloc[order].reset_index(drop=True), labels[order], tuple(classes.tolist()), seen_as)
-
-
-def stratified_folds(labels: Rows, folds: int, repeats: int, seed: int) -> Iterator[Fold]:
-    """Deals each class's shuffled rows round the folds, which also serves classes with fewer rows."""
-    generator = np.random.default_rng(seed)
-    for repeat in range(repeats):
-        dealt = np.lexsort((generator.random(len(labels)), labels))
-        for fold in range(folds):
-            test = dealt[fold::folds]
-            yield Fold(repeat, generator.permutation(np.setdiff1d(dealt, test)), test)
-
-
 def make_sample(data: Dataset) -> Sample:
+    """In an order that follows from the rows' content, so that units, names and order have no say."""
     encoded = data.encoded()
+    order = content_order(encoded)
     columns = [encoded.column(at) for at in range(len(encoded.features))]
-    table = pd.DataFrame(dict(enumerate(map(_cells, columns))))
+    renamed = [_renamed(column, order.codes.get(at)) for at, column in enumerate(columns)]
+    table = _table(columns, order.rows)
+    # A missing cell equals only a missing cell, whatever would fill it.
+    cells = np.column_stack([np.nan_to_num(column.values, nan=np.inf) for column in columns])
+    units = together(encoded.groups, copies(cells))
+    whole = _whole_numbers(data.y, encoded.rows, len(encoded.classes))
+    first = np.unique(encoded.labels, return_index=True)[1]
+    return Sample(
+        table,
+        _table(renamed, order.rows) if order.codes else table,
+        encoded.labels[order.rows],
+        order.labels[order.rows],
+        encoded.classes,
+        np.array(encoded.classes) if whole is None else whole[first],
+        tuple(merged(encoded.notices, check(encoded, "standard"), _filled(table), _pooled(columns))),
+        None if units is None else units[order.rows],
+        None if encoded.time is None else encoded.time[order.rows],
+        data.group or None,
+        data.time or None,
+    )
+
+
+def _table(columns: list[Column], rows: Ints) -> pd.DataFrame:
+    table = pd.DataFrame({at: _cells(column)[rows] for at, column in enumerate(columns)})
     # scikit-learn refuses repeated names.
     if len({column.name for column in columns}) == len(columns):
         table.columns = pd.Index([column.name for column in columns])
-    names = np.array(encoded.classes)[encoded.labels]
-    sample = sample_of(table, names, _whole_numbers(data.y, encoded.rows, len(encoded.classes)))
-    notices = merged(encoded.notices, check(encoded, "standard"), _filled(table), _pooled(columns))
-    return replace(sample, notices=tuple(notices))
+    return table
+
+
+def _renamed(column: Column, codes: Ints | None) -> Column:
+    if codes is None:
+        return column
+    names = tuple(f"{code:09}" for code in range(codes.max() + 1))
+    return Column(column.name, np.where(np.isnan(column.values), np.nan, codes), names)
 
 
 def _cells(column: Column) -> Any:

@@ -9,7 +9,9 @@ import pandas as pd
 from ..base.notices import Notice
 from ..base.wording import listed
 from .costs import CostMatrix, cost_and_se, cost_matrix, is_uniform, least_cost_decisions
+from .metrics import METRICS, guesses
 from .snippet import Recipe
+from .split import Split
 from .trials import Trial, Trials
 
 COLUMNS = (
@@ -28,7 +30,9 @@ class Scores:
     recipes: dict[str, Recipe]
     model_costs: CostMatrix  # in the order of a fitted model's classes_
     majority_cost: float
-    rows: int
+    metrics: pd.DataFrame  # in the order of `table`
+    guess: dict[str, float]
+    split: Split
     notices: list[Notice]
 
 
@@ -41,12 +45,12 @@ def score(trials: Trials, costs: Any, timing: str) -> Scores:
         decisions = least_cost_decisions(trial.beliefs, matrix)
         row_costs, times = matrix[trials.labels, decisions], trials.times[timing][name]
         confusion[name] = _confusion(trials, decisions)
-        rows[name] = _entry(name, trial, row_costs, times) | _accuracies(confusion[name])
+        rows[name] = _entry(name, trial, row_costs, trials.units, times) | _accuracies(confusion[name])
         # Each repeat has timing rounds of its own, so that the wins show the noise in both.
         repeats.append(
             [
-                _entry(name, trial, row_costs[at], times[at :: trials.repeats] or times)
-                for at in range(trials.repeats)
+                _entry(name, trial, row_costs[at], trials.units, times[at :: trials.split.repeats] or times)
+                for at in range(trials.split.repeats)
             ]
         )
     order = np.argsort(trials.targets)
@@ -57,13 +61,19 @@ def score(trials: Trials, costs: Any, timing: str) -> Scores:
         recipes={name: trial.recipe for name, trial in finished.items()},
         model_costs=matrix[np.ix_(order, order)],
         majority_cost=float(matrix[trials.labels].mean(axis=0).min()),
-        rows=len(trials.labels),
+        metrics=pd.DataFrame(
+            [finished[name].metrics if name in finished else {} for name in rows],
+            columns=list(METRICS),
+            dtype=float,
+        ),
+        guess=guesses(trials.labels),
+        split=trials.split,
         notices=[*trials.notices, *_blind_to_costs(finished, matrix)],
     )
 
 
-def _entry(name: str, trial: Trial, row_costs: Any, times: list[float]) -> dict[str, Any]:
-    cost, se = cost_and_se(row_costs)
+def _entry(name: str, trial: Trial, row_costs: Any, units: Any, times: list[float]) -> dict[str, Any]:
+    cost, se = cost_and_se(row_costs, units)
     low, median, high = np.quantile(times, [0.25, 0.5, 0.75])
     timed = {"time": median, "time_low": low, "time_high": high, "fit_time": trial.fit_time}
     return {"model": name, "cost": cost, "se": se, **timed, "size": trial.size, "failure": ""}
@@ -74,7 +84,7 @@ def _confusion(trials: Trials, decisions: Any) -> pd.DataFrame:
     classes = list(trials.class_counts)
     cells = np.bincount((trials.labels * len(classes) + decisions).ravel(), minlength=len(classes) ** 2)
     return pd.DataFrame(
-        cells.reshape(len(classes), -1) / trials.repeats,
+        cells.reshape(len(classes), -1) / trials.split.repeats,
         index=pd.Index(classes, name="true"),
         columns=pd.Index(classes, name="predicted"),
     )
@@ -82,9 +92,10 @@ def _confusion(trials: Trials, decisions: Any) -> pd.DataFrame:
 
 def _accuracies(confusion: pd.DataFrame) -> dict[str, Any]:
     cells = confusion.to_numpy()
+    tested = cells.any(axis=1)
     return {
         "accuracy": cells.trace() / cells.sum(),
-        "balanced_accuracy": (cells.diagonal() / cells.sum(axis=1)).mean(),
+        "balanced_accuracy": (cells.diagonal()[tested] / cells.sum(axis=1)[tested]).mean(),
     }
 
 

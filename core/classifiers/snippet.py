@@ -2,6 +2,7 @@
 
 import inspect
 import sys
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +12,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 
 from ..reading.choices import Choices
 from .costs import CostMatrix, is_uniform
+from .split import Split
 
 _LINE = 80
 
@@ -29,31 +31,39 @@ def recipe_of(pipeline: Pipeline, gives_probabilities: bool) -> Recipe:
     return Recipe(tuple(sorted(imports)), expression, gives_probabilities)
 
 
-def loading_code(file: str, choices: Choices) -> str:
+def loading_code(file: str, choices: Choices, split: Split) -> str:
     """Code that reads the file into X and y as it was read for the comparison."""
     defaults = Choices().to_dict()
+    roles = {role: column for role, column in (("group", split.group), ("time", split.time)) if column}
     changed = [
         f"{name}={value!r}"
-        for name, value in choices.to_dict().items()
-        if value != defaults[name] and name != "guess_roles"
+        for name, value in (choices.to_dict() | roles).items()
+        if value != defaults.get(name) and name != "guess_roles"
     ]
     return f"data = {_bracketed('separatrix.read(', [repr(file), *changed], ')')}\nX, y = data.X, data.y"
 
 
-def snippet_of(recipe: Recipe, costs: CostMatrix, loading: str = "") -> str:
-    """`costs` is in the order of the model's classes_; `loading` is code that defines X and y."""
-    lines = [*(["import separatrix"] if loading else []), *recipe.imports, ""]
+def snippet_of(recipe: Recipe, costs: CostMatrix, split: Split, beside: Collection[str], loading: str) -> str:
+    """`costs` is in the order of the model's classes_; `loading` is code that defines X and y.
+
+    The roles' columns are in `X`, apart from those `beside` it.
+    """
+    imports = sorted([*split.imports(), *recipe.imports], key=lambda line: (line.startswith("from"), line))
+    lines = [*(["import separatrix"] if loading else []), *imports, ""]
     lines += [loading] if loading else []
-    lines += [f"model = {recipe.expression}", "model.fit(X, y)"]
+    dropped = [column for column in split.columns if column not in beside]
+    table = "features" if dropped else "X"
+    lines += [f"features = X.drop(columns={dropped!r})"] if dropped else []
+    lines += [f"model = {recipe.expression}", *split.code(table, beside), f"model.fit({table}, y)"]
     if is_uniform(costs) or not recipe.gives_probabilities:
-        return "\n".join([*lines, "predictions = model.predict(X)", ""])
+        return "\n".join([*lines, f"predictions = model.predict({table})", ""])
     rows = ["[" + ", ".join(f"{cost:.10g}" for cost in row) + "]" for row in costs]
     return "\n".join(
         [
             *lines,
             "# Rows are true classes and columns predicted ones, in the order of model.classes_.",
             f"costs = {_bracketed('[', rows, ']')}",
-            "predictions = model.classes_[(model.predict_proba(X) @ costs).argmin(axis=1)]",
+            f"predictions = model.classes_[(model.predict_proba({table}) @ costs).argmin(axis=1)]",
             "",
         ]
     )

@@ -8,6 +8,7 @@ from typing import Any
 
 import cloudpickle
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from sklearn.pipeline import make_pipeline
 
@@ -15,11 +16,14 @@ from ..base.errors import InputError
 from ..base.notices import Notice
 from ..base.progress import Progress, silent, within
 from ..base.wording import listed
+from ..data.folds import make_folds
 from .isolation import ModelFailed, isolated
+from .metrics import METRICS, scores
 from .panel import Estimator
 from .pipelines import pipeline_for
-from .sample import Rows, Sample, stratified_folds
+from .sample import Rows, Sample
 from .snippet import Recipe, recipe_of
+from .split import Split
 from .timing import TIMINGS, response_times, timing_rows
 from .validation import Beliefs, CrossValidation, quietly_on_one_thread
 
@@ -46,7 +50,8 @@ class TrialPlan:
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    beliefs: Beliefs  # repeats × rows × classes
+    beliefs: Beliefs  # repeats × tested rows × classes
+    metrics: dict[str, float]
     fit_time: float
     size: int
     recipe: Recipe
@@ -54,13 +59,16 @@ class Trial:
 
 @dataclass(frozen=True, eq=False)
 class Trials:
-    """`models` holds each model's trial, or why it has none; `times` its rounds, by timing and model."""
+    """`models` holds each model's trial, or why it has none; `times` its rounds, by timing and model.
+
+    `labels` and `units` are those of the tested rows.
+    """
 
     labels: Rows
+    units: Rows | None
     targets: NDArray[Any]
     class_counts: dict[str, int]
-    folds: int
-    repeats: int
+    split: Split
     models: dict[str, Trial | str]
     times: dict[str, dict[str, list[float]]]
     notices: list[Notice]
@@ -74,8 +82,9 @@ def run_trials(
     progress: Progress = silent,
 ) -> Trials:
     rows = len(sample.labels)
-    fold_count, repeats = min(plan.folds, rows), plan.repeats or default_repeats(rows)
-    folds = stratified_folds(sample.labels, fold_count, repeats, plan.seed)
+    # Time alone leaves one way to split the rows.
+    repeats = 1 if sample.time_column and not sample.group_column else plan.repeats or default_repeats(rows)
+    folds = make_folds(sample.strata, min(plan.folds, rows), repeats, plan.seed, sample.units, sample.time)
     results: dict[str, Trial | str] = {}
     fitted: dict[str, Estimator] = {}
     progress("Preparing the folds", 0.0)
@@ -86,12 +95,23 @@ def run_trials(
             try:
                 results[name], fitted[name] = _trial(name, model, validation, plan.time_budget, part)
             except ModelFailed as failure:
-                results[name] = str(failure)
+                results[name] = str(failure).removeprefix(f"{InputError.__name__}: ")
         times = _time_all(fitted, models, sample, timings, within(progress, _FITTING_SHARE, 1))
     progress("Done", 1.0)
     counts = dict(zip(sample.classes, sample.counts.tolist(), strict=True))
-    notices = [*sample.notices, *_small_classes(counts, plan.folds)]
-    return Trials(sample.labels, sample.targets, counts, fold_count, repeats, results, times, notices)
+    tested = validation.tested
+    units = None if sample.units is None else sample.units[tested]
+    split = Split(
+        sum(fold.repeat == 0 for fold in folds),
+        repeats,
+        rows,
+        len(tested),
+        len(tested if units is None else np.unique(units)),
+        sample.group_column,
+        sample.time_column,
+    )
+    notices = [*sample.notices, *split.notices(), *_small_classes(counts, plan.folds)]
+    return Trials(sample.labels[tested], units, sample.targets, counts, split, results, times, notices)
 
 
 def default_repeats(rows: int) -> int:
@@ -109,10 +129,19 @@ def _trial(
         if len(answers) < count:
             progress(f"{name}: fold {len(answers) + 1} of {count}", len(answers) / count)
     fitted = answers.pop()
-    beliefs, fit_times = zip(*answers, strict=True)
+    *by_fold, fit_times = zip(*answers, strict=True)
+    beliefs, ranking = map(validation.assemble, by_fold)
+    metrics = _metrics(validation.sample.labels[validation.tested], beliefs, ranking)
     recipe = recipe_of(pipeline_for(model, validation.sample.table), hasattr(fitted, "predict_proba"))
     size = len(cloudpickle.dumps(fitted))
-    return Trial(validation.assemble(beliefs), float(np.median(fit_times)), size, recipe), fitted
+    return Trial(beliefs, metrics, float(np.median(fit_times)), size, recipe), fitted
+
+
+def _metrics(labels: Rows, beliefs: Beliefs, ranking: Beliefs) -> dict[str, float]:
+    """Means over the repeats. Margins rank the rows, but only beliefs say which class a row is given."""
+    decided, ranked = (pd.DataFrame(scores(labels, each) for each in said) for said in (beliefs, ranking))
+    both = decided.assign(auc=ranked["auc"], average_precision=ranked["average_precision"])
+    return {metric: float(both[metric].mean()) for metric in METRICS}
 
 
 def _cross_validate(model: Estimator, validation: CrossValidation) -> Iterator[Any]:
@@ -120,7 +149,7 @@ def _cross_validate(model: Estimator, validation: CrossValidation) -> Iterator[A
     steps: list[Estimator] = []
     with quietly_on_one_thread():
         for result in validation.run(model):
-            yield result.beliefs, result.fit_seconds
+            yield result.beliefs, result.ranking, result.fit_seconds
             if not steps or type(result.steps[-1]) is type(model):
                 steps = result.steps
         fitted = make_pipeline(*steps) if len(steps) > 1 else steps[0]

@@ -15,9 +15,11 @@ from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import make_pipeline
 from threadpoolctl import threadpool_limits
 
+from ..base.errors import InputError
+from ..data.folds import Fold
 from .panel import Estimator
 from .pipelines import Preparation, preparation_for, preparation_steps
-from .sample import Fold, Rows, Sample
+from .sample import Rows, Sample
 
 # Probabilities, with classes on the last axis. A model without them puts everything on its prediction.
 Beliefs = NDArray[np.float32]
@@ -36,6 +38,7 @@ class Prepared:
 @dataclass(frozen=True, eq=False)
 class FoldResult:
     beliefs: Beliefs
+    ranking: Beliefs  # the beliefs, or the margins of a model that has only those
     fit_seconds: float  # preparation included
     steps: list[Estimator]  # the preparation, then the model
 
@@ -45,6 +48,8 @@ class CrossValidation:
 
     def __init__(self, sample: Sample, folds: Iterable[Fold], models: Iterable[Estimator]) -> None:
         self.sample, self.folds = sample, list(folds)
+        times_tested = np.bincount(np.concatenate([fold.test for fold in self.folds]))
+        self.tested = np.flatnonzero(times_tested == times_tested.max())
         self._shared: dict[tuple[Preparation, Fold], Prepared] = {}
         # A fold that cannot be prepared fails again with each model, and is reported there.
         with suppress(ValueError):
@@ -58,18 +63,33 @@ class CrossValidation:
             labels = self.sample.labels[fold.train]
             # Holding out the only row of a class can leave a single class, which most models refuse.
             fitted = clone(model, safe=False) if np.ptp(labels) else DummyClassifier()
-            started = perf_counter()
-            fitted.fit(prepared.train, self.sample.targets[labels])
-            seconds = prepared.seconds + perf_counter() - started
-            yield FoldResult(_beliefs(fitted, prepared.test, self.sample), seconds, [*prepared.steps, fitted])
+            with self._naming_equal_rows(fold):
+                started = perf_counter()
+                fitted.fit(prepared.train, self.sample.targets[labels])
+                seconds = prepared.seconds + perf_counter() - started
+                beliefs = _beliefs(fitted, prepared.test, self.sample)
+            ranking = _ranking(fitted, prepared.test, self.sample, beliefs)
+            yield FoldResult(beliefs, ranking, seconds, [*prepared.steps, fitted])
 
     def assemble(self, by_fold: Iterable[Beliefs]) -> Beliefs:
-        """Repeats × rows × classes."""
+        """Repeats × tested rows × classes."""
         shape = (self.folds[-1].repeat + 1, len(self.sample.labels), len(self.sample.classes))
         beliefs = np.zeros(shape, np.float32)
         for fold, part in zip(self.folds, by_fold, strict=True):
             beliefs[fold.repeat, fold.test] = part
-        return beliefs
+        return beliefs[:, self.tested]
+
+    @contextmanager
+    def _naming_equal_rows(self, fold: Fold) -> Iterator[None]:
+        """Models that divide by the classes' spread fail obscurely where there is none."""
+        try:
+            yield
+        except (IndexError, ValueError, ArithmeticError) as error:
+            table, labels = self.sample.table.iloc[fold.train], self.sample.labels[fold.train]
+            if (table.groupby(labels).nunique() > 1).any(axis=None):
+                raise
+            rows = "rows of each class" if (table.nunique() > 1).any() else "rows"
+            raise InputError(f"Its training {rows} are all equal, and it needs some that differ.") from error
 
     def _share(self, preparation: Preparation) -> None:
         cells = self.sample.table.size
@@ -100,7 +120,7 @@ def quietly_on_one_thread() -> Iterator[None]:
 
 def inputs(sample: Sample, preparation: Preparation, rows: Rows) -> Any:
     """An array where that loses nothing: checking a DataFrame takes longer than a small model's answer."""
-    table = sample.table.iloc[rows]
+    table = (sample.table if preparation == "none" else sample.nameless).iloc[rows]
     return table.to_numpy() if preparation != "none" and (table.dtypes == np.float64).all() else table
 
 
@@ -117,3 +137,16 @@ def _beliefs(fitted: Estimator, rows: Any, sample: Sample) -> Beliefs:
     if not np.isfinite(beliefs).all():
         raise ValueError("its probabilities are not numbers")
     return beliefs
+
+
+def _ranking(fitted: Estimator, rows: Any, sample: Sample, beliefs: Beliefs) -> Beliefs:
+    if hasattr(fitted, "predict_proba") or not hasattr(fitted, "decision_function"):
+        return beliefs
+    margins = np.asarray(fitted.decision_function(rows))
+    margins = np.column_stack([-margins, margins]) if margins.ndim == 1 else margins
+    by_pair = getattr(fitted, "decision_function_shape", "ovr") == "ovo" and len(fitted.classes_) > 2
+    if by_pair or margins.shape[1] != len(getattr(fitted, "classes_", ())):
+        return beliefs
+    ranking = np.full_like(beliefs, margins.min() - 1)
+    ranking[:, [sample.targets.tolist().index(target) for target in fitted.classes_]] = margins
+    return ranking

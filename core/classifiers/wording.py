@@ -1,10 +1,12 @@
 """The rule's result in plain words, the same in the library, the terminal and the app."""
 
 import math
+from collections.abc import Mapping
 
 import pandas as pd
 
 from ..base.wording import listed
+from .metrics import METRICS, TITLES
 from .names import MAJORITY
 from .outcomes import CHOSEN, FAILED, OUTSIDE_BAND, OVER_LIMIT, SLOWER, TIED
 
@@ -30,6 +32,17 @@ def file_size(size: float) -> str:
     if size < 1000:
         return f"{size:.0f} B"
     return f"{size / 1e6:,.1f} MB" if size >= 999_500 else f"{size / 1e3:.3g} kB"
+
+
+def metric_table(table: pd.DataFrame, guess: Mapping[str, float]) -> pd.DataFrame:
+    """The four scores of each model that finished, under those of the guess, as text."""
+    ran = table.dropna(subset="cost").sort_values("cost", kind="stable")
+    lines = pd.concat([pd.DataFrame([{"model": "Without features", **guess}]), ran], ignore_index=True)
+    shown = {
+        TITLES[metric]: lines[metric].map(("{:.1%}" if "error" in metric else "{:.3f}").format, "ignore")
+        for metric in METRICS
+    }
+    return pd.DataFrame({"Model": lines["model"], **shown}).astype(object).fillna("–")
 
 
 def summary_of(table: pd.DataFrame, t: float, max_cost: float | None, majority_beaten: bool) -> str:

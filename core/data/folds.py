@@ -76,6 +76,19 @@ def together(*unit_sets: Ints | None) -> Ints | None:
     return numbered(connected_components(links, directed=False)[1])
 
 
+def standard_error(values: Floats, units: Ints | None = None) -> float:
+    """Of the mean of rows, or of repeats × rows, where the rows of one unit err together."""
+    rows = values.shape[-1]
+    units = np.arange(rows) if units is None else numbered(units)
+    count = units.max() + 1
+    if count in (1, rows):
+        return float(values.std() / np.sqrt(count))
+    sums = np.array([np.bincount(units, repeat) for repeat in np.atleast_2d(values - values.mean())])
+    # The usual allowance for few units, which is 1 where each row is its own.
+    allowance = count / (count - 1) * (rows - 1) / rows
+    return float(np.sqrt(allowance * (sums**2).sum(axis=1).mean()) / rows)
+
+
 def numbered(values: np.ndarray) -> Ints:
     """From 0, in the order of first appearance, so that the values' own names have no say."""
     _, first, codes = np.unique(values, return_index=True, return_inverse=True)

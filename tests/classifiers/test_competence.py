@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from sklearn.naive_bayes import GaussianNB
 
-from separatrix import InputError, compare, reference
+from separatrix import InputError, reference
 from separatrix.core.building import panel_errors as building
 from separatrix.core.building.sources import Source, read_source
 from separatrix.core.classifiers import competence
@@ -27,18 +27,12 @@ def test_the_table_was_made_by_todays_panel_and_is_whole():
     assert len(panel_errors()) == 1082
 
 
-@pytest.mark.parametrize(
-    ("file", "by_compare"), [("uci-wider/labor.arff", False), ("uci-wider/tae.arff", True)]
-)
-def test_shipped_errors_can_be_computed_again(shared, file, by_compare):
+@pytest.mark.parametrize("file", ["uci-wider/labor.arff", "uci-wider/tae.arff"])
+def test_shipped_errors_can_be_computed_again(shared, file):
     source = read_source(shared / file, "wider")
     pair = source.pairs[0]
     shipped = panel_errors().set_index(list(PROBLEM)).loc[source.name, *pair]
-    if by_compare:
-        rows = source.y.isin(pair)
-        found = compare(source.X[rows], source.y[rows], repeats=1).table.set_index("model")["cost"]
-    else:
-        found = pd.Series(building.problem_errors(source, *pair))
+    found = pd.Series(building.problem_errors(source, *pair))
     differences = (found[panel_models()] - shipped[panel_models()]).abs()
     # Another processor may tip a close call or two.
     assert differences.median() < 1e-4

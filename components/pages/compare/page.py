@@ -28,6 +28,7 @@ PLAN = {
 }
 PLAN_HELP = (
     "All models share the same stratified folds, and filling, coding and scaling are fitted inside each. "
+    "A subject's rows and exact copies stay in one fold, and with a time column only later rows are tested. "
     "More repeats steady the costs but do not shrink their standard errors. A model that passes its time is "
     "stopped, and the others go on."
 )
@@ -77,7 +78,8 @@ def _plan_card(request: Request) -> html.Section:
         for (name, (label, low, high)), value in zip(PLAN.items(), values, strict=True)
     ]
     controls = html.Div([*fields, html.Button("Run with these", id=RUN)], className="controls compare-plan")
-    return card("How the models are tested", PLAN_HELP, controls)
+    done = html.P(f"These results are from {request.settings['Cross-validation']}.", className="muted")
+    return card("How the models are tested", PLAN_HELP, done if request.scores else None, controls)
 
 
 def register(app: Dash, queue: Queue) -> None:

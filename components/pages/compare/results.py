@@ -9,7 +9,7 @@ from ....core.base.errors import InputError
 from ....core.classifiers.comparison import Comparison, default_t, snippet_for
 from ....core.classifiers.outcomes import best_first
 from ....core.classifiers.scores import Scores
-from ....core.classifiers.snippet import loading_code
+from ....core.classifiers.wording import metric_table
 from ...figures.trade_off import trade_off_figure
 from ...server.address import ADDRESS, remember
 from ...server.comparing import Request
@@ -18,7 +18,7 @@ from ...server.view import View
 from ...widgets.controls import dropdown, segments
 from ...widgets.frame import card
 from ...widgets.notices import callout, notice_list
-from ...widgets.tables import csv_download
+from ...widgets.tables import csv_download, plain_table
 from . import cost_editor
 from .decision import Decision, confusion_table, own_cells, standings, verdict
 
@@ -33,13 +33,19 @@ TABLE_HELP = (
     "machine, warm and on one thread, with filling, coding and scaling. Fit and size are for one fold. "
     "Wins counts the repeats in which the rule, given that repeat alone, picks the model."
 )
+METRICS_HELP = (
+    "These do not depend on the costs. Lower errors are better, and so are a higher AUC and average "
+    "precision. Balanced error counts each class alike, and lets a model lean towards the rare ones. AUC is "
+    "how often a row of a class is ranked above a row of another, and average precision is how pure the top "
+    "of that ranking is."
+)
 CONFUSION_HELP = (
     "Rows of each true class by the class they were given when held out, as a mean over the repeats."
 )
 
 
 def layout(request: Request, scores: Scores) -> list[Any]:
-    t = round(default_t(scores.rows), 2) if request.t is None else request.t
+    t = round(default_t(scores.split.units), 2) if request.t is None else request.t
     timing = segments(TIMING, "Rows arrive", {"batch": "In batches", "single": "One by one"}, request.timing)
     models = {THE_CHOICE: "The choice"} | {name: name for name in scores.recipes}
     inspected = [
@@ -50,6 +56,7 @@ def layout(request: Request, scores: Scores) -> list[Any]:
     return [
         DECISION.layout(t, request.max_cost, timing),
         card("All models", TABLE_HELP, html.Div(id=TABLE), tools=[_save(SAVE_TABLE)]),
+        card("Scores beside the guess", METRICS_HELP, _metrics(request)),
         html.Div(id=NOTICES),
         html.Div(
             [
@@ -89,7 +96,11 @@ def register(app: Dash, queue: Queue) -> None:
         comparison, scores = _finished(request)
         request.note_as_latest()
         return (
-            verdict(comparison, html.Strong(request.job.upload.name), f" · {request.settings['Classes']}"),
+            verdict(
+                comparison,
+                html.Strong(request.job.upload.name),
+                f" · {request.settings['Classes']} · {scores.split}",
+            ),
             trade_off_figure(comparison, f"Response time {request.settings['Response time']}"),
             notice_list(comparison.notices) if comparison.notices else None,
             standings(comparison.table, own_cells(len(scores.by_repeat))),
@@ -116,6 +127,12 @@ def register(app: Dash, queue: Queue) -> None:
         return csv_download(matrix, "confusion.csv")
 
 
+def _metrics(request: Request) -> html.Div:
+    comparison, _ = _finished(request)
+    table = metric_table(comparison.table, comparison.guess)
+    return plain_table(list(table.columns), table.to_numpy().tolist(), "numbers compare-metrics")
+
+
 def _save(button_id: str) -> html.Button:
     return html.Button("CSV", id=button_id, className="quiet", title="Download as CSV")
 
@@ -140,8 +157,8 @@ def _details(request: Request, model: str | None) -> tuple[Any, str]:
     choices = (
         replace(upload.choices, classes=tuple(request.counts)) if request.scope == "pair" else upload.choices
     )
-    loading = "" if upload.is_example else loading_code(upload.name, choices)
+    read = None if upload.is_example else (upload.name, choices)
     heading = f"# {model}" + (", for your features X and labels y\n" if upload.is_example else "\n")
     return [html.H3(model), *confusion_table(comparison.confusion[model])], heading + snippet_for(
-        comparison, model, loading
+        comparison, model, read
     )
