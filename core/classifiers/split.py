@@ -27,9 +27,9 @@ class Split:
 
     def __str__(self) -> str:
         ways = [
-            self.group and f"by subject{self._named(self.group)}",
-            self.time and f"forward in time{self._named(self.time)}",
-            not self.group and self.units < self.tested and "with copies together",
+            f"by subject{self._named(self.group)}" if self.group else "",
+            f"forward in time{self._named(self.time)}" if self.time else "",
+            "with copies together" if not self.group and self.units < self.tested else "",
         ]
         return f"{self.repeats} × {counted(self.folds, 'fold')} {' and '.join(filter(None, ways))}".strip()
 

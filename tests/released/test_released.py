@@ -6,6 +6,7 @@ import pickle
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
@@ -42,7 +43,7 @@ def differences(found, recorded, place=""):
         yield f"{place}: {found!r} was {recorded!r}"
 
 
-@pytest.mark.parametrize("part", program.PARTS)
+@pytest.mark.parametrize("part", [part for part in program.PARTS if part is not program.compare])
 def test_a_program_written_against_the_release_gets_its_values(part):
     def command(*words):
         result = invoke(*words)
@@ -50,6 +51,18 @@ def test_a_program_written_against_the_release_gets_its_values(part):
 
     recorded = json.loads((HERE / "values.json").read_text())[part.__name__]
     assert list(differences(program.values(part, command), recorded)) == []
+
+
+@pytest.mark.parametrize("costs", ["equal", "dear"])
+def test_a_comparison_is_within_two_standard_errors_of_the_releases(costs):
+    """The release's folds followed the features' units, so today's cannot be the same ones."""
+    found = program.values(program.compare, None)[costs]
+    recorded = json.loads((HERE / "values.json").read_text())["compare"][costs]
+    now, then = (pd.DataFrame(each["table"]).set_index("model") for each in (found, recorded))
+    assert list(now.index) == list(then.index)
+    assert ((now - then).abs().max(axis=1) <= 2 * np.maximum(now["se"], then["se"])).all()
+    assert found["band"] == [found["lowest"]] * 2 == [now["cost"].min()] * 2
+    assert list(map(sum, found["confusion"])) == list(map(sum, recorded["confusion"]))
 
 
 def values_in(output):
