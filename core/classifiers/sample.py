@@ -13,8 +13,9 @@ from ..base.wording import listed
 from ..data.checks import check
 from ..data.dataset import Dataset
 from ..data.encoding import Column
-from ..data.folds import copies, together
+from ..data.folds import together
 from ..data.order import content_order
+from ..data.roles import Roles
 from .pipelines import MAX_CATEGORIES
 
 Rows = NDArray[np.intp]
@@ -53,9 +54,7 @@ def make_sample(data: Dataset) -> Sample:
     columns = [encoded.column(at) for at in range(len(encoded.features))]
     renamed = [_renamed(column, order.codes.get(at)) for at, column in enumerate(columns)]
     table = _table(columns, order.rows)
-    # A missing cell equals only a missing cell, whatever would fill it.
-    cells = np.column_stack([np.nan_to_num(column.values, nan=np.inf) for column in columns])
-    units = together(encoded.groups, copies(cells))
+    units = together(encoded.groups, Roles.of(encoded, np.arange(len(table))).copies)
     whole = _whole_numbers(data.y, encoded.rows, len(encoded.classes))
     first = np.unique(encoded.labels, return_index=True)[1]
     return Sample(

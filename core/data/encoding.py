@@ -97,6 +97,8 @@ class Encoded:
     # Each row's subject, and its place in time, where the data set has these roles.
     groups: Ints | None = None
     time: Floats | None = None
+    # The same rows before one-hot coding, where these have had it.
+    coded: "Encoded | None" = None
 
     @property
     def class_counts(self) -> dict[str, int]:
@@ -127,6 +129,7 @@ class Encoded:
             features=tuple(names),
             is_category=np.array([code is not None for _, code in parts]),
             levels={},
+            coded=self,
             gaps={place: self.gaps[at] for place, (at, _) in enumerate(parts) if at in self.gaps},
         )
 

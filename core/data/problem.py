@@ -1,7 +1,7 @@
 """One pair of classes, scaled, in an order that depends on neither the rows' order nor the class names."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 from numbers import Integral
 from typing import Any
@@ -15,6 +15,7 @@ from ..base.errors import InputError
 from ..base.options import SCALES
 from ..base.wording import listed
 from .encoding import Encoded, as_text
+from .roles import Roles
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,11 +28,13 @@ class Problem:
     is_category: Bools
     seed: int
     unscaled: Floats
+    # The measures take no notice of these; whatever splits or shuffles the rows does.
+    roles: Roles = field(default_factory=Roles)
 
     def take(self, chosen: Ints | Bools) -> "Problem":
         """Some of the rows, still under the scale that was fitted on all of them."""
         per_row = {name: getattr(self, name)[chosen] for name in ("points", "in_b", "rows", "unscaled")}
-        return replace(self, **per_row)
+        return replace(self, **per_row, roles=self.roles.take(chosen))
 
 
 def class_pairs(encoded: Encoded) -> list[tuple[str, str]]:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..base.arrays import Bools
+from ..base.arrays import Bools, Ints
+from .folds import numbered
 from .problem import Problem, stratified
 
 MAX_REPEATED_ROWS = 2_000
@@ -16,9 +17,14 @@ def repeated_rows(problem: Problem) -> int:
     return min(rows, MAX_REPEATED_ROWS, max(MAX_REPEATED_CELLS // features, MIN_REPEATED_ROWS))
 
 
+def strata(in_b: Bools) -> Ints:
+    """0 for the first row's class and 1 for the other, so that a class's name has no say."""
+    return np.asarray(in_b != in_b[0], np.intp)
+
+
 def leading(in_b: Bools, size: int) -> Bools:
-    """A problem's first rows of each class. Rounding follows the first row's class, not a class's name."""
-    return stratified(in_b != in_b[0], size)
+    """A problem's first rows of each class."""
+    return stratified(strata(in_b), size)
 
 
 def at_most(problem: Problem, size: int) -> Problem:
@@ -27,6 +33,16 @@ def at_most(problem: Problem, size: int) -> Problem:
 
 
 def drawn(problem: Problem, size: int, rng: np.random.Generator) -> Problem:
-    """A stratified sample without replacement: a repeated row would be its own nearest neighbour."""
-    order = rng.permutation(len(problem.points))
+    """A stratified sample without replacement: a repeated row would be its own nearest neighbour.
+
+    It is of whole subjects, but for the last of each class; or else of one stretch of time.
+    """
+    subjects, _, time = problem.roles
+    if subjects is not None:
+        subjects = numbered(subjects)
+        order = np.argsort(rng.permutation(subjects.max() + 1)[subjects], kind="stable")
+    elif time is not None:
+        order = np.argsort(np.abs(time - rng.choice(time)), kind="stable")
+    else:
+        order = rng.permutation(len(problem.points))
     return problem.take(order[leading(problem.in_b[order], size)])

@@ -36,7 +36,7 @@ class Explanation:
     @property
     def notices(self) -> list[Notice]:
         """What was filled, left out or sampled."""
-        return merged(self._subject.encoded.notices, self._subject.sampling())
+        return merged(self._subject.encoded.notices, self._subject.sampling(), self._subject.ties())
 
     def rows(self) -> pd.DataFrame:
         """Each row's hardness and its parts, with the likeliest wrong labels first."""

@@ -6,33 +6,36 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from ..base.arrays import Floats, Ints
+from ..base.arrays import Floats
 from ..base.threads import serial_blas
+from ..data.folds import make_folds
+from ..data.samples import strata
 from ..geometry.geometry import Geometry
+from ..geometry.neighbours import neighbours_outside_groups
+from ..geometry.plane import fit_plane
+from .evidence import neighbour_columns, on_boundary, tree_between
 from .subject import Subject
 from .votes import share_of_b, voters_for
 
 # A plane whose decision values all lie this close together points nowhere. Its margin is 1.
 _FLAT = 1e-4
+_PLANE_FOLDS = 5
 
 
 def row_table(subject: Subject) -> pd.DataFrame:
     """One line for each row of the problem, hardest first, indexed by its position in X."""
     geometry, positions = subject.geometry, subject.positions
-    points, in_b = geometry.problem.points, geometry.problem.in_b
+    points, in_b, units = geometry.problem.points, geometry.problem.in_b, geometry.problem.roles.units
     with serial_blas:
-        neighbours = geometry.neighbours
-        disagreement = np.abs(share_of_b(points, in_b, voters_for(in_b)) - in_b)
+        neighbours = geometry.neighbours if units is None else neighbours_outside_groups(points, in_b, units)
+        hardness, disagreement = doubts(geometry)
         table = {
             "label": np.array(subject.pair, dtype=object)[in_b.astype(np.intp)],
-            "hardness": _hardness(geometry, disagreement),
-            "boundary": np.isin(np.arange(len(points)), _crossing_edges(geometry)),
+            "hardness": hardness,
+            "boundary": on_boundary(geometry.tree if units is None else tree_between(points, units), in_b),
             "disagreement": disagreement,
             "wrong_side": np.maximum(np.where(in_b, -1, 1) * plane_distance(geometry), 0),
-            "friend": pd.arrays.IntegerArray(positions[neighbours.friend], neighbours.friend < 0),
-            "friend_distance": neighbours.friend_distance,
-            "enemy": positions[neighbours.enemy],
-            "enemy_distance": neighbours.enemy_distance,
+            **neighbour_columns(positions, *neighbours[:4]),
         }
     rows = pd.DataFrame(table, index=pd.Index(positions, name="position"))
     return rows.sort_values("hardness", ascending=False, kind="stable")
@@ -46,20 +49,33 @@ def plane_distance(geometry: Geometry) -> Floats:
     return decision / math.hypot(*geometry.plane.weights)
 
 
-def _crossing_edges(geometry: Geometry) -> Ints:
-    ends = geometry.problem.in_b[geometry.tree]
-    return np.asarray(geometry.tree[ends[:, 0] != ends[:, 1]])
+def doubts(geometry: Geometry) -> tuple[Floats, Floats]:
+    """Each row's hardness, and the share of its neighbours that disagree with it.
 
-
-def _hardness(geometry: Geometry, disagreement: Floats) -> Floats:
-    """The neighbours' doubt and the plane's, each weighted by how well it does on this problem.
-
+    Hardness joins the neighbours' doubt and the plane's, each weighted by how well it does on this problem.
     A plane across a ring or a chequerboard is then not heard, nor are neighbours lost among noisy features.
     """
-    points, in_b = geometry.problem.points, geometry.problem.in_b
-    plane_doubt = expit(np.where(in_b, -1, 1) * geometry.plane.decision(points))
-    doubts = np.array([disagreement, plane_doubt])
-    wrong = (doubts > 0.5) + 0.5 * (doubts == 0.5)
+    points, in_b, units = geometry.problem.points, geometry.problem.in_b, geometry.problem.roles.units
+    disagreement = np.abs(
+        np.nan_to_num(share_of_b(points, in_b, voters_for(in_b), groups=units), nan=0.5) - in_b
+    )
+    both = np.array([disagreement, expit(np.where(in_b, -1, 1) * _plane_decisions(geometry))])
+    wrong = (both > 0.5) + 0.5 * (both == 0.5)
     # From 0 for guessing to 1 for no error, with both classes counting alike.
     skill = np.maximum(1 - wrong[:, in_b].mean(axis=1) - wrong[:, ~in_b].mean(axis=1), 0)
-    return np.asarray(np.average(doubts, axis=0, weights=skill**2)) if skill.any() else disagreement
+    hardness = np.average(both, axis=0, weights=skill**2) if skill.any() else disagreement
+    return np.asarray(hardness), disagreement
+
+
+def _plane_decisions(geometry: Geometry) -> Floats:
+    """A plane in many features can learn each subject by heart, so a subject is judged by one without it."""
+    problem = geometry.problem
+    units = None if problem.roles.subjects is None else problem.roles.units
+    if units is None or not units.any():
+        return geometry.plane.decision(problem.points)
+    decisions = np.zeros(len(units))
+    for fold in make_folds(strata(problem.in_b), _PLANE_FOLDS, 1, problem.seed, units):
+        seen = problem.take(fold.train)
+        if seen.in_b.any() and not seen.in_b.all():
+            decisions[fold.test] = fit_plane(seen.points, seen.in_b).decision(problem.points[fold.test])
+    return decisions

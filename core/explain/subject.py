@@ -1,7 +1,7 @@
 """The pair of classes that is being explained, and the data around it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,8 +11,10 @@ from ..base.errors import InputError
 from ..base.notices import Notice
 from ..base.wording import listed
 from ..data.encoding import Encoded
+from ..data.order import content_order
 from ..data.problem import Problem, make_problem
-from ..data.samples import repeated_rows
+from ..data.roles import Roles
+from ..data.samples import leading, repeated_rows
 from ..geometry.geometry import Geometry
 
 MAX_ROWS = 20_000
@@ -33,7 +35,24 @@ class Subject:
 
     @cached_property
     def problem(self) -> Problem:
-        return make_problem(self.encoded, *self.pair, self.scale, self.seed, self.max_rows)
+        problem = make_problem(self.encoded, *self.pair, self.scale, self.seed, self.max_rows)
+        return replace(problem, roles=Roles.of(self.encoded, problem.rows))
+
+    @cached_property
+    def nameless(self) -> Problem:
+        """The problem, unscaled, with its rows and its categories' codes in an order that no name decides."""
+        coded, problem = self.encoded.coded or self.encoded, self.problem
+        if not coded.levels:
+            return replace(problem, points=problem.unscaled)
+        order = content_order(coded)
+        rows = np.random.default_rng(self.seed).permutation(order.rows[np.isin(order.rows, self.members)])
+        in_b = self.encoded.labels == self.encoded.classes.index(self.pair[1])
+        rows = rows[leading(in_b[rows], len(problem.rows))]
+        points = self.encoded.matrix[rows]
+        for at in self.encoded.levels:
+            points[:, at] = order.codes[at][rows]
+        roles = Roles.of(self.encoded, rows)
+        return replace(problem, points=points, unscaled=points, in_b=in_b[rows], rows=rows, roles=roles)
 
     @cached_property
     def geometry(self) -> Geometry:
@@ -75,3 +94,15 @@ class Subject:
             advice = "Several measures depend on the number of rows, so compare values of equal size."
             notices.append(Notice("repeated-sample", "info", message, advice, "explain"))
         return notices
+
+    def ties(self) -> list[Notice]:
+        """How subjects and time are allowed for."""
+        roles, said = self.problem.roles, []
+        if roles.subjects is not None:
+            said.append("A subject's own rows are not its neighbours, and are held out or shuffled with it.")
+        elif self.encoded.groups is not None:
+            said.append("All rows of this pair are of one subject, so they are taken one by one.")
+        if roles.time is not None:
+            said.append("Held-out rows are the later ones, and shuffled labels keep their runs in time.")
+        advice = "The twelve measures still take each row on its own, so they may look easier."
+        return [Notice("explained-roles", "info", " ".join(said), advice, "explain")] if said else []

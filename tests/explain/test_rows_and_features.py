@@ -60,7 +60,7 @@ def test_a_row_alone_in_its_class_has_no_friend():
 
 
 def test_the_rows_add_up_to_the_measures():
-    X, y = load_iris(return_X_y=True)
+    X, y = (np.delete(values, 142, axis=0) for values in load_iris(return_X_y=True))  # a copy of row 101
     explanation = separatrix.explain(X, y)
     assert explanation.pair == ("1", "2")
     pair = separatrix.measure(X, y).pairs.iloc[-1]

@@ -80,7 +80,7 @@ def answer(
     sampling = [] if question == "what-if" else subject.sampling()
     repeats = question in ("stability", "chance", "search")
     notices = [notice for notice in sampling if repeats or notice.code != "repeated-sample"]
-    return Answer(ways[question](), notices)
+    return Answer(ways[question](), notices + ([] if question == "what-if" else subject.ties()))
 
 
 def _rows(subject: Subject, dataset: Dataset, progress: Progress) -> Rows:

@@ -1,0 +1,40 @@
+"""What ties rows together: their subject, being exact copies, and their place in time."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..base.arrays import Bools, Floats, Ints
+from .encoding import Encoded
+from .folds import copies, together
+
+
+class Roles(NamedTuple):
+    """One value for each row, or None where the rows have no such tie."""
+
+    subjects: Ints | None = None
+    copies: Ints | None = None
+    time: Floats | None = None
+
+    @classmethod
+    def of(cls, encoded: Encoded, rows: Ints) -> "Roles":
+        """Of these rows. A subject or a time that all of them share ties none to another."""
+        coded = encoded.coded or encoded
+        cells = coded.matrix[rows]
+        for at, gaps in coded.gaps.items():
+            cells[gaps[rows], at] = np.inf  # A missing cell equals only a missing cell, whatever fills it.
+        subjects, time = encoded.groups, encoded.time
+        return cls(
+            subjects[rows] if subjects is not None and np.ptp(subjects[rows]) else None,
+            copies(cells),
+            time[rows] if time is not None and np.ptp(time[rows]) else None,
+        )
+
+    @property
+    def units(self) -> Ints | None:
+        """Rows of one unit are no evidence for each other."""
+        return together(self.subjects, self.copies)
+
+    def take(self, chosen: Ints | Bools) -> "Roles":
+        taken: list[Any] = [None if values is None else values[chosen] for values in self]
+        return Roles(*taken)
