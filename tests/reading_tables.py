@@ -3,7 +3,9 @@
 import csv
 import gzip
 import io
+import json
 import zipfile
+from xml.sax.saxutils import escape
 
 import numpy as np
 import openpyxl
@@ -96,6 +98,37 @@ def as_libsvm(frame):
     return "\n".join(lines).encode()
 
 
+def saved(write, **options):
+    content = io.BytesIO()
+    write(content, **options)
+    return content.getvalue()
+
+
+def records_of(frame):
+    names, *rows = rows_of(frame)
+    return [dict(zip(names, row, strict=True)) for row in rows]
+
+
+def as_orange(frame):
+    names, *rows = rows_of(frame)
+    types = ["c" if kind.kind == "f" else "d" for kind in frame.dtypes]
+    return as_text([names, types, [""] * (len(names) - 1) + ["class"], *rows], "\t").encode()
+
+
+def as_ods(rows, edit=str):
+    def cell(value):
+        if isinstance(value, str):
+            text = f"<text:p>{escape(value)}</text:p>"
+            return f'<table:table-cell office:value-type="string">{text}</table:table-cell>'
+        number = "" if value is None else f'office:value-type="float" office:value="{value!r}"'
+        return f"<table:table-cell {number}/>"
+
+    body = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    sheet = f'<office:body><table:table table:name="data">{body}</table:table></office:body>'
+    kind = "application/vnd.oasis.opendocument.spreadsheet"
+    return as_zip({"mimetype": kind, "META-INF/manifest.xml": "<manifest/>", "content.xml": edit(sheet)})
+
+
 WRITERS = {
     "comma": lambda frame: as_text(rows_of(frame)).encode(),
     "semicolon": lambda frame: as_text(rows_of(frame), ";").encode("utf-8-sig"),
@@ -106,6 +139,11 @@ WRITERS = {
     "zip": lambda frame: as_zip({"a/table.csv": frame.to_csv(index=False), "__MACOSX/._table.csv": "x"}),
     "xlsx": lambda frame: as_xlsx(data=rows_of(frame)),
     "parquet": lambda frame: frame.to_parquet(),
+    "feather": lambda frame: saved(frame.to_feather),
+    "json": lambda frame: json.dumps(records_of(frame), indent=1).encode(),
+    "json lines": lambda frame: "\r\n".join(map(json.dumps, records_of(frame))).encode("utf-8-sig"),
+    "ods": lambda frame: as_ods(rows_of(frame)),
+    "orange": as_orange,
     "arff": as_arff,
     "sparse arff": lambda frame: as_arff(frame, sparse=True),
 }

@@ -12,7 +12,7 @@ from ..server.queue import Queue
 from ..server.store import Upload, example_upload
 from ..server.view import View
 
-FORMATS = "CSV, TSV, Excel, ARFF, KEEL, LIBSVM or Parquet"
+FORMATS = "CSV, Excel, ODS, JSON, Parquet, Feather, Stata, ARFF, LIBSVM, Orange or .npz"
 GLYPHS = {
     "star": "★",
     "circle": "●",

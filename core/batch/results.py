@@ -12,6 +12,7 @@ from ..base.cells import to_csv
 from ..base.notices import Notice
 from ..base.version import VERSION
 from ..measures.profile import Profile, Settings
+from ..reading.formats import RESULTS_NAME
 
 FACTS = ("class_a", "class_b", "rows", "features", "separable")
 _INFINITY = "Infinity"
@@ -69,7 +70,7 @@ def _lenient(value: float | str | None) -> float:
     return math.nan if value is None else float(value)
 
 
-FORMAT_NAME = "separatrix-results"
+FORMAT_NAME = RESULTS_NAME
 FORMAT_VERSION = 1
 # An error row keeps the CSV's columns: its class_a is this and the message, and the rest is empty.
 ERROR_MARK = "error: "

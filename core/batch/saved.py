@@ -16,7 +16,8 @@ from ..base.notices import Notice
 from ..base.options import SCALES
 from ..measures.catalogue import CATALOGUE, PAPER
 from ..measures.summary import Pairs
-from .results import ERROR_MARK, FACTS, FORMAT_NAME, FORMAT_VERSION
+from ..reading.formats import JSON_RESULTS
+from .results import ERROR_MARK, FACTS, FORMAT_VERSION
 
 MAX_PROBLEMS = 50_000
 # This many of a file's first bytes tell whether it holds results.
@@ -24,7 +25,6 @@ START_BYTES = 1024
 
 _TEXT = ["file", "class_a", "class_b"]
 _CSV_START = re.compile(rb'"?file"?([,;\t])' + rb"\1".join(b'"?%b"?' % name.encode() for name in FACTS))
-_JSON_START = re.compile(rb'\s*\{\s*"format"\s*:\s*"%b"' % FORMAT_NAME.encode())
 _TRUTH = {"true": True, "false": False}
 _ROUNDING = 1e-9
 
@@ -72,7 +72,7 @@ class SavedResults:
 
 def holds_results(start: bytes) -> bool:
     start = start.removeprefix(codecs.BOM_UTF8)
-    return bool(_CSV_START.match(start) or _JSON_START.match(start))
+    return bool(_CSV_START.match(start) or JSON_RESULTS.match(start))
 
 
 def read_results(content: bytes) -> SavedResults | None:

@@ -14,6 +14,7 @@ from ..base.notices import Notice
 from ..base.wording import listed
 
 _NUMBER_KINDS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
+_TIME_KINDS = {"datetime64", "datetime", "date", "period", "timedelta64", "timedelta"}
 _TEXT_KINDS = {"string", "bytes", "mixed", "mixed-integer"}
 
 
@@ -22,6 +23,7 @@ class Column:
     name: str
     values: Floats  # NaN where the cell is missing
     levels: tuple[str, ...] | None = None  # the categories, in the order of their codes
+    is_time: bool = False
 
     def filled(self) -> "Column":
         """With the median, or the first of the most common categories, in each missing cell."""
@@ -59,6 +61,8 @@ def read_column(name: str, cells: pd.Series) -> Column:
         return Column(name, _numbers(cells), ("False", "True"))
     if kind in _NUMBER_KINDS:
         return Column(name, _numbers(cells))
+    if kind in _TIME_KINDS:
+        return Column(name, _days(cells, kind), is_time=True)
     if kind not in _TEXT_KINDS or (cells.dtype == object and not all(map(types.is_scalar, cells))):
         held = "lists or other objects" if kind in _TEXT_KINDS else f"{kind} values"
         raise InputError(f"Feature {name!r} holds {held}: turn them into numbers or leave it out.")
@@ -68,6 +72,16 @@ def read_column(name: str, cells: pd.Series) -> Column:
         return Column(name, *text_codes(cells))
 
 
+def _days(cells: pd.Series, kind: str) -> Floats:
+    """Of dates since the start of 1970, and of durations their length."""
+    if kind.startswith("timedelta"):
+        return _numbers(pd.to_timedelta(cells) / pd.Timedelta(days=1))
+    moments = pd.to_datetime(
+        pd.Series(pd.PeriodIndex(cells).start_time) if kind == "period" else cells, utc=True
+    )
+    return _numbers((moments - pd.Timestamp("1970-01-01", tz="UTC")) / pd.Timedelta(days=1))
+
+
 def _numbers(cells: pd.Series) -> Floats:
     try:
         return cells.to_numpy(dtype=np.float64, na_value=np.nan)
@@ -75,6 +89,7 @@ def _numbers(cells: pd.Series) -> Floats:
         return np.full(len(cells), np.inf)
 
 
+_FEW_CATEGORIES = 10
 MAX_CLASSES = 1_000
 MAX_EXPANDED_CELLS = 500_000_000  # 4 GB; for what one-hot coding or a sparse matrix expands to
 MAX_MAGNITUDE = 1e100  # sums of squares stay finite
@@ -217,7 +232,22 @@ def _read_columns(table: pd.DataFrame, notices: list[Notice]) -> list[Column]:
     columns = [column for column in columns if gaps[column] < len(table)]
     if gappy := [column for column in columns if gaps[column]]:
         notices.append(_filled(sum(gaps[column] for column in gappy), [column.name for column in gappy]))
+    notices += _about_kinds(columns, len(table))
     return columns
+
+
+def _about_kinds(columns: list[Column], rows: int) -> list[Notice]:
+    notices = []
+    if times := [column.name for column in columns if column.is_time]:
+        message = f"Dates and durations were measured as numbers of days: {listed(times)}."
+        advice = "Leave out a date that only says when a row was recorded."
+        notices.append(Notice("dates-as-days", "info", message, advice, "measures", columns=times))
+    worded = (column for column in columns if column.levels and len(column.levels) > _FEW_CATEGORIES)
+    if varied := [c.name for c in worded if len(np.unique(c.values)) > max(_FEW_CATEGORIES, rows / 2)]:
+        message = f"The values of {listed(varied)} hardly repeat, so as categories they mean nothing."
+        advice = "Leave out names and ids, and give sentences to diagnose, which reads their words."
+        notices.append(Notice("text-as-categories", "warning", message, advice, "measures", columns=varied))
+    return notices
 
 
 def _require_room(rows: int, features: int, what: str) -> None:

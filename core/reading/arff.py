@@ -59,12 +59,18 @@ def read_attributes(header: str, limits: Limits) -> list[Attribute]:
     attributes = [_attribute(text) for text in declarations if text.lower().startswith("@attribute")]
     if not attributes:
         raise InputError("The ARFF file declares no attributes.")
-    outputs = {
-        unquoted(name)
-        for text in declarations
-        if (found := re.match(r"(?i)@outputs?\s+(.*)", text))
-        for name in found[1].split(",")
-    }
+    inputs, outputs = (
+        {
+            unquoted(name)
+            for text in declarations
+            if (found := re.match(rf"(?i)@{keyword}s?\s+(.*)", text))
+            for name in found[1].split(",")
+        }
+        for keyword in ("input", "output")
+    )
+    names = {attribute.name for attribute in attributes}
+    if inputs & names and not outputs:
+        outputs = names - inputs
     return [replace(attribute, is_output=attribute.name in outputs) for attribute in attributes]
 
 

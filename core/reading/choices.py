@@ -169,6 +169,8 @@ def with_role(choices: Choices, column: str, role: str, label: str | None) -> Ch
         return replace(changed, label=column, roles=roles)
     # Naming the label keeps it from being guessed anew among the changed columns.
     changed = replace(changed, label=None if column == label else label)
+    if role == "vector":  # Only the file can make a column one, so this takes the user's choice back.
+        return replace(changed, roles=others)
     if role not in SINGLE_ROLES:
         return replace(changed, roles=others | {column: role})
     taken: dict[str, Any] = {role: column}

@@ -56,8 +56,8 @@ def are_dates(column: ParsedColumn) -> bool:
 
 
 def numbering(column: ParsedColumn) -> str | None:
-    """How the column's numbers stand for dates, if its name and their range say that they do."""
-    if not names.says_date(column.name) or not column.number_count:
+    """How the column's numbers stand for dates, if its name or its format and their range say that they do."""
+    if not (names.says_date(column.name) or column.raw.declared == "date") or not column.number_count:
         return None
     low, high = column.distinct_numbers[[0, -1]]
     return next((unit for unit, (start, end) in _NUMBERED.items() if start <= low and high <= end), None)

@@ -36,18 +36,26 @@ class Dialect:
         return list(islice(rows, count))
 
 
-def read_delimited(content: bytes, choices: Choices, limits: Limits) -> Table:
+def read_delimited(content: bytes, choices: Choices, limits: Limits, *, unwrap: bool = True) -> Table:
+    limits.check_cells(content.count(b"\n"), 1)
     skipped = _comment_lines(content) if choices.skip is None else min(choices.skip, len(content))
     if skipped:
         content = b"".join(content.split(b"\n", skipped)[skipped:])
     if not content or content.isspace():
         raise InputError("No rows are left below the skipped lines.")
     dialect = _sniff(content[: limits.head_bytes], choices.separator)
+    if dialect.separator == " ":
+        unquoted = re.sub(rb'"[^"]*"', b"x", content[: limits.head_bytes])
+        limits.check_columns(
+            max(len(line.split()) for line in unquoted.split(b"\n", _HEAD_ROWS)[:_HEAD_ROWS])
+        )
     content = _without_padding(content, dialect)
     head = dialect.rows(content[: limits.head_bytes].decode(errors="ignore"), _HEAD_ROWS)
     lengths = [len(row) for row in head if any(row)] or [1]
     limits.check_columns(max(lengths))
     grid = _grid(content, dialect, lengths, skipped + 1)
+    if unwrap and (lines := grid.as_lines()):
+        return read_delimited(lines, choices, limits, unwrap=False)
     table = table_from_grid(grid, "delimited text", choices)
     return replace(table, separator=dialect.separator)
 
@@ -137,6 +145,9 @@ def _parse(content: bytes, dialect: Dialect, width: int) -> tuple[pa.Table, dict
 
 def _trimmed(row: list[str], usual: int, dialect: Dialect) -> list[str]:
     """A long row without its surplus of empty cells: at the end, or from tabs doubled to align columns."""
+    # A spreadsheet that saves whole rows as cells quotes those that hold a quote.
+    if len(row) == 1 and dialect.quote in row[0] and len(inner := dialect.rows(row[0], 1)[0]) == usual:
+        return inner
     if dialect.separator == "\t" and len(filled := list(filter(None, row))) == usual:
         return filled
     while len(row) > usual and not row[-1].strip():

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from ..base.errors import InputError
 from ..base.notices import Notice
 from ..base.wording import counted, listed, quoted, rows_named
-from .dates import Moments, numbering, parse_dates
+from .dates import Moments, are_dates, numbering, parse_dates
 from .plan import ColumnRoles
 from .roles import BESIDE, FEATURES
 from .spellings import MAYBE_MISSING, MISSING_CATEGORY, Levels, Spellings, as_written, fold, tidy
@@ -78,7 +78,21 @@ class FeatureBuilder:
 
     def vectors(self) -> dict[str, NDArray[np.float32]]:
         found = {column.name: column.raw.vectors for column in self._plan.with_role("vector")}
-        return {name: matrix[self._kept] for name, matrix in found.items() if matrix is not None}
+        return {
+            name: self._complete(name, matrix[self._kept])
+            for name, matrix in found.items()
+            if matrix is not None
+        }
+
+    def _complete(self, name: str, vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+        gaps = ~np.isfinite(vectors)
+        if gaps.any():
+            means = vectors.sum(axis=0, where=~gaps, dtype=float) / np.maximum((~gaps).sum(axis=0), 1)
+            np.copyto(vectors, means, where=gaps)
+            self._findings["vectors-filled"][name] = (
+                f"{quoted(name)} ({rows_named(self._row_numbers[gaps.any(axis=1)])})"
+            )
+        return vectors
 
     def notices(self) -> list[Notice]:
         return [
@@ -127,7 +141,7 @@ class FeatureBuilder:
         if role == "time" and column.number_count > column.word_count and not numbering(column):
             numbers = self._numbers(column)
             return np.where(np.isinf(numbers), np.nan, numbers)
-        if role in ("time", "date"):
+        if role in ("time", "date") or (role == "id" and are_dates(column)):
             return self._moments(column)
         cells = pc.utf8_trim_whitespace(column.text)
         # In a sentence, "none" or "unknown" is an answer and not a gap.
@@ -137,7 +151,10 @@ class FeatureBuilder:
     def _moments(self, column: ParsedColumn) -> Moments:
         dates, name = parse_dates(column), quoted(column.name)
         unread = np.isnat(dates.moments) & (column.is_word | ~np.isnan(column.numbers))
-        if self._plan.guesses[column.name].role != "date" and 2 * unread.sum() > column.filled_count:
+        if (
+            self._plan.guesses[column.name].role in ("time", "number")
+            and 2 * unread.sum() > column.filled_count
+        ):
             raise InputError(
                 f"The column {name} holds neither numbers nor dates like 2024-01-31; give it another role.",
                 "roles",
@@ -265,6 +282,12 @@ def matched(column: ParsedColumn, known: list[str], missing: frozenset[str]) -> 
 _SENTENCES = {
     notice.code: notice
     for notice in (
+        Notice(
+            "vectors-filled",
+            "warning",
+            "Missing numbers in vectors took the mean of the other rows: {}.",
+            "Compute those vectors again, or remove their rows.",
+        ),
         Notice(
             "sentinel",
             "warning",

@@ -15,8 +15,9 @@ from .arff import is_arff, read_arff
 from .choices import Choices, Limits
 from .delimited import read_delimited
 from .libsvm import is_libsvm, read_libsvm
+from .records import is_json, read_json
 from .table import Table
-from .typed import PARQUET, read_parquet
+from .typed import read_typed, typed_format
 from .unpacking import unpacked
 
 # A table has too few words to tell the old single-byte encodings apart, so only the commonest is offered.
@@ -48,15 +49,16 @@ def decoded(content: bytes, chosen: str | None) -> tuple[bytes, list[Notice]]:
     return utf8.replace(b"\0", b""), [_ASSUMED] if not chosen and "1252" in encoding else []
 
 
+RESULTS_NAME = "separatrix-results"
+JSON_RESULTS = re.compile(rb'\s*\{\s*"format"\s*:\s*"%b"' % RESULTS_NAME.encode())
 _READABLE = "save the table as CSV, xlsx, ARFF or Parquet"
 _REFUSED = {
     rb"\x80[\x02-\x05]": "a pickle, which is never opened because it can run code",
     rb"%PDF-": "a PDF document",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "an image",
-    rb"\x93NUMPY|\x89HDF|MATLAB \d|SQLite format|ARROW1|RD[XA]\d\n|X\n\0\0|\$FL[23]": "binary",
+    rb"\x93NUMPY|\x89HDF|MATLAB \d|SQLite format|FEA1(?s:.{0,64})\0|RD[XA]\d\n|X\n\0\0|\$FL[23]": "binary",
     rb"(?s:.{257})ustar[\0 ]|7z\xbc\xaf|Rar!\x1a": "an archive other than zip or gzip",
     rb"(?i:\s*<(?:!doctype|html|\?xml|table))": "a web page or XML",
-    rb'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*\[': "JSON",
     rb"version https://git-lfs": "a Git LFS pointer to the data",
 }
 
@@ -70,12 +72,14 @@ def load(source: Path | bytes, choices: Choices, limits: Limits) -> bytes:
 
 
 def _refuse_by_start(start: bytes, choices: Choices, limits: Limits) -> None:
-    if start.startswith((*workbook.MAGIC, PARQUET)):
+    if start.startswith(workbook.MAGIC) or typed_format(start):
         return
     for magic, what in _REFUSED.items():
         if re.match(magic, start):
             raise InputError(f"The file is {what}; {_READABLE}.")
-    if choices.separator is None and choices.skip is None:
+    # JSON may be one long line, in any encoding.
+    may_be_json = start[:256].lstrip(b"\xef\xbb\xbf\xfe\xff\0 \t").startswith((b"[", b"{"))
+    if choices.separator is None and choices.skip is None and not may_be_json:
         first_line = re.sub(rb'"[^"]*"', b"", re.split(rb"[\r\n]", start, maxsplit=1)[0])
         # A lower bound, whichever of these is the separator.
         limits.check_columns(min(filter(None, map(first_line.count, b"\t;|,")), default=0))
@@ -85,10 +89,10 @@ def read_table(content: bytes, choices: Choices, limits: Limits) -> Table:
     """`content` is already unpacked."""
     if not content or content.isspace():
         raise InputError("The file is empty.")
+    if format_name := typed_format(content):
+        return read_typed(content, format_name, limits)
     if content.startswith(workbook.MAGIC):
         return workbook.read_workbook(content, choices, limits)
-    if content.startswith(PARQUET):
-        return read_parquet(content, limits)
     _refuse_by_start(content[: limits.head_bytes], choices, limits)
     text, notices = decoded(content, choices.encoding)
     table = _read_text(text, choices, limits)
@@ -98,6 +102,10 @@ def read_table(content: bytes, choices: Choices, limits: Limits) -> Table:
 def _read_text(text: bytes, choices: Choices, limits: Limits) -> Table:
     if not text or text.isspace():
         raise InputError("The file is empty.")
+    if JSON_RESULTS.match(text):
+        raise InputError("The file holds saved results and not data; drop it on the dashboard to see them.")
+    if is_json(text):
+        return read_json(text, limits)
     if is_arff(text):
         return read_arff(text, limits)
     if choices.separator is None and is_libsvm(text):

@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from ..base.errors import InputError
 from ..base.notices import Notice
 from ..base.wording import counted, rows_named
+from . import orange
 from .choices import Choices
 from .names import names_a_role
 from .spellings import MISSING_NUMBER
@@ -148,6 +149,7 @@ def _holds_units(head: _Head, row: list[str]) -> bool:
 
 _HEAD_ROWS, _FOOT_ROWS = 120, 10
 _PROBED_AT_EACH_END = 30
+_ORANGE_ROWS = 8
 _SUMMARY = re.compile(r"(grand |sub)?(totals?|totale|sum|summe|gesamt|mean|average|avg|median)\W*", re.I)
 
 
@@ -175,6 +177,17 @@ class Grid:
         columns = [pc.utf8_trim_whitespace(column.take(rows)).to_pylist() for column in self._probed]
         return [list(row) for row in zip(*columns, strict=True)]
 
+    def as_lines(self) -> bytes | None:
+        """The text again, if a spreadsheet that expected another separator put each row in one cell."""
+        if not self.columns or any(not _is_blank(column).all() for column in self.columns[1:]):
+            return None
+        lines = self.columns[0].take(self.filled_rows()[:_HEAD_ROWS])
+        # Lone numbers with a decimal comma are one column after all.
+        lines = pc.if_else(pc.match_substring_regex(lines, r"^\s*-?\d+,\d+\s*$"), "", lines)
+        if max(pc.match_substring(lines, sign).true_count for sign in ",;\t|") < max(0.9 * len(lines), 2):
+            return None
+        return ("\n" * (self.first_row - 1) + "\n".join(self.columns[0].to_pylist()) + "\n").encode()
+
     def filled_rows(self) -> Integers:
         empty = np.arange(self.height)
         for column in self.columns:
@@ -192,7 +205,13 @@ def table_from_grid(grid: Grid, format_name: str, choices: Choices) -> Table:
     filled = grid.filled_rows()
     if not len(filled):
         raise InputError("The file is empty.")
-    layout = find_layout(grid.probe(filled[:_HEAD_ROWS]), choices.header, has_titles=choices.skip is None)
+    declaring = None if choices.header is False else _orange_rows(grid, filled[:_ORANGE_ROWS])
+    if declaring is not None:
+        filled = np.setdiff1d(filled, declaring, assume_unique=True)
+        start = int(np.searchsorted(filled, declaring[0]))
+        layout = Layout(start - 1, start)
+    else:
+        layout = find_layout(grid.probe(filled[:_HEAD_ROWS]), choices.header, has_titles=choices.skip is None)
     header = None if layout.header is None else int(filled[layout.header])
     rows = _without_footer(grid, filled[layout.start :])
     if header is not None:
@@ -208,7 +227,23 @@ def table_from_grid(grid: Grid, format_name: str, choices: Choices) -> Table:
         RawColumn(name, column.slice(rows[0], len(rows)) if is_run else column.take(kept))
         for name, column in zip(names, grid.columns, strict=True)
     ]
+    if declaring is not None:
+        declarations = (
+            [cell.strip() for cell in cells.take(declaring).to_pylist()] for cells in grid.columns
+        )
+        columns = [orange.declared(column, *said) for column, said in zip(columns, declarations, strict=True)]
+    else:
+        columns = orange.with_prefixes(columns)
     return Table(format_name, columns, rows + grid.first_row, notices, header=header is not None)
+
+
+def _orange_rows(grid: Grid, filled: Integers) -> Integers | None:
+    """The rows of types and of flags, if Orange's header is among these rows. That of flags may be empty."""
+    for types, below in pairwise(filled[1:]):
+        for flags in dict.fromkeys((below, types + 1)):
+            if orange.is_header(*grid.probe(rows := np.array([types, flags]))):
+                return rows
+    return None
 
 
 def _names(grid: Grid, header: int | None, rows: Integers) -> list[str]:

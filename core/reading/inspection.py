@@ -16,6 +16,7 @@ from .labels import is_numeric
 from .plan import ReadingPlan, make_plan
 from .reader import assemble
 from .table import ParsedColumn
+from .typed import typed_format
 
 PREVIEW_ROWS = 12
 _MOST_CLASSES = 2_000
@@ -29,6 +30,7 @@ class ColumnPreview:
     role: str
     reason: str
     cells: list[str]
+    holds_vectors: bool
 
 
 @dataclass
@@ -68,8 +70,10 @@ def inspect(source: Path | bytes, choices: Choices, limits: Limits) -> Inspectio
 
 
 def _plan(found: Inspection, content: bytes, choices: Choices, limits: Limits) -> ReadingPlan:
-    if content.startswith(workbook.MAGIC):
-        found.format, found.sheets = "workbook", workbook.sheet_names(content)
+    if format_name := typed_format(content):
+        found.format = format_name
+    elif content.startswith(workbook.MAGIC):
+        found.format, found.sheets = "workbook", workbook.sheet_names(content, limits)
     else:
         found.first_lines = _first_lines(content, choices)
     table = read_table(content, choices, limits)
@@ -89,12 +93,18 @@ def _first_lines(content: bytes, choices: Choices) -> list[str]:
 
 def _describe_columns(found: Inspection, plan: ReadingPlan) -> None:
     found.columns = {
-        column.name: ColumnPreview(at, column.name, guess.role, guess.reason, _cells(column))
+        column.name: ColumnPreview(
+            at, column.name, guess.role, guess.reason, _cells(column), column.raw.vectors is not None
+        )
         for at, (column, guess) in enumerate(zip(plan.columns, plan.guesses.values(), strict=True))
     }
 
 
 def _cells(column: ParsedColumn) -> list[str]:
+    if column.raw.vectors is not None:
+        return [
+            f"{row[0]:.3g}, {row[1]:.3g}{', …' * (len(row) > 2)}" for row in column.raw.vectors[:PREVIEW_ROWS]
+        ]
     cells = column.raw.cells.slice(0, PREVIEW_ROWS).to_pylist()
     return ["" if cell is None else short(str(cell)) for cell in cells]
 

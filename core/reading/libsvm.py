@@ -10,12 +10,13 @@ from ..base.errors import InputError
 from .choices import Limits
 from .table import Integers, RawColumn, Table, as_mask
 
-_VALUE = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|(?i:inf|nan))"
+_VALUE = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|(?i:inf(?:inity)?|nan))"
 _ROW = rf"^[^\s:]+(?:\s+\d{{1,15}}:{_VALUE})*$"
-# Rows of nothing but zeros, which are a bare label, may come first.
+# Rows of nothing but zeros, which are a bare label, may come first. A value with no index beside a
+# pair makes that pair a time of day.
 _START = re.compile(
     r"(?:\s*+(?:#[^\n]*+|[-+]?[\d.]++[ \t]*+\n))*+"
-    rf"\s*+[^\s:;]++[ \t]++(?:qid:\d+\s+)?\d++:{_VALUE}\s".encode()
+    rf"\s*+[^\s:;]++[ \t]++(?:qid:\d+\s+)?\d++:{_VALUE}(?:[ \t]++[^\s:#]++:\S*+)*+[ \t]*+[#\n]".encode()
 )
 
 

@@ -19,7 +19,8 @@ LEFT_OUT_AS = {
     "id": "an id",
     "names": "names or codes",
     "date": "dates",
-    "ignore": "nested",
+    "nested": "nested",
+    "ignore": "as the file asks",
     "empty": "empty",
     "constant": "constant",
 }

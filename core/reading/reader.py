@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import IO, Any, Literal
+from typing import IO, Any, Literal, Protocol, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -22,12 +23,20 @@ from .formats import load, read_table
 from .labels import choose_classes, threshold_of
 from .plan import LEFT_OUT_AS, ReadingPlan, make_plan
 from .table import Table
-from .typed import read_frame
+from .typed import read_arrow, read_frame
 from .unpacking import read_stream
+
+Readable: TypeAlias = Path | bytes | pd.DataFrame | pa.Table
+
+
+class ArrowTable(Protocol):
+    """A table of Polars, Arrow or any other library that can hand its columns to Arrow."""
+
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...
 
 
 def read(
-    file: str | os.PathLike[str] | IO[bytes] | pd.DataFrame,
+    file: str | os.PathLike[str] | IO[bytes] | pd.DataFrame | ArrowTable,
     label: str | int | None = None,
     ignore: str | Iterable[str | int] = (),
     *,
@@ -48,7 +57,7 @@ def read(
     max_columns: int = Limits.max_columns,
     max_classes: int = Limits.max_classes,
 ) -> Dataset:
-    """Read a path, an open binary file or a DataFrame into features `.X`, labels `.y` and `.notices`.
+    """Read a path, an open binary file or a table in memory into features `.X`, labels `.y` and `.notices`.
 
     Whatever is not given is guessed. A column is given by its name or its position from 0. `roles` maps
     names to "number", "category", "id", "group", "time", "text" or "ignore". `group` names the column of
@@ -85,14 +94,16 @@ def read(
     return replace(data, notices=merged(data.notices, encoded.notices, check(encoded, "none")))
 
 
-def read_dataset(source: Path | bytes | pd.DataFrame, choices: Choices, limits: Limits) -> Dataset:
+def read_dataset(source: Readable, choices: Choices, limits: Limits) -> Dataset:
     """As `read`, but with only the notices about the reading; measuring adds those about the data."""
     return assemble(make_plan(table_of(source, choices, limits), choices, limits), choices, limits)[0]
 
 
-def table_of(source: Path | bytes | pd.DataFrame, choices: Choices, limits: Limits) -> Table:
+def table_of(source: Readable, choices: Choices, limits: Limits) -> Table:
     if isinstance(source, pd.DataFrame):
         return read_frame(source, limits)
+    if isinstance(source, pa.Table):
+        return read_arrow(source, limits)
     return read_table(load(source, choices, limits), choices, limits)
 
 
@@ -107,14 +118,20 @@ def _column(wanted: str | int, file: object) -> str | int:
     return str(wanted) if isinstance(file, pd.DataFrame) and wanted in file.columns else int(wanted)
 
 
-def as_source(file: object, limits: Limits) -> Path | bytes | pd.DataFrame:
+def as_source(file: object, limits: Limits) -> Readable:
     if isinstance(file, pd.DataFrame | bytes):
         return file
     if isinstance(file, str | os.PathLike):
         return Path(file).expanduser()
-    if hasattr(file, "read"):
+    if hasattr(file, "__arrow_c_stream__"):
+        with suppress(pa.ArrowInvalid):  # a single column
+            return pa.table(file)
+    elif hasattr(file, "read"):
         return read_stream(file, limits)  # type: ignore[arg-type]
-    raise InputError(f"A path, an open binary file or a DataFrame is needed, not {type(file).__name__}.")
+    kind = f"{type(file).__module__.partition('.')[0]}.{type(file).__name__}".removeprefix("builtins.")
+    raise InputError(
+        f"A path, an open binary file, or a table of pandas, Polars or Arrow is needed, not {kind}."
+    )
 
 
 def assemble(plan: ReadingPlan, choices: Choices, limits: Limits) -> tuple[Dataset, FeatureBuilder]:
@@ -126,7 +143,7 @@ def assemble(plan: ReadingPlan, choices: Choices, limits: Limits) -> tuple[Datas
     classes = choose_classes(plan.label, plan.class_levels(choices, limits), rows, choices, limits)
     kept = np.flatnonzero(classes.codes >= 0)
     features = FeatureBuilder(plan, kept)
-    X, beside = features.frame(), features.beside()
+    X, beside, vectors = features.frame(), features.beside(), features.vectors()
     data = Dataset(
         X,
         text_series(pa.array(classes.names, pa.string()).take(classes.codes[kept]), plan.label.name),
@@ -138,7 +155,7 @@ def assemble(plan: ReadingPlan, choices: Choices, limits: Limits) -> tuple[Datas
         group=plan.single("group", choices),
         time=plan.single("time", choices),
         texts=tuple(plan.names("text")),
-        vectors=features.vectors(),
+        vectors=vectors,
         trusted=tuple(Finder(plan.columns).many(choices.trust)) if choices.trust else (),
         label_candidates=plan.label_candidates,
         threshold=None if choices.split is None else threshold_of(plan.label, choices.split),

@@ -25,6 +25,7 @@ Role = Literal[
     "date",
     "empty",
     "constant",
+    "nested",
     "ignore",
 ]
 FEATURES = ("number", "category")
@@ -45,8 +46,12 @@ class Guess:
 
 def guess_role(column: ParsedColumn, *, is_first: bool, is_named: bool) -> Guess:
     declared = column.raw.declared
+    if column.raw.vectors is not None:
+        return Guess("vector", f"each cell is a list of {column.raw.vectors.shape[1]:,} numbers")
     if declared == "nested":
-        return Guess("ignore", "its cells hold lists or records")
+        return Guess("nested", "its cells hold records, or lists that are not vectors of one length")
+    if declared == "unused":
+        return Guess("ignore", "the file declares that it is no feature")
     if not column.filled_count and not (column.raw.categories and column.text.null_count < len(column.text)):
         return Guess("empty", "it has no values")
     if is_named and not column.raw.name.strip() and 2 * column.filled_count < len(column.numbers):
@@ -55,6 +60,9 @@ def guess_role(column: ParsedColumn, *, is_first: bool, is_named: bool) -> Guess
         return Guess("date", "the file declares it a date")
     if declared == "id":
         return Guess("id", "it is the table's index")
+    if declared == "meta":
+        is_text = column.word_count and _are_sentences(column.name, column.distinct_words[:_SAMPLED_WORDS])
+        return Guess("text" if is_text else "names", "the file declares that it only describes the rows")
     if plain_role(column).role == "number":
         return _numeric_id(column, is_first, is_named) or _numeric_date(column) or plain_role(column)
     return _textual(column) or plain_role(column)

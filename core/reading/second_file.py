@@ -43,7 +43,7 @@ def read_like(train: Dataset, source: Any, choices: Choices, limits: Limits) -> 
         str(name): kind for name, kind in train.X.dtypes.items() if isinstance(kind, pd.CategoricalDtype)
     }
     features = FeatureBuilder(ColumnRoles(table, present, guesses, {}), kept, known)
-    X, beside = features.frame(), features.beside()
+    X, beside, vectors = features.frame(), features.beside(), features.vectors()
     for name, kind in train.beside.dtypes.items():
         if name not in beside:
             beside[name] = pd.Series(index=beside.index, dtype=kind)
@@ -64,7 +64,7 @@ def read_like(train: Dataset, source: Any, choices: Choices, limits: Limits) -> 
         ids=features.ids(),
         summary=f"{counted(len(kept), 'row')}, {counted(X.shape[1], 'feature')}, {labelled}",
         beside=beside[train.beside.columns],
-        vectors=features.vectors(),
+        vectors=vectors,
         label_candidates=(),
     )
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ..base.notices import Notice
 
-Declared = Literal["number", "category", "date", "id", "label", "nested"]
+Declared = Literal["number", "category", "date", "id", "label", "nested", "meta", "unused"]
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Integers = NDArray[np.int64]

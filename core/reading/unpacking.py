@@ -75,13 +75,14 @@ def _unpack_once(content: bytes, limits: Limits) -> bytes | None:
 
 
 def _only_member(archive: zipfile.ZipFile, limits: Limits) -> bytes | None:
-    """The one file in a zip, or None for a workbook, which is a zip that stays packed."""
+    """The one file in a zip, or None for a workbook or .npz, which are zips that stay packed."""
     members = [m for m in archive.infolist() if not m.is_dir() and not _is_clutter(m.filename)]
     limits.check_bytes(sum(member.file_size for member in members), "The unpacked file")
     if any(member.flag_bits & 1 for member in members):
         raise InputError("The zip is protected by a password; unpack it first.")
-    is_workbook = not _WORKBOOK_PARTS.isdisjoint(archive.namelist())
-    if not is_workbook and len(members) != 1:
+    are_arrays = bool(members) and all(name.endswith(".npy") for name in archive.namelist())
+    stays_packed = are_arrays or not _WORKBOOK_PARTS.isdisjoint(archive.namelist())
+    if not stays_packed and len(members) != 1:
         names = listed(quoted(PurePosixPath(member.filename).name) for member in members) or "no file"
         raise InputError(f"A zip must hold exactly one table, and this one holds {names}.")
     # Reading each member through checks it against its stated size and checksum.
@@ -89,7 +90,7 @@ def _only_member(archive: zipfile.ZipFile, limits: Limits) -> bytes | None:
     for member in members:
         with archive.open(member) as stream:
             total = _count(stream, total, limits)
-    return None if is_workbook else archive.read(members[0])
+    return None if stays_packed else archive.read(members[0])
 
 
 def _is_clutter(name: str) -> bool:

@@ -3,9 +3,11 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import Any
+from xml.parsers import expat
 
 import numpy as np
 import pyarrow as pa
@@ -13,8 +15,9 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from ..base.errors import InputError
 from ..base.notices import Notice
-from ..base.wording import listed, quoted
+from ..base.wording import counted, listed, quoted
 from .choices import Choices, Limits
+from .delimited import read_delimited
 from .grid import Grid, table_from_grid
 from .table import Table
 from .unpacking import ZIP
@@ -22,6 +25,9 @@ from .unpacking import ZIP
 MAGIC = (ZIP, b"\xd0\xcf\x11\xe0")
 # A sheet this many times smaller than the largest holds notes, not data.
 _NOTES_RATIO = 5
+_DAMAGED = "The workbook is damaged, protected by a password, or no workbook."
+# The row and column of the first and of the last cell that were merged.
+Span = tuple[tuple[int, int], tuple[int, int]]
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')
 
 
@@ -36,10 +42,15 @@ def _opened(content: bytes) -> Iterator[CalamineWorkbook]:
         is_panic = type(error).__name__ == "PanicException"
         if not is_panic and not isinstance(error, CalamineError | OverflowError | ValueError):
             raise
-        raise InputError("The workbook is damaged, protected by a password, or no workbook.") from error
+        raise InputError(_DAMAGED) from error
 
 
-def sheet_names(content: bytes) -> list[str]:
+def sheet_names(content: bytes, limits: Limits) -> list[str]:
+    _check_extent(content, limits)
+    return _sheet_names(content)
+
+
+def _sheet_names(content: bytes) -> list[str]:
     """The worksheets, hidden ones last."""
     with _opened(content) as book:
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -47,16 +58,26 @@ def sheet_names(content: bytes) -> list[str]:
 
 
 def read_workbook(content: bytes, choices: Choices, limits: Limits) -> Table:
-    names = sheet_names(content)
+    spans = _check_extent(content, limits)
+    names = _sheet_names(content)
     wanted = names if choices.sheet is None else [_find_sheet(names, choices.sheet)]
-    if content.startswith(ZIP):
-        _check_extent(content, limits)
     with _opened(content) as book:
         sheet, others = _likeliest([book.get_sheet_by_name(name) for name in wanted])
         limits.check_columns(sheet.width)
-        grid = _grid(sheet, choices.skip or 0)
-    table = table_from_grid(grid, "workbook", choices)
-    return replace(table, sheet=sheet.name, notices=[*_other_sheets(sheet.name, others), *table.notices])
+        limits.check_cells(sheet.height, sheet.width)
+        rows = sheet.to_python()
+        merged = _fill_merged(
+            rows, sheet.start or (0, 0), sheet.merged_cell_ranges or spans.get(sheet.name, [])
+        )
+        grid = _grid(rows, sheet.start[0] if sheet.start else 0, choices.skip or 0)
+    lines = grid.as_lines()
+    table = (
+        read_delimited(lines, choices, limits, unwrap=False)
+        if lines
+        else table_from_grid(grid, "workbook", choices)
+    )
+    notices = [*_other_sheets(sheet.name, others), *merged, *table.notices]
+    return replace(table, format="workbook", sheet=sheet.name, notices=notices)
 
 
 def _find_sheet(names: list[str], wanted: str) -> str:
@@ -69,9 +90,16 @@ def _find_sheet(names: list[str], wanted: str) -> str:
     return known[wanted.strip().casefold()]
 
 
-def _check_extent(content: bytes, limits: Limits) -> None:
-    """The library lays a sheet out in full, so one stray cell in a far corner would exhaust the memory."""
+def _check_extent(content: bytes, limits: Limits) -> dict[str, list[Span]]:
+    """The library lays a sheet out in full, so one stray cell in a far corner would exhaust the memory.
+
+    Returns, by sheet, the merged cells that the library does not report.
+    """
+    if not content.startswith(ZIP):
+        return {}
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if "content.xml" in archive.namelist():
+            return _OpenDocument(archive.read("content.xml"), limits).spans
         for name in filter(re.compile(r"xl/worksheets/[^/]+\.xml").fullmatch, archive.namelist()):
             rows = columns = 0
             with archive.open(name) as part:
@@ -80,6 +108,42 @@ def _check_extent(content: bytes, limits: Limits) -> None:
                     rows = max([rows, *map(int, {row for _, row in cells})])
                     columns = max([columns, *map(_column_number, {letters for letters, _ in cells})])
             limits.check_cells(rows, columns)
+    return {}
+
+
+class _OpenDocument:
+    """Follows the rows and cells of an .ods file, each of which may say that it is repeated."""
+
+    def __init__(self, xml: bytes, limits: Limits) -> None:
+        self.spans: dict[str, list[Span]] = {}
+        self._limits, self._sheet = limits, ""
+        self._row = self._next_row = self._column = self._width = self._height = self._earlier_cells = 0
+        parser = expat.ParserCreate()
+        parser.StartElementHandler = self._enter
+        try:
+            parser.Parse(xml, True)
+        except InputError:
+            raise
+        except (expat.ExpatError, ValueError, LookupError) as error:
+            raise InputError(_DAMAGED) from error
+
+    def _enter(self, tag: str, facts: dict[str, str]) -> None:
+        if tag == "table:table":
+            self._earlier_cells += self._height * self._width
+            self._sheet, self._next_row, self._width, self._height = facts.get("table:name", ""), 0, 0, 0
+        elif tag == "table:table-row":
+            self._row, self._column = self._next_row, 0
+            self._next_row += max(int(facts.get("table:number-rows-repeated", 1)), 0)
+        elif tag in ("table:table-cell", "table:covered-table-cell"):
+            if (spanned := int(facts.get("table:number-rows-spanned", 1))) > 1:
+                span = (self._row, self._column), (self._row + spanned - 1, self._column)
+                self.spans.setdefault(self._sheet, []).append(span)
+            self._column += max(int(facts.get("table:number-columns-repeated", 1)), 0)
+            if any(name.startswith("office:") or name == "table:formula" for name in facts):
+                self._height, self._width = self._next_row, max(self._width, self._column)
+                self._limits.check_bytes(
+                    8 * (self._earlier_cells + self._height * self._width), "The unpacked file"
+                )
 
 
 def _column_number(letters: bytes) -> int:
@@ -94,9 +158,25 @@ def _likeliest(sheets: list[CalamineSheet]) -> tuple[CalamineSheet, list[str]]:
     return chosen, [s.name for s, size in zip(sheets, sizes, strict=True) if size and s is not chosen]
 
 
-def _grid(sheet: CalamineSheet, skip: int) -> Grid:
-    top = sheet.start[0] if sheet.start else 0
-    rows = sheet.to_python()[max(skip - top, 0) :]
+def _fill_merged(rows: list[list[Any]], start: tuple[int, int], spans: Sequence[Span]) -> list[Notice]:
+    """A cell merged down a column holds for each of its rows. One merged along a row is a heading."""
+    filled = 0
+    for (top, left), (bottom, _) in spans:
+        first, at = top - start[0], left - start[1]
+        if not (0 <= first < len(rows) and 0 <= at < len(rows[0])) or rows[first][at] == "":
+            continue
+        # Rows that hold nothing else are the lower part of a tall title.
+        for row in rows[first + 1 : bottom - start[0] + 1]:
+            if row[at] == "" and row.count("") < len(row):
+                row[at], filled = rows[first][at], filled + 1
+    message = f"Cells merged down a column gave their value to {counted(filled, 'cell')} below."
+    return [Notice("merged-cells", "info", message, "Unmerge them if those cells are missing.")] * bool(
+        filled
+    )
+
+
+def _grid(rows: list[list[Any]], top: int, skip: int) -> Grid:
+    rows = rows[max(skip - top, 0) :]
     columns = [pa.array(list(map(_as_text, cells)), pa.string()) for cells in zip(*rows, strict=True)]
     return Grid(columns, max(top, skip) + 1, np.full(len(rows), len(columns)), len(columns))
 

@@ -116,7 +116,7 @@ def test_the_callers_data_is_left_as_it_was():
         ([[1], [-1e300], [2], [3]], Y, {}, "beyond"),
         ([[1], [10**400], [2], [3]], Y, {}, "beyond"),
         (np.array(ROWS) * 1j, Y, {}, "complex"),
-        (pd.DataFrame({"when": pd.date_range("2020", periods=4)}), Y, {}, "'when' holds datetime"),
+        (pd.DataFrame({"span": pd.interval_range(0, 4)}), Y, {}, "'span' holds interval"),
         (pd.DataFrame({"tags": [[1], [2], [3], []]}), Y, {}, "'tags' holds lists"),
         (sparse.csr_array((10**5, 10**5)), Y, {}, "the limit is"),
         (ROWS, Y[:3], {}, "4 rows but y has 3"),
@@ -136,3 +136,21 @@ def test_the_callers_data_is_left_as_it_was():
 def test_bad_input_names_its_cause(X, y, settings, words):
     with pytest.raises(InputError, match=re.escape(words)):
         measure(X, y, **settings)
+
+
+DAYS = pd.Series(pd.date_range("1970-01-02", periods=4))
+
+
+@pytest.mark.parametrize(
+    "cells", [DAYS, DAYS.dt.date, DAYS.dt.to_period("D"), DAYS.dt.tz_localize("UTC"), DAYS - DAYS[0]]
+)
+def test_dates_of_every_type_are_measured_as_days(cells):
+    profile = measure(pd.DataFrame({"when": cells}), Y)
+    pd.testing.assert_frame_equal(profile.pairs, measure([[1.0], [2], [3], [4]], Y).pairs)
+    assert [each.columns for each in profile.notices if each.code == "dates-as-days"] == [["when"]]
+
+
+def test_sentences_as_categories_get_a_warning():
+    X = pd.DataFrame({"note": [f"seen on day {at}" for at in range(30)], "ward": list("abc") * 10})
+    notices = measure(X, [0, 1] * 15).notices
+    assert [each.columns for each in notices if each.code == "text-as-categories"] == [["note"]]

@@ -4,10 +4,14 @@ import pickle
 import random
 import tracemalloc
 
+import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
-from reading_tables import WRITERS, as_xlsx, as_zip, read, sample
+from reading_tables import WRITERS, as_ods, as_xlsx, as_zip, read, sample, saved
+from scipy import sparse
 
 import separatrix
 from separatrix import InputError
@@ -35,11 +39,27 @@ BAD = [
     ("1,2 1:2 2:3\n0 1:2\n", "several labels"),
     (random.Random(0).randbytes(3000), "binary"),
     (pickle.dumps(sample()), "pickle"),
-    ('[{"x": 1}]', "JSON"),
+    ("[[1, 2], [3, 4]]", "Row 1 of the JSON is not a record"),
+    ('{"x": 1}\n{"x": 2}\n{"x": ', "malformed at line 3"),
+    ('[{"x": 1},\n{"x": 2,}]', "malformed at line 2"),
+    ('[{"x": 1, "x": 2}]', "'x' twice"),
+    ('{"x": [1, 2], "y": [1]}', "different lengths"),
+    ('[{"x": "\\ud83d", "y": 1}]', "half of a Unicode"),
+    ("[" * 100_000, "nested too deeply"),
+    ("[]", "no rows"),
+    ('{"format": "separatrix-results", "files": [{"file": "a"}]}', "saved results"),
+    (saved(np.savez, X=np.ones((2, 3)), y=np.array(["a", "b"], object)), "'y' is a pickle"),
+    (saved(sparse.save_npz, matrix=sparse.eye_array(3, format="csr")), "sparse matrix"),
+    (as_zip({"x.npy": "x,y"}), "NumPy file is truncated"),
+    (saved(sample().iloc[:, 1:3].to_stata, version=118)[:1500], "Stata file is truncated"),
+    (as_ods([["x"]], lambda xml: xml[:-9]), "damaged"),
     ("<!DOCTYPE html><p>Sign in", "web page"),
     (as_zip({"train.csv": CLEAN, "test.csv": CLEAN}), "'train.csv' and 'test.csv'"),
     (as_xlsx(blank=[]), "empty"),
-    *((WRITERS[name](sample())[:-30], "truncated") for name in ("gzip", "zip", "xlsx", "parquet")),
+    *(
+        (WRITERS[name](sample())[:-30], "truncated")
+        for name in ("gzip", "zip", "xlsx", "parquet", "feather", "json", "ods")
+    ),
 ]
 
 
@@ -100,6 +120,11 @@ def far_cell():
     return content.getvalue()
 
 
+def pa_parquet(table, **options):
+    return saved(lambda file: pq.write_table(table, file, **options))
+
+
+LONG_TEXTS = pa.DictionaryArray.from_arrays([0, 1] * 5000, ["a" * 50_000, "b" * 50_000])
 BOMBS = {
     "gzip": lambda: gzip.compress(bytes(40_000_000), 1),
     "zip": lambda: as_zip({"table.csv": bytes(40_000_000)}),
@@ -108,6 +133,17 @@ BOMBS = {
     "libsvm index": lambda: "1 99999999999:1\n",
     "sparse arff": lambda: "@relation r\n" + "@attribute x real\n" * 2000 + "@data\n" + "{}\n" * 5000,
     "parquet": lambda: pd.DataFrame({"x": [0] * 2_000_000, "class": 1}).to_parquet(),
+    "parquet of long texts": lambda: pa_parquet(pa.table({"x": LONG_TEXTS}), store_schema=False),
+    "parquet of vectors": lambda: pa_parquet(
+        pa.table({"x": pa.FixedSizeListArray.from_arrays(np.zeros(8_000_000, "i1"), 8000)})
+    ),
+    "feather": lambda: saved(pd.DataFrame({"x": np.zeros(5_000_000)}).to_feather, compression="zstd"),
+    "feather of long texts": lambda: saved(pa.table({"x": LONG_TEXTS}).to_pandas().to_feather),
+    "npz": lambda: saved(np.savez_compressed, X=np.zeros((2000, 5000), bool)),
+    "json": lambda: "".join(f'{{"x{at}": 1}}\n' for at in range(3000)),
+    "ods": lambda: as_ods(
+        [[1.0]], lambda xml: xml.replace("-row>", '-row table:number-rows-repeated="9000000">', 1)
+    ),
 }
 
 

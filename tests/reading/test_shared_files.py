@@ -74,3 +74,20 @@ def test_no_everyday_table_gets_a_wrong_label_in_silence(shared):
         assert data.y.name == label or data.label_candidates, name
         missed += [name] * (label not in (data.y.name, *data.label_candidates))
     assert len(missed) <= 2, missed
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "three-header-lines.tab",
+        "rows-in-quotes.csv",
+        "rows-in-one-cell.xlsx",
+        "named-index.parquet",
+        "merged-labels.xlsx",
+        "inputs-only.dat",
+    ],
+)
+def test_an_awkward_file_reads_as_the_clean_one(shared, name):
+    clean, data = (separatrix.read(shared / "faults" / each) for each in ("clean.csv", name))
+    assert data.X.drop(columns="shop", errors="ignore").equals(clean.X)
+    assert data.y.equals(clean.y)

@@ -34,6 +34,7 @@ TITLES = {
     "text": "Text",
     "ignore": "Ignore",
     "vector": "Vectors",
+    "nested": "Nested",
     "names": "Names or codes",
     "date": "Date",
     "empty": "Empty",
@@ -135,7 +136,8 @@ def _role_menu(column: ColumnPreview, choices: Choices) -> Any:
     role = drawn_role(column, choices)
     is_label = role in (LABEL, VERBATIM_LABEL)
     offered = (LABEL, VERBATIM_LABEL, "number") if is_label else (LABEL, "number", "category")
-    options = {name: TITLES[name] for name in (*offered, "text", "id", *SINGLE_ROLES, "ignore", role)}
+    roles = ("vector",) if column.holds_vectors else (*offered, "text", "id", *SINGLE_ROLES)
+    options = {name: TITLES[name] for name in (*roles, "ignore", role)}
     menu = options_dropdown({"type": ROLE, "name": column.position}, options, role)
     labelled: dict[str, Any] = {"aria-label": f"Role of {short(column.name)}"}
     return html.Div(menu, role="group", **labelled)

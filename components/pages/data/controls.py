@@ -89,7 +89,8 @@ _CONTROLS = {
     "workbook": ("sheet", "header", "skip", "decimal"),
     "ARFF": ("encoding",),
     "LIBSVM": (),
-    "Parquet": ("decimal",),
+    "JSON": ("decimal", "encoding"),
+    **dict.fromkeys(("Parquet", "Feather", "Stata", "NumPy"), ("decimal",)),
 }
 _TEXT_CONTROLS = ("header", "separator", "decimal", "skip", "encoding")
 

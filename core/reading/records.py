@@ -1,0 +1,135 @@
+"""JSON: a list of records, one record a line, or a table as pandas and web services wrap it."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..base.errors import InputError
+from ..base.wording import quoted
+from .choices import Limits
+from .table import Table
+from .typed import column_of
+
+Record = dict[str, Any]
+
+_START = re.compile(rb'\s*+(?:\[\s*+)?\{\s*+(?:"[^\n]*?"\s*+:|\})|\s*+\[\s*+(?:\[|\]\s*+$)')
+# Comments, and the fence around code that was copied from a document.
+_REMARK = re.compile(rb"^[ \t]*+(?://|#|```).*", re.MULTILINE)
+_HEAD_BYTES = 1 << 16
+_RECORD = '{"height": 1.7, "class": "a"}'
+
+
+def is_json(text: bytes) -> bool:
+    return bool(_START.match(_REMARK.sub(b"", text[:_HEAD_BYTES])))
+
+
+def read_json(text: bytes, limits: Limits) -> Table:
+    limits.check_bytes(4 * (text.count(b",") + text.count(b"\n")), "Unpacked, the file")
+    text = _REMARK.sub(b"", text)
+    try:
+        lines = dict(_lines(text))
+        records, numbers = list(lines.values()), list(lines)
+        if len(lines) < 2:
+            records = _records(records[0] if lines else _parsed(text), limits)
+            numbers = list(range(1, len(records) + 1))
+        for number, record in zip(numbers, records, strict=True):
+            if not isinstance(record, dict):
+                raise InputError(f"Row {number} of the JSON is not a record such as {_RECORD}.")
+        records = [dict(_flattened(r)) if dict in set(map(type, r.values())) else r for r in records]
+        names = list(dict.fromkeys(chain.from_iterable(records)))
+        limits.check_columns(len(names))
+        limits.check_cells(len(records), len(names))
+        columns = [column_of(name, pd.Series([r.get(name) for r in records], dtype=object)) for name in names]
+    except RecursionError:
+        raise InputError("The JSON is nested too deeply to be a table.") from None
+    except UnicodeError:
+        raise InputError(
+            "The JSON holds half of a Unicode character, so some of its text was cut short."
+        ) from None
+    return Table("JSON", columns, np.array(numbers, np.int64))
+
+
+def _lines(text: bytes) -> Iterator[tuple[int, Any]]:
+    """Each line's number and value, or nothing if the first line is not a whole value."""
+    is_first = True
+    for number, line in enumerate(text.split(b"\n"), 1):
+        if not line.strip():
+            continue
+        try:
+            yield number, _parsed(line, number)
+        except InputError:
+            if is_first:
+                return
+            raise
+        is_first = False
+
+
+def _parsed(text: bytes, first_line: int = 1) -> Any:
+    try:
+        return _DECODER.decode(text.decode())
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno + first_line - 1:,}, character {error.colno:,}"
+        raise InputError(f"The JSON is truncated or malformed at {place}.") from error
+    except InputError:
+        raise
+    except ValueError as error:
+        raise InputError("The JSON holds a number with too many digits.") from error
+
+
+def _record(pairs: list[tuple[str, Any]]) -> Record:
+    """Vectors become arrays at once, which take a quarter of the memory of lists."""
+    record = dict(pairs)
+    if len(record) < len(pairs):
+        twice = Counter(name for name, _ in pairs).most_common(1)[0][0]
+        raise InputError(f"A record of the JSON has the name {quoted(twice)} twice.")
+    for name, value in pairs:
+        if type(value) is list and set(map(type, value)) == {float}:
+            record[name] = np.array(value)
+    return record
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_record, strict=False)
+
+
+def _records(document: Any, limits: Limits) -> list[Any]:
+    if isinstance(document, list):
+        return document
+    values = list(document.values())
+    inner = [value for value in values if isinstance(value, list) and value and isinstance(value[0], dict)]
+    if len(inner) == 1:
+        return inner[0]
+    with suppress(TypeError, KeyError):
+        if {"columns", "data"} <= set(document) <= {"columns", "data", "index"}:
+            return _zipped(document["columns"], document["data"])
+    if values and all(isinstance(value, dict) for value in values):
+        if all(key.isdigit() for key in document):
+            return values
+        rows = dict.fromkeys(chain.from_iterable(values))
+        limits.check_cells(len(rows), len(values))
+        return [{name: cells.get(row) for name, cells in document.items()} for row in rows]
+    if values and all(isinstance(value, list | np.ndarray) for value in values):
+        if len(set(map(len, values))) > 1:
+            raise InputError("The JSON's columns are lists of different lengths.")
+        return _zipped(list(document), zip(*values, strict=True))
+    return [document]
+
+
+def _zipped(names: list[Any], rows: Any) -> list[Record]:
+    try:
+        return [dict(zip(map(str, names), row, strict=True)) for row in rows]
+    except ValueError:
+        raise InputError("A row of the JSON does not have one value for each of its columns.") from None
+
+
+def _flattened(record: Record, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in record.items():
+        yield from (
+            _flattened(value, f"{prefix}{name}.") if isinstance(value, dict) else [(prefix + name, value)]
+        )
