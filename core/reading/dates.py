@@ -56,7 +56,7 @@ def are_dates(column: ParsedColumn) -> bool:
 
 
 def numbering(column: ParsedColumn) -> str | None:
-    """How the column's numbers stand for dates, if its name or its format and their range say that they do."""
+    """How the numbers stand for dates, if the column is called or declared a date and their range fits."""
     if not (names.says_date(column.name) or column.raw.declared == "date") or not column.number_count:
         return None
     low, high = column.distinct_numbers[[0, -1]]

@@ -291,7 +291,7 @@ def _without_footer(grid: Grid, rows: Integers) -> Integers:
 
 def _is_footnote(grid: Grid, row: list[str], is_apart: bool) -> bool:
     cells = list(filter(None, row))
-    if cells[0].startswith(("```", "# ")) and _is_lone_word(grid.columns[0], cells[0]):
+    if cells == ["```"] or (cells[0].startswith(("```", "# ")) and _is_lone_word(grid.columns[0], cells[0])):
         return True
     is_thin = len(cells) < grid.usual and (len(cells) == 1 or (is_apart and not any(map(is_number, cells))))
     return is_thin and bool(row[0]) and _is_lone_word(grid.columns[0], row[0])
