@@ -13,7 +13,10 @@ MAX_REPEATED_CELLS = 400_000
 
 def repeated_rows(problem: Problem) -> int:
     """The most rows that repeated work takes: all of a small problem, and fewer of a wide one."""
-    rows, features = problem.points.shape
+    return most_repeated(*problem.points.shape)
+
+
+def most_repeated(rows: int, features: int) -> int:
     return min(rows, MAX_REPEATED_ROWS, max(MAX_REPEATED_CELLS // features, MIN_REPEATED_ROWS))
 
 

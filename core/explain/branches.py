@@ -72,7 +72,10 @@ def _leaves(subject: Subject, tree: Any, node: int, branch: Branch) -> Iterator[
 def _line(subject: Subject, leaf: Branch) -> dict[str, Any]:
     encoded = subject.encoded
     rows_b = int((encoded.labels[leaf.rows] == encoded.classes.index(subject.pair[1])).sum())
-    tests = [_condition(subject, column, *bounds) for column, bounds in leaf.bounds.items()]
+    tests = []
+    for column, bounds in leaf.bounds.items():
+        has_gaps = column in encoded.gaps and encoded.gaps[column][leaf.rows].any()
+        tests.append(_condition(subject, column, *bounds) + " (or unknown)" * bool(has_gaps))
     line = {
         "rule": " and ".join(tests) or "all rows",
         "rows_a": len(leaf.rows) - rows_b,

@@ -11,7 +11,7 @@ from ..measures.catalogue import FINITE_F1
 from ..reference.projection import projection
 from . import stability
 from .branches import subproblems
-from .chance import Chance, against_chance
+from .chance import Chance, against_chance, whole_against_chance
 from .features import feature_table
 from .rows import row_table
 from .search import search_features
@@ -43,7 +43,7 @@ class Explanation:
         return row_table(self._subject)
 
     def features(self) -> pd.DataFrame:
-        """Each feature's Fisher ratio, overlap, efficiency and two class histograms, best first."""
+        """Each feature's Fisher ratio, overlap, efficiency, histograms and error alone, best first."""
         return feature_table(self._subject)
 
     def view(self, axes: str | Sequence[Any] = "best") -> pd.DataFrame:
@@ -59,11 +59,12 @@ class Explanation:
         return _placed(stability.curve(self._subject.problem, repeats), self._subject.scale)
 
     def chance(self) -> Chance:
-        """The problem against the same rows with shuffled labels, with a permutation p-value."""
+        """The pair against the same rows with shuffled labels. Its `whole` tests all the classes at once."""
         found = against_chance(self._subject.problem)
         both = _placed(pd.DataFrame([found.real, found.twin]), self._subject.scale)
         real, twin = cast(list[dict[str, Any]], both.to_dict("records"))
-        return replace(found, real=real, twin=twin)
+        whole = whole_against_chance(self._subject.encoded, self._subject.seed)
+        return replace(found, real=real, twin=twin, whole=whole)
 
     def what_if(
         self,
@@ -77,13 +78,14 @@ class Explanation:
         """The measures before and after keeping some rows or features, scaling, or projecting.
 
         `within` maps a feature to the closed range (low, high), or to the categories, that rows must lie in.
+        Only `held_out_error` tells whether a change helps: both lines have it for the same unseen rows.
         """
         change = Change(rows, within, features, scale, components)
         return _placed(what_if(self._subject, change), change.map_scale(self._subject.scale))
 
     def search(self) -> pd.DataFrame:
         """The best sets of one to five features, and all of them, with each one's error on held-out rows."""
-        return search_features(self._subject.problem, self._subject.encoded.features)
+        return search_features(self._subject.nameless, self._subject.encoded.features)
 
     def subproblems(self, *, depth: int = 2) -> pd.DataFrame:
         """The branches of a shallow tree: each one's rule, measures and the positions of its rows."""

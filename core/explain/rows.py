@@ -1,6 +1,7 @@
 """How hard each row is, and so which labels are likeliest to be wrong."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,18 +9,16 @@ from scipy.special import expit
 
 from ..base.arrays import Floats
 from ..base.threads import serial_blas
-from ..data.folds import make_folds
-from ..data.samples import strata
 from ..geometry.geometry import Geometry
 from ..geometry.neighbours import neighbours_outside_groups
 from ..geometry.plane import fit_plane
 from .evidence import neighbour_columns, on_boundary, tree_between
+from .holding_out import folds_of
 from .subject import Subject
 from .votes import share_of_b, voters_for
 
 # A plane whose decision values all lie this close together points nowhere. Its margin is 1.
 _FLAT = 1e-4
-_PLANE_FOLDS = 5
 
 
 def row_table(subject: Subject) -> pd.DataFrame:
@@ -70,11 +69,10 @@ def doubts(geometry: Geometry) -> tuple[Floats, Floats]:
 def _plane_decisions(geometry: Geometry) -> Floats:
     """A plane in many features can learn each subject by heart, so a subject is judged by one without it."""
     problem = geometry.problem
-    units = None if problem.roles.subjects is None else problem.roles.units
-    if units is None or not units.any():
+    if problem.roles.subjects is None:
         return geometry.plane.decision(problem.points)
-    decisions = np.zeros(len(units))
-    for fold in make_folds(strata(problem.in_b), _PLANE_FOLDS, 1, problem.seed, units):
+    decisions = np.zeros(len(problem.points))
+    for fold in folds_of(replace(problem, roles=problem.roles._replace(time=None))):
         seen = problem.take(fold.train)
         if seen.in_b.any() and not seen.in_b.all():
             decisions[fold.test] = fit_plane(seen.points, seen.in_b).decision(problem.points[fold.test])

@@ -2,18 +2,22 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy.stats import rankdata
 
 from ..base.arrays import Bools, Floats, Ints
 from ..base.errors import InputError
 from ..base.progress import Progress, silent
 from ..base.threads import serial_blas
-from ..data.problem import Problem, scaled
-from ..data.samples import at_most, leading, repeated_rows
+from ..data.folds import Fold, standard_error
+from ..data.problem import Problem
+from ..data.samples import at_most, leading, repeated_rows, strata
+from .even import MAX_CATEGORIES, evened
+from .holding_out import folds_of, vote_errors
 from .votes import share_of_b, voters_for
 
 MAX_PAIRED = 500
@@ -56,6 +60,7 @@ MAX_CHOSEN = 5
 MIN_CLASS_ROWS = 6
 _SHORTLIST = 10
 _ROWS_FOR_A_VIEW = 600
+_STRETCHES = 10
 
 
 class Trial(NamedTuple):
@@ -67,20 +72,39 @@ class Trial(NamedTuple):
     standard_error: float
 
 
+class Space(NamedTuple):
+    """Rows with their features evened out. `places` has each feature's columns among the points."""
+
+    rows: Problem
+    places: list[Ints]
+
+    def take(self, chosen: Ints | Bools) -> "Space":
+        return Space(self.rows.take(chosen), self.places)
+
+    def points(self, features: Sequence[int]) -> Floats:
+        return self.rows.points[:, np.concatenate([self.places[at] for at in features])]
+
+    def promising(self) -> tuple[list[int], list[tuple[int, int]]]:
+        """Categories have no order of their own, so they take that of their shares of a class."""
+        values, kinds = self.rows.unscaled.copy(), strata(self.rows.in_b)
+        for at in np.flatnonzero(self.rows.is_category):
+            codes = np.minimum(values[:, at], MAX_CATEGORIES - 1).astype(np.intp)
+            shares = np.bincount(codes, kinds) / np.maximum(np.bincount(codes), 1)
+            values[:, at] = rankdata(shares, method="ordinal")[codes]
+        return promising(values, self.rows.in_b, _SHORTLIST)
+
+
 def search_features(problem: Problem, names: Sequence[str], progress: Progress = silent) -> pd.DataFrame:
-    """The best set of each size from one to five, and last all the features.
+    """The best set of each size from one to five, and last all the features, of a subject's `nameless`.
 
     `chosen` is the smallest set within one standard error of the best, on the search's own rows.
     """
-    sample = _standardised_sample(problem)
-    if min(sample.in_b.sum(), (~sample.in_b).sum()) < MIN_CLASS_ROWS:
-        raise InputError(f"The search needs {MIN_CLASS_ROWS} rows of each class, to hold some of them out.")
-    is_seen = leading(sample.in_b, round(len(sample.points) * 2 / 3))
-    seen, held_out = sample.take(is_seen), sample.take(~is_seen)
+    sample = _evened_sample(problem)
+    seen, held_out = map(sample.take, _split(sample.rows))
     with serial_blas:
         trials = _grow(seen, min(MAX_CHOSEN, len(names) - 1), progress)
         trials.append(_try(seen, tuple(range(len(names)))))
-        judged = [_errors(_votes(seen, trial.columns, held_out), held_out.in_b) for trial in trials]
+        judged = [vote_errors(_votes(seen, trial.columns, held_out), held_out.rows.in_b) for trial in trials]
     best = min(trials, key=lambda trial: trial.error)
     chosen = next(trial for trial in trials if trial.error <= best.error + best.standard_error)
     return pd.DataFrame(
@@ -89,9 +113,9 @@ def search_features(problem: Problem, names: Sequence[str], progress: Progress =
             "chosen": [trial is chosen for trial in trials],
             "search_error": [trial.error for trial in trials],
             "held_out_error": [errors.mean() for errors in judged],
-            "held_out_se": [_standard_error(errors) for errors in judged],
-            "search_rows": len(seen.points),
-            "held_out_rows": len(held_out.points),
+            "held_out_se": [standard_error(errors, held_out.rows.roles.units) for errors in judged],
+            "search_rows": len(seen.rows.points),
+            "held_out_rows": len(held_out.rows.points),
         }
     )
 
@@ -100,21 +124,45 @@ def best_pair(problem: Problem) -> tuple[int, ...]:
     """The two features in whose plane neighbours agree most; the only feature twice, if there is one."""
     if problem.points.shape[1] <= 2:
         return 0, problem.points.shape[1] - 1
-    sample = _standardised_sample(problem)
-    _, pairs = promising(sample.points, sample.in_b, _SHORTLIST)
-    return _best(at_most(sample, _ROWS_FOR_A_VIEW), pairs).columns
+    sample = _evened_sample(problem)
+    return _best(sample._replace(rows=at_most(sample.rows, _ROWS_FOR_A_VIEW)), sample.promising()[1]).columns
 
 
-def _standardised_sample(problem: Problem) -> Problem:
+def _evened_sample(problem: Problem) -> Space:
     """Whatever the problem's scale: beside a feature in thousands, one in tenths would change nothing."""
     sample = at_most(problem, repeated_rows(problem))
-    return replace(sample, points=scaled(sample.unscaled, "standard"))
+    points, places = evened(sample.unscaled, sample.is_category)
+    return Space(replace(sample, points=points), places)
 
 
-def _grow(seen: Problem, largest: int, progress: Progress) -> list[Trial]:
+def _split(sample: Problem) -> tuple[Ints, Ints]:
+    """The rows to search, and about a third to judge by: other subjects, or the latest."""
+    if min(sample.in_b.sum(), (~sample.in_b).sum()) < MIN_CLASS_ROWS:
+        raise InputError(f"The search needs {MIN_CLASS_ROWS} rows of each class, to hold some of them out.")
+    if sample.roles.subjects is None and sample.roles.time is None:
+        is_seen = _as_first_copy(leading(sample.in_b, round(len(sample.points) * 2 / 3)), sample)
+        folds = [Fold(0, np.flatnonzero(is_seen), np.flatnonzero(~is_seen))]
+    else:
+        folds = folds_of(sample, 3)
+    if len(folds) == 3 and sample.roles.time is not None and np.isin(folds[1].test, folds[2].train).all():
+        folds = [replace(folds[1], test=np.concatenate([folds[1].test, folds[2].test]))]
+    for fold in folds:
+        if len(fold.test) and sample.in_b[fold.train].any() and not sample.in_b[fold.train].all():
+            return np.sort(fold.train), fold.test
+    raise InputError("The search needs more subjects, times or different rows, to hold some of them out.")
+
+
+def _as_first_copy(values: NDArray[Any], rows: Problem) -> NDArray[Any]:
+    if rows.roles.copies is None:
+        return values
+    _, first, codes = np.unique(rows.roles.copies, return_index=True, return_inverse=True)
+    return np.asarray(values[first][codes])
+
+
+def _grow(seen: Space, largest: int, progress: Progress) -> list[Trial]:
     """Adds one feature at a time, but tries whole pairs too: a pair may work only together."""
     progress("Trying every pair of features", 0.0)
-    singles, pairs = promising(seen.points, seen.in_b, _SHORTLIST)
+    singles, pairs = seen.promising()
     shortlist = list(dict.fromkeys([*singles, *(column for pair in pairs for column in pair)]))
     trials: list[Trial] = []
     for size in range(1, largest + 1):
@@ -125,25 +173,27 @@ def _grow(seen: Problem, largest: int, progress: Progress) -> list[Trial]:
     return trials
 
 
-def _best(seen: Problem, candidates: Iterable[tuple[int, ...]]) -> Trial:
+def _best(seen: Space, candidates: Iterable[tuple[int, ...]]) -> Trial:
     return min(_try(seen, columns) for columns in candidates)
 
 
-def _try(seen: Problem, columns: tuple[int, ...]) -> Trial:
-    votes = _votes(seen, columns)
-    errors = _errors(votes, seen.in_b)
-    squared = float(((votes - seen.in_b) ** 2).mean())
-    return Trial(squared, columns, float(errors.mean()), _standard_error(errors))
+def _try(seen: Space, columns: tuple[int, ...]) -> Trial:
+    rows, groups = seen.rows, _kin(seen.rows)
+    votes = np.nan_to_num(
+        share_of_b(seen.points(columns), rows.in_b, voters_for(rows.in_b), None, groups), nan=0.5
+    )
+    errors, squared = vote_errors(votes, rows.in_b), float(((votes - rows.in_b) ** 2).mean())
+    return Trial(squared, columns, float(errors.mean()), standard_error(errors, rows.roles.units))
 
 
-def _votes(seen: Problem, columns: tuple[int, ...], asked: Problem | None = None) -> Floats:
-    queries = None if asked is None else asked.points[:, columns]
-    return share_of_b(seen.points[:, columns], seen.in_b, voters_for(seen.in_b), queries)
+def _kin(rows: Problem) -> Ints | None:
+    """Who may not vote for a row: its subject and its copies, or else its stretch of time."""
+    subjects, _, time = rows.roles
+    if subjects is not None or time is None:
+        return rows.roles.units
+    stretch = (rankdata(time, method="min").astype(np.intp) - 1) * _STRETCHES // len(time)
+    return _as_first_copy(stretch, rows)
 
 
-def _errors(votes: Floats, in_b: Bools) -> Floats:
-    return np.where(np.isclose(votes, 0.5), 0.5, (votes > 0.5) != in_b)
-
-
-def _standard_error(errors: Floats) -> float:
-    return float(errors.std() / np.sqrt(len(errors)))
+def _votes(seen: Space, columns: tuple[int, ...], asked: Space) -> Floats:
+    return share_of_b(seen.points(columns), seen.rows.in_b, voters_for(seen.rows.in_b), asked.points(columns))

@@ -23,7 +23,7 @@ def view(subject: Subject, axes: str | Sequence[object] = "best") -> pd.DataFram
         if not isinstance(axes, str) and pd.api.types.is_list_like(axes) and len(axes) == 2:
             names, places = _features(subject, [subject.column(name) for name in axes])
         elif axes == "best":
-            names, places = _features(subject, best_pair(subject.problem))
+            names, places = _features(subject, best_pair(subject.nameless))
         elif axes == "pca":
             names, places = ["Component 1", "Component 2"], principal_scores(subject.problem.points, 2)
         elif axes == "plane":

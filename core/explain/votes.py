@@ -35,13 +35,15 @@ def share_of_b(
     return _shares(search, side, voters, index.leaves.points, group=group[first_row])[index.site_of_row]
 
 
-def nearest_votes(points: Floats) -> Floats:
-    """Row i holds the weight of each other row in the vote of i's nearest neighbours."""
-    search = _search_of_all(points)
+def nearest_votes(points: Floats, groups: Ints | None = None) -> Floats:
+    """Row i holds the weight of each other row in the vote of i's nearest neighbours outside its group."""
+    search = _search_of_all(points, groups)
     sites, copies, site = search.among.leaves.points, search.among.copies, search.among.site_of_row
-    own = np.arange(len(sites))
-    least = np.where(copies > 1, 0, search.nearest(sites, 1, groups=(own, own)).least)
-    tied = (search.tally(sites, least * SQUARED_TIE, bins=own) > 0)[site].take(site, axis=1)
+    each, group = np.arange(len(sites)), search.among.group
+    own = each if group is None else group
+    least = np.where((group is None) & (copies > 1), 0, search.nearest(sites, 1, groups=(own, own)).least)
+    barred = None if group is None else (group, group)
+    tied = (search.tally(sites, least * SQUARED_TIE, barred, each) > 0)[site].take(site, axis=1)
     np.fill_diagonal(tied, False)
     return np.asarray(tied / np.count_nonzero(tied, axis=1)[:, None])
 

@@ -14,9 +14,10 @@ from ..base.progress import Progress, silent
 from ..base.threads import serial_blas
 from ..base.wording import listed
 from ..data.encoding import as_text
-from ..data.problem import Problem, make_problem, problem_from
+from ..data.problem import Problem, make_problem, problem_from, scaled
 from ..geometry.geometry import Geometry
 from ..measures.compute import pair_row
+from .gain import held_out
 from .subject import Subject
 from .views import principal_scores
 
@@ -40,26 +41,42 @@ class Change:
 
 
 def what_if(subject: Subject, change: Change, progress: Progress = silent) -> pd.DataFrame:
-    """The measures `before` and `after`."""
-    changed = changed_problem(subject, change)
+    """The measures `before` and `after`, with the error of each on the same held-out rows.
+
+    `unknown` counts the rows that were left out for having no value where `within` asks for one.
+    """
+    columns, scale = (
+        _columns(subject, change.features),
+        subject.scale if change.scale is None else change.scale,
+    )
+    chosen, (inside, unknown) = _chosen_rows(subject, change), _confined(subject, change)
+    changed = _projected(
+        problem_of(subject, np.intersect1d(chosen, inside), columns, scale), change.components
+    )
     progress("Measuring the data as it is", 0.1)
     before = pair_row(subject.geometry)
-    progress("Measuring the changed data", 0.55)
-    return pd.DataFrame([before, pair_row(Geometry(changed))], index=["before", "after"])
+    progress("Measuring the changed data", 0.35)
+    ends = pd.DataFrame([before, pair_row(Geometry(changed))], index=["before", "after"])
+    progress("Testing both on held-out rows", 0.6)
+    problem = subject.problem
+    is_inside = np.isin(problem.rows, inside)
+    points = np.zeros((0, len(columns)))
+    with serial_blas:
+        if is_inside.any():
+            points = scaled(problem.unscaled[np.ix_(is_inside, np.array(columns))], scale)
+            points = points if change.components is None else principal_scores(points, change.components)
+        judged = held_out(subject.geometry, is_inside, np.isin(problem.rows, chosen), points)
+    return ends.assign(unknown=[0, len(np.intersect1d(chosen, unknown))], **judged)
 
 
-def changed_problem(subject: Subject, change: Change) -> Problem:
-    columns = _columns(subject, change.features)
-    scale = subject.scale if change.scale is None else change.scale
-    problem = problem_of(subject, _kept_rows(subject, change), columns, scale)
-    if change.components is None:
+def _projected(problem: Problem, components: int | None) -> Problem:
+    if components is None:
         return problem
     most = min(problem.points.shape)
-    if not isinstance(change.components, Integral) or not 1 <= change.components <= most:
-        raise InputError(f"Choose from 1 to {most:,} principal components, not {change.components!r}.")
+    if not isinstance(components, Integral) or not 1 <= components <= most:
+        raise InputError(f"Choose from 1 to {most:,} principal components, not {components!r}.")
     with serial_blas:
-        scores = principal_scores(problem.points, change.components)
-    return problem_from(scores, problem.in_b, seed=subject.seed)
+        return problem_from(principal_scores(problem.points, components), problem.in_b, seed=problem.seed)
 
 
 def problem_of(subject: Subject, rows: Ints, columns: Sequence[int], scale: str) -> Problem:
@@ -78,6 +95,7 @@ def problem_of(subject: Subject, rows: Ints, columns: Sequence[int], scale: str)
         rows=whole.rows[rows],
         levels={},
         gaps={},
+        coded=None,
         groups=None if whole.groups is None else whole.groups[rows],
         time=None if whole.time is None else whole.time[rows],
     )
@@ -93,18 +111,27 @@ def _columns(subject: Subject, features: Iterable[Any] | None) -> list[int]:
     return columns
 
 
-def _kept_rows(subject: Subject, change: Change) -> Ints:
+def _chosen_rows(subject: Subject, change: Change) -> Ints:
     rows = subject.members
     if change.rows is not None:
         positions = np.array(_listed(change.rows))
         if positions.size and (positions.dtype.kind not in "iu" or positions.min() < 0):
             raise InputError("rows must be positions in X, which are whole numbers from 0 up.")
         rows = rows[np.isin(subject.encoded.rows[rows], positions)]
+    return rows
+
+
+def _confined(subject: Subject, change: Change) -> tuple[Ints, Ints]:
+    """The rows inside every range, and those of which that is unknown since a cell is missing."""
     if not isinstance(change.within, Mapping | None):
         raise InputError("within must map each feature to (low, high), or to a list of its categories.")
+    rows, gaps = subject.members, subject.encoded.gaps
+    possible, missing = np.ones(len(rows), bool), np.zeros(len(rows), bool)
     for feature, allowed in (change.within or {}).items():
-        rows = rows[_inside(subject, rows, str(feature), _listed(allowed))]
-    return rows
+        gap = gaps[at][rows] if (at := subject.column(feature)) in gaps else np.zeros(len(rows), bool)
+        possible &= gap | _inside(subject, rows, str(feature), _listed(allowed))
+        missing |= gap
+    return rows[possible & ~missing], rows[possible & missing]
 
 
 def _inside(subject: Subject, rows: Ints, feature: str, allowed: list[Any]) -> Bools:

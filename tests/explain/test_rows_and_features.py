@@ -140,3 +140,33 @@ def test_sampling_is_stated():
 def test_a_wrong_pair_is_refused(pair):
     with pytest.raises(separatrix.InputError, match="two of the classes"):
         separatrix.explain(LINE, HALVES, pair)
+
+
+def coloured(names):
+    """One of four colours nearly decides the class. `serial` has too many categories to mean anything."""
+    rng = np.random.default_rng(0)
+    colour = rng.integers(4, size=240)
+    y = (colour == 1) ^ (rng.random(240) < 0.03)
+    X = pd.DataFrame(rng.normal(size=(240, 3)), columns=["weak", "n1", "n2"]).assign(
+        colour=np.array(list(names))[colour], serial=[f"s{at}" for at in rng.integers(150, size=240)]
+    )
+    return separatrix.explain(X.assign(weak=X["weak"] + y), y)
+
+
+def test_a_category_is_ranked_searched_and_viewed_whatever_it_is_called():
+    one, other = coloured("abcd"), coloured("czab")
+    features = one.features()
+    assert features.index[:2].tolist() == ["colour", "weak"]
+    assert features["error"]["colour"] < 0.06 < 0.2 < features["error"]["serial"]
+    pd.testing.assert_frame_equal(features[["error", "strength"]], other.features()[["error", "strength"]])
+    pd.testing.assert_frame_equal(one.search(), other.search())
+    assert one.search().query("chosen")["features"].item() == ["colour"]
+    assert "colour" in list(one.view())
+    assert list(one.view()) == list(other.view())
+
+
+def test_the_error_alone_sees_a_class_in_the_middle_of_a_number():
+    x = np.r_[0:20, 50:80, 110:130].astype(float)
+    X = pd.DataFrame({"middle": x, "same": 1.0})
+    errors = separatrix.explain(X, np.abs(x - 65) < 20).features()["error"]
+    assert errors.to_dict() == {"middle": 0, "same": pytest.approx(30 / 70)}

@@ -5,6 +5,7 @@ from sklearn.datasets import load_iris
 from sklearn.decomposition import PCA
 
 import separatrix
+from separatrix.core.explain.gain import gain_in_words
 from separatrix.core.explain.what_if import Change
 from separatrix.core.measures.catalogue import PAPER
 
@@ -83,7 +84,7 @@ def test_the_search_finds_p1_and_p2_in_gametes(shared):
     chosen, everything = found[found["chosen"]].iloc[0], found.iloc[-1]
     assert sorted(chosen["features"]) == ["P1", "P2"]
     assert chosen["held_out_error"] < 0.25 < 0.3 < everything["held_out_error"]
-    assert (chosen["search_rows"], chosen["held_out_rows"]) == (1067, 533)
+    assert (chosen["search_rows"], chosen["held_out_rows"]) == (1068, 532)  # a copy follows its row
 
 
 def test_held_out_rows_expose_what_the_search_finds_in_noise():
@@ -126,3 +127,39 @@ def test_a_rule_names_categories(table):
     X, _ = table
     rules = separatrix.explain(X, X["site"] == "south").subproblems()["rule"]
     assert rules.tolist() == ["site is south", "site is north or east"]
+
+
+def test_a_missing_cell_is_in_no_range_and_of_no_category(table):
+    X, y = table
+    X = X.assign(u=X["u"].mask(X.index < 20), site=X["site"].mask(X.index >= 150))
+    ends = separatrix.explain(X, y).what_if(within={"u": (-9, 9), "site": ["north", "south", "east"]})
+    assert ends.loc["after", ["rows", "unknown", "held_out_rows"]].tolist() == [130, 30, 130]
+    assert "30 rows were left out" in gain_in_words(ends)
+    rules = separatrix.explain(X[["u"]], y).subproblems(depth=1)["rule"]
+    assert rules.str.endswith("(or unknown)").sum() == 1
+
+
+def test_titanic_has_451_rows_known_to_be_from_18_to_40(shared):
+    why = separatrix.explain(separatrix.read(shared / "files/titanic.csv", label="Survived"))
+    assert why.what_if(within={"Age": (18, 40)}).loc["after", ["rows", "unknown"]].tolist() == [451, 177]
+
+
+def test_removing_the_hardest_rows_of_noise_gains_nothing_on_held_out_rows():
+    changes = []
+    for seed in range(5):
+        why = separatrix.explain(np.random.default_rng(seed).normal(size=(400, 3)), np.arange(400) % 2)
+        ends = why.what_if(rows=why.rows().index[120:])
+        assert ends["held_out_rows"].tolist() == [400, 400]
+        changes.append(ends[["N3", "held_out_error"]].diff().iloc[1])
+    measure, held_out = np.mean(changes, axis=0)
+    assert measure < -0.1
+    assert abs(held_out) < 0.025
+
+
+def test_held_out_rows_show_a_real_gain_and_a_real_loss():
+    X = np.random.default_rng(0).normal(size=(300, 3)) * [1, 1, 50]
+    why = separatrix.explain(X, X[:, 0] * X[:, 1] > 0)
+    assert gain_in_words(why.what_if(features=["x0", "x1"])).startswith("It helps")
+    why = separatrix.explain(X, X[:, 0] > 0)
+    assert gain_in_words(why.what_if(features=["x1", "x2"])).startswith("It does harm")
+    assert gain_in_words(why.what_if(rows=range(290))).startswith("No gain is shown")

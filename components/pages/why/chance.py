@@ -5,12 +5,12 @@ from typing import Any
 import pandas as pd
 from dash import html
 
-from ....core.explain.chance import SIGNIFICANT, Chance
+from ....core.explain.chance import SIGNIFICANT, Chance, ShuffleTest
 from ...figures.moves import arrow_map
 from ...figures.stability import shuffle_histograms
 from ...server.view import View
 from ...widgets.frame import card, plot_frame
-from .common import map_frame, once_answered, side_by_side
+from .common import map_frame, once_answered, pair_of, side_by_side
 from .tasks import job_for
 
 TWIN_HELP = "The twin has the same rows, with the labels dealt out at random."
@@ -28,11 +28,12 @@ def _draw(view: View, chance: Chance) -> list[Any]:
     both = pd.DataFrame([chance.real, chance.twin])
     twins = arrow_map(both, ("Real labels", "Shuffled twin"), view.scale)
     shuffles = shuffle_histograms(chance)
-    title = f"{len(chance.shuffled)} shuffles of the labels"
+    pair = " vs ".join(pair_of(view))
+    title = f"{len(chance.shuffled)} shuffles of the labels" + (f" of {pair}" if chance.whole else "")
     cards = [
         html.Div(
             [
-                _answer(chance),
+                _answer(chance, pair),
                 plot_frame("why-shuffles", title, SHUFFLE_HELP, shuffles, height=440, buttons=()),
             ],
             className="stack why-sticky",
@@ -48,19 +49,39 @@ def _draw(view: View, chance: Chance) -> list[Any]:
     return [html.Div(cards, className="columns")]
 
 
-def _answer(chance: Chance) -> html.Section:
-    shuffles, rows = len(chance.shuffled), chance.real["rows"]
-    rivals = round(chance.p_value * (shuffles + 1)) - 1
-    words = [
-        f"The labels of {rows:,} rows were shuffled {shuffles} times.",
-        f"{rivals or 'None'} of the shuffles looked as easy as the real labels.",
-    ]
-    if chance.p_value < SIGNIFICANT:
-        headline = "Better than chance"
-    else:
-        headline = "No better than chance"
-        words.append("A few features together may still hold a signal; the feature search looks for one.")
+def _answer(chance: Chance, pair: str) -> html.Section:
+    """Of many pairs, the hardest looks like chance and the easiest does not by luck, so the whole leads."""
+    lead, words = chance.whole or chance, []
     if chance.real["separable"] and chance.twin["separable"]:
         words.append("A plane separates the classes, but one separates the twin too, so that proves nothing.")
-    heading = html.H1(f"{headline}: p = {chance.p_value:.2g}", id="why-chance")
-    return html.Section([heading, html.P(" ".join(words))], className="frame")
+    heading = html.H1(_headline(lead), id="why-chance")
+    if chance.whole is None:
+        return html.Section([heading, html.P(" ".join([_account(chance), *words]))], className="frame")
+    of_pair = (
+        f"{_headline(chance)}. {_account(chance)} This is one pair of many, tested with no allowance for "
+        "having been picked, and says nothing of the other classes."
+    )
+    parts = [
+        heading,
+        html.P(f"All {chance.whole.real['classes']} classes together. {_account(chance.whole)}"),
+        html.H3(f"Only {pair}"),
+        html.P(" ".join([of_pair, *words]), id="why-pair-chance"),
+    ]
+    return html.Section(parts, className="frame")
+
+
+def _headline(test: ShuffleTest) -> str:
+    return f"{'Better' if test.p_value < SIGNIFICANT else 'No better'} than chance: p = {test.p_value:.2g}"
+
+
+def _account(test: ShuffleTest) -> str:
+    shuffles = len(test.shuffled)
+    rivals = round(test.p_value * (shuffles + 1)) - 1
+    words = [
+        f"The labels of {test.real['rows']:,} rows were shuffled {shuffles} times.",
+        test.how,
+        f"{rivals or 'None'} of the shuffles looked as easy as the real labels.",
+    ]
+    if test.p_value >= SIGNIFICANT:
+        words.append("A few features together may still hold a signal; the feature search looks for one.")
+    return " ".join(filter(None, words))

@@ -58,7 +58,7 @@ def whole_problem(view: View) -> pd.DataFrame:
     return view.pairs.table.iloc[[view.pair_position]]
 
 
-def side_by_side(headers: Sequence[str], problems: pd.DataFrame) -> html.Div:
+def side_by_side(headers: Sequence[str], problems: pd.DataFrame, directions: bool = True) -> html.Div:
     """Two problems' measures, and which way each moved from the first to the second."""
     rows: list[Sequence[Any]] = [
         ("Rows × features", *(f"{n:,} × {d:,}" for n, d in problems[["rows", "features"]].to_numpy()), ""),
@@ -66,7 +66,9 @@ def side_by_side(headers: Sequence[str], problems: pd.DataFrame) -> html.Div:
     ]
     for name in PAPER:
         title = html.Span([html.Strong(name), f" {CATALOGUE[name].title}"], title=CATALOGUE[name].meaning)
-        rows.append((title, *map(number, problems[name]), _direction(name, *problems[name])))
+        rows.append(
+            (title, *map(number, problems[name]), _direction(name, *problems[name]) if directions else None)
+        )
     return plain_table(("Measure", *headers, ""), rows, className="numbers tight")
 
 

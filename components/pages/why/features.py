@@ -15,9 +15,17 @@ from .common import answered, once_answered, pair_of
 from .tasks import FeatureList, job_for
 
 TABLE, PLOT, EXPORT, DOWNLOAD = (f"why-features-{part}" for part in ("table", "plot", "export", "download"))
-HEADERS = {"feature": "Feature", "fisher": "Fisher ratio", "overlap": "Overlap", "efficiency": "Efficiency"}
+HEADERS = {
+    "feature": "Feature",
+    "error": "Error alone",
+    "fisher": "Fisher ratio",
+    "overlap": "Overlap",
+    "efficiency": "Efficiency",
+}
 MOST_LISTED = 2_000
 HELP = (
+    "The error alone is that of a rule on this one feature, on held-out rows. A feature of several "
+    "categories is ranked by how they sort the classes, since its Fisher ratio depends on their names. "
     "The Fisher ratio is the squared gap between the class means over the sum of their variances. Overlap is "
     "the share of the feature's range that both classes cover. Efficiency is the share of rows outside that "
     "overlap. F1 is the largest ratio, F2 the product of the overlaps and F3 the largest efficiency. "
@@ -51,7 +59,10 @@ def register(app: Dash, queue: Queue) -> None:
         if not clicks:
             return no_update
         table = answered(View(queue, at), "features").table.reset_index()
-        return csv_download(table[[*HEADERS, "low", "high"]], "features.csv")
+        return csv_download(
+            table[["feature", "fisher", "overlap", "efficiency", "low", "high", "error", "strength"]],
+            "features.csv",
+        )
 
 
 def _table_card(features: FeatureList) -> html.Section:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -14,7 +14,7 @@ from ....core.data.dataset import Dataset
 from ....core.diagnosis.diagnosis import Diagnosis
 from ....core.explain import stability
 from ....core.explain.branches import subproblems
-from ....core.explain.chance import against_chance
+from ....core.explain.chance import Chance, against_chance, whole_against_chance
 from ....core.explain.features import feature_table
 from ....core.explain.rows import row_table
 from ....core.explain.search import search_features
@@ -71,7 +71,7 @@ def answer(
         "rows": lambda: _rows(subject, dataset, progress),
         "features": lambda: FeatureList(feature_table(subject), subject.encoded.features, subject.levels),
         "stability": lambda: _stability(subject, progress),
-        "chance": lambda: against_chance(subject.problem, progress),
+        "chance": lambda: _chance(subject, progress),
         "what-if": lambda: what_if(subject, Change(**details), progress),
         "search": lambda: _search(subject, progress),
         "subproblems": lambda: subproblems(subject, details["depth"], progress),
@@ -96,6 +96,14 @@ def _rows(subject: Subject, dataset: Dataset, progress: Progress) -> Rows:
     return Rows(table, views, list(map(str, dataset.X.columns)), subject.levels)
 
 
+def _chance(subject: Subject, progress: Progress) -> Chance:
+    if len(subject.encoded.classes) == 2:
+        return against_chance(subject.problem, progress)
+    pair = against_chance(subject.problem, within(progress, 0, 0.6))
+    progress("Shuffling the labels of all classes", 0.6)
+    return replace(pair, whole=whole_against_chance(subject.encoded, subject.seed))
+
+
 def _stability(subject: Subject, progress: Progress) -> tuple[pd.DataFrame, pd.DataFrame]:
     spread = stability.spread(subject.problem, progress=within(progress, 0, 0.7))
     return spread, stability.curve(subject.problem, progress=within(progress, 0.7, 1))
@@ -104,6 +112,6 @@ def _stability(subject: Subject, progress: Progress) -> tuple[pd.DataFrame, pd.D
 def _search(subject: Subject, progress: Progress) -> pd.DataFrame:
     """With each set's `columns`, by which an address names features."""
     names = subject.encoded.features
-    found = search_features(subject.problem, names, progress)
+    found = search_features(subject.nameless, names, progress)
     column = {name: at for at, name in enumerate(names)}
     return found.assign(columns=found["features"].map(lambda chosen: [column[name] for name in chosen]))

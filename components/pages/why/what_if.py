@@ -7,7 +7,7 @@ import pandas as pd
 from dash import Dash, Input, Output, State, html
 
 from ....core.base.params import Params
-from ....core.base.wording import percent
+from ....core.explain.gain import gain_in_words
 from ....core.explain.what_if import Change
 from ...figures.moves import arrow_map
 from ...server.address import ADDRESS
@@ -19,7 +19,12 @@ from .common import answered, map_frame, once_answered, side_by_side, whole_prob
 from .tasks import FeatureList, job_for
 
 MAP = "why-arrow"
+OTHER_ROWS = (
+    "The two columns describe different rows. Leaving hard rows out improves the measures without making "
+    "new rows any easier, so judge the change by the held-out error."
+)
 ARROW_HELP = (
+    "The simple model is the better of a plane and a vote of the ten nearest rows. "
     "Where a change rescales or projects the features, both ends are taken as data that came "
     "that way, and stand on the map of the unscaled reference."
 )
@@ -34,7 +39,7 @@ def layout(view: View) -> list[Any]:
             ]
         else:
             job = job_for(view, "what-if", **asdict(change))
-            outcome = once_answered(view, job, lambda ends: _outcome(ends, change.map_scale(view.scale)))
+            outcome = once_answered(view, job, lambda ends: _outcome(ends, change, view.scale))
         cards = [form.layout(view, features, change), html.Div(outcome, className="stack")]
         return [html.Div(cards, className="columns narrow-wide")]
 
@@ -61,12 +66,13 @@ def register(app: Dash, queue: Queue) -> None:
         return form.limits(features, column, Params({}))
 
 
-def _outcome(ends: pd.DataFrame, scale: str) -> list[Any]:
-    plane, neighbour = (" to ".join(map(percent, ends[name])) for name in ("L2", "N3"))
-    summary = f"The nearest neighbour's error goes from {neighbour}, and the best plane's from {plane}."
+def _outcome(ends: pd.DataFrame, change: Change, scale: str) -> list[Any]:
+    same_rows = change.rows is None and not change.within
+    table = side_by_side(("Before", "After"), ends, directions=same_rows)
+    caution = None if same_rows else html.P(OTHER_ROWS, className="muted small")
     return [
-        _map(ends, scale, summary),
-        card("Measure by measure", None, side_by_side(("Before", "After"), ends)),
+        _map(ends, change.map_scale(scale), gain_in_words(ends)),
+        card("Measure by measure", None, caution, table),
     ]
 
 

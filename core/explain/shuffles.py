@@ -1,0 +1,119 @@
+"""Shuffling labels so that all that ties rows together survives, and only their link to the features goes.
+
+Subjects swap their whole series of labels, which takes series of equal length. Rows of one time do likewise.
+"""
+
+import numpy as np
+
+from ..base.arrays import Ints
+from ..data.folds import numbered
+from ..data.problem import stratified
+from ..data.roles import Roles
+
+# Fewer subjects can be swapped in too few ways to show anything.
+_SUBJECTS_TO_SWAP = 12
+
+
+def rows_to_shuffle(labels: Ints, roles: Roles, limit: int) -> Ints:
+    """About `limit` at most of rows that are in a seeded order: no copy, and series cut to equal lengths."""
+    rows = np.arange(len(labels))
+    if roles.copies is not None:
+        rows = np.union1d(*(np.unique(each, return_index=True)[1] for each in (roles.copies, labels)))
+    if (series := _series(roles.take(rows))) is not None:
+        sizes, place = np.bincount(series), _places(series)
+        longest = max(int(np.searchsorted(np.bincount(place).cumsum(), limit, "right")), 1)
+        sizes = np.minimum(sizes, longest)
+        cut = _one_length(sizes) if roles.subjects is None else _few_lengths(sizes, series, labels[rows])
+        # A rare class must outlast the cuts. Uncut series are still swapped validly, only in fewer ways.
+        for lengths in (cut, sizes):
+            if np.ptp(labels[rows[kept := place < lengths[series]]]):
+                rows = rows[kept]
+                break
+    return rows if len(rows) <= limit else rows[stratified(labels[rows], limit)]
+
+
+def shuffled(labels: np.ndarray, roles: Roles, count: int, rng: np.random.Generator) -> np.ndarray:
+    """One column for the true labels, then one for each shuffle."""
+    lines = np.tile(labels, (count + 1, 1))
+    if (series := _series(roles)) is None:
+        lines[1:] = rng.permuted(lines[1:], axis=1)
+        return np.ascontiguousarray(lines.T)
+    time, sizes = np.zeros(len(labels)) if roles.time is None else roles.time, np.bincount(series)
+    order = np.lexsort((time, series))
+    for size in np.unique(sizes):
+        table = order[sizes[series[order]] == size].reshape(-1, size)
+        table = table[np.argsort(time[table[:, 0]], kind="stable")]
+        runs_across = bool(np.ptp(time[table[:, 0]])) and _has_runs(labels[table].T, labels)
+        runs_within = bool(np.ptp(time[table], axis=1).any()) and _has_runs(labels[table], labels)
+        across = _orders((count, len(table)), runs_across, rng)
+        lines[1:, table] = labels[table[across[:, :, None], _orders((count, *table.shape), runs_within, rng)]]
+    return np.ascontiguousarray(lines.T)
+
+
+def how_shuffled(roles: Roles) -> str:
+    """As a sentence, or nothing for rows that have no ties."""
+    ways = [
+        (
+            roles.subjects,
+            "Subjects swapped their labels whole, and no row had its own subject for a neighbour.",
+        ),
+        (roles.time, "Labels that come in runs were shifted through time, which keeps the runs."),
+        (roles.copies, "Exact copies of a row were left out."),
+    ]
+    return " ".join(said for role, said in ways if role is not None)
+
+
+def _series(roles: Roles) -> Ints | None:
+    tie = roles.time if roles.subjects is None else roles.subjects
+    return None if tie is None else numbered(tie)
+
+
+def _places(series: Ints) -> Ints:
+    """How many earlier rows each row has in its series."""
+    sizes = np.bincount(series)
+    return np.asarray(np.argsort(np.argsort(series, kind="stable")) - (sizes.cumsum() - sizes)[series])
+
+
+def _one_length(sizes: Ints) -> Ints:
+    """Times are shifted as one chain, so all get the length that keeps most rows, or else none."""
+    longest_first = np.sort(sizes)[::-1]
+    length = longest_first[(longest_first * np.arange(1, len(sizes) + 1)).argmax()]
+    return np.where(sizes >= length, length, 0)
+
+
+def _few_lengths(sizes: Ints, series: Ints, labels: Ints) -> Ints:
+    """From the longest down, each set of subjects is cut to its shortest.
+
+    A set grows until its classes are mixed, since one class may have the longer series.
+    """
+    shares = np.zeros((len(sizes), labels.max() + 1))
+    np.add.at(shares, (series, labels), 1 / np.bincount(series)[series])
+    lengths, waiting = sizes.copy(), np.ones(len(sizes), bool)
+    steps = np.unique(sizes)[::-1]
+    for size, following in zip(steps, [*steps[1:], 0], strict=True):
+        members = waiting & (sizes >= size)
+        lengths[members] = size
+        # Half as many must do where waiting for more would cost most of their rows.
+        enough = members.sum() >= _SUBJECTS_TO_SWAP / (2 if 2 * following < size else 1)
+        if enough and _impurity(shares[members]) >= _impurity(shares) / 2:
+            waiting &= ~members
+    return lengths
+
+
+def _impurity(shares: np.ndarray) -> float:
+    return float(1 - (shares.mean(axis=0) ** 2).sum())
+
+
+def _has_runs(lines: np.ndarray, labels: np.ndarray) -> bool:
+    """Whether labels repeat along the lines more often than by luck. If not, any order is as likely."""
+    repeats = lines[:, 1:] == lines[:, :-1]
+    luck = ((np.bincount(labels) / len(labels)) ** 2).sum()
+    return bool(repeats.sum() > luck * repeats.size + 0.5 * np.sqrt(repeats.size * luck * (1 - luck)))
+
+
+def _orders(shape: tuple[int, ...], keep_runs: bool, rng: np.random.Generator) -> Ints:
+    """New orders along the last axis: circular shifts, or any."""
+    places = np.arange(shape[-1])
+    if keep_runs:
+        return (places + rng.integers(shape[-1], size=(*shape[:-1], 1))) % shape[-1]
+    return rng.permuted(np.broadcast_to(places, shape), axis=-1)
