@@ -10,10 +10,20 @@ from .core.base.errors import InputError
 from .core.base.version import VERSION
 
 if TYPE_CHECKING:
-    from .api import choose, compare, explain, forecast, measure, read, reference
+    from .api import choose, compare, diagnose, explain, forecast, measure, read, reference
 
 __version__ = VERSION
-__all__ = ["InputError", "choose", "compare", "explain", "forecast", "measure", "read", "reference"]
+__all__ = [
+    "InputError",
+    "choose",
+    "compare",
+    "diagnose",
+    "explain",
+    "forecast",
+    "measure",
+    "read",
+    "reference",
+]
 
 
 def __getattr__(name: str) -> Any:

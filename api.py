@@ -1,5 +1,6 @@
 """The public functions. Each turns its arguments into a data set and hands that to the core."""
 
+import os
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -7,8 +8,9 @@ from typing import Any
 
 import pandas as pd
 
-from .components.report.notebook import ShownProfile
+from .components.report.notebook import ShownDiagnosis, ShownProfile
 from .core.base.errors import InputError
+from .core.base.options import SAMPLED_ROWS
 from .core.base.progress import Progress, silent
 from .core.classifiers import comparison
 from .core.classifiers.comparison import Comparison
@@ -16,6 +18,7 @@ from .core.classifiers.panel import Models
 from .core.classifiers.selection import choose
 from .core.classifiers.trials import TrialPlan
 from .core.data.dataset import Dataset
+from .core.data.encoding import as_table
 from .core.data.problem import named_pair
 from .core.diagnosis.diagnosis import Diagnosis
 from .core.explain.explanation import Explanation
@@ -23,18 +26,85 @@ from .core.explain.subject import MAX_ROWS
 from .core.measures import profile
 from .core.measures.profile import Settings
 from .core.measures.summary import RANKING
+from .core.reading.choices import MEGABYTE, Choices, Limits
 from .core.reading.reader import read
+from .core.reading.second_file import read_like
 from .core.reference.forecast import unusual_ways
 from .core.reference.tables import reference
 
-__all__ = ["choose", "compare", "explain", "forecast", "measure", "read", "reference"]
+__all__ = ["choose", "compare", "diagnose", "explain", "forecast", "measure", "read", "reference"]
 
 MAX_CLASSES_TO_SEARCH = 50
 
 
+def diagnose(
+    data: Any,
+    y: Any = None,
+    groups: Any = None,
+    time: Any = None,
+    *,
+    test: Any = None,
+    metric: str | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
+    **reading: Any,
+) -> ShownDiagnosis:
+    """What score can be reached on a table, whether it can be trusted, why, and what to do next.
+
+    `data` is what `read` gave, or anything that `read` takes, with `read`'s arguments. It may also be the
+    features `X`, with the labels in `y`. `groups` and `time` are a column's name or one value for each row;
+    by default they are detected, and False says that there are none. `test` is a second table: a file,
+    a DataFrame, what `read` gave, or `(X, y)`. `metric` is the score to lead with.
+
+    >>> from sklearn.datasets import load_wine
+    >>> diagnose(*load_wine(return_X_y=True)).headline
+    'Easy'
+    """
+    if isinstance(data, Dataset | str | os.PathLike) and y is not None and test is None:
+        y, test = None, y  # These have their own labels, so a second argument is the test set.
+    settings = Settings.of(seed=seed, max_rows=SAMPLED_ROWS)
+    train = _training_set(data, y, groups, time, reading)
+    second = None if test is None else _test_set(train, test, y is None, reading)
+    found = ShownDiagnosis(train, settings, progress=progress, test=second, metric=metric)
+    _ = found.findings, found.profile
+    return found
+
+
+def _training_set(data: Any, y: Any, groups: Any, time: Any, reading: dict[str, Any]) -> Dataset:
+    groups = reading.pop("group", groups)
+    if y is None and not isinstance(data, Dataset):
+        # A column's name is for the reader, and values for each row are for the data set.
+        group_column, groups = (groups, None) if isinstance(groups, str | int) else (None, groups)
+        time_column, time = (time, None) if isinstance(time, str | int) else (None, time)
+        return Dataset.of(read(data, group=group_column, time=time_column, **reading), None, groups, time)
+    trust = reading.pop("trust", ())
+    if reading:
+        raise InputError(
+            f"The argument {next(iter(reading))} is for reading a file, and this data is read already."
+        )
+    found = Dataset.of(data, y, groups, time)
+    return replace(found, trusted=(*found.trusted, *map(str, [trust] if isinstance(trust, str) else trust)))
+
+
+def _test_set(train: Dataset, test: Any, was_read: bool, reading: dict[str, Any]) -> Dataset:
+    if isinstance(test, Dataset):
+        return test
+    if isinstance(test, tuple) and len(test) == 2:
+        return Dataset.of(*test)
+    if was_read or isinstance(test, str | os.PathLike):
+        return read_like(
+            train,
+            test,
+            Choices.from_dict(train.choices),
+            Limits(int(reading.get("max_megabytes", Limits.max_bytes / MEGABYTE) * MEGABYTE)),
+        )
+    table = as_table(test)
+    return Dataset.of(table, table.get(train.y.name, [None] * len(table)))
+
+
 def measure(
     X: Any,
-    y: Any,
+    y: Any = None,
     measures: str | Iterable[str] = "paper",
     scale: str = "none",
     seed: int = 0,
@@ -101,8 +171,12 @@ def compare(
     `X` may be what `read` gave, without `y`. `groups` and `time` are a column's name or one value for each
     row: a subject's rows then stay in one fold, and only later rows are tested.
     """
+    data = Dataset.of(X, y, groups, time)
+    # Detection takes a column out of X, where the caller's own pipeline may be looking for it.
+    if models is None or isinstance(X, Dataset):
+        data = Diagnosis(data, Settings.of(seed=seed)).resolved
     found = comparison.compare(
-        Dataset.of(X, y, groups, time),
+        data,
         models,
         costs,
         max_cost,
@@ -130,6 +204,8 @@ def explain(
     time: Any = None,
 ) -> Explanation:
     """Explain one pair of classes; by default the hardest. `X`, `groups` and `time` are as for `compare`."""
+    if not isinstance(X, Dataset):  # Each column of the caller's own X stays a feature to be explained.
+        groups, time = (False if given is None else given for given in (groups, time))
     found = Diagnosis(Dataset.of(X, y, groups, time), Settings.of(RANKING, scale, seed, categories, max_rows))
     classes = found.data.encoded(categories).classes
     if pair is None and len(classes) > MAX_CLASSES_TO_SEARCH:

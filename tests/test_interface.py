@@ -20,6 +20,7 @@ READING = (
 # The positional arguments in order, with their defaults; then those given by keyword.
 FUNCTIONS = {
     "read": ({"file": REQUIRED, "label": None, "ignore": ()}, READING),
+    "diagnose": ({"data": REQUIRED, "y": None, "groups": None, "time": None}, "test metric seed progress"),
     "measure": (DATA | {"measures": "paper", "scale": "none", "seed": 0}, "categories max_rows progress"),
     "reference": ({"collection": "paper", "scale": "none"}, "measures"),
     "forecast": (DATA, ""),

@@ -62,7 +62,7 @@ def render(contents: Contents) -> str:
     return _template().render(
         contents=contents,
         summary=found.summary,
-        verdict=found.verdict(contents.focus),
+        verdict=found.assessment,
         notices=found.notices,
         pair=pair,
         is_hardest=order[0] == contents.focus,

@@ -1,8 +1,10 @@
 """Results that show themselves in a notebook. The core knows nothing of plots."""
 
+from dataclasses import fields
 from html import escape
 from typing import TYPE_CHECKING
 
+from ...core.diagnosis.diagnosis import Diagnosis
 from ...core.measures.profile import Profile
 
 if TYPE_CHECKING:
@@ -38,3 +40,13 @@ class ShownProfile(Profile):
         notices = "".join(f"<li>{escape(str(notice))}</li>" for notice in self.notices)
         # These classes keep a notebook from typesetting a name with dollar signs as a formula.
         return f'<div class="tex2jax_ignore mathjax_ignore">{table}<ul>{notices}</ul></div>'
+
+
+class ShownDiagnosis(Diagnosis):
+    """What score can be reached, whether it can be trusted, why, and what to do next."""
+
+    @property
+    def profile(self) -> ShownProfile:
+        return ShownProfile(
+            **{each.name: getattr(super(ShownDiagnosis, self).profile, each.name) for each in fields(Profile)}
+        )

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from ...core.base.options import SAMPLED_ROWS
 from ...core.base.threads import thread_count
 from ...core.reading.choices import Limits
 
@@ -23,7 +24,7 @@ class Config:
     queue_size: int = 60
     job_minutes: float = 60
     job_megabytes: int = 4000
-    sample_rows: int = 50_000
+    sample_rows: int = SAMPLED_ROWS
     limits: Limits = field(default_factory=Limits)
 
     @property

@@ -27,7 +27,7 @@ def measure_upload(source: Source, progress: Progress, **settings: Any) -> Answe
 
 
 def first_screen(found: Diagnosis) -> Answers:
-    _ = found.summary, found.notices, found.exact_seconds, found.verdict(found.pairs.hardest)
+    _ = found.summary, found.notices, found.exact_seconds, found.findings
     return found.answers
 
 

@@ -56,6 +56,8 @@ def _setting_links(settings: Sequence[str], columns: Sequence[str] = ()) -> list
     for name in settings:
         if name == "scale":
             links.append(link("Standardise the features", scale="standard"))
+        elif name == "categories":
+            links.append(link("Code them one-hot", categories="one-hot"))
         elif name in _LIMITS:
             links.append(manual_link("The server's owner can raise the limit", "files.md#limits"))
         elif name in ("roles", "ignore"):

@@ -12,6 +12,10 @@ SMALL_CLASS = 10
 IMBALANCE = 0.85
 DOMINANT_SHARE, DOMINANT_SPREAD = 0.5, 5
 _SCREENED_ROWS = 512
+ABOUT_MEASURES = (
+    "possible-leak", "few-rows", "small-class", "imbalance", "dominant-feature", "categories-coded",
+    "repeated-subjects",
+)  # fmt: skip
 
 
 def check(encoded: Encoded, scale: str) -> list[Notice]:
@@ -23,7 +27,8 @@ def check(encoded: Encoded, scale: str) -> list[Notice]:
         _small_classes(encoded, counts),
         _imbalance(encoded, counts),
         _dominant_feature(encoded, variances) if scale == "none" else None,
-        *_repeats(encoded),
+        _coded(encoded),
+        *repeats(encoded),
     ]
     return [notice for notice in found if notice]
 
@@ -134,7 +139,23 @@ def _dominant_feature(encoded: Encoded, variances: Floats) -> Notice | None:
     )
 
 
-def _repeats(encoded: Encoded) -> list[Notice]:
+def _coded(encoded: Encoded) -> Notice | None:
+    """Two categories are 0 and 1 under any coding."""
+    names = [encoded.features[at] for at, levels in encoded.levels.items() if len(levels) > 2]
+    if not names:
+        return None
+    return Notice(
+        "categories-coded",
+        "info",
+        f"The measures count the categories of {listed(map(quoted, names))} as 0, 1, 2 and so on, which puts "
+        "them in an order.",
+        "Code them one-hot if they have none.",
+        settings=("categories",),
+        columns=names,
+    )
+
+
+def repeats(encoded: Encoded) -> list[Notice]:
     groups, labels = equal_rows(encoded.matrix), encoded.labels
     keys = np.sort(groups * len(encoded.classes) + labels)
     labelled = keys[np.diff(keys, prepend=-1) > 0]

@@ -17,6 +17,20 @@ from .encoding import Encoded, as_labels, as_table, encode, subject_codes, time_
 
 # The name of a column; None leaves it to be detected, and False says that there is none.
 RoleColumn = str | Literal[False] | None
+# The key, among the `attrs` of X, of the column that `read` took for subjects.
+SUBJECTS = "separatrix_subjects"
+
+
+def subjects_notice(column: str) -> Notice:
+    return Notice(
+        "repeated-subjects",
+        "warning",
+        f"Rows that share a value of {quoted(column)} seem to be of one subject. They are each other's "
+        "nearest neighbours, so the problem looks easier than it is for new subjects.",
+        "Trust the diagnosis, which keeps a subject's rows together.",
+        "trust",
+        columns=[column],
+    )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,6 +58,9 @@ class Dataset:
     label_candidates: tuple[str, ...] = ()
     # Where a numeric label was split, so that a test set can be split there too.
     threshold: float | None = None
+    # The file's name, and as plain values the choices that it was read with, as a test set then is.
+    name: str = ""
+    choices: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
     def of(cls, X: Any, y: Any = None, groups: Any = None, time: Any = None) -> "Dataset":
@@ -55,7 +72,8 @@ class Dataset:
         else:
             table = as_table(X)
             summary = f"{counted(len(table), 'row')}, {counted(table.shape[1], 'feature')}"
-            data = cls(table, as_labels(y, len(table)), [], np.arange(len(table)) + 1, None, summary)
+            notices = [subjects_notice(table.attrs[SUBJECTS])] if SUBJECTS in table.attrs else []
+            data = cls(table, as_labels(y, len(table)), notices, np.arange(len(table)) + 1, None, summary)
         return data.with_role("group", groups).with_role("time", time)
 
     def with_role(self, role: Literal["group", "time"], given: Any) -> "Dataset":

@@ -28,7 +28,7 @@ def content_order(encoded: Encoded, texts: Iterable["pd.Series[Any]"] = ()) -> C
     numbers = (encoded.column(at).values for at in range(len(encoded.features)) if at not in encoded.levels)
     known = np.zeros(len(encoded.labels), np.uint64)
     for values in (*numbers, *([] if encoded.time is None else [encoded.time])):
-        known = _mixed(known + np.unique(values, return_inverse=True)[1].astype(np.uint64))
+        known = _mixed(known + np.asarray(np.unique(values, return_inverse=True)[1], np.uint64))
     for text in texts:
         known = _mixed(known + pd.util.hash_pandas_object(text, index=False).to_numpy())
     named = [np.nan_to_num(encoded.column(at).values + 1).astype(np.intp) for at in encoded.levels]
@@ -53,5 +53,5 @@ def _by_size(codes: Ints, marks: Hashes) -> Ints:
     return np.argsort(np.lexsort((marks, -np.bincount(codes))))[codes]
 
 
-def _mixed(values: Hashes) -> Hashes:
+def _mixed(values: NDArray[Any]) -> Hashes:
     return np.asarray(pd.util.hash_array(values + np.uint64(1), categorize=False), np.uint64)

@@ -8,10 +8,12 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
+from ..base.errors import InputError
 from ..base.lazy import lazy
 from ..base.notices import Notice, merged
 from ..base.progress import Progress, silent
 from ..base.wording import duration
+from ..data.checks import ABOUT_MEASURES, repeats
 from ..data.dataset import Dataset
 from ..explain.chance import Chance, against_chance
 from ..explain.subject import Subject
@@ -20,7 +22,11 @@ from ..measures.catalogue import PAPER
 from ..measures.profile import Profile, Settings, measure
 from ..measures.summary import Pairs
 from ..reference import forecast
-from .verdict import Verdict, verdict
+from .assessment import Assessment, assess
+from .curve import learning_curve
+from .scores import check_metric
+from .study import RoleColumns, Study
+from .suspects import suspect_rows
 
 Value = TypeVar("Value")
 Answers = dict[Any, Any]
@@ -33,7 +39,7 @@ def kept(compute: Callable[..., Value]) -> Callable[..., Value]:
 
     @wraps(compute)
     def answer(self: "Diagnosis", *arguments: Any) -> Value:
-        key = (compute.__name__, *arguments)
+        key = (compute.__name__.lstrip("_"), *arguments)
         if key not in self.answers:
             self.answers[key] = compute(self, *arguments)
         value: Value = self.answers[key]
@@ -43,9 +49,10 @@ def kept(compute: Callable[..., Value]) -> Callable[..., Value]:
 
 
 class Diagnosis:
-    """Each answer is computed when it is first asked for.
+    """What score can be reached, whether it can be trusted, why, and what to do next.
 
-    `answers` holds no rows. So a job can hand them to a page, which gives `data` as a function that loads it.
+    Each answer is computed when it is first asked for. `answers` holds them without the data, so a job can
+    hand them to a page, which gives `data` and `test` as functions that load them.
     """
 
     def __init__(
@@ -54,8 +61,64 @@ class Diagnosis:
         settings: Settings,
         answers: Answers | None = None,
         progress: Progress = silent,
+        test: Dataset | Callable[[], Dataset] | None = None,
+        metric: str | None = None,
     ) -> None:
-        self._data, self.settings, self.answers, self.progress = data, settings, answers or {}, progress
+        check_metric(metric)
+        self._data, self._test, self._metric = data, test, metric
+        self.settings, self.answers, self.progress = settings, answers or {}, progress
+
+    def __repr__(self) -> str:
+        return f"<Diagnosis: {self.headline}. {self.assessment.outlook}>"
+
+    def knows(self, answer: str, *arguments: Any) -> bool:
+        return (answer, *arguments) in self.answers
+
+    @property
+    def headline(self) -> str:
+        return self.assessment.headline
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """Error, balanced error, AUC and average precision, each with its 90% interval and the guess."""
+        return self.assessment.scores.copy()
+
+    @property
+    @kept
+    def findings(self) -> list[Notice]:
+        """Most serious first: doubts about the score, warnings, the reasons, then notes."""
+        assessment = self.assessment
+        doubts = assessment.doubts
+        others = [each for each in (*self._about_data, *assessment.notices) if each not in doubts]
+        reasons = assessment.reasons.findings if assessment.reasons else []
+        ordered = [*doubts, *(each for each in others if each.severity == "warning"), *reasons]
+        ordered += [each for each in others if each.severity != "warning"]
+        return sorted(ordered, key=lambda each: each.severity != "warning")
+
+    def curve(self) -> pd.DataFrame:
+        """The error on tables of growing size. The last line is the forecast for twice the rows."""
+        return self._curve().copy()
+
+    def suspects(self) -> pd.DataFrame:
+        """Every row, indexed by its position in X, with the likeliest wrong labels first."""
+        return self._suspects().copy()
+
+    @property
+    @kept
+    def assessment(self) -> Assessment:
+        test = self._test() if callable(self._test) else self._test
+        self.answers["roles",] = self._study.roles
+        return assess(self._study, test, self._metric)
+
+    @property
+    @kept
+    def roles(self) -> RoleColumns:
+        return self._study.roles
+
+    @property
+    def resolved(self) -> Dataset:
+        """The data set with its subjects and time set, whether they were given or detected."""
+        return self._study.with_roles(self.roles)
 
     @lazy
     def data(self) -> Dataset:
@@ -80,6 +143,7 @@ class Diagnosis:
     @property
     @kept
     def notices(self) -> list[Notice]:
+        """About the reading and the measures."""
         return merged(self.data.notices, self.profile.notices)
 
     @property
@@ -106,17 +170,41 @@ class Diagnosis:
     def subject(self, pair: tuple[str, str]) -> Subject:
         settings = self.settings
         return Subject(
-            self.data.encoded(settings.categories), pair, settings.scale, settings.seed, settings.max_rows
+            self.resolved.encoded(settings.categories), pair, settings.scale, settings.seed, settings.max_rows
         )
 
     @kept
     def chance(self, position: int) -> Chance:
         return against_chance(self.subject(self.pairs.classes(position)).problem, self.progress)
 
+    @lazy
+    def _study(self) -> Study:
+        return Study(self.data, self.settings.seed, lambda step, done: self.progress(step, done))
+
+    @property
+    def _about_data(self) -> list[Notice]:
+        """Without what `read` says about the measures, which the diagnosis says better or does not need."""
+        known = merged(self.data.notices, self.data.encoded().notices, repeats(self.data.encoded()))
+        return [notice for notice in known if notice.code not in ABOUT_MEASURES]
+
     @kept
-    def verdict(self, position: int) -> Verdict:
-        pair, expected = (table.iloc[position].to_dict() for table in (self.pairs.table, self.forecast()))
-        return verdict(pair, self.profile.class_counts, expected, self.chance(position))
+    def _curve(self) -> pd.DataFrame:
+        assessment, total = self._judged(), len(self.data.encoded().labels)
+        cases, seed = self._study.cases(self.roles), self.settings.seed
+        return learning_curve(cases, assessment.scores, total, assessment.metric, seed, self.progress)
+
+    @kept
+    def _suspects(self) -> pd.DataFrame:
+        self._judged()
+        return suspect_rows(self.resolved, self._study.cases(self.roles), self.settings.seed, self.progress)
+
+    def _judged(self) -> Assessment:
+        if not self.assessment.is_judged:
+            raise InputError(self.assessment.method)
+        return self.assessment
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_study"} | {"progress": silent}
 
     def _seconds(self, max_rows: int | None) -> float:
         encoded = self.data.encoded(self.settings.categories)

@@ -73,7 +73,8 @@ def measure(data: Dataset, settings: Settings, progress: Progress = silent) -> P
     progress("Checking the data", 0.0)
     with serial_blas:
         encoded = data.encoded(settings.categories)
-        warnings = check(encoded, settings.scale)
+        warnings = [each for each in data.notices if each.code == "repeated-subjects"]
+        warnings += check(encoded, settings.scale)
         counts = encoded.class_counts
         table = pd.DataFrame(_measure_pairs(encoded, counts, settings, progress))
     pairs = table.drop(columns=[FINITE_F1, "proven"])

@@ -16,6 +16,7 @@ from ..base.notices import merged
 from ..base.wording import counted, listed, short
 from ..data.checks import check
 from ..data.dataset import Dataset
+from ..data.subjects import noting_subjects
 from .choices import MEGABYTE, Choices, Limits
 from .columns import Finder
 from .features import FeatureBuilder, text_series
@@ -96,7 +97,10 @@ def read(
 
 def read_dataset(source: Readable, choices: Choices, limits: Limits) -> Dataset:
     """As `read`, but with only the notices about the reading; measuring adds those about the data."""
-    return assemble(make_plan(table_of(source, choices, limits), choices, limits), choices, limits)[0]
+    data = assemble(make_plan(table_of(source, choices, limits), choices, limits), choices, limits)[0]
+    return noting_subjects(
+        replace(data, name=source.name if isinstance(source, Path) else "", choices=choices.to_dict())
+    )
 
 
 def table_of(source: Readable, choices: Choices, limits: Limits) -> Table:

@@ -150,7 +150,7 @@ def test_two_hundred_classes_with_long_names_stay_under_ten_megabytes(iris):
     profile = replace(
         found.profile, pairs=pairs, class_counts=dict.fromkeys(names, 50), _finite_f1=pairs["F1"]
     )
-    found.verdict(2)
+    _ = found.assessment
     found.answers["profile",] = profile
     text = render(Contents("wide.csv", "0" * 64, Choices(), found, 2))
     assert len(text.encode()) < 10_000_000

@@ -21,12 +21,14 @@ def verdict_card(view: View) -> html.Section:
         html.P(f"{view.current.found.summary}, drawn as they were measured."),
     ]
     if view.has_rows:
-        found = view.diagnosis.verdict(view.pair_position)
+        found = view.diagnosis.assessment
         onward = [link("Which classifier is enough?", "/compare"), link("Why is it so?", "/why")]
         words = [
             html.H1(found.headline, id="verdict"),
             html.P(found.outlook, className="lead"),
-            html.Ul([html.Li(reason) for reason in found.reasons]),
+            html.Ul(
+                [html.Li(reason.message) for reason in (found.reasons.findings if found.reasons else [])]
+            ),
             html.Div(onward, className="row"),
         ]
     return html.Section(

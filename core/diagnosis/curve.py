@@ -1,0 +1,88 @@
+"""The learning curve, and its forecast for twice the rows."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ..base.arrays import Floats, Ints
+from ..base.progress import Progress, within
+from ..classifiers.metrics import HIGHER_IS_BETTER, TITLES
+from ..data.folds import numbered
+from ..data.problem import stratified
+from .cases import Cases
+from .models import folds_of, hold_out
+from .scores import score_table, shown
+
+_SHARES = (1 / 8, 1 / 4, 1 / 2)
+_FEWEST_ROWS, _FEWEST_CLASS_ROWS = 20, 3
+# The part of a loss that more rows remove usually falls as their square root; the whole never much faster.
+_DECAY, _FASTEST_DECAY = 0.5, 0.7
+_WORTH_COLLECTING = 0.005, 0.1  # a gain, and that gain as a share of the loss
+
+
+def learning_curve(
+    cases: Cases, scores: pd.DataFrame, total: int, metric: str, seed: int, progress: Progress
+) -> pd.DataFrame:
+    """`scores` are those of all the `cases`, which are `total` rows or a sample of them.
+
+    Each line is what the diagnosis would find on a table of so many rows. `low` and `high` are the error's.
+    """
+    fewest = max(_FEWEST_ROWS, _FEWEST_CLASS_ROWS * len(cases.judged))
+    shares = [share for share in _SHARES if share * len(cases) >= fewest] or [_SHARES[-1]]
+    tables, done = [], np.cumsum([0, *shares]) / sum(shares)
+    for at, share in enumerate(shares):
+        folds = [replace(fold, train=_part(cases, fold.train, share)) for fold in folds_of(cases, seed)]
+        held = hold_out(cases, folds, seed, within(progress, done[at], done[at + 1]))
+        tables.append(score_table(held.cases, held.beliefs, seed))
+    rows, tables = np.array([*shares, 1]) * len(cases), [*tables, scores]
+    lines = pd.DataFrame({"rows": [*rows.round().astype(int), 2 * total]})
+    for name in dict.fromkeys(["error", metric]):
+        value, low, high = (
+            np.array([table[at][name] for table in tables]) for at in ("value", "low", "high")
+        )
+        ahead = (
+            1 - _forecast(rows, 1 - value, 2 * total)
+            if HIGHER_IS_BETTER[name]
+            else _forecast(rows, value, 2 * total)
+        )
+        lines[name] = [*value, ahead]
+        if name == "error":
+            # The gain may be none, or twice what is forecast.
+            below, above = np.hypot([value[-1] - low[-1], high[-1] - value[-1]], value[-1] - ahead)
+            lines["low"], lines["high"] = [*low, max(ahead - below, 0)], [*high, min(ahead + above, 1)]
+            lines["measured"] = [True] * len(rows) + [False]
+    return lines
+
+
+def curve_advice(curve: pd.DataFrame, metric: str) -> str:
+    now, ahead = curve[metric].iloc[-2:]
+    loss, title = (
+        1 - now if HIGHER_IS_BETTER[metric] else now,
+        "AUC" if metric == "auc" else TITLES[metric].lower(),
+    )
+    helps = abs(ahead - now) >= max(_WORTH_COLLECTING[0], _WORTH_COLLECTING[1] * loss)
+    move = f"from {shown(metric, now)} to about {shown(metric, ahead)}"
+    rows = f"{curve['rows'].iloc[-1]:,}"
+    if shown(metric, now) == shown(metric, ahead):
+        return f"More rows will hardly help: with {rows}, the {title} should stay near {shown(metric, now)}."
+    lead = "More rows should help" if helps else "More rows will help only a little"
+    return f"{lead}: with {rows}, the {title} should go {move}."
+
+
+def _part(cases: Cases, train: Ints, share: float) -> Ints:
+    """A smaller table has fewer subjects, not fewer rows of each. The training rows are already shuffled."""
+    size = max(round(share * len(train)), 2)
+    if cases.groups is None:
+        return train[stratified(cases.labels[train], size)]
+    subjects = numbered(cases.groups[train])
+    return train[subjects <= np.searchsorted(np.bincount(subjects).cumsum(), size)]
+
+
+def _forecast(rows: Floats, losses: Floats, ahead: int) -> float:
+    """Fits a + b / √rows, trusting the larger samples more, and goes on from the last point."""
+    if not np.isfinite(losses).all():
+        return float(losses[-1])
+    slope = max(np.polyfit(rows**-_DECAY, losses, 1, w=rows**_DECAY)[0], 0)
+    gain = slope * (rows[-1] ** -_DECAY - ahead**-_DECAY)
+    return float(max(losses[-1] - gain, losses[-1] * (rows[-1] / ahead) ** _FASTEST_DECAY))

@@ -1,0 +1,295 @@
+"""Why the problem is as hard as it is, from the measures of the two classes that get confused most.
+
+They are measured on a balanced sample: with a rare class, the best plane puts every row on one side.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ..base.arrays import Floats, Ints
+from ..base.threads import serial_blas
+from ..base.wording import counted, percent, quoted
+from ..data.encoding import Encoded
+from ..data.problem import problem_from, stratified
+from ..explain.search import promising
+from ..explain.votes import share_of_b, voters_for
+from ..geometry.geometry import Geometry
+from ..measures.compute import Row, compute, pair_row
+from .cases import Cases
+from .findings import Finding, named
+from .models import LINEAR, SHRUNK, HeldOut, Preparer, importance_of
+
+PAGE = "diagnosis"
+_CLASS_ROWS, _MAPPED_ROWS = 400, 2_000
+_SET_SIZES = (1, 2, 3, 5, 8, 13, 30)
+_MOST_PAIRED = 150  # prepared features, for trying every two together
+# Differences in error that are worth a sentence.
+_CLEAR, _LOW = 0.05, 0.03
+_RARE = 0.25  # of an even share
+_FEW_ROWS_PER_FEATURE = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Reasons:
+    """`prepared` has the pair's measures once scaled and selected, where the data as given hides them."""
+
+    pair: tuple[str, str]
+    findings: list[Finding]
+    prepared: Row | None = None
+
+
+class _Errors(NamedTuple):
+    """Leave-one-out errors of the nearest neighbour (N3) and of a vote of ten."""
+
+    nearest: float
+    vote: float
+
+
+class _Pair:
+    """A balanced sample of two classes, standardised and with its categories coded one-hot."""
+
+    def __init__(self, cases: Cases, labels: tuple[int, int]) -> None:
+        self.all = cases.take(np.isin(cases.labels, labels))
+        size = min(self.all.counts[list(labels)].min(), _CLASS_ROWS)
+        self.cases = self.all.take(stratified(self.all.labels, 0, size))
+        self.b, self.in_b = labels[1], self.cases.labels == labels[1]
+        self._preparer = Preparer(self.cases)
+        self.points, self.sources = (
+            self._preparer.standardised(self.cases).astype(float),
+            self._preparer.sources,
+        )
+        self.groups = self.cases.units if self.cases.units.max() + 1 < len(self.cases) else None
+        self.luck = 0.5 / len(self.cases) ** 0.5  # the largest standard error that an error can have
+
+    def errors(self, points: Floats) -> _Errors:
+        nearest, vote = (
+            np.nan_to_num(share_of_b(points, self.in_b, voters, groups=self.groups), nan=0.5)
+            for voters in (1, voters_for(self.in_b))
+        )
+        wrong = np.where(np.isclose(vote, 0.5), 0.5, (vote > 0.5) != self.in_b)
+        return _Errors(float(np.abs(nearest - self.in_b).mean()), float(wrong.mean()))
+
+    def only(self, features: Ints) -> Floats:
+        return self.points[:, np.isin(self.sources, features)]
+
+    def plane(self, points: Floats) -> float:
+        return compute(Geometry(problem_from(points, self.in_b)), ["L2"])["L2"]
+
+    def measured(self, features: Ints) -> Row:
+        """In the classes' own shares, as the problem on the map is."""
+        rows = self.all.take(stratified(self.all.labels, _MAPPED_ROWS))
+        points = self._preparer.standardised(rows)[:, np.isin(self.sources, features)]
+        return pair_row(Geometry(problem_from(points, rows.labels == self.b)))
+
+
+def confusion(held: HeldOut) -> pd.DataFrame:
+    """The share of each class's rows that is taken for each class, where all classes count alike."""
+    cases, size = held.cases, len(held.cases.classes)
+    prior = np.where(np.isin(np.arange(size), cases.judged), cases.counts, np.inf)
+    taken = (held.beliefs.mean(axis=0) / prior).argmax(axis=1)
+    cells = np.bincount(cases.labels * size + taken, minlength=size**2).reshape(size, size)
+    names = pd.Index(cases.classes)
+    return pd.DataFrame(
+        cells / np.maximum(cases.counts, 1)[:, None], names.rename("true"), names.rename("taken for")
+    )
+
+
+def reasons(encoded: Encoded, cases: Cases, held: HeldOut, is_chance: bool, seed: int) -> Reasons:
+    labels = _most_confused(held)
+    pair = _Pair(cases, labels)
+    a, b = sorted(cases.classes[label] for label in labels)
+    classes = f"{quoted(a)} and {quoted(b)}"
+    if not pair.points.shape[1]:
+        return Reasons((a, b), [_no_signal(0.5)])
+    with serial_blas:
+        everything = pair.errors(pair.points)
+        importance = held.importance if len(cases.classes) == 2 else importance_of(pair.cases, seed)
+        kept, selected = _selected(pair, importance, everything)
+        columns, needed = [cases.names[at] for at in kept], max(_CLEAR, 2 * pair.luck)
+        # The columns were picked on these very rows, so against chance their gain must be far beyond luck.
+        if is_chance and 0.5 - selected.vote < max(0.15, 6 * pair.luck):
+            return Reasons((a, b), [_no_signal(everything.nearest), *_rare(encoded)])
+        at_given = pair.errors(encoded.matrix[pair.cases.places])
+        plane, fitted = pair.plane(pair.only(kept)), _pair_errors(held, labels)
+        is_sparse = len(pair.cases) < _FEW_ROWS_PER_FEATURE * pair.points.shape[1]
+        overfit = pair.plane(pair.points) if is_sparse and len(pair.cases) < 2 * _CLASS_ROWS else 1.0
+        gains = np.subtract(everything, selected).mean(), np.subtract(at_given, everything).mean()
+        is_hidden = np.subtract(at_given, selected).mean() >= needed
+        prepared = pair.measured(kept) if is_hidden else None
+    best, reached = min(*selected, fitted.blend), fitted.blend
+    # A plane's error on the rows that it was fitted to flatters it, so its held-out error counts too.
+    is_curved = (
+        min(plane - best, fitted.straight - best) >= max(0.8 * _CLEAR, pair.luck) and plane >= 1.3 * best
+    )
+    is_few = reached - overfit >= 1.5 * _CLEAR and overfit <= reached / 2
+    found = []
+    if is_curved:
+        found.append(_curved(classes, columns, plane, selected, reached))
+    if is_few:
+        found.append(_few_rows(classes, pair, overfit, reached))
+    if best >= _LOW and not (is_few and overfit == 0):
+        found.append(_overlap(classes, columns, selected.nearest, reached, len(cases.judged) > 2))
+    if not found:
+        found.append(_apart(classes, columns, plane, len(cases.judged) > 2))
+    if gains[0] >= needed and 2 * len(kept) <= len(cases.names):
+        found.append(_irrelevant(columns, len(cases.names), everything, selected))
+    if gains[1] >= needed:
+        found.append(_units(encoded, pair, at_given, everything))
+    return Reasons((a, b), [*found, *_rare(encoded)], prepared)
+
+
+def _most_confused(held: HeldOut) -> tuple[int, int]:
+    """Where nothing is confused, the beliefs still say which classes come closest."""
+    judged, beliefs = held.cases.judged, held.beliefs.mean(axis=0)
+    if len(judged) < 2:
+        return 0, 1
+    leaning = np.array([beliefs[held.cases.labels == label][:, judged].mean(axis=0) for label in judged])
+    mixed = confusion(held).to_numpy()[np.ix_(judged, judged)] + 1e-3 * leaning
+    first, second = np.triu_indices(len(judged), 1)
+    worst = (mixed + mixed.T)[first, second].argmax()
+    return int(judged[first[worst]]), int(judged[second[worst]])
+
+
+class _Fitted(NamedTuple):
+    straight: float
+    blend: float
+
+
+def _pair_errors(held: HeldOut, labels: tuple[int, int]) -> _Fitted:
+    """Held-out balanced errors between the two classes alone."""
+    cases, (a, b) = held.cases, labels
+
+    def error(beliefs: np.ndarray) -> float:
+        says_b = beliefs[:, b] * cases.counts[a] > beliefs[:, a] * cases.counts[b]
+        missed = says_b[cases.labels == a], ~says_b[cases.labels == b]
+        return float(np.mean([each.mean() if len(each) else 0.5 for each in missed]))
+
+    straight = min(error(held.by_model[name]) for name in (LINEAR, SHRUNK))
+    return _Fitted(straight, float(np.mean([error(each) for each in held.beliefs])))
+
+
+def _selected(pair: _Pair, importance: Floats, everything: _Errors) -> tuple[Ints, _Errors]:
+    """The fewest features under which neighbours agree about as well as under any, most telling first."""
+    usable = np.unique(pair.sources)
+    ranked = usable[np.argsort(-importance[usable].round(9), kind="stable")]
+    sets = [ranked[:size] for size in _SET_SIZES if size < len(ranked)]
+    if len(ranked) > 2:
+        # Two features may decide the class together while the trees, among many others, miss both.
+        tried = np.flatnonzero(np.isin(pair.sources, ranked[:_MOST_PAIRED]))[: 2 * _MOST_PAIRED]
+        both = pair.sources[tried[list(promising(pair.points[:, tried], pair.in_b, 1)[1][0])]]
+        sets.insert(2, ranked[np.isin(ranked, both)])
+    trials = [*((features, pair.errors(pair.only(features))) for features in sets), (ranked, everything)]
+    lowest = min(np.mean(errors) for _, errors in trials)
+    allowed = lowest + np.sqrt(lowest * (1 - lowest) / len(pair.cases))
+    return next((features, errors) for features, errors in trials if np.mean(errors) <= allowed)
+
+
+def _reason(code: str, title: str, message: str, advice: str, columns: list[str], *settings: str) -> Finding:
+    return Finding(code, "info", message, advice, PAGE, settings, columns, title)
+
+
+def _no_signal(nearest: float) -> Finding:
+    return _reason(
+        "no-signal",
+        "The classes are mixed together",
+        f"No column tells the classes apart: {percent(nearest)} of rows lie nearest to a row of another "
+        "class (N3), where random labels give 50%.",
+        "Check that this is the right label, and look for other columns.",
+        [],
+    )
+
+
+def _apart(classes: str, columns: list[str], plane: float, of_many: bool) -> Finding:
+    subject = f"Even the closest classes, {classes}," if of_many else f"The classes {classes}"
+    fit = f"misplaces only {percent(plane)} of their rows (L2)" if plane else "separates them perfectly"
+    return _reason(
+        "classes-apart",
+        "The classes lie apart",
+        f"{subject} lie apart: a straight boundary in {named(columns)} {fit}.",
+        "A simple model should be enough.",
+        columns,
+    )
+
+
+def _curved(classes: str, columns: list[str], plane: float, selected: _Errors, reached: float) -> Finding:
+    rival = (
+        f"where the nearest neighbours miss {percent(min(selected))}"
+        if min(selected) <= reached + 0.01
+        else f"where trees miss {percent(reached)}"
+    )
+    return _reason(
+        "curved-boundary",
+        "The boundary is curved",
+        f"The boundary between {classes} is curved in {named(columns)}: a straight one misplaces "
+        f"{percent(plane)} of rows (L2), {rival}.",
+        "Use trees, boosting or neighbours rather than a linear model.",
+        columns,
+    )
+
+
+def _overlap(classes: str, columns: list[str], nearest: float, reached: float, of_many: bool) -> Finding:
+    subject = f"The classes confused most are {classes}. They" if of_many else f"The classes {classes}"
+    return _reason(
+        "overlap",
+        "The classes overlap",
+        f"{subject} overlap even in the most telling column{'s' * (len(columns) > 1)}, {named(columns)}: "
+        f"{percent(nearest)} of their rows lie nearest to the other class (N3), and the models mistake "
+        f"{percent(reached)}.",
+        "A bigger model does little against overlap; new columns or cleaner labels do more.",
+        columns,
+    )
+
+
+def _few_rows(classes: str, pair: _Pair, plane: float, reached: float) -> Finding:
+    return _reason(
+        "few-rows",
+        "There are few rows for so many columns",
+        f"With {counted(len(pair.cases) // 2, 'row')} in the smaller of {classes} for "
+        f"{counted(len(pair.cases.names), 'column')}, a straight boundary misplaces {percent(plane)} of the "
+        f"rows that it was fitted to (L2), yet models miss {percent(reached)} of new ones.",
+        "Collect more rows or use fewer columns, and do not take a good fit for a good model.",
+        [],
+    )
+
+
+def _irrelevant(columns: list[str], total: int, everything: _Errors, selected: _Errors) -> Finding:
+    return _reason(
+        "irrelevant-features",
+        "Most columns only add noise",
+        f"Of the {total:,} columns, the signal is in {named(columns)}. "
+        "With the rest left out, the nearest neighbour's error (N3) falls from "
+        f"{percent(everything.nearest)} to {percent(selected.nearest)}.",
+        "Trees cope with this, but select columns before you use a model that relies on distances.",
+        columns,
+    )
+
+
+def _units(encoded: Encoded, pair: _Pair, given: _Errors, prepared: _Errors) -> Finding:
+    variances = pd.Series(encoded.matrix[pair.cases.places].var(axis=0), encoded.features)
+    loudest = str(variances.idxmax())
+    return _reason(
+        "hidden-by-units",
+        "Units and codes hide the structure",
+        f"As given, {quoted(loudest)} makes up {percent(min(variances.max() / variances.sum(), 0.99))} "
+        "of the distances between rows. Once numbers are standardised and categories coded one-hot, the "
+        f"nearest neighbour's error (N3) falls from {percent(given.nearest)} to {percent(prepared.nearest)}.",
+        "The score already allows for this, but the measures as given look harder than the problem is.",
+        [loudest],
+        "scale",
+    )
+
+
+def _rare(encoded: Encoded) -> list[Finding]:
+    counts = encoded.class_counts
+    rarest, total = min(counts, key=counts.__getitem__), sum(counts.values())
+    if counts[rarest] >= _RARE * total / len(counts):
+        return []
+    message = (
+        f"The class {quoted(rarest)} is rare, with {counts[rarest]:,} of {total:,} rows "
+        f"({percent(counts[rarest] / total)}), so a model that never names it still has a low error."
+    )
+    advice = "Judge by AUC, average precision or balanced error, and set the threshold by what mistakes cost."
+    return [_reason("rare-class", "One class is rare", message, advice, [], "metric")]
