@@ -18,6 +18,8 @@ from ..core.classifiers.outcomes import FAILED, best_first
 from ..core.classifiers.panel import Estimator, default_panel
 from ..core.classifiers.selection import DEFAULT_T, Selection, choose
 from ..core.classifiers.wording import duration, file_size, metric_table, steps_of
+from ..core.diagnosis.diagnosis import Diagnosis
+from ..core.measures.profile import Settings
 from ..core.reading.choices import Choices, Limits
 from ..core.reading.reader import read_dataset
 from .terminal import output_width, print_table, printable, say, show_notices, terminal_progress
@@ -40,7 +42,7 @@ def compare_file(
     **settings: Any,
 ) -> None:
     panel = _panel(models, settings["seed"])
-    data = read_dataset(file, choices, limits)
+    data = Diagnosis(read_dataset(file, choices, limits), Settings.of(seed=settings["seed"])).resolved
     say(data.summary)
     counts = data.encoded().class_counts
     choice = CostChoice(list(counts), costs)

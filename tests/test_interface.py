@@ -13,7 +13,7 @@ from separatrix.cli import main
 from separatrix.components.server.address import WORKSPACE
 
 REQUIRED = inspect.Parameter.empty
-DATA = {"X": REQUIRED, "y": REQUIRED}
+DATA = {"X": REQUIRED, "y": None}
 READING = (
     "roles classes split header skip separator decimal encoding sheet max_megabytes max_columns max_classes"
 )
@@ -23,7 +23,7 @@ FUNCTIONS = {
     "diagnose": ({"data": REQUIRED, "y": None, "groups": None, "time": None}, "test metric seed progress"),
     "measure": (DATA | {"measures": "paper", "scale": "none", "seed": 0}, "categories max_rows progress"),
     "reference": ({"collection": "paper", "scale": "none"}, "measures"),
-    "forecast": (DATA, ""),
+    "forecast": (DATA | {"y": REQUIRED}, ""),
     "compare": (
         DATA | {"models": None, "costs": None, "max_cost": None, "t": None},
         "folds repeats timing time_budget seed progress",
@@ -65,7 +65,7 @@ def test_the_public_names():
 def test_a_function_keeps_its_arguments(name):
     positional, by_keyword = FUNCTIONS[name]
     parameters = inspect.signature(getattr(separatrix, name)).parameters
-    leading = [(each.name, each.default) for each in parameters.values() if each.kind != each.KEYWORD_ONLY]
+    leading = [(each.name, each.default) for each in parameters.values() if each.kind < each.KEYWORD_ONLY]
     assert leading == list(positional.items())
     assert set(by_keyword.split()) <= set(parameters)
 

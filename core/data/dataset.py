@@ -102,6 +102,12 @@ class Dataset:
             raise InputError(f'categories must be "codes" or "one-hot", not {categories!r}.')
         return self._coded if categories == "codes" else self._one_hot
 
+    def with_notices(self, notices: list[Notice]) -> "Dataset":
+        """The rows are the same, so what was computed from them is kept."""
+        changed = replace(self, notices=notices)
+        vars(changed).update({name: value for name, value in vars(self).items() if name.startswith("_")})
+        return changed
+
     def take(self, rows: Ints | Bools) -> "Dataset":
         return replace(
             self,

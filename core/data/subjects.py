@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -168,4 +167,4 @@ def noting_subjects(data: Dataset) -> Dataset:
     if not column:
         return data
     data.X.attrs[SUBJECTS] = column
-    return replace(data, notices=merged(data.notices, [subjects_notice(column)]))
+    return data.with_notices(merged(data.notices, [subjects_notice(column)]))

@@ -115,10 +115,13 @@ class Diagnosis:
     def roles(self) -> RoleColumns:
         return self._study.roles
 
-    @property
+    @lazy
     def resolved(self) -> Dataset:
         """The data set with its subjects and time set, whether they were given or detected."""
-        return self._study.with_roles(self.roles)
+        data = self._study.with_roles(self.roles)
+        # The reader's suspicion is now settled, one way or the other.
+        notices = [notice for notice in data.notices if notice.code != "repeated-subjects"]
+        return data.with_notices(notices)
 
     @lazy
     def data(self) -> Dataset:
@@ -204,7 +207,9 @@ class Diagnosis:
         return self.assessment
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_study"} | {"progress": silent}
+        return {name: value for name, value in vars(self).items() if name not in ("_study", "resolved")} | {
+            "progress": silent
+        }
 
     def _seconds(self, max_rows: int | None) -> float:
         encoded = self.data.encoded(self.settings.categories)

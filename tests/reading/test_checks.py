@@ -1,5 +1,6 @@
 import ast
 import re
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -76,22 +77,36 @@ def test_reading_gives_the_warnings_about_the_data_too():
     assert [each.anchor for each in data.notices] == ["notices.md#possible-leak"]
 
 
+MAKERS = ("Notice", "Finding", "_reason")
+
+
+def module_of(path):
+    return import_module(".".join(["separatrix", *path.relative_to(ROOT).with_suffix("").parts]))
+
+
 def anchors_in(path):
     """(page, code) of each Notice; for a variable code, the module's hyphenated words."""
     nodes = list(ast.walk(ast.parse(path.read_text())))
     keys = [key for node in nodes if isinstance(node, ast.Dict) for key in node.keys]
     keys += [item for node in nodes if isinstance(node, ast.Tuple) for item in node.elts]
     for call in nodes:
-        if isinstance(call, ast.Call) and getattr(call.func, "id", "") == "Notice" and call.args:
-            page = [
-                *call.args[4:],
+        if isinstance(call, ast.Call) and getattr(call.func, "id", "") in MAKERS and call.args:
+            named = [
+                *call.args[4:5] * (call.func.id != "_reason"),
                 *(k.value for k in call.keywords if k.arg == "page"),
-                ast.Constant("notices"),
             ]
+            page = (
+                named[0]
+                if named
+                else ast.Name("PAGE")
+                if call.func.id == "_reason"
+                else ast.Constant("notices")
+            )
+            page = page.value if isinstance(page, ast.Constant) else vars(module_of(path))[page.id]
             is_literal = isinstance(call.args[0], ast.Constant)
             for code in call.args[:1] if is_literal else keys:
                 if is_literal or re.fullmatch(r"[a-z]+(-[a-z\d]+)+", str(getattr(code, "value", ""))):
-                    yield page[0].value, code.value
+                    yield page, code.value
 
 
 def headings(page):
