@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..base.arrays import Floats
+from ..base.errors import InputError
 from ..base.lazy import lazy
 from ..base.notices import Notice, merged
 from ..base.progress import Progress, silent, within
@@ -70,6 +71,10 @@ class Profile:
 
 
 def measure(data: Dataset, settings: Settings, progress: Progress = silent) -> Profile:
+    if not data.X.shape[1]:
+        raise InputError(
+            "The table has only text or vectors and no features to measure; diagnose it instead."
+        )
     progress("Checking the data", 0.0)
     with serial_blas:
         encoded = data.encoded(settings.categories)

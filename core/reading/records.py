@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -84,8 +85,8 @@ def _parsed(text: bytes, first_line: int = 1) -> Any:
 
 
 def _record(pairs: list[tuple[str, Any]]) -> Record:
-    """Vectors become arrays at once, which take a quarter of the memory of lists."""
-    record = dict(pairs)
+    """To save memory, records share their names, and vectors become arrays at once."""
+    record = {sys.intern(name): value for name, value in pairs}
     if len(record) < len(pairs):
         twice = Counter(name for name, _ in pairs).most_common(1)[0][0]
         raise InputError(f"A record of the JSON has the name {quoted(twice)} twice.")

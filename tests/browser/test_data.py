@@ -122,3 +122,32 @@ def test_a_wide_table_is_shown_a_window_at_a_time(page, tmp_path):
     expect(names).to_have_text("gene1111")
     pick(page, "Role of gene1111", "Ignore")
     expect(page.locator("#reading")).to_contain_text("1,199 features, label label, gene1111 ignored")
+
+
+def test_a_notice_leads_to_its_control_and_roles_beside_the_features_are_chosen(page, tmp_path):
+    rows = (
+        table()
+        .drop(columns=HOSTILE)
+        .assign(
+            weight=[-999, *np.arange(59) / 4],
+            seen=pd.date_range("2024-01-05", periods=60).strftime("%d/%m/%Y"),
+            note=[f"found under the old oak on day {at}" for at in range(60)],
+            photo=np.random.default_rng(0).random((60, 8)).tolist(),
+        )
+    )
+    rows.to_json(path := tmp_path / "insects.jsonl", orient="records", lines=True)
+    open_data_page(page, path)
+    reading = page.locator("#reading")
+    expect(reading).to_contain_text("2 features, text in note, vectors in photo, label class")
+    page.locator("#data-cards [data-code=sentinel]").get_by_text("Count it as missing").click()
+    expect(control(page, "Values that mean missing")).to_contain_class("pointed")
+    page.get_by_role("button", name="Count -999 as missing").click()
+    expect(control(page, "Values that mean missing").locator("input")).to_have_value("-999")
+    expect(page.locator("#data-cards [data-code=sentinel]")).to_have_count(0)
+
+    pick(page, "Group (subject)", "site")
+    expect(reading).to_contain_text("group site")
+    pick(page, "Role of seen", "Time")
+    expect(control(page, "Time")).to_contain_text("seen")
+    pick(page, "Group (subject)", "None")
+    expect(reading).to_contain_text("2 features, text in note, vectors in photo, label class, time seen")

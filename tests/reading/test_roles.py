@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 from reading_tables import notice, read
 
-from separatrix import InputError
+from separatrix import InputError, measure
 from separatrix.cli.options import reading_options
 from separatrix.core.reading.choices import Choices, Limits, with_choice, with_role
 from separatrix.core.reading.inspection import inspect
@@ -235,6 +235,8 @@ def test_text_alone_is_a_data_set():
     data = read(text(query=[f"where is my card {at}" for at in range(N)], label=cycle("a", "b")))
     assert (data.X.shape, data.texts) == ((N, 0), ("query",))
     assert notice(data, "text-beside").columns == ["query"]
+    with pytest.raises(InputError, match="only text or vectors"):
+        measure(data)
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ TITLES = {
     "number": "Number",
     "category": "Category",
     "id": "Id",
-    "group": "Group (subject)",
+    "group": "Group",
     "time": "Time",
     "text": "Text",
     "ignore": "Ignore",

@@ -44,6 +44,16 @@ def marked(setting: str, control: Any) -> Any:
     return control
 
 
+def point_at(setting: Any, drawn: Any) -> None:
+    if setting and getattr(drawn, "data-setting", None) == setting:
+        drawn.className += " pointed"
+    elif isinstance(drawn, list):
+        for each in drawn:
+            point_at(setting, each)
+    elif setting and hasattr(drawn, "children"):
+        point_at(setting, drawn.children)
+
+
 def _choice_dropdown(name: str, title: str, options: Mapping[Any, str], value: Any, **settings: Any) -> Any:
     if not isinstance(value, list) and value not in options:
         options = {**options, value: str(value)}

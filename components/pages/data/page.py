@@ -19,11 +19,8 @@ from .controls import CHOICE, GUESS, ROLE, drawn_value
 
 READING = JobPanel("data-reading")
 POINTER = "data-pointer"
-_POINT = """setting => {
-    for (const control of document.querySelectorAll("[data-setting]")) {
-        if (control.classList.toggle("pointed", control.dataset.setting === setting))
-            control.scrollIntoView({block: "center"});
-    }
+_SCROLL = """() => {
+    setTimeout(() => document.querySelector(".pointed")?.scrollIntoView({block: "center"}), 200);
 }"""
 
 
@@ -34,13 +31,15 @@ def layout(view: View) -> list[Any]:
     is_fresh = job.result_key in view.store
     found = _inspection(view)
     cards = [] if found is None else _cards(view, choices, found)
+    wanted = view.params.values.get("control")
+    controls.point_at(wanted, cards)
     return [
         html.Div(
             _status(found) if found and is_fresh else READING.layout(view.queue.offer(job)), id="data-status"
         ),
         html.Div(cards, id="data-cards", className="stack" if is_fresh else "stack stale"),
         controls.measuring_cards(view),
-        dcc.Store(id=POINTER, data=view.params.values.get("control")),
+        dcc.Store(id=POINTER, data=wanted),
     ]
 
 
@@ -71,7 +70,7 @@ def register(app: Dash, queue: Queue) -> None:
     READING.register(app, queue)
     for name in controls.MEASURING:
         drive(app, name, Input(f"data-{name}", "value"))
-    app.clientside_callback(_POINT, Input(POINTER, "data"))
+    app.clientside_callback(_SCROLL, Input(POINTER, "data"))
     app.clientside_callback(
         "() => separatrix.refresh()", Input(READING.finished, "data"), prevent_initial_call=True
     )
