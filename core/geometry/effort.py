@@ -17,6 +17,7 @@ _WORTH_THREADS = 0.02  # seconds
 
 def step_seconds(rows: int, features: int) -> dict[str, float]:
     """Each part of one pair's geometry, on one thread of the model's machine."""
+    features = max(features, 1)
     # With few features, boxes rule out most rows.
     compared = rows ** min(0.6 + 0.045 * features, 1)
     search = rows * (compared * (features + 6) * 7e-11 + features * 1e-7 + 7e-6)
