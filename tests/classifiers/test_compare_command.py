@@ -71,3 +71,17 @@ def test_bad_input_gets_one_sentence(run, arguments, said):
     result = run(*arguments)
     assert (result.exit_code, result.stdout) == (1, "")
     assert said in result.stderr.splitlines()[-1]
+
+
+def test_subjects_and_the_four_scores_reach_every_format(run, tmp_path):
+    rows = (f"{at // 4},{at // 4 % 7}.{at % 4},{'ab'[at // 4 % 2]}" for at in range(80))
+    (tmp_path / "visits.csv").write_text("\n".join(["who,size,class", *rows]))
+    words = ["visits.csv", "--group", "who", *QUICK]
+    result = run(*words)
+    assert "Without features 50.0% 50.0% 0.500 0.500" in " ".join(result.stdout.split())
+    assert "20 subjects" in " ".join(result.stderr.split())
+    found = json.loads(run(*words, "--format", "json").stdout)
+    assert found["guess"]["auc"] == found["models"][0]["auc"] == 0.5
+    scope = {}
+    exec(run(*words, "--format", "python").stdout, scope)
+    assert (list(scope["X"]), len(set(scope["subjects"])), len(scope["accuracy"])) == (["size"], 20, 2)
