@@ -13,7 +13,6 @@ from ..base.wording import listed
 from ..data.checks import check
 from ..data.dataset import Dataset
 from ..data.encoding import Column
-from ..data.folds import together
 from ..data.order import content_order
 from ..data.roles import Roles
 from .pipelines import MAX_CATEGORIES
@@ -54,9 +53,10 @@ def make_sample(data: Dataset) -> Sample:
     columns = [encoded.column(at) for at in range(len(encoded.features))]
     renamed = [_renamed(column, order.codes.get(at)) for at, column in enumerate(columns)]
     table = _table(columns, order.rows)
-    units = together(encoded.groups, Roles.of(encoded, np.arange(len(table))).copies)
+    units = Roles.of(encoded, np.arange(len(table)))._replace(subjects=encoded.groups).units
     whole = _whole_numbers(data.y, encoded.rows, len(encoded.classes))
     first = np.unique(encoded.labels, return_index=True)[1]
+    notices = merged(encoded.notices, check(encoded, "standard"), _filled(table), _pooled(columns))
     return Sample(
         table,
         _table(renamed, order.rows) if order.codes else table,
@@ -64,7 +64,7 @@ def make_sample(data: Dataset) -> Sample:
         order.labels[order.rows],
         encoded.classes,
         np.array(encoded.classes) if whole is None else whole[first],
-        tuple(merged(encoded.notices, check(encoded, "standard"), _filled(table), _pooled(columns))),
+        tuple(notice for notice in notices if notice.code != "categories-coded"),  # Models get them one-hot.
         None if units is None else units[order.rows],
         None if encoded.time is None else encoded.time[order.rows],
         data.group or None,

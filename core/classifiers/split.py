@@ -43,7 +43,7 @@ class Split:
                 "each by models that saw only earlier rows."
             )
         if self.group:
-            said.append(f"The standard errors count {counted(self.units, 'subject')}, not their rows.")
+            said.append(f"The standard errors count {counted(self.units, 'independent subject')}, not rows.")
         elif self.units < self.tested:
             said.append("Exact copies of a row stay in one fold, and the standard errors count them once.")
         if not said:

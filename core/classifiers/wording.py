@@ -35,8 +35,8 @@ def file_size(size: float) -> str:
 
 
 def metric_table(table: pd.DataFrame, guess: Mapping[str, float]) -> pd.DataFrame:
-    """The four scores of each model that finished, under those of the guess, as text."""
-    ran = table.dropna(subset="cost").sort_values("cost", kind="stable")
+    """The four scores of the guess and of each other model that finished, as text."""
+    ran = table[table["model"] != MAJORITY].dropna(subset="cost").sort_values("cost", kind="stable")
     lines = pd.concat([pd.DataFrame([{"model": "Without features", **guess}]), ran], ignore_index=True)
     shown = {
         TITLES[metric]: lines[metric].map(("{:.1%}" if "error" in metric else "{:.3f}").format, "ignore")

@@ -32,8 +32,14 @@ class Roles(NamedTuple):
 
     @property
     def units(self) -> Ints | None:
-        """Rows of one unit are no evidence for each other."""
-        return together(self.subjects, self.copies)
+        """Rows of one unit are no evidence for each other.
+
+        Subjects that share a copied row are one unit, unless so many do that it is merely a common reading.
+        """
+        joined, subjects = together(self.subjects, self.copies), together(self.subjects)
+        if joined is None or subjects is None:
+            return joined
+        return joined if 2 * (joined.max() + 1) > subjects.max() + 1 else subjects
 
     def take(self, chosen: Ints | Bools) -> "Roles":
         taken: list[Any] = [None if values is None else values[chosen] for values in self]

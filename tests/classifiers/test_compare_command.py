@@ -79,7 +79,7 @@ def test_subjects_and_the_four_scores_reach_every_format(run, tmp_path):
     words = ["visits.csv", "--group", "who", *QUICK]
     result = run(*words)
     assert "Without features 50.0% 50.0% 0.500 0.500" in " ".join(result.stdout.split())
-    assert "20 subjects" in " ".join(result.stderr.split())
+    assert "20 independent subjects" in " ".join(result.stderr.split())
     found = json.loads(run(*words, "--format", "json").stdout)
     assert found["guess"]["auc"] == found["models"][0]["auc"] == 0.5
     scope = {}

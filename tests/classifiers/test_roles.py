@@ -41,7 +41,9 @@ def test_subjects_stay_in_one_fold_and_count_once_in_the_standard_error():
     cost, se = named.table.loc[0, ["cost", "se"]]
     assert given.table["cost"][0] == cost == pytest.approx(0.5, abs=0.15)
     assert se == pytest.approx(np.sqrt(cost * (1 - cost) / 60), rel=0.05)
-    assert "60 subjects" in next(each.message for each in named.notices if each.code == "rows-split")
+    assert "60 independent subjects" in next(
+        each.message for each in named.notices if each.code == "rows-split"
+    )
 
 
 def test_repeats_never_shrink_a_clustered_standard_error():
@@ -70,6 +72,13 @@ def test_a_class_that_no_later_row_has_leaves_the_scores_defined():
     y = np.r_[[2] * 10, np.arange(50) % 2]
     line = compare(y[:, None] + np.linspace(0, 0.1, 60)[:, None], y, NEAREST, time=range(60)).table.iloc[0]
     assert line[["balanced_accuracy", "auc"]].tolist() == [1, 1]
+
+
+def test_a_reading_that_all_subjects_share_does_not_make_them_one():
+    X, y = visits(people=10)
+    X.loc[X["day"] == 0, list("abcd")] = np.repeat(np.arange(2.0), 5)[:, None] * np.ones(4)
+    result = compare(X.drop(columns="day"), y, NEAREST, groups="who", **QUICK)
+    assert "10 independent" in next(each.message for each in result.notices if each.code == "rows-split")
 
 
 def test_one_subject_cannot_be_split():

@@ -18,7 +18,7 @@ TABLE, PLOT, EXPORT, DOWNLOAD = (f"why-features-{part}" for part in ("table", "p
 HEADERS = {
     "feature": "Feature",
     "error": "Error alone",
-    "fisher": "Fisher ratio",
+    "fisher": "Fisher",
     "overlap": "Overlap",
     "efficiency": "Efficiency",
 }
