@@ -22,6 +22,8 @@ _INDICATORS = 4  # of a category or the label
 # Of a column's variance: what is left within subjects where it is constant, and where rows are alike.
 _CONSTANT, _ALIKE = 0.1, 0.85
 _TELLING = 0.3
+# A column with more rows a value may be an honest category.
+_MOST_ROWS_OF_AN_ID = 25
 _NAMES = re.compile(r"(?i)id$|^id|subj|patient|person|user|customer|client|participant|account|household")
 
 
@@ -32,6 +34,7 @@ class Candidate(NamedTuple):
     likeness: float  # how much of the other columns' variance lies between subjects, on average
     label_likeness: float
     is_id_like: bool
+    is_looked_up: bool  # a model that is given the column could just look the subject's label up
 
 
 class _Column(NamedTuple):
@@ -123,10 +126,12 @@ def _judged(column: _Column, traits: Singles, sources: Ints) -> Candidate | None
     # Luck gives subjects of uneven size, and a study's design gives even ones.
     is_panel = bool(sizes.var() < sizes.mean() / 2 and sizes.mean() >= 3 and left[0] < 0.5)
     has_constant = ((left < _CONSTANT) & (beyond_trend < 0.3))[1:].any()
-    are_alike = min(beyond_trend[0], beyond_trend[1:].mean()) < _ALIKE - noise
-    if not (
-        is_panel or has_constant or are_alike or (column.feature is None and left.min() < _ALIKE - noise)
-    ):
+    are_alike = beyond_trend[1:].mean() < _ALIKE - noise or (
+        column.feature is None and left[1:].min() < _ALIKE - noise
+    )
+    is_id_like = column.is_id_like or (is_panel and column.is_whole)
+    is_looked_up = bool(is_id_like and sizes.mean() <= _MOST_ROWS_OF_AN_ID and left[0] < 0.5)
+    if not (is_panel or has_constant or are_alike or (is_looked_up and beyond_trend[0] < _ALIKE - noise)):
         return None
     return Candidate(
         column.name,
@@ -134,7 +139,8 @@ def _judged(column: _Column, traits: Singles, sources: Ints) -> Candidate | None
         len(sizes),
         float(1 - left.mean()),
         float(1 - left[0]),
-        column.is_id_like or (is_panel and column.is_whole),
+        is_id_like,
+        is_looked_up,
     )
 
 

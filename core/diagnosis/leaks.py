@@ -56,9 +56,10 @@ def is_exact(giveaway: Giveaway, guess: float) -> bool:
     return giveaway.marked[1] == 0 if giveaway.mark else giveaway.error <= _EXACTLY * guess
 
 
-def stands_out(giveaway: Giveaway, others_error: float, guess: float) -> bool:
-    """A strong column is no sign of a leak where the others come close to it, as a petal's width is not."""
-    return bool(giveaway.mark) or others_error >= 2.5 * giveaway.error + 0.1 * guess
+def stands_out(giveaway: Giveaway, others_error: float, joint_error: float, guess: float) -> bool:
+    """A strong column is no sign of a leak where the others come close to it, or mend most of its errors."""
+    is_alone = others_error >= 2.5 * giveaway.error + 0.1 * guess and joint_error >= giveaway.error / 2
+    return bool(giveaway.mark) or is_alone
 
 
 def _by_gaps(cases: Cases, name: str, gaps: np.ndarray) -> Giveaway | None:

@@ -172,7 +172,13 @@ def hold_out(cases: Cases, folds: Sequence[Fold], seed: int, progress: Progress 
         for done, fold in enumerate(folds):
             progress(f"Fitting small models, fold {done + 1} of {len(folds)}", done / len(folds))
             panel = FittedPanel(cases.take(fold.train), seed + done)
-            parts.append(panel.beliefs(cases.take(fold.test)))
+            part = panel.beliefs(cases.take(fold.test))
+            if cases.groups is not None and cases.time is None:
+                # A class that is common among the held-out subjects is thereby rare in training, which would
+                # turn every model against it.
+                part *= cases.counts / np.bincount(cases.labels[fold.train], minlength=part.shape[2]).clip(1)
+                part /= part.sum(axis=2, keepdims=True)
+            parts.append(part)
             importance += panel.importance
     given = [
         part[:, np.arange(len(fold.test)), cases.labels[fold.test]]

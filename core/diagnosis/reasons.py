@@ -109,16 +109,19 @@ def reasons(encoded: Encoded, cases: Cases, held: HeldOut, is_chance: bool, seed
         importance = held.importance if len(cases.classes) == 2 else importance_of(pair.cases, seed)
         kept, selected = _selected(pair, importance, everything)
         columns, needed = [cases.names[at] for at in kept], max(_CLEAR, 2 * pair.luck)
-        # The columns were picked on these very rows, so against chance their gain must be far beyond luck.
-        if is_chance and 0.5 - selected.vote < max(0.15, 6 * pair.luck):
+        # The columns were picked on these very rows, so their gain must pass the best of so many by luck.
+        needed_of_picked = max(_CLEAR, pair.luck * np.sqrt(2 * np.log(len(cases.names))))
+        if is_chance and 0.5 - selected.vote < max(0.15, 2.5 * needed_of_picked):
             return Reasons((a, b), [_no_signal(everything.nearest), *_rare(encoded)])
         at_given = pair.errors(encoded.matrix[pair.cases.places])
         plane, fitted = pair.plane(pair.only(kept)), _pair_errors(held, labels)
         is_sparse = len(pair.cases) < _FEW_ROWS_PER_FEATURE * pair.points.shape[1]
         overfit = pair.plane(pair.points) if is_sparse and len(pair.cases) < 2 * _CLASS_ROWS else 1.0
         gains = np.subtract(everything, selected).mean(), np.subtract(at_given, everything).mean()
-        is_hidden = np.subtract(at_given, selected).mean() >= needed
-        prepared = pair.measured(kept) if is_hidden else None
+        is_diluted = gains[0] >= needed_of_picked and 2 * len(kept) <= len(cases.names)
+        prepared = None
+        if is_diluted or gains[1] >= needed:
+            prepared = pair.measured(kept if is_diluted else np.unique(pair.sources))
     best, reached = min(*selected, fitted.blend), fitted.blend
     # A plane's error on the rows that it was fitted to flatters it, so its held-out error counts too.
     is_curved = (
@@ -134,7 +137,7 @@ def reasons(encoded: Encoded, cases: Cases, held: HeldOut, is_chance: bool, seed
         found.append(_overlap(classes, columns, selected.nearest, reached, len(cases.judged) > 2))
     if not found:
         found.append(_apart(classes, columns, plane, len(cases.judged) > 2))
-    if gains[0] >= needed and 2 * len(kept) <= len(cases.names):
+    if is_diluted:
         found.append(_irrelevant(columns, len(cases.names), everything, selected))
     if gains[1] >= needed:
         found.append(_units(encoded, pair, at_given, everything))

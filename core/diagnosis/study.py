@@ -21,8 +21,6 @@ from .scores import score_table, value_of
 _MOST_TRIED = 2  # columns, for each role
 # The least loss that counts as one, in AUC or in balanced error.
 _SUBJECT_LOSS, _TIME_LOSS = 0.025, 0.03
-# A column with more rows a value may be an honest category, whose own use must not count as a loss.
-_MOST_ROWS_OF_AN_ID = 25
 _FEWEST_ROWS_TO_TRY = 60
 _TIME_NAMES = re.compile(r"(?i)(.*[\W_])?(date|datetime|timestamp)|time|year|period")
 _BIRTH_NAMES = re.compile(r"(?i)birth|born|dob")
@@ -87,11 +85,14 @@ class Study:
     @lazy
     def leaks(self) -> list[Giveaway]:
         suspects = [each for each in self._giveaways if each.column in self.final.cases.names]
-        if not suspects:
+        # Where every column separates the classes, the problem is simply easy.
+        if not suspects or 1 < len(suspects) == len(self.final.cases.names):
             return []
         guess = value_of(self.final.scores, "balanced_error", "guess")
-        others = self._error_without(suspects)
-        leaks = [each for each in suspects if is_exact(each, guess) or stands_out(each, others, guess)]
+        others, together = self._error_without(suspects), value_of(self.final.scores, "balanced_error")
+        leaks = [
+            each for each in suspects if is_exact(each, guess) or stands_out(each, others, together, guess)
+        ]
         if any(is_exact(each, guess) for each in leaks):
             return leaks
         matters = self._error_without(leaks) > value_of(self.final.scores, "balanced_error", "high")
@@ -109,7 +110,7 @@ class Study:
             self.run(roles, without=without),
             roles._replace(group=False) if role == "group" else roles._replace(time=False),
         )
-        is_id = any(each.name == roles.group and _acts_as_an_id(each) for each in self._candidates)
+        is_id = any(each.name == roles.group and each.is_looked_up for each in self._candidates)
         keeps_column = not getattr(self.given, role) and (as_given or role == "time" or is_id)
         shuffled = self.run(lifted if keeps_column else roles, lifted, without)
         if role == "group":
@@ -182,12 +183,6 @@ class Study:
     def _giveaways(self) -> list[Giveaway]:
         cases = replace(self.cases(self.given), time=None).without(self.data.trusted)
         return giveaways(cases, [fold for fold in folds_of(cases, self.seed) if fold.repeat == 0])
-
-
-def _acts_as_an_id(candidate: Candidate) -> bool:
-    """Then a model that is given the column only looks the subject up, and that use is part of the loss."""
-    is_small = len(candidate.codes) <= _MOST_ROWS_OF_AN_ID * candidate.subjects
-    return candidate.is_id_like and is_small and candidate.label_likeness >= 0.5
 
 
 def is_clear(loss: Loss, role: str) -> bool:

@@ -1,0 +1,187 @@
+"""How right and how quick the diagnosis is on a folder of everyday tables.
+
+FOLDER holds field.csv, which gives each table's label, subjects, leaks and reachable scores, and the tables
+in field/. The part `labels` needs cleanlab: pip install -r benchmarks/diagnosis_peers.txt.
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+import time
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.metrics import average_precision_score
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
+
+import separatrix
+
+LARGE = """
+import sys, time, numpy as np, pandas as pd, separatrix
+separatrix.measure(np.random.default_rng(0).random((500, 20)), np.arange(500) % 2)
+start = time.perf_counter()
+if sys.argv[2] == "diagnose":
+    separatrix.diagnose(sys.argv[1])
+else:
+    data = separatrix.read(sys.argv[1])
+    separatrix.measure(data.X, data.y, max_rows=50_000)
+peak = next(line for line in open("/proc/self/status") if line.startswith("VmHWM"))
+print(time.perf_counter() - start, peak.split()[1])
+"""
+
+
+def tables(folder):
+    for line in pd.read_csv(folder / "field.csv").fillna("").itertuples():
+        yield line, folder / "field" / f"{line.name}.csv"
+
+
+def without_traps(line, path):
+    return separatrix.read(path, line.label, line.leaks.split(), group=line.group or False, time=False)
+
+
+def boosting(X, y):
+    folds = StratifiedKFold(5, shuffle=True, random_state=0)
+    return cross_val_predict(HistGradientBoostingClassifier(), X, y, cv=folds, method="predict_proba")
+
+
+def seconds(work, *arguments):
+    start = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - start
+
+
+def scores(folder):
+    """The miss from the listed scores, without the leaks and with the subjects named."""
+    lines = []
+    for line, path in tables(folder):
+        found = separatrix.diagnose(without_traps(line, path)).scores
+        lines.append({"table": line.name})
+        for metric in ("error", "auc"):
+            value, low, high, _ = found.loc[metric]
+            listed = getattr(line, metric)
+            # The listed scores have four digits.
+            lines[-1] |= {
+                f"{metric} miss": abs(value - listed),
+                f"{metric} covered": low - 5e-5 <= listed <= high + 5e-5,
+            }
+    return pd.DataFrame(lines).set_index("table"), "mean"
+
+
+def traps(folder):
+    """What is found with nothing given but the label, with the rows shuffled and the subjects renamed."""
+    lines = []
+    for line, path in tables(folder):
+        table = pd.read_csv(path, keep_default_na=False, na_values=["", "NA"]).sample(frac=1, random_state=0)
+        found = separatrix.diagnose(table.rename(columns={line.group: "v7"}), label=line.label)
+        raised = {each.code: each.columns for each in found.assessment.doubts}
+        is_sound = not (line.group or line.leaks)
+        lines.append(
+            {
+                "table": line.name,
+                "subjects found": raised.get("repeated-subjects") == ["v7"]
+                if line.auc_shuffled - line.auc > 0.05
+                else None,
+                "leaks named": set(raised.get("possible-leak", [])) == set(line.leaks.split())
+                if line.leaks
+                else None,
+                "false alarm": bool(raised) if is_sound else None,
+            }
+        )
+        if raised:
+            print(line.name, raised, file=sys.stderr)
+    return pd.DataFrame(lines).set_index("table").astype(float), ["sum", "count"]
+
+
+def speed(folder):
+    """A whole diagnosis of what `read` gave, against one five-fold cross-validation of default boosting."""
+    lines = []
+    for line, path in tables(folder):
+        data = separatrix.read(path, line.label)
+        if not lines:  # so that neither side pays for loading its code
+            separatrix.diagnose(data), boosting(data.X, data.y)
+        ours, theirs = seconds(separatrix.diagnose, data), seconds(boosting, data.X, data.y)
+        lines.append({"table": line.name, "diagnosis": ours, "boosting": theirs, "ratio": ours / theirs})
+    return pd.DataFrame(lines).set_index("table"), "median"
+
+
+def curve(folder):
+    """The forecast from a random half of each table of 400 rows or more, against the whole table's error."""
+    lines = []
+    for line, path in tables(folder):
+        if line.rows < 400:
+            continue
+        data = without_traps(line, path)
+        units = pd.factorize(data.beside[line.group])[0] if line.group else np.arange(len(data.y))
+        in_half = (np.random.default_rng(0).permutation(units.max() + 1) % 2 == 0)[units]
+        truth = separatrix.diagnose(data).scores["value"]["error"]
+        for rows in (in_half, ~in_half):
+            now, ahead = (each for _, each in separatrix.diagnose(data.take(rows)).curve().tail(2).iterrows())
+            lines.append(
+                {
+                    "table": line.name,
+                    "forecast miss": abs(ahead["error"] - truth),
+                    "no change miss": abs(now["error"] - truth),
+                    "forecast bias": ahead["error"] - truth,
+                    "no change bias": now["error"] - truth,
+                    "covered": ahead["low"] <= truth <= ahead["high"],
+                }
+            )
+    return pd.DataFrame(lines).groupby("table", sort=False).mean(), "mean"
+
+
+def labels(folder):
+    """Average precision in finding 5% of labels that were flipped at random."""
+    from cleanlab.rank import get_label_quality_scores
+
+    lines = []
+    for line, path in tables(folder):
+        data = without_traps(line, path)
+        rng, (y, classes) = np.random.default_rng(0), pd.factorize(data.y)
+        flipped = rng.permutation(len(y)) < 0.05 * len(y)
+        y[flipped] = (y[flipped] + rng.integers(1, len(classes), flipped.sum())) % len(classes)
+        # Both sides split by row, as cleanlab does.
+        ours = (
+            separatrix.diagnose(data.X, y, groups=False, time=False)
+            .suspects()["doubt"]
+            .sort_index()
+            .fillna(0)
+        )
+        theirs = -get_label_quality_scores(y, boosting(data.X, y))
+        precisions = [average_precision_score(flipped, doubt) for doubt in (ours, theirs)]
+        in_top = [flipped[np.argsort(-np.asarray(doubt))[: flipped.sum()]].sum() for doubt in (ours, theirs)]
+        lines.append([line.name, *precisions, precisions[0] - precisions[1], *in_top])
+    columns = ["table", "ours", "cleanlab", "lead", "ours in top", "cleanlab in top"]
+    return pd.DataFrame(lines, columns=columns).set_index("table"), "mean"
+
+
+def large(folder):
+    """A file of a million rows × 20, against reading it and measuring the same sample of 50,000 rows."""
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(1_000_000, 20)).round(4)
+    table = pd.DataFrame(X).add_prefix("x").assign(label=X[:, 0] + X[:, 1] ** 2 + rng.normal(size=len(X)) > 1)
+    lines = {}
+    with tempfile.TemporaryDirectory() as scratch:
+        table.to_csv(path := Path(scratch, "large.csv"), index=False)
+        for work in ("measure", "diagnose"):
+            taken, kilobytes = subprocess.check_output([sys.executable, "-c", LARGE, path, work]).split()
+            lines[work] = {"seconds": float(taken), "GB": int(kilobytes) * 1024 / 1e9}
+    return pd.DataFrame(lines).T, None
+
+
+PARTS = {part.__name__: part for part in (scores, traps, speed, curve, labels, large)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    arguments = parser.parse_args()
+    warnings.simplefilter("ignore")
+    for name in arguments.only:
+        table, summary = PARTS[name](arguments.folder)
+        print(f"\n{PARTS[name].__doc__}\n{table.round(4).to_string()}", flush=True)
+        if summary:
+            print(table.agg(summary).round(4).to_string(), flush=True)

@@ -1,0 +1,61 @@
+"""Each reason is given where it is the cause, and where it is not, it is not."""
+
+import numpy as np
+import pytest
+from made_up import clouds, finding, named, ring
+
+from separatrix import diagnose
+
+KINDS = {
+    "overlap", "curved-boundary", "few-rows", "irrelevant-features", "hidden-by-units", "rare-class",
+    "classes-apart", "no-signal",
+}  # fmt: skip
+
+
+def wide(seed):
+    y = np.arange(60) % 2
+    return named(np.random.default_rng(seed).normal(size=(60, 100)) + 0.25 * y[:, None], y)
+
+
+def exclusive_or(seed):
+    X = np.random.default_rng(seed).normal(size=(600, 14))
+    X[:, [4, 9]] += np.sign(X[:, [4, 9]]) / 2
+    return named(X, X[:, 4] * X[:, 9] > 0)
+
+
+def loud(seed):
+    table = clouds(5.5, seed=seed)
+    return table.assign(x2=table["x2"] * 1e4)
+
+
+CAUSES = {
+    "apart": (lambda seed: clouds(6, seed=seed), {"classes-apart"}),
+    "overlap": (lambda seed: clouds(1.5, seed=seed), {"overlap"}),
+    "rare": (lambda seed: clouds(2, (1400, 70), seed=seed), {"overlap", "rare-class"}),
+    "ring": (lambda seed: ring(seed=seed), {"curved-boundary"}),
+    "wide": (wide, {"few-rows"}),
+    "noisy columns": (lambda seed: clouds(3, (400, 400), 40, seed), {"overlap", "irrelevant-features"}),
+    "exclusive or": (exclusive_or, {"curved-boundary", "irrelevant-features"}),
+    "loud": (loud, {"classes-apart", "hidden-by-units"}),
+    "noise": (lambda seed: clouds(0, features=10, seed=seed), {"no-signal"}),
+}
+
+
+def kinds(found):
+    return {each.code for each in found.findings} & KINDS
+
+
+@pytest.mark.parametrize("name", CAUSES)
+def test_the_reasons_are_the_known_causes(name):
+    make, causes = CAUSES[name]
+    found = diagnose(make(0))
+    assert kinds(found) == causes
+    is_hidden = bool(causes & {"irrelevant-features", "hidden-by-units"})
+    assert (found.assessment.reasons.prepared is not None) == is_hidden
+
+
+def test_the_columns_that_matter_are_named_and_the_prepared_problem_is_easier():
+    found = diagnose(exclusive_or(0))
+    assert set(finding(found, "irrelevant-features").columns) == {"x4", "x9"}
+    assert found.assessment.reasons.prepared["N3"] < 0.01 < 0.1 < found.profile.pairs["N3"][0]
+    assert finding(diagnose(loud(0)), "hidden-by-units").columns == ["x2"]

@@ -1,0 +1,176 @@
+import numpy as np
+import pandas as pd
+import pytest
+from made_up import clouds, drifting, finding, named, visits
+from sklearn.datasets import load_iris
+
+from separatrix import InputError, compare, diagnose, measure, read
+from separatrix.core.diagnosis.findings import TRUST_CODES
+
+
+def doubts(found):
+    return [each.code for each in found.findings if each.code in TRUST_CODES]
+
+
+def error(found):
+    return found.scores["value"]["error"]
+
+
+@pytest.mark.parametrize(
+    "dress",
+    [
+        lambda table: table,
+        lambda table: table.rename(columns={"tag": "patient_id"}),
+        lambda table: table.assign(tag=table["tag"].str[1:].astype(int)),
+    ],
+    ids=["a category", "set aside as an id", "a number"],
+)
+def test_subjects_are_found_under_any_name(dress):
+    table = dress(visits())
+    found = diagnose(table, label="class")
+    assert (found.headline, doubts(found)) == ("No better than chance", ["repeated-subjects"])
+    assert found.findings[0].columns == [table.columns[-1]]
+    assert found.findings[0].evidence.bars["Shuffled rows"] < 0.15 < 0.35 < error(found)
+
+
+def test_subjects_can_be_set_or_denied():
+    table = visits()
+    detected, denied = diagnose(table), diagnose(table, group=False)
+    given = diagnose(table[["x0", "x1", "x2", "x3"]], table["class"], groups=table["tag"])
+    pd.testing.assert_frame_equal(given.scores, detected.scores)
+    assert finding(given, "repeated-subjects").severity == "info"
+    assert "repeated-subjects" not in doubts(denied)
+    assert error(denied) < 0.15
+    assert detected.curve()["error"].min() > 0.35
+    suspects = detected.suspects()
+    assert (table["tag"][suspects["friend"]].to_numpy() != table["tag"][suspects.index].to_numpy()).all()
+
+
+def test_subjects_with_every_class_are_found_by_their_own_rules():
+    rng, who = np.random.default_rng(0), np.repeat(np.arange(30), 30)
+    y = np.arange(900) % 2
+    X = (
+        2 * rng.normal(size=(30, 4))[who]
+        + rng.normal(size=(30, 2, 4))[who, y]
+        + rng.normal(size=(900, 4)) / 3
+    )
+    assert finding(diagnose(named(X, y).assign(wearer=who)), "repeated-subjects").columns == ["wearer"]
+
+
+def test_an_honest_category_and_an_age_are_no_subjects():
+    rng = np.random.default_rng(0)
+    town, age = rng.integers(25, size=1000), rng.integers(18, 80, size=1000)
+    y = rng.normal(size=25)[town] + np.sin(age / 8) + rng.normal(size=1000) > 0
+    X = pd.DataFrame({"town": town.astype(str), "age": age, "pay": age + rng.normal(size=1000)})
+    assert doubts(diagnose(X.assign(town="t" + X["town"]), y)) == []
+
+
+def test_measure_keeps_its_values_and_warns():
+    data = read(visits())
+    profile = measure(data.X, data.y)
+    assert [each.columns for each in profile.notices if each.code == "repeated-subjects"] == [["tag"]]
+    pd.testing.assert_frame_equal(profile.pairs, measure(visits().drop(columns="class"), data.y).pairs)
+    assert "repeated-subjects" not in [each.code for each in read(visits(), group=False).notices]
+
+
+@pytest.mark.slow
+def test_compare_detects_subjects_too():
+    data = read(visits())
+    assert compare(data.X, data.y, folds=3, repeats=1).table["cost"].min() > 0.3
+
+
+def test_drift_is_found_in_a_shuffled_file():
+    found, denied = diagnose(drifting(), label="class"), diagnose(drifting(), label="class", time=False)
+    assert (doubts(found), found.findings[0].columns, doubts(denied)) == (["time-order"], ["seen"], [])
+    assert error(found) > error(denied) + 0.1
+    assert found.suspects()["doubt"].notna().all()
+
+
+def test_a_date_without_drift_is_no_finding():
+    days = np.random.default_rng(0).permutation(pd.date_range("2020-01-01", periods=400))
+    assert doubts(diagnose(clouds(2).assign(seen=days))) == []
+
+
+def is_b(table):
+    return (table["class"] == "b").to_numpy()
+
+
+LEAKS = {
+    "a near copy": lambda table: np.where(is_b(table) ^ (table.index % 40 == 0), "yes", "no"),
+    "a threshold": lambda table: is_b(table) + np.random.default_rng(1).random(len(table)),
+    "a band": lambda table: np.where(is_b(table), 0, np.sign(table["x2"])) + table["x2"] / 10,
+    "filled for one class": lambda table: table["x2"].where(is_b(table)),
+    "filled for half of one": lambda table: table["x2"].where(is_b(table) & (table.index % 2 == 0)),
+}
+
+
+@pytest.mark.parametrize("name", LEAKS)
+def test_a_leak_is_asked_about_and_stays_in(name):
+    table = clouds(1.5)
+    found = diagnose(table.assign(later=LEAKS[name](table)), label="class")
+    leak = found.findings[0]
+    assert (leak.code, leak.columns, "?" in leak.message) == ("possible-leak", ["later"], True)
+    assert "leak" in found.headline
+    assert float(leak.message.split("an error of ")[-1].split("%")[0]) > 100 * error(found) + 4
+
+
+def test_a_trusted_column_is_no_leak():
+    table = clouds(1.5)
+    found = diagnose(table.assign(later=LEAKS["a threshold"](table)), label="class", trust="later")
+    assert (found.headline, doubts(found)) == ("Easy", [])
+
+
+def test_a_strong_feature_among_its_equals_is_no_leak():
+    assert doubts(diagnose(*load_iris(return_X_y=True))) == []
+
+
+def test_a_like_test_set_is_scored_and_raises_nothing(tmp_path):
+    clouds(2, seed=1).to_csv(tmp_path / "test.csv", index=False)
+    found = diagnose(read(clouds(2)), tmp_path / "test.csv")
+    assert doubts(found) == []
+    assert found.assessment.test.scores["value"]["error"] == pytest.approx(0.16, abs=0.04)
+
+
+@pytest.mark.parametrize("has_labels", [True, False])
+def test_a_shift_names_the_column_that_moved(has_labels):
+    test = clouds(2, seed=1).assign(x2=lambda table: table["x2"] + 1.5)
+    test = test if has_labels else test.drop(columns="class")
+    shift = finding(diagnose(clouds(2), test=test), "shift")
+    assert shift.columns == ["x2"]
+    assert ("The test rows get" in shift.message) == has_labels
+    assert doubts(diagnose(clouds(2), test=test, trust="x2")) == []
+
+
+def test_shared_rows_are_counted_and_numbered():
+    train = clouds(2)
+    test = pd.concat([clouds(2, (50, 50), seed=1), train.iloc[[5, 300]]])
+    X, y = train.drop(columns="class").to_numpy(), train["class"]
+    found = diagnose(X, y, test=(test.drop(columns="class").to_numpy(), test["class"]))
+    assert (doubts(found), found.findings[0].rows) == (["shared-rows"], [101, 102])
+
+
+def test_a_test_set_with_other_columns_gets_one_sentence():
+    train = clouds(2, (20, 20))
+    with pytest.raises(InputError, match="'x1'"):
+        diagnose(train, test=train.drop(columns="x1"))
+    with pytest.raises(InputError, match="'x1'"):
+        diagnose(train[["x0", "x1"]], train["class"], test=train[["x0"]])
+
+
+def test_flipped_labels_of_every_class_come_first():
+    table = clouds(7, [60] * 10)
+    flipped, truth = np.arange(15, 600, 30), table["class"].copy()
+    table.loc[flipped, "class"] = truth.to_numpy()[(flipped + 300) % 600]
+    suspects = diagnose(table).suspects()
+    assert sorted(suspects.index[:20]) == flipped.tolist()
+    assert (suspects["suggested"][flipped] == truth[flipped]).all()
+    assert (suspects["row"] == suspects.index + 1).all()
+    assert suspects["likely_wrong"].sum() == 20
+    assert (table["class"][suspects["enemy"][flipped]].to_numpy() == truth[flipped]).all()
+
+
+def test_the_ranking_is_not_simply_the_rare_class():
+    table = clouds(5, (700, 70))
+    flipped = np.r_[0:10, 700:710]
+    table.loc[flipped, "class"] = ["b"] * 10 + ["a"] * 10
+    assert len(set(diagnose(table).suspects().index[:20]) & set(flipped)) >= 18
