@@ -8,9 +8,10 @@ import numpy as np
 from ..base.arrays import Bools, Floats, Ints
 from ..base.lazy import lazy
 from ..data.dataset import Dataset
-from ..data.folds import copies, numbered, together
+from ..data.folds import copies, numbered
 from ..data.order import content_order
 from ..data.problem import stratified
+from ..data.roles import Roles
 
 MOST_ROWS, FEWEST_SAMPLED_ROWS, MOST_CELLS = 20_000, 4_000, 4_000_000
 # A class with fewer rows counts in the error, but is too small for a score of its own.
@@ -56,7 +57,7 @@ class Cases:
     @lazy
     def units(self) -> Ints:
         """Rows of one unit are no independent evidence: they are copies, or of one subject."""
-        units = together(self.groups, self.copies)
+        units = Roles(self.groups, self.copies).units
         return np.arange(len(self)) if units is None else units
 
     def take(self, rows: Ints | Bools) -> "Cases":
