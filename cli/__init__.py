@@ -10,7 +10,7 @@ from ..core.base.version import VERSION
 from ..core.base.wording import with_flags
 
 # Each is a module of this package with a `command`; they import the heavy modules late.
-SUBCOMMANDS = ("compare", "measure", "reference", "report", "serve")
+SUBCOMMANDS = ("compare", "diagnose", "measure", "reference", "report", "serve")
 
 
 class Separatrix(click.Group):

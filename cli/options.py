@@ -1,6 +1,8 @@
 """Options that several commands share."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -12,7 +14,10 @@ from ..core.reading.choices import MEGABYTE, ROLES, SEPARATORS, SINGLE_ROLES, Ch
 
 Command = Callable[..., Any]
 EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+OUTPUT_FILE = click.Path(dir_okay=False, readable=False, writable=True, path_type=Path)
+FAILED, DOUBTED, INTERRUPTED = 1, 3, 130
 _DEFAULTS = Limits()
+_FORMAT_OF_SUFFIX = {".json": "json", ".txt": "table"}
 
 
 def _roles(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
@@ -74,6 +79,9 @@ _LIMITS = (
     _limit("--max-columns", _DEFAULTS.max_columns, "Most columns."),
     _limit("--max-classes", _DEFAULTS.max_classes, "Most classes."),
 )
+seed_option = click.option(
+    "--seed", type=click.IntRange(0, 2**32 - 1), default=0, show_default=True, help="Seed of all draws."
+)
 _MEASURING = (
     click.option(
         "--scale",
@@ -89,13 +97,45 @@ _MEASURING = (
         show_default=True,
         help="How categories become numbers.",
     ),
-    click.option(
-        "--seed", type=click.IntRange(0, 2**32 - 1), default=0, show_default=True, help="Seed of all draws."
-    ),
+    seed_option,
     click.option(
         "--max-rows", type=click.IntRange(min=2), help="Measure a seeded sample of any larger pair."
     ),
 )
+
+_BATCH = (
+    click.argument(
+        "files", metavar="FILE...", nargs=-1, required=True, type=click.Path(readable=False, path_type=Path)
+    ),
+    click.option(
+        "--format",
+        "form",
+        type=click.Choice(["table", "csv", "json"]),
+        help="By default a table; with --output, JSON for .json, a table for .txt, else CSV.",
+    ),
+    click.option(
+        "--output", type=OUTPUT_FILE, help="Write here. The same command then resumes an interrupted run."
+    ),
+    click.option("--overwrite", is_flag=True, help="Replace the output and do every file again."),
+    click.option("--jobs", type=click.IntRange(min=1), help="Cores to use.  [default: all]"),
+    click.option("--scheduler", metavar="ADDRESS", help="Work on the Dask cluster of this scheduler."),
+)
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Which files a run takes, where it works, and where its results go."""
+
+    files: tuple[Path, ...]
+    form: str
+    output: Path | None
+    overwrite: bool
+    jobs: int | None
+    scheduler: str | None
+
+    @property
+    def is_one_file(self) -> bool:
+        return len(self.files) == 1 and not os.path.isdir(self.files[0])  # noqa: PTH112 (never raises)
 
 
 def _with_options(command: Command, *options: Callable[[Command], Command]) -> Command:
@@ -133,3 +173,34 @@ def reading_options(command: Command) -> Command:
 def measuring_options(command: Command) -> Command:
     """Pass `scale`, `categories`, `seed` and `max_rows` to the command."""
     return _with_options(command, *_MEASURING)
+
+
+def batch_options(command: Command) -> Command:
+    """Pass `batch` to the command."""
+
+    @wraps(command)
+    def with_batch(*args: Any, form: str | None, output: Path | None, **given: Any) -> Any:
+        output = None if output == Path("-") else output
+        form = form or (_FORMAT_OF_SUFFIX.get(output.suffix.lower(), "csv") if output else "table")
+        batch = Batch(given.pop("files"), form, output, *map(given.pop, ("overwrite", "jobs", "scheduler")))
+        try:
+            return command(*args, batch=batch, **given)
+        except KeyboardInterrupt:
+            click.echo("Interrupted." + " The same command resumes the run." * bool(output), err=True)
+            raise click.exceptions.Exit(INTERRUPTED) from None
+
+    return _with_options(with_batch, *_BATCH)
+
+
+def reading_flags(choices: Choices) -> Iterator[str]:
+    """The words that make these choices."""
+    for name in (name for name in _CHOICES if hasattr(choices, name)):
+        value = getattr(choices, name)
+        if isinstance(value, bool):
+            yield f"--{name}" if value else f"--no-{name}"
+        elif name == "roles":
+            for column, role in value.items():
+                yield from ("--role", f"{column}={role}")
+        elif value is not None:
+            for each in value if isinstance(value, tuple) else [value]:
+                yield from (f"--{name}", str(each))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..core.base.errors import InputError
-from ..core.base.files import checksum, replace_text
+from ..core.base.files import replace_text
 from ..core.base.progress import Progress, within
 from ..core.reading.choices import Choices, Limits
 from .options import measuring_options, reading_options
@@ -68,10 +68,10 @@ def _gather(
     from ..core.data.problem import named_pair
     from ..core.diagnosis.diagnosis import Diagnosis
     from ..core.measures.profile import Settings
-    from ..core.reading.reader import read_dataset
+    from ..core.reading.reader import read_with_checksum
 
     progress("Reading the file", 0.0)
-    dataset = read_dataset(file, choices, limits)
+    dataset, checksum = read_with_checksum(file, choices, limits)
     classes = pair and named_pair(dataset.encoded().classes, pair)
     found = Diagnosis(
         dataset, Settings.of(**settings), progress=within(progress, 0, 0.3 if with_comparison else 1)
@@ -79,7 +79,7 @@ def _gather(
     focus = found.pairs.position(classes)
     compared = _compare(dataset, settings["seed"], within(progress, 0.3, 1)) if with_comparison else None
     name = click.format_filename(file.name)
-    return Contents(name, checksum(file), choices, found, focus, compared)
+    return Contents(name, checksum, choices, found, focus, compared)
 
 
 def _compare(dataset: "Dataset", seed: int, progress: Progress) -> "Compared":

@@ -48,6 +48,11 @@ def say(message: str, indent: str = "") -> None:
     print(line, file=sys.stderr, flush=True)
 
 
+def paragraph(text: str, width: int, first: str = "", indent: str = "") -> str:
+    wrapper = textwrap.TextWrapper(width, first, indent, break_on_hyphens=False, break_long_words=False)
+    return wrapper.fill(printable(text)) + "\n"
+
+
 def show_notices(notices: Iterable[Notice], indent: str = "") -> None:
     for notice in notices:
         kind = "Warning" if notice.severity == "warning" else "Note"

@@ -39,7 +39,9 @@ MEASURING_FLAGS = f"scale categories seed max-rows output {READING_FLAGS}"
 COMMANDS = {
     "serve": "host port no-browser allow-host prefix cache-dir keep-hours cache-megabytes workers queue-size "
     f"job-minutes job-megabytes sample-rows {LIMITS}",
-    "measure": f"measures format overwrite jobs scheduler {MEASURING_FLAGS}",
+    "diagnose": "test metric strict curve suspects seed format output overwrite jobs scheduler group "
+    f"no-group time no-time trust missing {READING_FLAGS}",
+    "measure": f"measures summary format overwrite jobs scheduler {MEASURING_FLAGS}",
     "compare": "results t max-cost costs cost model timing folds repeats time-budget seed format "
     f"{READING_FLAGS}",
     "report": f"pair compare {MEASURING_FLAGS}",
@@ -83,7 +85,7 @@ def test_the_results_keep_their_attributes_and_columns():
     data = separatrix.read(load_iris(as_frame=True).frame)
     assert lacking(data, "X y notices summary row_numbers ids") == []
     profile = separatrix.measure(data.X, data.y)
-    assert lacking(profile, "pairs notices settings class_counts figures") == []
+    assert lacking(profile, "pairs notices settings class_counts figures summary") == []
     assert lacking(profile.notices[0], "code severity message advice anchor") == []
     assert list(profile.pairs) == PAIR_COLUMNS.split()
     assert list(separatrix.reference()) == ["source", "kind", *PAIR_COLUMNS.split()]

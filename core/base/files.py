@@ -1,6 +1,7 @@
 """Checksums, and writes that leave either the old file or the new one."""
 
 import hashlib
+import os
 import shutil
 from pathlib import Path
 
@@ -11,6 +12,11 @@ def checksum(path: Path) -> str:
 
 
 def replace_text(path: Path, text: str) -> None:
+    """A symbolic link stays one, and a device or a pipe is only written to."""
+    if path.exists() and not path.is_file():
+        path.write_text(text, encoding="utf-8", newline="")
+        return
+    path = Path(os.path.realpath(path))
     draft = path.with_name(f".{path.name}.draft")
     try:
         draft.write_text(text, encoding="utf-8", newline="")

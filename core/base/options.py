@@ -1,7 +1,8 @@
-"""The ways to prepare features. Imports nothing, so that the command line can name them."""
+"""The ways to prepare features and to score. Imports nothing, so that the command line can name them."""
 
 SCALES = ("none", "range", "standard")
 CATEGORY_CODINGS = ("codes", "one-hot")
+METRICS = ("error", "balanced_error", "auc", "average_precision")
 
 
 # The diagnosis and the dashboard measure a larger pair of classes on a sample of this many rows.

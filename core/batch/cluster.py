@@ -1,4 +1,4 @@
-"""Measure files on a Dask cluster. Each task carries its file's bytes, so workers need no shared disk."""
+"""Work through files on a Dask cluster. A task carries its file's bytes, so workers need no shared disk."""
 
 import logging
 import warnings
@@ -10,9 +10,10 @@ from typing import Any, cast
 
 from ..base.errors import InputError
 from ..base.version import VERSION
+from ..reading.formats import stored_bytes
 from .inputs import shown
 from .results import Result
-from .task import BatchPlan, failure, measure_file
+from .task import Plan, failure, work_on
 
 try:
     import distributed
@@ -23,12 +24,12 @@ _CONNECT_SECONDS = 10
 _POLL_SECONDS = 2
 # Enough to keep every thread busy, and few enough that the scheduler never holds all the files at once.
 _TASKS_PER_THREAD = 2
-_KILLED = "Every worker that tried this file died, perhaps for its memory; try --max-rows."
+_KILLED = "Every worker that tried this file died, perhaps for its memory; try {}."
 _LOST = "The connection to the scheduler was lost."
 
 
 def run_on_cluster(
-    paths: Sequence[Path], plan: BatchPlan, address: str, say: Callable[[str], None]
+    paths: Sequence[Path], plan: Plan, address: str, say: Callable[[str], None]
 ) -> Generator[tuple[Path, Result]]:
     """Each file with its result as it finishes. The scheduler gives a dead worker's files to the others."""
     if not paths:
@@ -50,7 +51,7 @@ def _connect(address: str) -> Any:
 
 
 def _results(
-    client: Any, waiting: deque[Path], plan: BatchPlan, say: Callable[[str], None]
+    client: Any, waiting: deque[Path], plan: Plan, say: Callable[[str], None]
 ) -> Generator[tuple[Path, Result]]:
     running: dict[Any, Path] = {}
     had_workers = True
@@ -64,26 +65,21 @@ def _results(
         while waiting and len(running) < _TASKS_PER_THREAD * max(threads, 1):
             path = waiting.popleft()
             try:
-                content = _content(path, plan)
-            except (OSError, InputError) as error:
-                yield path, failure(shown(path), error)
+                content = stored_bytes(path, plan.choices, plan.limits)
+            except InputError as error:
+                yield path, failure(shown(path), error, plan)
             else:
                 running[_submit(client, shown(path), content, plan)] = path
         for future in _finished(list(running)):
             path = running.pop(future)
-            yield path, _outcome(future, shown(path))
+            yield path, _outcome(future, shown(path), plan)
 
 
-def _content(path: Path, plan: BatchPlan) -> bytes:
-    plan.limits.check_bytes(path.stat().st_size)
-    return path.read_bytes()
-
-
-def _submit(client: Any, name: str, content: bytes, plan: BatchPlan) -> Any:
+def _submit(client: Any, name: str, content: bytes, plan: Plan) -> Any:
     # Dask suggests scattering large data, but scattered data dies with the worker that holds it.
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
-        return client.submit(measure_on_worker, name, content, plan, VERSION, pure=False)
+        return client.submit(work_on_worker, name, content, plan, VERSION, pure=False)
 
 
 def _finished(futures: list[Any]) -> list[Any]:
@@ -95,11 +91,11 @@ def _finished(futures: list[Any]) -> list[Any]:
     return [future for future in futures if future.done()]
 
 
-def _outcome(future: Any, name: str) -> Result:
+def _outcome(future: Any, name: str, plan: Plan) -> Result:
     try:
         return cast(Result, future.result())
     except distributed.KilledWorker:
-        return Result(name, error=_KILLED)
+        return Result(name, error=_KILLED.format(plan.less_memory))
     except (OSError, CancelledError, InputError):
         raise
     except Exception as error:
@@ -110,7 +106,7 @@ def _outcome(future: Any, name: str) -> Result:
         ) from error
 
 
-def measure_on_worker(name: str, content: bytes, plan: BatchPlan, version: str) -> Result:
+def work_on_worker(name: str, content: bytes, plan: Plan, version: str) -> Result:
     if version != VERSION:
         raise InputError(f"A worker has Separatrix {VERSION} and this machine {version}; install the same.")
-    return measure_file(name, content, plan)
+    return work_on(name, content, plan)

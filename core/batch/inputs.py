@@ -1,4 +1,4 @@
-"""Which files a run measures."""
+"""Which files a run works on."""
 
 import os
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""Measure files on this machine's cores. A worker has one file at a time, so a death costs one row."""
+"""Work through files on this machine's cores. A worker has one file at a time, so a death costs one row."""
 
 from collections import deque
 from collections.abc import Generator, Sequence
@@ -9,28 +9,24 @@ from ..base.processes import FRESH, Child, Died, Parent, first_to_answer
 from ..base.progress import Progress, silent
 from .inputs import shown
 from .results import Result
-from .task import BatchPlan, measure_file
+from .task import Plan, work_on
 
-_KILLED = (
-    "The process measuring this file was killed, perhaps for its memory; try --max-rows or fewer --jobs."
-)
+_KILLED = "The process measuring this file was killed, perhaps for its memory; try {} or fewer --jobs."
 
 
 def run_here(
-    paths: Sequence[Path], plan: BatchPlan, cores: int, progress: Progress = silent
+    paths: Sequence[Path], plan: Plan, cores: int, progress: Progress = silent
 ) -> Generator[tuple[Path, Result]]:
-    """Each file with its result as it finishes. `progress` follows a file measured in this process."""
+    """Each file with its result as it finishes. `progress` follows a file read in this process."""
     workers = min(cores, len(paths))
     if workers > 1:
         yield from _in_workers(deque(paths), plan, workers, cores // workers)
         return
     for path in paths:
-        yield path, measure_file(shown(path), path, plan, cores, progress)
+        yield path, work_on(shown(path), path, plan, cores, progress)
 
 
-def _in_workers(
-    waiting: deque[Path], plan: BatchPlan, count: int, threads: int
-) -> Generator[tuple[Path, Result]]:
+def _in_workers(waiting: deque[Path], plan: Plan, count: int, threads: int) -> Generator[tuple[Path, Result]]:
     busy: dict[Child, Path] = {}
 
     def assign(worker: Child) -> None:
@@ -51,12 +47,12 @@ def _in_workers(
                 assign(worker)
             else:
                 worker.close()
-            yield path, result or Result(shown(path), error=_KILLED)
+            yield path, result or Result(shown(path), error=_KILLED.format(plan.less_memory))
     finally:
         for worker in busy:
             worker.close()
 
 
-def _serve(plan: BatchPlan, threads: int, parent: Parent) -> None:
+def _serve(plan: Plan, threads: int, parent: Parent) -> None:
     while path := parent.receive():
-        parent.send(measure_file(shown(path), path, plan, threads))
+        parent.send(work_on(shown(path), path, plan, threads))

@@ -8,7 +8,6 @@ import os
 import re
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,8 +15,9 @@ from ..base.errors import InputError
 from ..base.files import checksum, replace_text
 from ..base.version import VERSION
 from ..reading.choices import Choices
-from .results import FORMAT_NAME, Format, Result
-from .task import BatchPlan
+from ..reading.formats import RESULTS_NAME
+from .results import Format, Result
+from .task import Plan
 
 _SCHEMA = """
 PRAGMA locking_mode = EXCLUSIVE;
@@ -30,7 +30,6 @@ COMMIT;
 
 class Entry(NamedTuple):
     key: bytes
-    checksum: str | None
     result: Result
 
 
@@ -59,7 +58,7 @@ class Journal:
     def entries(self) -> Iterator[Entry]:
         """Oldest first. A file that was measured again has several."""
         for key, digest, result in self._database.execute("SELECT * FROM entries ORDER BY rowid"):
-            yield Entry(key, digest, Result.from_json(json.loads(result)))
+            yield Entry(key, Result.from_json(json.loads(result), digest))
 
     def recorded(self) -> str:
         """The results, one a line, in the JSON of the release that measured each."""
@@ -72,7 +71,7 @@ class Journal:
             self._database.execute("INSERT INTO run VALUES (?)", [json.dumps(settings)])
 
     def add(self, entry: Entry) -> None:
-        row = entry.key, entry.checksum, json.dumps(entry.result.to_json())
+        row = entry.key, entry.result.checksum, json.dumps(entry.result.to_json())
         with self._database:
             self._database.execute("INSERT INTO entries VALUES (?, ?, ?)", row)
 
@@ -84,7 +83,7 @@ class Journal:
 
 
 # It names the release that wrote it, and only repeats settings that the journal holds.
-_JSON_HEAD = re.compile(rb'\A\{"format": "%s", .*, "files": \[' % FORMAT_NAME.encode())
+_JSON_HEAD = re.compile(rb'\A\{"format": "separatrix-\w+", .*, "files": \[')
 _WAY_OUT = "choose another --output, or add --overwrite to replace it"
 
 
@@ -95,7 +94,7 @@ class ResumableFile:
     """
 
     def __init__(
-        self, output: Path, form: Format, plan: BatchPlan, paths: Sequence[Path], overwrite: bool
+        self, output: Path, form: Format, plan: Plan, paths: Sequence[Path], overwrite: bool
     ) -> None:
         self._output, self._form, self._plan = Path(os.path.realpath(output)), form, plan
         self._keys = {path: self._key(path) for path in paths}
@@ -104,15 +103,16 @@ class ResumableFile:
         try:
             self._resuming = not overwrite and self._output.exists() and self._output.stat().st_size > 0
             self._entries = self._recover() if self._resuming else {}
-            self._checksums = {path: self._checksum(path) for path in paths}
+            done = {path: self._entries[self._keys[path]].result for path in paths if self._is_done(path)}
         except BaseException:
             self._journal.close()
             raise
-        self.todo = [path for path in paths if not self._is_done(path)]
+        self.todo = [path for path in paths if path not in done]
+        self.kept = list(done.values())
         self._started = False
 
     def add(self, path: Path, result: Result) -> None:
-        entry = Entry(self._keys[path], self._checksums[path], result)
+        entry = Entry(self._keys[path], result)
         if not (self._started or self._resuming):
             # Emptied first: a kill in between must not leave lines that no journal accounts for.
             replace_text(self._output, "")
@@ -158,12 +158,12 @@ class ResumableFile:
     def _is_done(self, path: Path) -> bool:
         """A file that has since gone keeps its result; one that failed is tried again."""
         entry = self._entries.get(self._keys[path])
-        if entry is None or entry.result.error is not None:
+        if entry is None or entry.result.error is not None or self._plan.has_attachment:
             return False
-        return not os.path.lexists(path) or (entry.checksum or "") == self._checksums[path]
+        return not os.path.lexists(path) or (entry.result.checksum or "") == self._checksum(path)
 
     def _settings(self) -> dict[str, Any]:
-        named = asdict(self._plan.settings) | self._plan.choices.to_dict()
+        named = self._plan.stated() | self._plan.choices.to_dict() | {"kind": self._plan.format_name}
         return dict(json.loads(json.dumps(named | {"format": self._form.name})))
 
     def _recover(self) -> dict[bytes, Entry]:
@@ -171,7 +171,9 @@ class ResumableFile:
         if saved is None:
             raise InputError(f"The output file exists and is not from a run that can be resumed; {_WAY_OUT}.")
         # A choice that the journal's release did not have was, in effect, at its default.
-        saved = Choices().to_dict() | saved
+        saved = Choices().to_dict() | {"kind": RESULTS_NAME} | saved
+        if saved["kind"] != self._plan.format_name:
+            raise InputError(f"The output file holds another kind of result ({saved['kind']}); {_WAY_OUT}.")
         if changed := [name for name, value in self._settings().items() if saved.get(name) != value]:
             raise InputError(
                 f"The output file was made with other settings ({', '.join(changed)}); {_WAY_OUT}."

@@ -16,8 +16,8 @@ from ..base.notices import Notice
 from ..base.options import SCALES
 from ..measures.catalogue import CATALOGUE, PAPER
 from ..measures.summary import Pairs
-from ..reading.formats import JSON_RESULTS
-from .results import ERROR_MARK, FACTS, FORMAT_VERSION
+from ..reading.formats import JSON_RESULTS, ROW_RESULTS
+from .measuring import ERROR_MARK, FACTS, Measuring
 
 MAX_PROBLEMS = 50_000
 # This many of a file's first bytes tell whether it holds results.
@@ -72,13 +72,18 @@ class SavedResults:
 
 def holds_results(start: bytes) -> bool:
     start = start.removeprefix(codecs.BOM_UTF8)
-    return bool(_CSV_START.match(start) or JSON_RESULTS.match(start))
+    return bool(_CSV_START.match(start) or JSON_RESULTS.match(start) or ROW_RESULTS.match(start))
 
 
 def read_results(content: bytes) -> SavedResults | None:
     """None if the content is not a table of results."""
     if not holds_results(content[:START_BYTES]):
         return None
+    if ROW_RESULTS.match(content[:START_BYTES].removeprefix(codecs.BOM_UTF8)):
+        raise InputError(
+            "The file holds saved summaries or diagnoses, which have no pairs of classes to show; drop the "
+            "data itself, or what separatrix measure saves without --summary."
+        )
     try:
         text = content.decode("utf-8-sig")
         rows = _json_rows(text) if text.lstrip().startswith("{") else _csv_rows(text)
@@ -98,7 +103,7 @@ def _check_size(problems: int) -> None:
 
 def _json_rows(text: str) -> Rows:
     saved = json.loads(text)
-    if saved["version"] > FORMAT_VERSION:
+    if saved["version"] > Measuring.format_version:
         raise InputError("These results were saved in a newer format; upgrade Separatrix to open them.")
     rows: Rows = []
     for entry in saved["files"]:

@@ -11,6 +11,7 @@ class Stream:
 
     def __init__(self, write: Callable[[str], None], form: Format, paths: Sequence[Path]) -> None:
         self.todo = list(paths)
+        self.kept: list[Result] = []
         self._write, self._form = write, form
         self._held: dict[Path, Result] = {}
         self._written = 0

@@ -1,51 +1,76 @@
-"""Measuring one file: the unit of work, here, in a worker process or on a cluster."""
+"""The unit of work: one file, here, in a worker process or on a cluster."""
 
-from dataclasses import dataclass, replace
+from abc import ABC, abstractmethod
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import ClassVar
 
 from ..base.errors import InputError
-from ..base.notices import merged
 from ..base.progress import Progress, silent, within
 from ..base.threads import thread_budget
 from ..base.wording import with_flags
-from ..measures.profile import Settings, measure
+from ..data.dataset import Dataset
+from ..measures.profile import Settings
 from ..reading.choices import Choices, Limits
-from ..reading.reader import read_dataset
-from .results import Result
+from ..reading.reader import read_with_checksum
+from .results import Fields, Format, Result, json_format
 
 _READING_SHARE = 0.05
 
 
 @dataclass(frozen=True)
-class BatchPlan:
-    """What is done to every file of a run."""
+class Plan(ABC):
+    """What is done to every file of a run, and how it is saved."""
 
     settings: Settings
     choices: Choices
     limits: Limits
 
+    format_name: ClassVar[str]
+    format_version: ClassVar[int]
+    verb: ClassVar[str] = "measure"
+    less_memory: ClassVar[str] = "--max-rows"
 
-def measure_file(
-    name: str, source: Path | bytes, plan: BatchPlan, threads: int = 1, progress: Progress = silent
+    @abstractmethod
+    def result(self, file: str, data: Dataset, progress: Progress) -> Result: ...
+
+    @abstractmethod
+    def csv_format(self) -> Format: ...
+
+    def json_format(self) -> Format:
+        return json_format(self.format_name, self.format_version, self.stated())
+
+    def stated(self) -> Fields:
+        """With the choices, all that shapes a saved result. A run resumes only under the same."""
+        return asdict(self.settings)
+
+    @property
+    def has_attachment(self) -> bool:
+        """Then no saved result will do."""
+        return False
+
+
+def work_on(
+    name: str, source: Path | bytes, plan: Plan, threads: int = 1, progress: Progress = silent
 ) -> Result:
     """Whatever goes wrong with this file becomes its result, so that the other files go on."""
     try:
         with thread_budget(threads):
             progress("Reading", 0.0)
-            data = read_dataset(source, plan.choices, plan.limits)
-            measuring = within(progress, _READING_SHARE, 1.0)
-            profile = measure(data, plan.settings, measuring)
+            data, checksum = read_with_checksum(source, plan.choices, plan.limits)
+            return replace(plan.result(name, data, within(progress, _READING_SHARE, 1.0)), checksum=checksum)
     except Exception as error:
-        return failure(name, error)
-    return replace(Result.of(name, profile, data.summary), notices=merged(data.notices, profile.notices))
+        return failure(name, error, plan)
 
 
-def failure(name: str, error: Exception) -> Result:
+def failure(name: str, error: Exception, plan: Plan) -> Result:
+    return Result(name, error=_cause(error, plan))
+
+
+def _cause(error: Exception, plan: Plan) -> str:
     if isinstance(error, InputError):
-        return Result(name, error=with_flags(str(error), error.settings))
-    if isinstance(error, OSError) and error.strerror:
-        return Result(name, error=f"The file cannot be read: {error.strerror.lower()}.")
+        return with_flags(str(error), error.settings)
     if isinstance(error, MemoryError):
-        return Result(name, error="There is not enough memory for this file; try --max-rows or fewer --jobs.")
+        return f"There is not enough memory for this file; try {plan.less_memory} or fewer --jobs."
     detail = " ".join(str(error).split()).rstrip(".")
-    return Result(name, error=f"A fault in Separatrix stopped this file ({type(error).__name__}: {detail}).")
+    return f"A fault in Separatrix stopped this file ({type(error).__name__}: {detail})."

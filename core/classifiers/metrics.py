@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ..base.arrays import Bools, Floats, Ints
+from ..base.options import METRICS as METRICS
 
-METRICS = ("error", "balanced_error", "auc", "average_precision")
 TITLES = {
     "error": "Error",
     "balanced_error": "Balanced error",

@@ -23,7 +23,7 @@ from ..geometry.geometry import Geometry
 from .catalogue import FINITE_F1, GRAPH_MEASURES, GRAPH_ROWS, PAPER, SURVEY, resolve
 from .compute import Row, pair_row
 from .paper import NEED_NEIGHBOURS
-from .summary import Pairs
+from .summary import Pairs, summary_row
 
 Pair = tuple[str, str]
 
@@ -68,6 +68,11 @@ class Profile:
     @lazy
     def ranked(self) -> Pairs:
         return Pairs(self.pairs.assign(**{FINITE_F1: self._finite_f1}), self.settings.scale)
+
+    @property
+    def summary(self) -> pd.DataFrame:
+        """One finite row: the size, the class balance, and each measure's mean, median, min and max."""
+        return summary_row(self.ranked.table, self.settings.measures, self.class_counts)
 
 
 def measure(data: Dataset, settings: Settings, progress: Progress = silent) -> Profile:

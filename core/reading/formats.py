@@ -18,7 +18,7 @@ from .libsvm import is_libsvm, read_libsvm
 from .records import is_json, read_json
 from .table import Table
 from .typed import read_typed, typed_format
-from .unpacking import unpacked
+from .unpacking import read_path, unpacked
 
 # A table has too few words to tell the old single-byte encodings apart, so only the commonest is offered.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
@@ -49,8 +49,17 @@ def decoded(content: bytes, chosen: str | None) -> tuple[bytes, list[Notice]]:
     return utf8.replace(b"\0", b""), [_ASSUMED] if not chosen and "1252" in encoding else []
 
 
-RESULTS_NAME = "separatrix-results"
+RESULTS_NAME, SUMMARY_NAME, DIAGNOSIS_NAME = (
+    "separatrix-results",
+    "separatrix-summary",
+    "separatrix-diagnosis",
+)
+FORMAT_COLUMN = "separatrix_format"
 JSON_RESULTS = re.compile(rb'\s*\{\s*"format"\s*:\s*"%b"' % RESULTS_NAME.encode())
+# Saved results with one row for each data set, as JSON or CSV.
+ROW_RESULTS = re.compile(
+    rf'\s*\{{\s*"format"\s*:\s*"({SUMMARY_NAME}|{DIAGNOSIS_NAME})"|"?{FORMAT_COLUMN}"?[,;\t]'.encode()
+)
 _READABLE = "save the table as CSV, xlsx, ARFF or Parquet"
 _REFUSED = {
     rb"\x80[\x02-\x05]": "a pickle, which is never opened because it can run code",
@@ -64,11 +73,19 @@ _REFUSED = {
 
 
 def load(source: Path | bytes, choices: Choices, limits: Limits) -> bytes:
-    """The unpacked content. A large file that its start rules out is never read in full."""
-    if isinstance(source, Path) and source.is_file():
-        with suppress(OSError), source.open("rb") as stream:
-            _refuse_by_start(stream.read(limits.head_bytes), choices, limits)
-    return unpacked(source, limits)
+    """The unpacked content."""
+    return unpacked(stored_bytes(source, choices, limits), limits)
+
+
+def stored_bytes(source: Path | bytes, choices: Choices, limits: Limits) -> bytes:
+    """A large file that its start rules out is never read in full."""
+    if isinstance(source, bytes):
+        return source
+    with suppress(OSError):
+        if source.is_file():
+            with source.open("rb") as stream:
+                _refuse_by_start(stream.read(limits.head_bytes), choices, limits)
+    return read_path(source, limits)
 
 
 def _refuse_by_start(start: bytes, choices: Choices, limits: Limits) -> None:
@@ -104,6 +121,11 @@ def _read_text(text: bytes, choices: Choices, limits: Limits) -> Table:
         raise InputError("The file is empty.")
     if JSON_RESULTS.match(text):
         raise InputError("The file holds saved results and not data; drop it on the dashboard to see them.")
+    if ROW_RESULTS.match(text):
+        raise InputError(
+            "The file holds saved summaries or diagnoses and not data; to use it as data, take its CSV "
+            f"without the column {FORMAT_COLUMN}."
+        )
     if is_json(text):
         return read_json(text, limits)
     if is_arff(text):

@@ -1,5 +1,6 @@
 """Read a file into a data set: bytes, table, column roles, features and classes."""
 
+import hashlib
 import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -20,7 +21,7 @@ from ..data.subjects import noting_subjects
 from .choices import MEGABYTE, Choices, Limits
 from .columns import Finder
 from .features import FeatureBuilder, text_series
-from .formats import load, read_table
+from .formats import load, read_table, stored_bytes
 from .labels import choose_classes, threshold_of
 from .plan import LEFT_OUT_AS, ReadingPlan, make_plan
 from .table import Table
@@ -101,6 +102,15 @@ def read_dataset(source: Readable, choices: Choices, limits: Limits) -> Dataset:
     return noting_subjects(
         replace(data, name=source.name if isinstance(source, Path) else "", choices=choices.to_dict())
     )
+
+
+def read_with_checksum(source: Path | bytes, choices: Choices, limits: Limits) -> tuple[Dataset, str]:
+    """The checksum is of the very bytes that were read, since a file may change and a pipe empties."""
+    content = stored_bytes(source, choices, limits)
+    data = replace(
+        read_dataset(content, choices, limits), name=source.name if isinstance(source, Path) else ""
+    )
+    return data, hashlib.sha256(content).hexdigest()
 
 
 def table_of(source: Readable, choices: Choices, limits: Limits) -> Table:

@@ -28,7 +28,7 @@ ZIP = b"PK\x03\x04"
 
 
 def unpacked(source: Path | bytes, limits: Limits) -> bytes:
-    content = source if isinstance(source, bytes) else _read_path(source, limits)
+    content = source if isinstance(source, bytes) else read_path(source, limits)
     limits.check_bytes(len(content))
     for _ in range(_DEEPEST + 1):
         try:
@@ -52,7 +52,7 @@ def read_stream(stream: IO[bytes], limits: Limits) -> bytes:
     return content.getvalue()
 
 
-def _read_path(path: Path, limits: Limits) -> bytes:
+def read_path(path: Path, limits: Limits) -> bytes:
     try:
         limits.check_bytes(path.stat().st_size)
         with path.open("rb") as stream:

@@ -15,16 +15,11 @@ from separatrix import InputError, measure
 from separatrix.core.base.cells import to_csv, to_latex, unguarded
 from separatrix.core.base.version import VERSION
 from separatrix.core.batch import saved
-from separatrix.core.batch.results import (
-    FORMAT_VERSION,
-    Result,
-    csv_format,
-    json_format,
-    profile_csv,
-    profile_json,
-)
+from separatrix.core.batch.measuring import Measuring, profile_csv, profile_json
+from separatrix.core.batch.results import Result
 from separatrix.core.batch.saved import read_results
 from separatrix.core.measures.profile import Settings
+from separatrix.core.reading.choices import Choices, Limits
 
 SAMPLES = Path(__file__).with_name("samples")
 CSV, JSON = ((SAMPLES / f"version-1.{suffix}").read_bytes() for suffix in ("csv", "json"))
@@ -50,11 +45,12 @@ def test_version_1_still_opens(content):
 
 
 def test_what_is_written_is_the_current_sample():
-    sample = SAMPLES / f"version-{FORMAT_VERSION}.json"
+    sample = SAMPLES / f"version-{Measuring.format_version}.json"
     document = json.loads(sample.read_text())
     settings, results = Settings(**document["settings"]), [Result.from_json(f) for f in document["files"]]
-    assert json_format(settings).text(results) == sample.read_text().replace(document["separatrix"], VERSION)
-    assert csv_format(settings).text(results) == sample.with_suffix(".csv").read_text()
+    plan = Measuring(settings, Choices(), Limits())
+    assert plan.json_format().text(results) == sample.read_text().replace(document["separatrix"], VERSION)
+    assert plan.csv_format().text(results) == sample.with_suffix(".csv").read_text()
 
 
 @pytest.mark.parametrize("write", [profile_csv, profile_json])

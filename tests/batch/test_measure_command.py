@@ -9,7 +9,7 @@ import pytest
 
 import separatrix
 from separatrix.cli.terminal import table_text
-from separatrix.core.batch import task
+from separatrix.core.batch import measuring
 from separatrix.core.batch.saved import read_results
 
 
@@ -102,14 +102,14 @@ def test_a_bad_file_is_one_error_row_and_the_rest_go_on(run, data):
 
 def test_a_fault_of_ours_costs_one_file_too(run, data, monkeypatch):
     data(2)
-    faults, measure = [ZeroDivisionError("oops")], task.measure
+    faults, measure = [ZeroDivisionError("oops")], measuring.measure
 
     def faulty(*args, **settings):
         if faults:
             raise faults.pop()
         return measure(*args, **settings)
 
-    monkeypatch.setattr(task, "measure", faulty)
+    monkeypatch.setattr(measuring, "measure", faulty)
     first, second = json.loads(run("data", "--format", "json").stdout)["files"]
     assert "ZeroDivisionError: oops" in first["error"]
     assert len(second["pairs"]) == 3
@@ -133,7 +133,7 @@ def test_folders_give_each_data_file_once_and_say_what_was_left_out(run, data):
 
 def test_help_does_not_wait_for_the_numerical_stack():
     code = (
-        "import sys, separatrix.cli.measure, separatrix.cli.reference;"
+        "import sys, separatrix.cli.measure, separatrix.cli.diagnose, separatrix.cli.reference;"
         "print(sorted({'numpy', 'pandas', 'dash'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"

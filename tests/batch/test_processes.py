@@ -163,4 +163,4 @@ def test_an_absent_scheduler_is_one_sentence(run, data, monkeypatch):
 
 def test_a_worker_of_another_version_refuses_the_work():
     with pytest.raises(InputError, match="install the same"):
-        cluster.measure_on_worker("a.csv", b"", None, "0.0.0")
+        cluster.work_on_worker("a.csv", b"", None, "0.0.0")

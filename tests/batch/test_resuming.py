@@ -11,21 +11,21 @@ from separatrix.core.batch.saved import read_results
 class Watch:
     """Notes the files that get measured, and presses Ctrl-C at the one called `stop_at`."""
 
-    def __init__(self, measure_file):
-        self.measure_file, self.names, self.stop_at, self.on_disk = measure_file, [], None, None
+    def __init__(self, work_on):
+        self.work_on, self.names, self.stop_at, self.on_disk = work_on, [], None, None
 
     def __call__(self, name, *rest):
         if Path(name).stem == self.stop_at:
             self.stop_at, self.on_disk = None, next(Path().glob("out.*")).read_bytes()
             raise KeyboardInterrupt
         self.names.append(Path(name).stem)
-        return self.measure_file(name, *rest)
+        return self.work_on(name, *rest)
 
 
 @pytest.fixture
 def watch(monkeypatch):
-    monkeypatch.setattr(local, "measure_file", Watch(local.measure_file))
-    return local.measure_file
+    monkeypatch.setattr(local, "work_on", Watch(local.work_on))
+    return local.work_on
 
 
 @pytest.mark.parametrize(("name", "form"), [("out.csv", "csv"), ("out.json", "json"), ("out.txt", "table")])

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from serving import running_server
 
 import separatrix
-from separatrix.core.batch.results import profile_csv
+from separatrix.core.batch.measuring import profile_csv
 
 
 def write_blobs(path, rows=60, features=3, classes=("a", "b"), seed=0):

@@ -9,7 +9,7 @@ from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, no_update
 from werkzeug.utils import secure_filename
 
 from ....core.base.cells import to_latex
-from ....core.batch.results import profile_csv, profile_json
+from ....core.batch.measuring import profile_csv, profile_json
 from ....core.measures.profile import Profile
 from ...report.document import Compared, Contents, render
 from ...server.address import ADDRESS

@@ -1,0 +1,176 @@
+"""One run over files: results out, and the user kept informed."""
+
+import os
+import sqlite3
+import sys
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol, TextIO
+
+from ..core.base.errors import InputError
+from ..core.base.notices import Notice
+from ..core.base.progress import Progress
+from ..core.base.threads import thread_count
+from ..core.base.wording import listed
+from ..core.batch.inputs import find_inputs, shown
+from ..core.batch.local import run_here
+from ..core.batch.results import Format, Result
+from ..core.batch.resumable import ResumableFile, journal_path
+from ..core.batch.stream import Stream
+from ..core.batch.task import Plan
+from .options import Batch
+from .terminal import PLAIN_WIDTH, output_width, paragraph, say, show_notices, terminal_progress
+
+# Even an empty file takes about as long as this many bytes do.
+_BYTES_OF_OVERHEAD = 10_000
+
+
+class View(Protocol):
+    """How a result is put to a person."""
+
+    def text(self, result: Result, width: int) -> str:
+        """The whole of it, for the format called table."""
+
+    def line(self, result: Result) -> str:
+        """For the log."""
+
+    def notices(self, result: Result, beside_text: bool) -> list[Notice]:
+        """For the log. `beside_text` says that the whole text is on standard output."""
+
+
+@dataclass(frozen=True)
+class Run:
+    batch: Batch
+    plan: Plan
+    view: View
+
+    def execute(self) -> list[Result]:
+        """The result of each file, be it new or kept from an earlier run."""
+        files, output = self._files(), self.batch.output
+        with _write_errors_named(), self._sink(files) as sink:
+            if sink.kept:
+                say(f"Resuming: {len(sink.kept):,} of {len(files):,} files are done already.")
+            results = sink.kept + self._work(sink)
+        if not self.batch.is_one_file:
+            failures = sum(result.error is not None for result in results)
+            where = f"; the results are in {shown(output)}" if output else ""
+            done = f"{len(files) - failures:,} of {len(files):,} files {self.plan.verb}d"
+            say(f"{done}, {failures:,} failed{where}.")
+        return results
+
+    def _files(self) -> list[Path]:
+        given, verb = self.batch.files, self.plan.verb
+        # On resuming, a pattern such as *.csv takes in the output too, and that is harmless.
+        output = self.batch.output and Path(os.path.realpath(self.batch.output))
+        if output and str(output) in map(os.path.realpath, given) and not journal_path(output).exists():
+            raise InputError(f"The output is one of the files to {verb}; choose another --output.")
+        inputs = find_inputs(given, output)
+        if inputs.skipped:
+            say(f"Left out as not data: {listed([shown(path) for path in inputs.skipped])}.")
+        if not inputs.files:
+            raise InputError(f"There is no data file to {verb} there.")
+        return inputs.files
+
+    def _format(self) -> Format:
+        if self.batch.form != "table":
+            return self.plan.csv_format() if self.batch.form == "csv" else self.plan.json_format()
+        width = PLAIN_WIDTH if self.batch.output else output_width()
+
+        def entry(result: Result) -> str:
+            if result.error is not None:
+                return paragraph(f"{result.file}: error: {result.error}", width)
+            return self.view.text(result, width)
+
+        return Format("table", "", entry, between="\n")
+
+    @contextmanager
+    def _sink(self, files: list[Path]) -> Iterator[Stream | ResumableFile]:
+        output = self.batch.output
+        with ExitStack() as stack:
+            if output and (output.is_file() or not output.exists()):
+                file = ResumableFile(output, self._format(), self.plan, files, self.batch.overwrite)
+                if file.dropped:
+                    say(f"Dropped the output's unfinished last line: {file.dropped}")
+                yield stack.enter_context(closing(file))
+                return
+            # A device or a pipe cannot be resumed or replaced, only written to.
+            device = stack.enter_context(output.open("w", encoding="utf-8")) if output else None
+            yield stack.enter_context(closing(Stream(lambda text: _put(text, device), self._format(), files)))
+
+    def _results(self, files: list[Path], progress: Progress) -> Generator[tuple[Path, Result]]:
+        if self.batch.scheduler is None:
+            return run_here(files, self.plan, self.batch.jobs or thread_count(), progress)
+        from ..core.batch.cluster import run_on_cluster
+
+        return run_on_cluster(files, self.plan, self.batch.scheduler, say)
+
+    def _work(self, sink: Stream | ResumableFile) -> list[Result]:
+        done: dict[Path, Result] = {}
+        with terminal_progress() as bar:
+            tally = _Tally(sink.todo, bar)
+            with closing(self._results(sink.todo, tally.within_file)) as results:
+                for path, result in results:
+                    if result.error is not None and self.batch.is_one_file:
+                        raise InputError(f"{result.file}: {result.error}")
+                    sink.add(path, result)
+                    self._tell(result, tally.finish(path))
+                    done[path] = result
+        return [done[path] for path in sink.todo]
+
+    def _tell(self, result: Result, count: str) -> None:
+        is_alone = self.batch.is_one_file
+        line = (
+            f"{result.file}: {self.view.line(result) if result.error is None else f'error: {result.error}'}"
+        )
+        # A table holds this line itself, so only a log of many files has it again.
+        in_table = self.batch.form == "table" and not self.batch.output
+        if not (in_table and (is_alone or sys.stdout.isatty())):
+            say(line if is_alone else f"[{count}] {line}")
+        show_notices(self.view.notices(result, in_table), indent="" if is_alone else "  ")
+
+
+class _Tally:
+    """Progress over files, each weighted by its size so that the time left is about right."""
+
+    def __init__(self, files: Sequence[Path], bar: Progress) -> None:
+        sizes = {path: _size(path) + _BYTES_OF_OVERHEAD for path in files}
+        total = sum(sizes.values())
+        self._left = {path: size / total for path, size in sizes.items()}
+        self._files, self._done, self._bar = len(files), 0.0, bar
+        bar(f"{self._count()} files", 0.0)
+
+    def within_file(self, step: str, done: float) -> None:
+        current = next(iter(self._left.values()))
+        self._bar(step if self._files == 1 else f"{self._count()} files", self._done + done * current)
+
+    def finish(self, path: Path) -> str:
+        self._done += self._left.pop(path)
+        self._bar(f"{self._count()} files", self._done)
+        return self._count()
+
+    def _count(self) -> str:
+        return f"{self._files - len(self._left)}/{self._files}"
+
+
+def _size(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except OSError:
+        return 0
+
+
+def _put(text: str, device: TextIO | None) -> None:
+    print(text, end="", file=device or sys.stdout, flush=True)
+
+
+@contextmanager
+def _write_errors_named() -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except (OSError, sqlite3.Error) as error:
+        cause = str(getattr(error, "strerror", None) or error).lower()
+        raise InputError(f"The results cannot be written: {cause}.") from error

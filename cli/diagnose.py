@@ -1,0 +1,114 @@
+"""`separatrix diagnose`: its options, and the files that it reads and writes beside the run's own."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ..core.base.errors import InputError
+from ..core.base.files import replace_text
+from ..core.base.options import METRICS, SAMPLED_ROWS
+from ..core.base.wording import counted, listed
+from ..core.reading.choices import Choices, Limits
+from .options import DOUBTED, FAILED, OUTPUT_FILE, Batch, batch_options, reading_options, seed_option
+from .terminal import say
+
+if TYPE_CHECKING:
+    from ..core.batch.results import Result
+
+
+@click.command("diagnose")
+@click.option(
+    "--test",
+    metavar="FILE",
+    type=click.Path(readable=False, path_type=Path),
+    help="A test set, to be scored and held against the training rows.",
+)
+@click.option(
+    "--metric", type=click.Choice(METRICS), help="The score to lead with.  [default: by the class shares]"
+)
+@click.option(
+    "--strict", is_flag=True, help=f"Exit with status {DOUBTED} on a warning that a score is too good."
+)
+@click.option("--curve", is_flag=True, help="Also find out whether more rows would help.")
+@click.option("--suspects", type=OUTPUT_FILE, help="Write a CSV of the rows, likeliest wrong labels first.")
+@seed_option
+@batch_options
+@reading_options
+def command(
+    *,
+    batch: Batch,
+    test: Path | None,
+    metric: str | None,
+    strict: bool,
+    curve: bool,
+    suspects: Path | None,
+    seed: int,
+    choices: Choices,
+    limits: Limits,
+) -> None:
+    """Say what score a table gives, whether to trust it, and why.
+
+    Takes files and folders. Results go to standard output or --output, and progress to standard error. A file
+    that fails gets one error row, the others go on, and the exit status is 1.
+    """
+    if _is_among(batch.output, test):
+        raise InputError("The output is the test set; choose another --output.")
+    if suspects:
+        _check_suspects(suspects, batch, test)
+    from ..core.batch.diagnosing import Diagnosing, about_the_test_set, doubts_of
+    from ..core.measures.profile import Settings
+    from ..core.reading.formats import stored_bytes
+    from .batch_run import Run
+    from .diagnosis_table import DiagnosisView
+
+    try:
+        content = stored_bytes(test, choices, limits) if test else None
+    except InputError as error:
+        raise about_the_test_set(error) from error
+    settings = Settings.of(seed=seed, max_rows=SAMPLED_ROWS)
+    plan = Diagnosing(settings, choices, limits, content, metric, curve, bool(suspects))
+    results = Run(batch, plan, DiagnosisView(choices)).execute()
+    if suspects:
+        _write_suspects(suspects, results[0])
+    doubted = [
+        f"{each.file} ({', '.join(codes)})" for each in results if strict and (codes := doubts_of(each.found))
+    ]
+    if doubted:
+        say(f"--strict: the score is in doubt for {counted(len(doubted), 'file')}: {listed(doubted)}.")
+    if any(result.error is not None for result in results):
+        raise click.exceptions.Exit(FAILED)
+    if doubted:
+        raise click.exceptions.Exit(DOUBTED)
+
+
+def _is_among(path: Path | None, *others: Path | None) -> bool:
+    return path is not None and os.path.realpath(path) in map(os.path.realpath, filter(None, others))
+
+
+def _check_suspects(path: Path, batch: Batch, test: Path | None) -> None:
+    if not batch.is_one_file or path == Path("-"):
+        raise click.UsageError(
+            "--suspects takes the name of a new file, and works on one data file at a time."
+        )
+    if _is_among(path, *batch.files, test, batch.output):
+        raise InputError("The suspects would replace the data or the output; choose another --suspects.")
+    if not os.path.isdir(path.parent):  # noqa: PTH112 (never raises)
+        raise InputError("The folder for --suspects does not exist.")
+    # It may be a list that someone is working through, or a data file that slipped into this place.
+    if os.path.isfile(path) and not batch.overwrite:  # noqa: PTH113 (never raises)
+        raise InputError("The file for --suspects exists; choose another, or add --overwrite to replace it.")
+
+
+def _write_suspects(path: Path, result: "Result") -> None:
+    from ..core.base.cells import to_csv
+
+    if (table := result.attachment) is None:
+        raise InputError("There are too few rows to judge their labels, so no suspects were written.")
+    try:
+        replace_text(path, to_csv(table))
+    except OSError as error:
+        raise InputError(f"The suspects cannot be written: {str(error.strerror).lower()}.") from error
+    likely = counted(int(table["likely_wrong"].sum()), "label is", "labels are")
+    say(f"Wrote {click.format_filename(path)}: of {counted(len(table), 'row')}, {likely} likely to be wrong.")

@@ -1,0 +1,131 @@
+"""A diagnosis laid out for a person at a terminal."""
+
+import shlex
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from ..core.base.notices import Notice
+from ..core.base.wording import listed, quoted
+from ..core.batch.diagnosing import doubts_of, warnings_of
+from ..core.batch.results import Fields, Result
+from ..core.classifiers.metrics import TITLES
+from ..core.diagnosis.scores import shown
+from ..core.reading.choices import Choices
+from .options import reading_flags
+from .terminal import paragraph, printable, table_text
+
+_INDENT = "  "
+_MOST_CANDIDATES = 12
+
+
+@dataclass(frozen=True)
+class DiagnosisView:
+    choices: Choices
+
+    def text(self, result: Result, width: int) -> str:
+        found = result.found
+        parts = [paragraph(f"{result.file}: {found['summary']}", width)]
+        findings = found["findings"]
+        if found["label_candidates"]:
+            parts.append(_about_the_guess(found, width))
+            findings = [finding for finding in findings if finding["code"] != "label-guessed"]
+        parts.append(_heading(found["headline"], "=") + paragraph(found["outlook"], width))
+        is_judged = found["scores"]["error"]["value"] is not None
+        if is_judged:
+            parts.append(_scores(found, width))
+        if findings:
+            parts.append(_heading("Findings") + "\n".join(_finding(each, width) for each in findings))
+        if is_judged:
+            parts.append(_heading("How the scores were made") + paragraph(_method(found), width))
+            if found["curve"]:
+                parts.append(_heading("Would more rows help?") + _curve(found, width))
+            parts.append(_heading("What next") + "".join(self._next_steps(result, width)))
+        return "\n".join(parts)
+
+    def line(self, result: Result) -> str:
+        return f"{result.found['headline']}. {result.found['outlook']}"
+
+    def notices(self, result: Result, beside_text: bool) -> list[Notice]:
+        warnings = [] if beside_text else warnings_of(result.found)
+        return [Notice(each["code"], "warning", each["message"], each["advice"]) for each in warnings]
+
+    def _next_steps(self, result: Result, width: int) -> Iterator[str]:
+        found = result.found
+        if doubts_of(found):
+            yield paragraph("Settle the warnings above before you rely on any score.", width)
+        if not found["curve"]:
+            yield paragraph("To see whether more rows would help, add --curve.", width)
+        yield paragraph("To list the labels that may be wrong, add --suspects suspects.csv.", width)
+        roles = {role: name for role, name in found["roles"].items() if name}
+        words = shlex.join([result.file, *reading_flags(replace(self.choices, **roles))])
+        # A command stays on one line, so that it can be copied.
+        for aim, command in {
+            "find the classifier that is enough": "compare",
+            "see it in pictures": "report",
+        }.items():
+            yield f"To {aim}:\n{_INDENT}separatrix {command} {printable(words)}\n"
+
+
+def _heading(title: str, rule: str = "-") -> str:
+    return f"{title}\n{rule * len(title)}\n"
+
+
+def _about_the_guess(found: Fields, width: int) -> str:
+    label = found["roles"]["label"]
+    others = listed(
+        (quoted(name) for name in found["label_candidates"] if name != label), _MOST_CANDIDATES, "or"
+    )
+    return paragraph(
+        f"The label is only a guess. All that follows is about predicting {quoted(label)}. "
+        f"If you want another column{f', such as {others}' * bool(others)}, name it with --label.",
+        width,
+    )
+
+
+def _scores(found: Fields, width: int) -> str:
+    def column(scores: Fields, part: str = "value") -> list[str]:
+        return [
+            shown(name, float("nan" if score[part] is None else score[part]))
+            for name, score in scores.items()
+        ]
+
+    scores = found["scores"]
+    table = {
+        "": [TITLES[metric] for metric in scores],
+        "Score": column(scores),
+        "90% interval": list(map("{} to {}".format, column(scores, "low"), column(scores, "high"))),
+        "Guessing": column(scores, "guess"),
+    }
+    beside = {"Shuffled": found["shuffled"], "Test set": found["test"] and found["test"]["scores"]}
+    table |= {title: column(others) for title, others in beside.items() if others}
+    return table_text(pd.DataFrame(table), width)
+
+
+def _method(found: Fields) -> str:
+    sentences = [found["method"], "Guessing is the score without any feature."]
+    if found["shuffled"]:
+        sentences.append("Shuffled is what a plain random split would claim.")
+    if found["test"]:
+        sentences.append(f"The test set has {found['test']['summary']}.")
+    return " ".join(sentences)
+
+
+def _finding(finding: Fields, width: int) -> str:
+    kind, code = "Warning" if finding["severity"] == "warning" else "Note", f"[{finding['code']}]"
+    title = f"{kind}: {finding['title']} {code}" if finding["title"] else f"{kind} {code}"
+    body = (paragraph(finding[part], width, _INDENT, _INDENT) for part in ("message", "advice"))
+    return paragraph(title, width) + "".join(body)
+
+
+def _curve(found: Fields, width: int) -> str:
+    points = pd.DataFrame(found["curve"]["points"])
+    scores = {
+        TITLES[metric]: [shown(metric, value) for value in points[metric].astype(float)]
+        for metric in ("error", found["metric"])
+    }
+    table = pd.DataFrame(
+        {"Rows": points["rows"], **scores, "": points["measured"].map({True: "", False: "forecast"})}
+    )
+    return paragraph(found["curve"]["advice"], width) + "\n" + table_text(table, width)

@@ -1,0 +1,185 @@
+"""The diagnosis as the work of a run, and the formats that save it."""
+
+import hashlib
+import shlex
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from ..base.errors import InputError
+from ..base.lazy import lazy
+from ..base.notices import Notice
+from ..base.progress import Progress, within
+from ..base.wording import with_flags
+from ..classifiers.metrics import METRICS
+from ..data.dataset import Dataset
+from ..diagnosis.curve import curve_advice
+from ..diagnosis.diagnosis import Diagnosis
+from ..diagnosis.findings import TRUST_CODES, Finding
+from ..reading.formats import DIAGNOSIS_NAME
+from ..reading.second_file import read_like
+from .results import Fields, Format, Result, row_format, strict
+from .task import Plan
+
+_PARTS = ("low", "high", "guess")
+_COLUMNS = (
+    *(
+        "headline",
+        "doubts",
+        "metric",
+        "rows",
+        "features",
+        "classes",
+        "label",
+        "label_guessed",
+        "group",
+        "time",
+    ),
+    *(name for metric in METRICS for name in (metric, *(f"{metric}_{part}" for part in _PARTS))),
+    *(f"{split}_{metric}" for split in ("shuffled", "test") for metric in METRICS),
+    "findings",
+)
+_CURVE_COLUMNS = ("doubled_error", "doubled_score")
+# Advice may name these settings of the measures, which a diagnosis does not take.
+_NO_FLAGS = ("scale", "categories", "max_rows")
+_MOST_SPELLED_OUT = 4
+
+
+@dataclass(frozen=True)
+class Diagnosing(Plan):
+    """`test` is the content of the test set's file, so that a worker need not see that file."""
+
+    test: bytes | None = field(default=None, repr=False)
+    metric: str | None = None
+    curve: bool = False
+    suspects: bool = False
+
+    format_name, format_version = DIAGNOSIS_NAME, 1
+    verb, less_memory = "diagnose", "fewer rows"
+
+    def result(self, file: str, data: Dataset, progress: Progress) -> Result:
+        found = Diagnosis(data, self.settings, test=self._test_set(data), metric=self.metric)
+        share = 1 / (1 + self.curve + self.suspects)
+        found.progress = within(progress, 0, share)
+        saved, suspects = _saved(found), None
+        if self.curve and found.assessment.is_judged:
+            found.progress = within(progress, share, 2 * share)
+            curve = found.curve()
+            points = list(map(strict, curve.to_dict("records")))
+            saved["curve"] = {"advice": curve_advice(curve, found.assessment.metric), "points": points}
+        if self.suspects and found.assessment.is_judged:
+            found.progress = within(progress, 1 - share, 1)
+            suspects = _by_row_number(found.suspects(), data)
+        return Result(file, saved, attachment=suspects)
+
+    def csv_format(self) -> Format:
+        return row_format(self.format_name, self.format_version, _COLUMNS + _CURVE_COLUMNS * self.curve, _row)
+
+    def stated(self) -> Fields:
+        return {
+            "seed": self.settings.seed,
+            "metric": self.metric,
+            "test": self._checksum,
+            "curve": self.curve,
+        }
+
+    @property
+    def has_attachment(self) -> bool:
+        return self.suspects
+
+    @lazy
+    def _checksum(self) -> str | None:
+        return None if self.test is None else hashlib.sha256(self.test).hexdigest()
+
+    def _test_set(self, train: Dataset) -> Dataset | None:
+        try:
+            return None if self.test is None else read_like(train, self.test, self.choices, self.limits)
+        except InputError as error:
+            raise about_the_test_set(error) from error
+
+
+def about_the_test_set(error: InputError) -> InputError:
+    """The reader speaks of "the file", and here there are two."""
+    said = str(error)
+    named = said if "test set" in said else f"The test set cannot be used: {said[0].lower()}{said[1:]}"
+    return InputError(named, *error.settings)
+
+
+def warnings_of(found: Fields) -> list[Fields]:
+    return [finding for finding in found.get("findings", []) if finding["severity"] == "warning"]
+
+
+def doubts_of(found: Fields) -> list[str]:
+    """The codes of the warnings that the score cannot be trusted."""
+    return [finding["code"] for finding in warnings_of(found) if finding["code"] in TRUST_CODES]
+
+
+def _saved(found: Diagnosis) -> Fields:
+    assessment, data = found.assessment, found.data
+    test = assessment.test
+    return {
+        "summary": found.summary,
+        "headline": found.headline,
+        "outlook": assessment.outlook,
+        "metric": assessment.metric,
+        "scores": _scores(found.scores),
+        "shuffled": _scores(assessment.shuffled),
+        "test": test and {"summary": test.summary, "scores": _scores(test.scores)},
+        "method": assessment.method,
+        "roles": {"label": str(data.y.name)}
+        | {role: name or None for role, name in found.roles._asdict().items()},
+        "label_candidates": list(data.label_candidates),
+        "features": data.X.shape[1],
+        "class_counts": data.encoded().class_counts,
+        "findings": list(map(_finding, found.findings)),
+        "curve": None,
+    }
+
+
+def _scores(scores: pd.DataFrame | None) -> Fields | None:
+    return (
+        None if scores is None else {str(name): strict(row) for name, row in scores.to_dict("index").items()}
+    )
+
+
+def _finding(notice: Notice) -> Fields:
+    title, rows = (notice.title, notice.rows) if isinstance(notice, Finding) else ("", [])
+    more = {"advice": _advice(notice), "title": title or None, "columns": list(notice.columns)}
+    return notice.to_json() | more | ({"rows": rows} if rows else {})
+
+
+def _advice(notice: Notice) -> str:
+    """With flags that can be typed as they stand."""
+    overruling = notice.overruling if isinstance(notice, Finding) else {}
+    columns = overruling.get("trust", [])
+    if 0 < len(columns) <= _MOST_SPELLED_OUT and not any("," in name for name in columns):
+        names = shlex.quote(",".join(columns))
+        return f"{notice.advice} Add --ignore {names} or --trust {names}."
+    for role in (name for name, value in overruling.items() if value is False):
+        return notice.advice + f" To overrule this, add --no-{role}." * (notice.severity == "warning")
+    return with_flags(notice.advice, [name for name in notice.settings if name not in _NO_FLAGS])
+
+
+def _row(found: Fields) -> Fields:
+    counts, tested = found["class_counts"], (found["test"] or {}).get("scores")
+    row: Fields = found | found["roles"] | {"rows": sum(counts.values()), "classes": len(counts)}
+    row |= {"label_guessed": bool(found["label_candidates"]), "doubts": " ".join(doubts_of(found))}
+    row["findings"] = " ".join(finding["code"] for finding in found["findings"])
+    for metric, score in found["scores"].items():
+        row |= {metric: score["value"]} | {f"{metric}_{part}": score[part] for part in _PARTS}
+    for split, scores in {"shuffled": found["shuffled"], "test": tested}.items():
+        row |= {f"{split}_{metric}": score["value"] for metric, score in (scores or {}).items()}
+    if found["curve"]:
+        ahead = found["curve"]["points"][-1]
+        row |= {"doubled_error": ahead["error"], "doubled_score": ahead[found["metric"]]}
+    return row
+
+
+def _by_row_number(suspects: pd.DataFrame, data: Dataset) -> pd.DataFrame:
+    """Whoever reads this has the file open, and knows nothing of positions in X."""
+    numbers = pd.Series(data.row_numbers)
+    table = suspects.assign(
+        **{kin: suspects[kin].map(numbers).astype("Int64") for kin in ("friend", "enemy")}
+    )
+    first = [name for name in ("row", "id") if name in table]
+    return table[[*first, *table.columns.drop(first)]]

@@ -1,0 +1,100 @@
+"""Measuring as the work of a run: a row for each pair of classes, or one for each data set."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+
+import pandas as pd
+
+from ..base.cells import to_csv
+from ..base.notices import Notice, merged
+from ..base.progress import Progress
+from ..data.dataset import Dataset
+from ..measures.profile import Profile, Settings, measure
+from ..measures.summary import summary_columns
+from ..reading.formats import RESULTS_NAME, SUMMARY_NAME
+from .results import Fields, Format, Result, json_format, row_format, strict
+from .task import Plan
+
+FACTS = ("class_a", "class_b", "rows", "features", "separable")
+# An error row keeps the CSV's columns: its class_a is this and the message, and the rest is empty.
+ERROR_MARK = "error: "
+
+
+@dataclass(frozen=True)
+class Measuring(Plan):
+    format_name, format_version = RESULTS_NAME, 1
+
+    def result(self, file: str, data: Dataset, progress: Progress) -> Result:
+        profile = measure(data, self.settings, progress)
+        return _result(file, data.summary, self._values(profile), merged(data.notices, profile.notices))
+
+    def csv_format(self) -> Format:
+        return _pairs_format(self.settings)
+
+    def _values(self, profile: Profile) -> Fields:
+        return _pair_values(profile)
+
+
+@dataclass(frozen=True)
+class Summarising(Measuring):
+    format_name, format_version = SUMMARY_NAME, 1
+
+    def csv_format(self) -> Format:
+        columns, scale = [*summary_columns(self.settings.measures), "scale"], {"scale": self.settings.scale}
+        return row_format(
+            self.format_name, self.format_version, columns, lambda found: found["values"] | scale
+        )
+
+    def _values(self, profile: Profile) -> Fields:
+        return {"class_counts": profile.class_counts, "values": profile.summary.to_dict("records")[0]}
+
+
+def _pair_values(profile: Profile) -> Fields:
+    return {
+        "class_counts": profile.class_counts,
+        "pairs": list(map(strict, profile.pairs.to_dict("records"))),
+    }
+
+
+def _result(file: str, summary: str, values: Fields, notices: Iterable[Notice]) -> Result:
+    return Result(file, {"summary": summary, **values, "notices": [notice.to_json() for notice in notices]})
+
+
+def pairs_of(result: Result) -> pd.DataFrame:
+    """With infinite and undefined values as numbers again."""
+    return pd.DataFrame(
+        {
+            name: value if name in FACTS else float(math.nan if value is None else value)
+            for name, value in pair
+        }
+        for pair in map(dict.items, result.found["pairs"])
+    )
+
+
+def _pairs_format(settings: Settings) -> Format:
+    """A column is added only where values would be misread without it: under a scale or a row limit."""
+    extra = {"scale": settings.scale != "none", "all_rows": settings.max_rows is not None}
+    columns = ["file", *FACTS, *settings.measures, *(name for name, wanted in extra.items() if wanted)]
+
+    def entry(result: Result) -> str:
+        if result.error is None:
+            rows, counts = pairs_of(result), result.found["class_counts"]
+            all_rows = rows["class_a"].map(counts) + rows["class_b"].map(counts)
+            rows = rows.assign(scale=settings.scale, all_rows=all_rows)
+        else:
+            rows = pd.DataFrame({"class_a": [ERROR_MARK + result.error]})
+        return to_csv(rows.assign(file=result.file).reindex(columns=columns), header=False)
+
+    return Format("csv", to_csv(pd.DataFrame(columns=columns)), entry)
+
+
+def profile_csv(file: str, profile: Profile) -> str:
+    """What `separatrix measure --format csv` writes for this file."""
+    return _pairs_format(profile.settings).text([Result(file, _pair_values(profile))])
+
+
+def profile_json(file: str, profile: Profile, summary: str = "") -> str:
+    """What `separatrix measure --format json` writes for this file."""
+    form = json_format(Measuring.format_name, Measuring.format_version, asdict(profile.settings))
+    return form.text([_result(file, summary, _pair_values(profile), profile.notices)])
