@@ -3,7 +3,6 @@
 import sys
 import threading
 import webbrowser
-from importlib import import_module
 from importlib.metadata import entry_points
 from pathlib import Path
 
@@ -24,6 +23,7 @@ from separatrix.components.server.manager import QueuedManager
 from separatrix.components.server.queue import Queue
 from separatrix.components.server.routes import routes
 from separatrix.components.server.store import Store
+from separatrix.components.server.view import prepare_opening
 from separatrix.core.base.processes import preload
 
 PAGES = (overview.PAGE, explore.PAGE, compare.PAGE, why.PAGE, data.PAGE, learn.PAGE)
@@ -64,7 +64,7 @@ def serve(config: Config, port: int | None, file: Path | None, open_browser: boo
             url += f"?data={store.add(file.name, stream, file.stat().st_size).token}"
     queue = Queue(store)
     app = create_app(queue)
-    import_module("separatrix.components.server.preload")
+    prepare_opening(queue)
     print(f"Separatrix is at {url} (Ctrl-C stops it)", file=sys.stderr, flush=True)
     if open_browser:
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

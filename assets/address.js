@@ -34,7 +34,9 @@
   separatrix.go = (destination) => {
     const before = location.pathname;
     history.pushState(null, "", urlOf(destination));
-    if (location.pathname !== before) scrollTo(0, 0);
+    // Other data on the first page gives another headline, which is at the top.
+    const isNews = separatrix.here().path === "/" && ["data", "test"].some((name) => name in (destination.params ?? {}));
+    if (location.pathname !== before || isNews) scrollTo(0, 0);
     separatrix.refresh();
   };
 

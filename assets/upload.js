@@ -21,7 +21,7 @@
     });
   }
 
-  async function upload(files) {
+  async function upload(files, asTest = false) {
     const tokens = [];
     const failures = [];
     say("");
@@ -37,9 +37,11 @@
     separatrix.set("upload-progress", { hidden: true });
     say(failures.join(" "));
     if (!tokens.length) return;
+    if (asTest) return separatrix.go({ params: { test: tokens[0] } });
     const { path, params } = separatrix.here();
     const data = [params.data, ...tokens].filter(Boolean).join(",");
-    separatrix.go({ path: path.startsWith("/learn") ? "/" : null, params: { data, focus: null, pair: null, exact: null } });
+    const anew = { focus: null, pair: null, exact: null, test: null, metric: null };
+    separatrix.go({ path: path.startsWith("/learn") ? "/" : null, params: { data, ...anew } });
   }
 
   const uploadText = (text) => upload([new File([text], "Pasted table")]);
@@ -48,14 +50,15 @@
 
   addEventListener("click", ({ target }) => {
     if (target.closest("#choose-file")) element("file-input").click();
+    if (target.closest("#choose-test")) element("test-input").click();
     if (target.closest("#paste-open")) element("paste-dialog").showModal();
     if (target.closest("#paste-measure") && element("paste-text").value) uploadText(element("paste-text").value);
     if (target.closest("a[data-go]")) say("");
   });
 
   addEventListener("change", ({ target }) => {
-    if (target.id !== "file-input") return;
-    upload([...target.files]);
+    if (!["file-input", "test-input"].includes(target.id)) return;
+    upload([...target.files], target.id === "test-input");
     target.value = ""; // Or choosing the same file again would do nothing.
   });
 

@@ -54,10 +54,10 @@ def heat_map(pairs: pd.DataFrame, name: str, focused: int | None = None) -> Figu
 
 
 def class_order(pairs: pd.DataFrame) -> list[str]:
-    return sorted({*pairs["class_a"], *pairs["class_b"]}, key=_numbers_in_order)
+    return sorted({*pairs["class_a"], *pairs["class_b"]}, key=numbers_in_order)
 
 
-def _numbers_in_order(name: str) -> tuple[int, str]:
+def numbers_in_order(name: str) -> tuple[int, str]:
     return (len(name) if name.isdecimal() else 10**6, name)
 
 

@@ -28,6 +28,13 @@ def arrow_map(ends: pd.DataFrame, names: Sequence[str], scale: str) -> Figure:
     return _on_map(scale, *traces, arrows=[_arrow(traces[0], end, 0) for end in traces[1:]])
 
 
+def with_move(the_map: Figure, start: pd.DataFrame, end: pd.DataFrame, name: str, scale: str) -> Figure:
+    """A map that already shows the problem `start`, with an arrow from there to `end`."""
+    origin, moved = _trace(start, scale, "", {}), _trace(end, scale, name, _DISC)
+    notes = [*the_map["layout"]["annotations"], _arrow(origin, moved, 0)]
+    return {"data": [*the_map["data"], moved], "layout": the_map["layout"] | {"annotations": notes}}
+
+
 def branch_map(whole: pd.DataFrame, branches: pd.DataFrame, scale: str) -> Figure:
     """Branches are numbered from 1 by their index."""
     origin = _trace(whole, scale, "All rows", _STAR)

@@ -67,6 +67,7 @@ def register(app: Dash, queue: Queue, pages: Sequence[Page]) -> None:
             return navigation, "workspace away", [], [], None, _body(view, page), visit
         ticket = _ticket_to_follow(view)
         size = "workspace" if page in (None, pages[0]) else "workspace compact"
+        size += " waiting" * (not view.is_ready and (page or pages[0]).needs != "file")
         bar = (size, workspace.example_links(view), workspace.data_sets(view))
         # The earlier results stay on the page until there are new ones.
         stays = (
@@ -111,6 +112,8 @@ def _remarks(view: View, page: Page) -> list[str]:
     remarks = []
     if view.lost and page.needs != "nothing":
         remarks.append("An upload in this address has expired or was deleted; drop the file again.")
+    if view.lost_test and page.needs != "nothing":
+        remarks.append("The test set in this address has expired or was deleted; add it again.")
     if view.left_out:
         remarks.append(f"Only the last {MOST_UPLOADS} data sets are shown.")
     if view.params.rejected:

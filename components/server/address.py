@@ -16,7 +16,7 @@ MESSAGE = "message"
 # Setting this store's data to a `destination` goes there.
 NAVIGATE = "navigate"
 # Which data is shown and how it is measured: these go along from page to page.
-WORKSPACE = ("data", "focus", "pair", "scale", "categories", "seed", "exact", "measures")
+WORKSPACE = ("data", "focus", "pair", "scale", "categories", "seed", "exact", "measures", "test", "metric")
 
 
 def destination(path: str | None = None, **params: Any) -> dict[str, Any]:

@@ -11,6 +11,7 @@ TEMPLATE = """<!doctype html>
 <body SETTINGS>
 {%app_entry%}
 <input id="file-input" type="file" multiple hidden>
+<input id="test-input" type="file" hidden>
 <dialog id="paste-dialog">
   <form method="dialog">
     <h2><label for="paste-text">Paste a table</label></h2>

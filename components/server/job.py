@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -13,6 +13,7 @@ from ...core.base.progress import Progress
 from ...core.base.version import VERSION
 from ...core.data.dataset import Dataset
 from ...core.reading.reader import read_dataset
+from ...core.reading.second_file import read_like
 from .store import Store, Upload
 
 Value = TypeVar("Value")
@@ -20,18 +21,33 @@ Value = TypeVar("Value")
 
 @dataclass(frozen=True)
 class Source:
-    """An upload as a task sees it."""
+    """An upload, and perhaps its test set, as a task sees them."""
 
     store: Store
     upload: Upload
+    test: Upload | None = None
 
     def dataset(self) -> Dataset:
         """The upload as read with its choices. It is read once, for all the tasks that follow."""
-        key = f"dataset:{_digest(self.upload.content, self.upload.choices.to_dict())}"
         limits = self.store.config.limits
-        return self.cached(
-            key, lambda: read_dataset(self.store.source(self.upload), self.upload.choices, limits)
+        return self.alone.cached(
+            self.key("dataset"),
+            lambda: read_dataset(self.store.source(self.upload), self.upload.choices, limits),
         )
+
+    def test_set(self) -> Dataset | None:
+        if self.test is None:
+            return None
+        file = self.store.source(self.test)
+        return read_like(self.dataset(), file, self.upload.choices, self.store.config.limits)
+
+    @property
+    def alone(self) -> "Source":
+        return replace(self, test=None)
+
+    def key(self, kind: str, *settings: Any) -> str:
+        """For something that depends only on the upload as it is read, and on these settings."""
+        return f"{kind}:{_digest(self.upload.content, self.upload.choices.to_dict(), *settings)}"
 
     def cached(self, key: str, compute: Callable[[], Value]) -> Value:
         """A full disk only means that it will be computed again."""
@@ -39,8 +55,13 @@ class Source:
         if value is None:
             value = compute()
             with suppress(InputError):
-                self.store.keep(key, value, self.upload)
+                self.keep(key, value)
         return value
+
+    def keep(self, key: str, value: Any) -> None:
+        # An upload may have been deleted meanwhile, and then nothing of it may stay.
+        if all(self.store.find(each.token) for each in (self.upload, self.test) if each):
+            self.store.keep(key, value, self.upload, self.test)
 
 
 @dataclass(frozen=True)
@@ -50,25 +71,33 @@ class Job:
     task: Callable[..., Any]
     upload: Upload
     arguments: Mapping[str, Any] = field(default_factory=dict)
+    test: Upload | None = None
 
     @cached_property
     def result_key(self) -> str:
         """From content and settings, so the same file is not measured twice. It never leaves the server."""
         task = f"{self.task.__module__}.{self.task.__qualname__}"
-        return f"result:{_digest(task, self.upload.content, self.upload.choices.to_dict(), self.arguments)}"
+        contents = [each.content for each in self.uploads]
+        return f"result:{_digest(task, *contents, self.upload.choices.to_dict(), self.arguments)}"
 
     @cached_property
     def ticket(self) -> str:
-        """The page's handle on the job. Only those who have the upload's token can derive it."""
-        return _digest(self.upload.token, self.result_key)
+        """The page's handle on the job. Only those who have the uploads' tokens can derive it."""
+        return _digest(*(each.token for each in self.uploads), self.result_key)
+
+    @property
+    def uploads(self) -> list[Upload]:
+        return [self.upload, self.test] if self.test else [self.upload]
 
     def run(self, store: Store, progress: Progress) -> None:
-        if self.result_key in store:
-            return
-        result = self.task(Source(store, self.upload), progress, **self.arguments)
-        # The upload may have been deleted meanwhile, and then nothing of it may stay.
-        if store.find(self.upload.token):
-            store.keep(self.result_key, result, self.upload)
+        if self.result_key not in store:
+            source = Source(store, self.upload, self.test)
+            source.keep(self.result_key, self.task(source, progress, **self.arguments))
+
+    def result(self, store: Store, progress: Progress) -> Any:
+        """Computed in this process, unless it is stored."""
+        source = Source(store, self.upload, self.test)
+        return source.cached(self.result_key, lambda: self.task(source, progress, **self.arguments))
 
 
 def _digest(*parts: Any) -> str:

@@ -6,7 +6,6 @@ from ...core.diagnosis.diagnosis import Diagnosis
 from ...core.measures.profile import Settings
 from ...core.reading.choices import Choices, Limits
 from ...core.reading.reader import read_dataset
-from .tasks import first_screen
 
 with thread_budget(1):
-    first_screen(Diagnosis(read_dataset(example_file("iris"), Choices(), Limits()), Settings()))
+    _ = Diagnosis(read_dataset(example_file("iris"), Choices(), Limits()), Settings()).profile

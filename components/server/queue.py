@@ -12,7 +12,7 @@ from typing import Any, Literal
 from ...core.base.errors import InputError
 from ...core.base.progress import Progress, silent
 from ...core.base.version import VERSION
-from .job import Job, Source
+from .job import Job
 from .process import FAILED, run_job
 from .store import GONE, Store
 
@@ -64,7 +64,7 @@ class Queue:
         """Makes a job known, without starting it, and returns the ticket that starts it."""
         key = _job_key(job.ticket)
         if key not in self.store:
-            self.store.keep(key, job, job.upload)
+            self.store.keep(key, job, *job.uploads)
         return job.ticket
 
     def start(self, ticket: str, runner: Runner, again: bool = False) -> None:
@@ -110,8 +110,7 @@ class Queue:
 
     def run_here(self, job: Job) -> Any:
         """For work too small to be worth a process."""
-        source = Source(self.store, job.upload)
-        return source.cached(job.result_key, lambda: job.task(source, silent, **job.arguments))
+        return job.result(self.store, silent)
 
     def cancel(self, ticket: str) -> None:
         with self._lock:
@@ -121,8 +120,9 @@ class Queue:
 
     def cancel_all_of(self, file: str) -> None:
         with self._lock:
-            for ticket in [t for t, entry in self._entries.items() if entry.job.upload.file == file]:
-                self.cancel(ticket)
+            for ticket, entry in list(self._entries.items()):
+                if any(upload.file == file for upload in entry.job.uploads):
+                    self.cancel(ticket)
 
     def close(self) -> None:
         """Kills every job. Each keeps its note that the server stopped."""
@@ -157,7 +157,7 @@ class Queue:
 
     def _note(self, job: Job, reason: str) -> None:
         try:
-            self.store.keep(_note_key(job.ticket), reason, job.upload)
+            self.store.keep(_note_key(job.ticket), reason, *job.uploads)
         except InputError:
             self._stopped[job.ticket] = reason
 

@@ -1,6 +1,7 @@
 """Uploads and results on disk, reached by tokens and gone after a while."""
 
 import hashlib
+import math
 import secrets
 import shutil
 import sqlite3
@@ -136,12 +137,20 @@ class Store:
     def delete(self, upload: Upload) -> None:
         """Removes the file, every way of reading it, and all that was computed from its content."""
         if not upload.is_example:
+            for key in self.cache.get(_tested_key(upload), ()):
+                self.cache.delete(key)
             self.cache.evict(upload.file)
             self.cache.evict(upload.content)
 
-    def keep(self, key: str, value: Any, upload: Upload) -> None:
-        """Stores something derived from an upload, for no longer than the upload itself."""
-        self._set(key, value, upload, tag=upload.content)
+    def keep(self, key: str, value: Any, upload: Upload, test: Upload | None = None) -> None:
+        """Stores something derived from an upload and perhaps its test set, for no longer than either."""
+        if test:
+            # An entry has one tag, so the test set lists its entries, for as long as any of them may live.
+            with reporting_full_disk(), self.cache.transact():
+                keys = {*self.cache.get(_tested_key(test), ()), key}
+                self._set(_tested_key(test), keys, replace(test, expires=None), tag=test.content)
+        first = min(upload, test or upload, key=lambda each: each.expires or math.inf)
+        self._set(key, value, first, tag=upload.content)
 
     def get(self, key: str) -> Any:
         return self.cache.get(key)
@@ -168,6 +177,10 @@ class Store:
         seconds = upload.expires - time.time() if upload.expires else self.config.keep_hours * 3600
         with reporting_full_disk():
             self.cache.set(key, value, expire=seconds, tag=tag)
+
+
+def _tested_key(test: Upload) -> str:
+    return f"tested:{test.content}"
 
 
 def _new_token() -> str:

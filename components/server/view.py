@@ -1,7 +1,7 @@
 """What an address asks to see, checked and looked up."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -10,7 +10,9 @@ import pandas as pd
 from ...core.base.errors import InputError
 from ...core.base.options import CATEGORY_CODINGS, SCALES
 from ...core.base.params import Params
+from ...core.base.threads import thread_budget
 from ...core.batch.saved import SavedResults
+from ...core.classifiers.metrics import METRICS
 from ...core.diagnosis.diagnosis import Diagnosis
 from ...core.measures.profile import Settings
 from ...core.measures.summary import Pairs
@@ -18,11 +20,18 @@ from ...core.reference.placing import atlas
 from .job import Job, Source
 from .queue import Queue
 from .store import Upload, example_upload
-from .tasks import measure_upload, open_results
+from .tasks import assessing_job, complete_upload, measure_upload, open_results
 
 DEFAULT_EXAMPLE = example_upload("iris")
 MOST_UPLOADS = 12
 NO_ROWS = "A table of results has measures but no rows. Drop a data set to use this page."
+
+
+def prepare_opening(queue: Queue) -> None:
+    """Diagnoses the opening example before anyone asks, unless it is stored from an earlier start."""
+    view = View(queue, {})
+    with thread_budget(1):
+        queue.run_here(view.assessing)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +58,11 @@ class View:
         by_token = {upload.token: upload for upload in self.uploads}
         self.upload = by_token[self.params.choice("focus", by_token, self.uploads[-1].token)]
 
+        tests = [self.store.find(token) for token in self.params.words("test")[:1]]
+        self.test = next(iter(tests), None)
+        self.lost_test = tests == [None]
+        self.metric = self.params.choice("metric", METRICS, "") or None
+
         self.scale = self.params.choice("scale", SCALES, "none")
         # Saved results cannot be measured again, so the map takes their scale.
         if self.upload.holds_results and (results := queue.result(self.measuring(self.upload))):
@@ -64,12 +78,36 @@ class View:
         return Job(measure_upload, upload, asdict(self.settings))
 
     @property
+    def assessing(self) -> Job:
+        """A stand-in is not judged by the test set of the data that it stands in for."""
+        return assessing_job(
+            self.current.upload, self.seed, self.metric, self.test if self.is_ready else None
+        )
+
+    @property
+    def completing(self) -> Job:
+        arguments = {"metric": self.metric, "seed": self.seed, "max_rows": self.max_rows}
+        return replace(self.assessing, task=complete_upload, arguments=arguments)
+
+    @cached_property
+    def diagnosed(self) -> Diagnosis:
+        """With the answers of every job that has ended. Ask what it `knows`, or it computes them here."""
+        answers = dict(self.diagnosis.answers)
+        for job in (self.assessing, self.completing):
+            answers |= self.queue.result(job) or {}
+        return Diagnosis(Source(self.store, self.current.upload).dataset, self.settings, answers)
+
+    @property
     def settings(self) -> Settings:
         return Settings.of(self.measures, self.scale, self.seed, self.categories, self.max_rows)
 
     def job(self, task: Callable[..., Any], **arguments: Any) -> Job:
         """A job on the current data set."""
         return Job(task, self.current.upload, arguments)
+
+    def ticket(self, job: Job) -> str | None:
+        """For a panel. No job is started for data that only stands in."""
+        return self.queue.offer(job) if self.is_ready else None
 
     @cached_property
     def shown(self) -> list[Shown]:
@@ -127,11 +165,17 @@ class View:
         """The address's parameters that add an upload to those shown, and focus it."""
         asked = self.uploads if "data" in self.params else []
         tokens = [each.token for each in asked if each not in (upload, instead_of)]
-        return {"data": ",".join([*tokens, upload.token]), "focus": None, "pair": None}
+        return self.turning_to(upload) | {"data": ",".join([*tokens, upload.token]), "focus": None}
+
+    def turning_to(self, upload: Upload) -> dict[str, Any]:
+        """The address's parameters that focus an upload. A test set belongs to one file."""
+        return {"focus": upload.token, "pair": None} | (
+            {} if upload.file == self.upload.file else {"test": None}
+        )
 
     def focus_on(self, problem: "pd.Series[Any]") -> dict[str, Any]:
         """The address's parameters that focus one of the user's problems in the atlas."""
-        return {"focus": self.shown[problem["owner"]].upload.token, "pair": int(problem["pair"])}
+        return self.turning_to(self.shown[problem["owner"]].upload) | {"pair": int(problem["pair"])}
 
     def _result(self, upload: Upload) -> Any:
         job = self.measuring(upload)

@@ -2,14 +2,17 @@
 
 from typing import Any
 
-from dash import Dash, Input, State, html
+from dash import ALL, Dash, Input, State, ctx, html
 
+from ...core.base.wording import short
 from ...core.data.examples import EXAMPLES
-from ...core.reading.choices import Limits
+from ...core.reading.choices import Choices, Limits, with_choice
 from ..figures.theme import own_look
 from ..server.address import VISIT, link, navigate
+from ..server.job import Source
 from ..server.queue import Queue
 from ..server.store import Upload, example_upload
+from ..server.tasks import label_candidates
 from ..server.view import View
 
 FORMATS = "CSV, Excel, ODS, JSON, Parquet, Feather, Stata, ARFF, LIBSVM, Orange or .npz"
@@ -23,7 +26,7 @@ GLYPHS = {
 }
 SCALINGS = {"none": "Unscaled", "range": "Scaled to 0–1", "standard": "Standardised"}
 EXAMPLE_LINKS = "examples"
-DELETE = "delete-upload"
+DELETE, LABEL = "delete-upload", "label-candidate"
 
 
 def intake(limits: Limits) -> html.Div:
@@ -70,7 +73,18 @@ def data_sets(view: View) -> list[Any]:
         title=f"Uploads are deleted anyway after {view.store.config.keep_hours:g} hours.",
     )
     chips = [_chip(view, upload) for upload in view.uploads]
-    return [*chips, html.Span(_reading(view), id="reading", className="reading"), delete]
+    reading = html.Span(_reading(view), id="reading", className="reading")
+    return [*chips, reading, delete, _label_question(view) if view.path == "/" else None]
+
+
+def revise(view: View, choices: Choices) -> None:
+    """From a callback: reads the data set with other choices, as a step that Back undoes."""
+    navigate(**view.data_with(view.store.revise(view.upload, choices), instead_of=view.upload))
+
+
+def delete_upload(queue: Queue, upload: Upload) -> None:
+    queue.cancel_all_of(upload.file)
+    queue.store.delete(upload)
 
 
 def register(app: Dash, queue: Queue) -> None:
@@ -79,14 +93,32 @@ def register(app: Dash, queue: Queue) -> None:
         view = View(queue, address)
         if not clicks or view.lost:
             return
-        queue.cancel_all_of(view.upload.file)
-        queue.store.delete(view.upload)
+        delete_upload(queue, view.upload)
         navigate(**_without(view, [each for each in view.uploads if each.file == view.upload.file]))
+
+    @app.callback(Input({LABEL: ALL}, "n_clicks"), State(VISIT, "data"), prevent_initial_call=True)
+    def choose_label(clicks: list[int | None], address: Any) -> None:
+        view = View(queue, address)
+        candidates = label_candidates(Source(view.store, view.upload))
+        if any(clicks) and (chosen := dict(enumerate(candidates)).get(ctx.triggered_id[LABEL])):
+            revise(view, with_choice(view.upload.choices, "label", chosen, candidates[0]))
+
+
+def _label_question(view: View) -> html.Div | None:
+    candidates = label_candidates(Source(view.store, view.upload))
+    if not candidates:
+        return None
+    buttons = [
+        html.Button(short(name) + " (our guess)" * (at == 0), id={LABEL: at})
+        for at, name in enumerate(candidates)
+    ]
+    parts = [html.Strong("Which column is the label?"), *buttons, link("Another", "/data", control="label")]
+    return html.Div(parts, id="label-question", className="callout row")
 
 
 def _reading(view: View) -> list[Any]:
     if not view.is_ready:
-        return []
+        return [] if view.path == "/data" else ["The faded results below are earlier ones."]
     words = [view.current.found.summary, SCALINGS[view.scale].lower()]
     if view.has_rows and view.diagnosis.is_sampled:
         words.append(f"measured on a sample of {view.max_rows:,} rows a pair")
@@ -102,7 +134,7 @@ def _chip(view: View, upload: Upload) -> html.Span:
         swatch = html.Span("⚠", className="swatch", title="Not measured, or with another scale: click to see")
     else:
         swatch = html.Span("…", className="swatch", title="Being measured")
-    parts = [link([swatch, upload.name], focus=upload.token, pair=None)]
+    parts = [link([swatch, upload.name], **view.turning_to(upload))]
     if len(view.uploads) > 1 or not upload.is_example:
         parts.append(
             link("×", className="remove", label=f"Stop showing {upload.name}", **_without(view, [upload]))
@@ -112,4 +144,4 @@ def _chip(view: View, upload: Upload) -> html.Span:
 
 def _without(view: View, uploads: list[Upload]) -> dict[str, Any]:
     data = ",".join(each.token for each in view.uploads if each not in uploads) or None
-    return {"data": data} | ({"focus": None, "pair": None} if view.upload in uploads else {})
+    return {"data": data} | ({"focus": None, "pair": None, "test": None} if view.upload in uploads else {})

@@ -32,6 +32,7 @@ Value = TypeVar("Value")
 Answers = dict[Any, Any]
 
 WORTH_ANNOUNCING_SECONDS = 3
+SHORTLISTED = 15
 
 
 def kept(compute: Callable[..., Value]) -> Callable[..., Value]:
@@ -46,6 +47,13 @@ def kept(compute: Callable[..., Value]) -> Callable[..., Value]:
         return value
 
     return answer
+
+
+def as_in_file(ranked: pd.DataFrame, lines: pd.DataFrame) -> pd.DataFrame:
+    """Some `lines` of the ranked suspects, with friends and enemies by the file's row numbers."""
+    numbers = {name: lines[name].map(ranked["row"]).astype("Int64") for name in ("friend", "enemy")}
+    first = [name for name in ("row", "id") if name in lines]
+    return lines.assign(**numbers).astype({"row": "Int64"})[[*first, *lines.columns.drop(first)]]
 
 
 class Diagnosis:
@@ -102,6 +110,27 @@ class Diagnosis:
     def suspects(self) -> pd.DataFrame:
         """Every row, indexed by its position in X, with the likeliest wrong labels first."""
         return self._suspects().copy()
+
+    @property
+    @kept
+    def shortlist(self) -> tuple[int, pd.DataFrame]:
+        """How many labels are likely to be wrong, and the first suspects as the file numbers them."""
+        ranked = self._suspects()
+        return int(ranked["likely_wrong"].sum()), as_in_file(ranked, ranked.head(SHORTLISTED))
+
+    def complete(self) -> None:
+        """Computes what the headline leaves for later: the curve, the suspects and the pairs' forecast."""
+        _, progress = self.findings, self.progress
+        try:
+            if self.assessment.is_judged:
+                self.progress = lambda _, done: progress("Drawing the learning curve", 0.3 * done)
+                self._curve()
+                self.progress = lambda _, done: progress("Looking for wrong labels", 0.3 + 0.6 * done)
+                _ = self.shortlist
+        finally:
+            self.progress = progress
+        progress("Forecasting from the measures", 0.9)
+        self.forecast()
 
     @property
     @kept
@@ -198,7 +227,8 @@ class Diagnosis:
 
     @kept
     def _suspects(self) -> pd.DataFrame:
-        self._judged()
+        if not self._study.can_judge:
+            self._judged()
         return suspect_rows(self.resolved, self._study.cases(self.roles), self.settings.seed, self.progress)
 
     def _judged(self) -> Assessment:

@@ -19,14 +19,14 @@ from ...server.view import View
 from ...widgets.frame import card
 
 # These parameters hold the tokens of uploads, and a token opens the data to whoever has it.
-_SECRET = ("data", "focus")
+_SECRET = ("data", "focus", "test", "was")
 
 
 def report_of(view: View) -> str:
     upload = view.current.upload
     checksum = None if upload.is_example else upload.content
     return render(
-        Contents(upload.name, checksum, upload.choices, view.diagnosis, view.pair_position, _compared(view))
+        Contents(upload.name, checksum, upload.choices, view.diagnosed, view.pair_position, _compared(view))
     )
 
 
@@ -38,7 +38,7 @@ def _compared(view: View) -> Compared | None:
     return Compared(request.comparison, request.settings, f"/compare?{urlencode(query, doseq=True)}")
 
 
-FILE = "overview-file"
+FILE, REPORT = "overview-file", "overview-report"
 
 
 # By the file's ending: the button's words, and what makes the content.
@@ -57,17 +57,24 @@ def layout(view: View) -> html.Section | None:
     if not view.has_rows:
         return None
     buttons = [html.Button(words, id={"download": ending}) for ending, (words, _) in FORMATS.items()]
+    report = html.Fieldset(buttons[0], id=REPORT, className="bare", disabled=is_pending(view))
     return card(
         "Take it away",
         None,
         html.P(
-            "The report is one HTML file that opens offline, with the verdict, profile, maps, notices and "
+            "The report is one HTML file that opens offline, with the diagnosis, profile, maps and "
             "the settings that reproduce them. The other three hold the measures of every pair.",
             className="muted",
         ),
-        html.Div(buttons, className="row"),
+        html.Div([report, *buttons[1:]], className="row"),
         dcc.Download(id=FILE),
     )
+
+
+def is_pending(view: View) -> bool:
+    """The report waits for the jobs that are under way. After one that stopped, it has what there is."""
+    job = view.completing if view.diagnosed.knows("findings") else view.assessing
+    return view.queue.status(view.queue.offer(job)).state not in ("done", "stopped")
 
 
 def register(app: Dash, queue: Queue) -> None:

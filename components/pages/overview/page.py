@@ -1,27 +1,39 @@
-"""The verdict and the map, and below them the profile and the pairs of classes."""
+"""The diagnosis. The map is drawn as soon as it is measured, and two further jobs fill in the rest."""
 
+from collections.abc import Callable
 from typing import Any
 
-from dash import Dash, Input, State, html
+from dash import Dash, Input, Output, State, dcc, html, no_update
 
+from ....core.classifiers.metrics import METRICS
 from ....core.reference.placing import OWN
+from ...figures.diagnosis import shows_prepared, with_prepared
 from ...figures.maps import map_figure
 from ...figures.points import clicked_problem
+from ...figures.theme import Figure
 from ...server.address import ADDRESS, link, navigate
 from ...server.queue import Queue
 from ...server.view import View
 from ...widgets.frame import plot_frame
+from ...widgets.job_panel import JobPanel
 from ..page import Page
-from . import downloads, many_classes
-from .profile import neighbours_card, profile_card
-from .verdict import notices_card, verdict_card
+from . import doubts, downloads, many_classes, next_steps, profile, reasons, scores, verdict
 
-MAP = "overview-map"
+MAP, FILLING = "overview-map", "overview-filling"
+VERDICT, DETAILS, NEXT, NOTICES = (f"overview-{part}" for part in ("verdict", "details", "next", "notices"))
 MAP_HELP = (
     "Every point is a problem of two classes, placed by the first two principal components of its twelve "
     "measures. Separable problems lie at the easy end, random labels at the hard end. Your problems are "
-    "projected onto this map and never change it. Click one of them to focus on it."
+    "projected onto this map and never change it. Click one of them to focus on it. Where units or idle "
+    "columns hide the structure, an arrow leads to where the pair lies once scaled and reduced to its "
+    "telling columns."
 )
+# What the jobs may change, by id. Whatever a job leaves alone is not drawn again.
+FILLED = dict.fromkeys((VERDICT, DETAILS, NEXT, NOTICES, profile.FORECAST), "children") | {
+    MAP: "figure",
+    downloads.REPORT: "disabled",
+}
+Parts = dict[str, Any]
 
 
 def layout(view: View) -> list[Any]:
@@ -30,22 +42,35 @@ def layout(view: View) -> list[Any]:
         MAP,
         f"Among {(table['kind'] != OWN).sum()} reference problems",
         MAP_HELP,
-        map_figure(table, view.scale),
-        height=390,
+        _map(view),
+        height=400,
         footer=html.Div(link("Open the scatter matrix and linked views →", "/explore"), className="small"),
     )
+    words = html.Section(verdict.layout(view), id=VERDICT, className="frame verdict")
     return [
-        html.Div([verdict_card(view), the_map], className="columns narrow-wide"),
-        notices_card(view),
-        profile_card(view, table),
+        html.Div([words, the_map], className="columns first-screen"),
+        html.Div(_details(view), id=DETAILS, className="stack"),
+        html.Div(next_steps.layout(view), id=NEXT, className="stack"),
+        html.Div(verdict.notices_card(view), id=NOTICES, className="stack"),
+        profile.profile_card(view, table),
         many_classes.layout(view),
-        html.Div([neighbours_card(view), downloads.layout(view)], className="columns"),
+        html.Div([profile.neighbours_card(view), downloads.layout(view)], className="columns"),
+        dcc.Store(id=FILLING) if view.has_rows else None,
     ]
 
 
 def register(app: Dash, queue: Queue) -> None:
-    many_classes.register(app, queue)
-    downloads.register(app, queue)
+    for part in (doubts, scores, many_classes, downloads):
+        part.register(app, queue)
+    _fill_in_after(verdict.ASSESSING, _once_assessed, app, queue)
+    _fill_in_after(next_steps.COMPLETING, _once_complete, app, queue)
+    app.clientside_callback(
+        f"(filling, address) => separatrix.fillIn({list(FILLED)}, filling, address)",
+        *(Output(name, prop) for name, prop in FILLED.items()),
+        Input(FILLING, "data"),
+        State(ADDRESS, "data"),
+        prevent_initial_call=True,
+    )
 
     @app.callback(Input(MAP, "clickData"), State(ADDRESS, "data"), prevent_initial_call=True)
     def focus_clicked(click: Any, address: Any) -> None:
@@ -53,6 +78,69 @@ def register(app: Dash, queue: Queue) -> None:
         problem = clicked_problem(click, view.atlas())
         if problem is not None and problem["kind"] == OWN:
             navigate(**view.focus_on(problem))
+
+
+def _fill_in_after(panel: JobPanel, parts: Callable[[View], Parts], app: Dash, queue: Queue) -> None:
+    panel.register(app, queue)
+
+    @app.callback(
+        Output(FILLING, "data", allow_duplicate=True),
+        Input(panel.ended, "data"),
+        State(ADDRESS, "data"),
+        prevent_initial_call=True,
+    )
+    def fill_in(ended: Any, address: Any) -> Any:
+        if not ended:
+            return no_update
+        view = View(queue, address)
+        return {
+            "at": address.get("at"),
+            "parts": parts(view) | {downloads.REPORT: downloads.is_pending(view)},
+        }
+
+
+def _once_assessed(view: View) -> Parts:
+    """Nothing where the job failed, so that its panel stays to say why."""
+    if not verdict.is_assessed(view):
+        return {}
+    parts = {VERDICT: verdict.layout(view), DETAILS: _details(view), NOTICES: verdict.notices_card(view)}
+    moved = {MAP: _map(view)} if shows_prepared(view.diagnosed.assessment.reasons, view.pairs) else {}
+    return parts | moved | _later_parts(view)
+
+
+def _once_complete(view: View) -> Parts:
+    return _later_parts(view) if view.diagnosed.knows("forecast") else {}
+
+
+def _later_parts(view: View) -> Parts:
+    return {NEXT: next_steps.layout(view), profile.FORECAST: profile.forecast(view)}
+
+
+def _map(view: View) -> Figure:
+    figure = map_figure(view.atlas(), view.scale)
+    if not verdict.is_assessed(view):
+        return figure
+    return with_prepared(figure, view.diagnosed.assessment.reasons, view.pairs)
+
+
+def _details(view: View) -> list[Any]:
+    if not verdict.is_assessed(view):
+        return _while_the_metric_changes(view)
+    return _cards(view)
+
+
+def _cards(view: View) -> list[Any]:
+    is_judged = view.diagnosed.assessment.is_judged
+    return [part.layout(view) for part in (doubts, scores, reasons) if is_judged]
+
+
+def _while_the_metric_changes(view: View) -> list[Any]:
+    """The scores are the same whichever leads, so they stay, and the page does not jump under the pointer."""
+    for metric in (None, *METRICS):
+        other = View(view.queue, {"params": view.params.values | {"metric": metric}})
+        if verdict.is_assessed(other):
+            return [html.Fieldset(_cards(other), disabled=True, className="bare stack faded")]
+    return []
 
 
 PAGE = Page("/", "Overview", layout, register, needs="pairs")

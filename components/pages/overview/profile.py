@@ -10,10 +10,14 @@ from ....core.measures.catalogue import CATALOGUE, PAPER
 from ....core.reference.placing import nearest, percentiles
 from ...figures.profile import profile_figure
 from ...figures.theme import KINDS
+from ...report.parts import pair_forecast
 from ...server.view import View
 from ...widgets.frame import card, plot_frame
+from ...widgets.pair_picker import pair_picker
 from ...widgets.tables import plain_table
+from .verdict import is_assessed
 
+FORECAST = "pair-forecast"
 PROFILE_HELP = (
     "The shaded areas show where the three kinds of reference problem lie on each measure, each kind scaled "
     "to its own peak on a square-root scale. Every axis runs from easier to harder. The large marker is the "
@@ -27,17 +31,30 @@ def profile_card(view: View, table: pd.DataFrame) -> html.Section:
     names = [name for name in PAPER if name in pair]
     shares = percentiles(pair, view.scale)
     key = [html.Span(look.title, style={"borderColor": look.colour}) for look in KINDS.values()]
+    is_hardest = len(view.pairs) > 1 and view.pair_position == view.pairs.hardest
+    rank = f", the hardest of {len(view.pairs):,} pairs" * is_hardest
+    controls = [
+        html.P(forecast(view), id=FORECAST, className="small forecast"),
+        pair_picker(view),
+        html.Div(key, className="key"),
+        html.Span("easier ← → harder", className="muted small"),
+    ]
     return plot_frame(
         "profile",
-        f"Profile of {pair_name(pair)}{view.sample_remark}",
+        f"Profile of {pair_name(pair)}{rank}{view.sample_remark}",
         PROFILE_HELP,
         profile_figure(table, names),
         height="100%",
-        controls=[html.Div(key, className="key"), html.Span("easier ← → harder", className="muted small")],
+        controls=controls,
         footer=html.Div([_measure(name, pair[name], shares[name]) for name in names], className="measures"),
         buttons=(),
         className="profile",
     )
+
+
+def forecast(view: View) -> str:
+    is_known = is_assessed(view) and view.diagnosed.knows("forecast")
+    return pair_forecast(view.diagnosed, view.pair_position) if is_known else ""
 
 
 def neighbours_card(view: View) -> html.Section:

@@ -1,52 +1,83 @@
-"""The answer in plain words, and what might make it misleading."""
+"""The answer in plain words, and the notices that no finding covers."""
 
 from typing import Any
 
 from dash import html
 
-from ....core.base.wording import duration, pair_name
+from ....core.base.notices import Notice
+from ....core.base.wording import counted, duration, pair_name, short
+from ....core.diagnosis.findings import Finding
+from ...report.parts import leading_findings, other_notices
 from ...server.address import link
 from ...server.view import View
 from ...widgets.frame import card
+from ...widgets.job_panel import JobPanel
 from ...widgets.notices import notice_list
-from ...widgets.pair_picker import pair_picker
+
+ASSESSING = JobPanel("assessing")
+WAITING = "A few small models are being cross-validated, and checked for subjects, time order and leaks."
 
 
-def verdict_card(view: View) -> html.Section:
-    subject: list[Any] = [html.Strong(view.current.upload.name), f" · {pair_name(view.pair)}"]
-    if len(view.pairs) > 1 and view.pair_position == view.pairs.hardest:
-        subject.append(f", the hardest of {len(view.pairs):,} pairs")
-    words: list[Any] = [
-        html.H1("Your collection"),
-        html.P(f"{view.current.found.summary}, drawn as they were measured."),
-    ]
-    if view.has_rows:
-        found = view.diagnosis.assessment
-        onward = [link("Which classifier is enough?", "/compare"), link("Why is it so?", "/why")]
-        words = [
-            html.H1(found.headline, id="verdict"),
-            html.P(found.outlook, className="lead"),
-            html.Ul(
-                [html.Li(reason.message) for reason in (found.reasons.findings if found.reasons else [])]
-            ),
-            html.Div(onward, className="row"),
+def is_assessed(view: View) -> bool:
+    return view.has_rows and view.diagnosed.knows("findings")
+
+
+def layout(view: View) -> list[Any]:
+    subject = html.Div(_subject(view), id="subject", className="muted")
+    if not view.has_rows:
+        summary = html.P(f"{view.current.found.summary}, drawn as they were measured.")
+        return [subject, html.H1("Your collection"), summary, _warnings_below(_notices(view))]
+    if not is_assessed(view):
+        remedies = [link("Go on without the test set", test=None)] if view.assessing.test else []
+        panel = ASSESSING.layout(view.ticket(view.assessing), *remedies)
+        return [
+            subject,
+            html.H1("What can be reached?"),
+            html.P(WAITING, className="muted while-running"),
+            panel,
         ]
-    return html.Section(
-        [html.Div(subject, id="subject", className="muted"), *words, _warning_count(view), pair_picker(view)],
-        className="frame verdict",
-    )
+    found = view.diagnosed
+    leading = leading_findings(found)
+    unseen = [each for each in (*found.assessment.doubts, *_notices(view)) if each not in leading]
+    onward = [link("Which classifier is enough?", "/compare"), link("Why is it so?", "/why")]
+    return [
+        subject,
+        html.H1(found.headline, id="verdict"),
+        html.P(found.assessment.outlook, id="outlook", className="lead"),
+        html.Ul(list(map(_leading, leading)), className="leading"),
+        html.Div([*onward, _warnings_below(unseen)], className="row"),
+    ]
 
 
 def notices_card(view: View) -> html.Section | None:
-    measured = view.current.found
-    if not measured.notices:
+    if not (notices := _notices(view)):
         return None
     seconds = view.diagnosis.exact_seconds if view.has_rows else 0
     remedies = {"sampled": link(f"Measure every row (about {duration(seconds)})", exact=1)}
-    return card(html.Span("Worth knowing", id="notices"), None, notice_list(measured.notices, remedies))
+    return card(html.Span("Worth knowing", id="notices"), None, notice_list(notices, remedies))
 
 
-def _warning_count(view: View) -> html.A | None:
-    count = sum(notice.severity == "warning" for notice in view.current.found.notices)
-    words = f"⚠ {count} warning{'s' * (count > 1)} below"
-    return html.A(words, href="#notices", className="warning-count") if count else None
+def _subject(view: View) -> list[Any]:
+    about = short(pair_name(view.pair))
+    if view.has_rows and len(view.pairs) > 1:
+        about = f"all {len(view.diagnosis.profile.class_counts):,} classes"
+    if view.has_rows and (test := view.assessing.test):
+        about += f" · test set {test.name}"
+    return [html.Strong(view.current.upload.name), f" · {about}"]
+
+
+def _notices(view: View) -> list[Notice]:
+    return other_notices(view.diagnosed) if view.has_rows else view.current.found.notices
+
+
+def _leading(finding: Finding) -> html.Li:
+    title = html.A(finding.title, href=f"#finding-{finding.code}")
+    return html.Li([title, finding.message], className=finding.severity)
+
+
+def _warnings_below(unseen: list[Notice]) -> html.A | None:
+    warnings = [notice for notice in unseen if notice.severity == "warning"]
+    if not warnings:
+        return None
+    place = f"#finding-{warnings[0].code}" if isinstance(warnings[0], Finding) else "#notices"
+    return html.A(f"⚠ {counted(len(warnings), 'warning')} below", href=place, className="warning-count")

@@ -1,0 +1,82 @@
+"""The findings on whether the score can be trusted, each with its evidence and a click to overrule it."""
+
+from typing import Any
+
+from dash import ALL, Dash, Input, State, ctx, html
+
+from ....core.diagnosis.findings import Finding
+from ....core.reading.choices import Choices, with_choice
+from ...report.parts import picture
+from ...server.address import ADDRESS, link, manual_link
+from ...server.queue import Queue
+from ...server.view import View
+from ...widgets.bars import bars
+from ...widgets.frame import card
+from ...widgets.workspace import revise
+from .verdict import is_assessed
+
+OVERRULE, LEAVE_OUT = "overrule", "leave-out"
+OVERRULINGS = {
+    "possible-leak": "No leak: trust {them}",
+    "repeated-subjects": "These are not subjects",
+    "time-order": "The order does not matter",
+    "shift": "Expected: trust {them}",
+}
+
+
+def layout(view: View) -> html.Section | None:
+    doubts = view.diagnosed.assessment.doubts
+    return (
+        card("Can the score be trusted?", None, *map(_finding, doubts), className="doubts")
+        if doubts
+        else None
+    )
+
+
+def register(app: Dash, queue: Queue) -> None:
+    @app.callback(
+        Input({"finding": ALL, "action": ALL}, "n_clicks"), State(ADDRESS, "data"), prevent_initial_call=True
+    )
+    def act(clicks: list[int | None], address: Any) -> None:
+        view = View(queue, address)
+        if not (any(clicks) and view.is_ready and is_assessed(view)):
+            return
+        for finding in view.diagnosed.assessment.doubts:
+            if finding.code == ctx.triggered_id["finding"]:
+                leaves_out = ctx.triggered_id["action"] == LEAVE_OUT
+                change = {"ignore": finding.columns} if leaves_out else finding.overruling
+                revise(view, changed(view.upload.choices, change))
+
+
+def changed(choices: Choices, change: dict[str, Any]) -> Choices:
+    """A list of columns is added to those that were chosen before."""
+    for name, value in change.items():
+        together = [*getattr(choices, name), *value] if isinstance(value, list) else value
+        choices = with_choice(choices, name, together, None)
+    return choices
+
+
+def _finding(finding: Finding) -> html.Article:
+    words = [
+        html.H3(finding.title),
+        html.P(finding.message),
+        html.P(finding.advice, className="muted"),
+        html.Div([*_actions(finding), manual_link("More", finding.anchor)], className="row"),
+    ]
+    evidence = bars(picture(finding.evidence)) if finding.evidence else None
+    return html.Article(
+        [html.Div(words), evidence],
+        id=f"finding-{finding.code}",
+        className=f"finding callout {finding.severity}",
+    )
+
+
+def _actions(finding: Finding) -> list[Any]:
+    if "test" in finding.overruling:
+        return [link("Go on without the test set", className="button", **finding.overruling)]
+    them = "it" if len(finding.columns) == 1 else "them"
+    actions = {LEAVE_OUT: f"Leave {them} out"} if "ignore" in finding.settings else {}
+    actions[OVERRULE] = OVERRULINGS[finding.code].format(them=them)
+    return [
+        html.Button(words, id={"finding": finding.code, "action": name}) for name, words in actions.items()
+    ]

@@ -1,0 +1,51 @@
+"""What to do next: collect rows, check labels, and choose a classifier."""
+
+from typing import Any
+
+from dash import html
+
+from ....core.diagnosis.curve import curve_advice
+from ....core.diagnosis.scores import value_of
+from ...figures.diagnosis import curve_figure
+from ...report.parts import wrong_labels
+from ...server.address import link
+from ...server.view import View
+from ...widgets.frame import card, plot_frame
+from ...widgets.job_panel import JobPanel
+from .verdict import is_assessed
+
+COMPLETING = JobPanel("completing")
+CURVE_HELP = (
+    "The same small models, fitted to a part of the rows. The dashed end is not measured: it is a forecast "
+    "for twice the rows that you have."
+)
+
+
+def layout(view: View) -> Any:
+    if not is_assessed(view):
+        return None
+    found = view.diagnosed
+    classifier = _step(
+        "Choose a classifier",
+        "Compare finds the fastest model that is about as good as the best.",
+        link("Find the classifier that is enough →", "/compare"),
+    )
+    if not found.knows("forecast"):
+        return card("What next", None, COMPLETING.layout(view.ticket(view.completing)), classifier)
+    if not found.assessment.is_judged:
+        return None
+    curve, metric = found.curve(), found.assessment.metric
+    steps = [
+        _step("Collect more rows?", curve_advice(curve, metric)),
+        _step(
+            "Check the labels", wrong_labels(found), link("See the most doubted rows →", "/why", tab="rows")
+        ),
+        classifier,
+    ]
+    figure = curve_figure(curve, metric, value_of(found.assessment.scores, metric, "guess"))
+    plot = plot_frame("curve", "Would more rows help?", CURVE_HELP, figure, height=250, buttons=())
+    return html.Div([card("What next", None, *steps), plot], className="columns wide-narrow")
+
+
+def _step(title: str, words: str, onward: Any = None) -> html.Article:
+    return html.Article([html.H3(title), html.P([words, " ", onward])], className="reason")

@@ -1,0 +1,71 @@
+"""The four scores, the choice of the one that leads, and the test set."""
+
+from typing import Any
+
+from dash import Dash, Input, State, html
+
+from ....core.classifiers.metrics import TITLES
+from ...report.parts import MEANINGS, score_cells
+from ...server.address import ADDRESS, link, manual_link, navigate
+from ...server.queue import Queue
+from ...server.view import View
+from ...widgets.frame import card
+from ...widgets.tables import plain_table
+from ...widgets.workspace import delete_upload
+
+DELETE_TEST = "delete-test"
+TEST_OFFER = (
+    "Add a second file with the same columns, with or without labels. It is checked for columns that moved "
+    "and for rows that both files hold, and scored if it has labels."
+)
+
+
+def layout(view: View) -> html.Div:
+    assessment = view.diagnosed.assessment
+    cells = score_cells(assessment)
+    rows = [
+        [html.Strong(cell) for cell in line] if metric == assessment.metric else line
+        for metric, *line in cells.itertuples()
+    ]
+    choices = [
+        link(title, metric=metric, className="current" * (metric == assessment.metric))
+        for metric, title in TITLES.items()
+    ]
+    meanings = [html.P([html.Strong(f"{TITLES[metric]}. "), words]) for metric, words in MEANINGS.items()]
+    scores = card(
+        "The scores",
+        [*meanings, manual_link("More", "diagnosis.md#the-scores")],
+        html.Div(plain_table(list(cells), rows, "numbers tight unbroken"), id="scores"),
+        html.P(assessment.method, className="muted small"),
+        html.Nav([html.Span("Lead with", className="muted"), *choices], id="metric", className="tabs small"),
+    )
+    return html.Div([scores, _test_card(view)], className="columns wide-narrow")
+
+
+def register(app: Dash, queue: Queue) -> None:
+    @app.callback(Input(DELETE_TEST, "n_clicks"), State(ADDRESS, "data"), prevent_initial_call=True)
+    def delete(clicks: int | None, address: Any) -> None:
+        if clicks and (test := View(queue, address).test):
+            delete_upload(queue, test)
+            navigate(test=None)
+
+
+def _test_card(view: View) -> html.Section:
+    test, tested = view.assessing.test, view.diagnosed.assessment.test
+    if not (test and tested):
+        # assets/upload.js gives the button life.
+        add = html.Button("Add a test set", id="choose-test", disabled=not view.is_ready)
+        return card("A test set", None, html.P(TEST_OFFER, className="muted"), add)
+    is_alike = not any(each.code in ("shift", "shared-rows") for each in tested.notices)
+    actions = [
+        html.Button("Choose another", id="choose-test"),
+        link("Go on without it", className="button", test=None),
+        html.Button("Delete the test set", id=DELETE_TEST, className="quiet"),
+    ]
+    return card(
+        "The test set",
+        None,
+        html.P([html.Strong(test.name), f": {tested.summary}."], id="test-set"),
+        html.P("No shift and no shared rows were found." if is_alike else "See the findings above."),
+        html.Div(actions, className="row"),
+    )

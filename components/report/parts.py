@@ -1,0 +1,140 @@
+"""A diagnosis as lines and cells of text, so that the page, the report and a notebook show the same."""
+
+from typing import NamedTuple
+
+import pandas as pd
+
+from ...core.base.notices import Notice
+from ...core.base.wording import counted, pair_name, percent, short
+from ...core.classifiers.metrics import HIGHER_IS_BETTER, METRICS, TITLES
+from ...core.diagnosis.assessment import Assessment
+from ...core.diagnosis.diagnosis import Diagnosis
+from ...core.diagnosis.findings import Evidence, Finding
+from ...core.diagnosis.scores import shown, value_of
+
+MOST_LEADING, MOST_FEATURES = 3, 10
+MEANINGS = {
+    "error": "The share of rows that get the wrong class.",
+    "balanced_error": "The error when all classes count alike.",
+    "auc": "How often a row of a class is ranked above a row of another.",
+    "average_precision": "How many of the rows ranked highest for a class belong to it.",
+}
+PREPARED = (
+    "The arrow on the map leads from where these classes lie as given to where they lie once they are "
+    "scaled and reduced to the telling columns."
+)
+SUSPECT_HEADERS = {
+    "row": "Row",
+    "id": "Id",
+    "label": "Label",
+    "suggested": "Suggested",
+    "doubt": "Doubt",
+    "friend": "Friend",
+    "enemy": "Enemy",
+    "boundary": "Boundary",
+}
+# A notice of the measures, and the finding that says the same better.
+_SAID_BY = {"imbalance": "rare-class", "dominant-feature": "hidden-by-units"}
+_SETTLED = ("possible-leak", "repeated-subjects")
+
+
+class Bar(NamedTuple):
+    name: str
+    length: str  # in CSS
+    text: str
+
+
+class Picture(NamedTuple):
+    """`guess` is where a dashed line crosses the bars."""
+
+    title: str
+    bars: list[Bar]
+    guess: Bar | None
+
+
+def leading_findings(found: Diagnosis) -> list[Finding]:
+    return [each for each in found.findings if isinstance(each, Finding)][:MOST_LEADING]
+
+
+def other_notices(found: Diagnosis) -> list[Notice]:
+    """Warnings first, without what a finding says."""
+    if not found.knows("findings"):
+        return found.notices
+    said = {each.code for each in found.findings} | set(_SETTLED if found.assessment.is_judged else ())
+    notices = [each for each in found.findings if not isinstance(each, Finding)]
+    notices += [each for each in found.notices if not {each.code, _SAID_BY.get(each.code)} & said]
+    return sorted(notices, key=lambda each: each.severity != "warning")
+
+
+def score_cells(assessment: Assessment) -> pd.DataFrame:
+    """Indexed by metric."""
+
+    def column(scores: pd.DataFrame, at: str = "value") -> "pd.Series[str]":
+        return pd.Series({metric: shown(metric, value_of(scores, metric, at)) for metric in METRICS})
+
+    scores, test = assessment.scores, assessment.test
+    cells = {
+        "Score": pd.Series(TITLES),
+        "Expect": column(scores),
+        "90% interval": column(scores, "low") + " to " + column(scores, "high"),
+        "Guessing": column(scores, "guess"),
+    }
+    if assessment.shuffled is not None:
+        cells["Shuffled rows"] = column(assessment.shuffled)
+    if test and test.scores is not None:
+        cells["Test set"] = column(test.scores)
+    return pd.DataFrame(cells)
+
+
+def picture(evidence: Evidence) -> Picture:
+    kind, guess = evidence.kind, evidence.guess
+    end = 1.0 if HIGHER_IS_BETTER.get(kind) else 1.05 * max(*evidence.bars.values(), guess or 0, 1e-9)
+
+    def bar(name: str, value: float) -> Bar:
+        text = (
+            f"{value:,.0f}" if kind == "count" else percent(value) if kind == "share" else shown(kind, value)
+        )
+        return Bar(short(name), f"{value / end:.1%}", text)
+
+    title = evidence.title
+    if kind in TITLES:
+        title += f" ({'AUC' if kind == 'auc' else TITLES[kind].lower()})"
+    bars = [bar(*each) for each in evidence.bars.items()]
+    return Picture(title, bars, None if guess is None else bar("Guessing", guess))
+
+
+def feature_picture(assessment: Assessment) -> Picture | None:
+    importance = assessment.importance
+    if importance is None or not importance.sum() > 0:
+        return None
+    shares = {str(name): share for name, share in (importance / importance.sum()).head(MOST_FEATURES).items()}
+    first = f" (the first {len(shares)} of {len(importance):,})" * (len(shares) < len(importance))
+    return picture(Evidence(f"How much the trees use each column{first}", shares, "share"))
+
+
+def suspect_cells(lines: pd.DataFrame) -> pd.DataFrame:
+    """Of suspects as the file numbers them."""
+    cells = lines.assign(boundary=lines["boundary"].map({True: "yes", False: "no"})).round({"doubt": 2})
+    return cells.filter(list(SUSPECT_HEADERS)).rename(columns=SUSPECT_HEADERS)
+
+
+def wrong_labels(found: Diagnosis) -> str:
+    count, _ = found.shortlist
+    if not count:
+        return "No label looks clearly wrong."
+    return (
+        f"{counted(count, 'label looks', 'labels look')} wrong. Where classes overlap, such rows may only be "
+        "unusual, so check them rather than delete them."
+    )
+
+
+def pair_forecast(found: Diagnosis, position: int) -> str:
+    line = found.forecast().iloc[position]
+    error, low, high, guess = (percent(line[name]) for name in ("error", "low", "high", "majority"))
+    return (
+        f"From the measures alone, with no model fitted, the best error on {short(pair_name(line))} should "
+        f"be about {error} (80% interval: {low} to {high}), where guessing gives {guess}."
+        + " This pair is unlike the reference problems, so that is less sure." * bool(line["unusual"])
+        + " That takes each row on its own, so it does not hold for new subjects or later rows."
+        * any(found.assessment.roles)
+    )

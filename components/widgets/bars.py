@@ -1,0 +1,18 @@
+"""A few bars in plain HTML, which a page can hold any number of."""
+
+from typing import Any
+
+from dash import html
+
+from ..report.parts import Picture
+
+
+def bars(picture: Picture) -> html.Figure:
+    parts: list[Any] = [html.Figcaption(picture.title)]
+    guess = picture.guess and html.Div(className="sx-guess", style={"left": picture.guess.length})
+    for name, length, text in picture.bars:
+        track = html.Div([html.Div(className="sx-bar", style={"width": length}), guess])
+        parts += [html.Span(name, title=name), track, html.B(text)]
+    if picture.guess:
+        parts.append(html.Small(f"The dashed line is guessing, at {picture.guess.text}."))
+    return html.Figure(parts, className="sx-bars")
