@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from ..core.base.notices import Notice
-from ..core.base.wording import listed, quoted
+from ..core.base.wording import listed, quoted, short
 from ..core.batch.diagnosing import doubts_of, warnings_of
 from ..core.batch.results import Fields, Result
 from ..core.classifiers.metrics import TITLES
@@ -45,10 +45,13 @@ class DiagnosisView:
         return "\n".join(parts)
 
     def line(self, result: Result) -> str:
-        return f"{result.found['headline']}. {result.found['outlook']}"
+        found = result.found
+        label = short(found["roles"]["label"]) + " (a guess)" * bool(found["label_candidates"])
+        return f"label {label}: {found['headline']}. {found['outlook']}"
 
     def notices(self, result: Result, beside_text: bool) -> list[Notice]:
         warnings = [] if beside_text else warnings_of(result.found)
+        warnings.sort(key=lambda each: each["code"] != "label-guessed")
         return [Notice(each["code"], "warning", each["message"], each["advice"]) for each in warnings]
 
     def _next_steps(self, result: Result, width: int) -> Iterator[str]:

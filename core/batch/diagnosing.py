@@ -40,8 +40,8 @@ _COLUMNS = (
     "findings",
 )
 _CURVE_COLUMNS = ("doubled_error", "doubled_score")
-# Advice may name these settings of the measures, which a diagnosis does not take.
-_NO_FLAGS = ("scale", "categories", "max_rows")
+# Advice may name settings that the command does not take, or the test set, which it has been given already.
+_NO_FLAGS = ("scale", "categories", "max_rows", "test")
 _MOST_SPELLED_OUT = 4
 
 

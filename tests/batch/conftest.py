@@ -26,3 +26,24 @@ def data(tmp_path):
         return tmp_path / "data"
 
     return make
+
+
+@pytest.fixture
+def diagnose(tmp_path, monkeypatch):
+    """`separatrix diagnose`, likewise."""
+    monkeypatch.chdir(tmp_path)
+    return lambda *words: CliRunner().invoke(
+        main, ["diagnose", "--jobs", "1", *words], catch_exceptions=False
+    )
+
+
+@pytest.fixture
+def visits(tmp_path):
+    """Makes visits.csv, whose people have a label at random, and a test set of its first rows."""
+    random = np.random.default_rng(0)
+    people = pd.DataFrame(random.normal(size=(24, 3)).round(2), columns=["u", "v", "w"])
+    people = people.assign(person=[f"p{at}" for at in range(24)], label=["ill", "well"] * 12)
+    table = people.loc[people.index.repeat(5)]
+    table[["v", "w"]] += random.normal(0, 0.02, (120, 2)).round(4)
+    table.to_csv(tmp_path / "visits.csv", index=False)
+    table.iloc[:10].assign(w=[*table["w"].iloc[:3], *range(7)]).to_csv(tmp_path / "later.csv", index=False)

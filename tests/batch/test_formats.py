@@ -11,13 +11,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from separatrix import InputError, measure
+from separatrix import InputError, measure, read
 from separatrix.core.base.cells import to_csv, to_latex, unguarded
 from separatrix.core.base.version import VERSION
 from separatrix.core.batch import saved
-from separatrix.core.batch.measuring import Measuring, profile_csv, profile_json
+from separatrix.core.batch.diagnosing import Diagnosing
+from separatrix.core.batch.measuring import Measuring, Summarising, profile_csv, profile_json
 from separatrix.core.batch.results import Result
-from separatrix.core.batch.saved import read_results
+from separatrix.core.batch.saved import START_BYTES, holds_results, read_results
 from separatrix.core.measures.profile import Settings
 from separatrix.core.reading.choices import Choices, Limits
 
@@ -51,6 +52,55 @@ def test_what_is_written_is_the_current_sample():
     plan = Measuring(settings, Choices(), Limits())
     assert plan.json_format().text(results) == sample.read_text().replace(document["separatrix"], VERSION)
     assert plan.csv_format().text(results) == sample.with_suffix(".csv").read_text()
+
+
+ROW_PLANS = {
+    "summary": Summarising(Settings(("F1", "N2")), Choices(), Limits()),
+    "diagnosis": Diagnosing(Settings(), Choices(), Limits(), curve=True),
+}
+
+
+def shape(value):
+    """The keys in their order and the types, without the values. Of a list, only the first item's."""
+    if isinstance(value, dict):
+        return [(key, shape(each)) for key, each in value.items()]
+    return [shape(each) for each in value[:1]] if isinstance(value, list) else type(value)
+
+
+@pytest.mark.parametrize("kind", ROW_PLANS)
+def test_a_row_for_each_data_set_is_written_as_its_sample_is(kind, run, diagnose, visits):
+    plan = ROW_PLANS[kind]
+    sample = SAMPLES / f"{kind}-{plan.format_version}.json"
+    document = json.loads(sample.read_text())
+    results = list(map(Result.from_json, document["files"]))
+    assert plan.csv_format().text(results) == sample.with_suffix(".csv").read_text()
+    command, words = {
+        "summary": (run, ["--summary", "--measures", "F1,N2"]),
+        "diagnosis": (diagnose, ["--test", "later.csv", "--curve"]),
+    }[kind]
+    written = command("visits.csv", "absent.csv", *words, "--format", "json").stdout
+    assert shape(json.loads(written)) == shape(document)
+    assert [json.loads(written)[key] for key in ("format", "version")] == [
+        document["format"],
+        document["version"],
+    ]
+
+
+@pytest.mark.parametrize("name", ["summary-1.csv", "summary-1.json", "diagnosis-1.csv", "diagnosis-1.json"])
+@pytest.mark.parametrize("resaved", [False, True])
+def test_a_row_for_each_data_set_is_taken_neither_for_pairs_nor_for_data(name, resaved):
+    content = (SAMPLES / name).read_bytes()
+    if resaved:
+        is_json = name.endswith("json")
+        content = (
+            json.dumps(json.loads(content), indent=2).encode() if is_json else content.replace(b",", b";")
+        )
+        content = b"\xef\xbb\xbf" + content
+    assert holds_results(content[:START_BYTES])
+    with pytest.raises(InputError, match="summaries or diagnoses, which have no pairs"):
+        read_results(content)
+    with pytest.raises(InputError, match="summaries or diagnoses and not data"):
+        read(io.BytesIO(content))
 
 
 @pytest.mark.parametrize("write", [profile_csv, profile_json])

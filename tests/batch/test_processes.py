@@ -110,7 +110,7 @@ def test_a_stopped_run_leaves_no_worker_and_resumes(run, data, start, stop, stat
 
 
 def test_a_cluster_gives_the_local_values_even_when_a_worker_is_killed(
-    run, data, start, tmp_path, monkeypatch
+    run, diagnose, data, start, tmp_path, monkeypatch
 ):
     (data(12) / "set5.csv").write_text("")
     local = run("data", "--format", "csv").stdout
@@ -127,6 +127,11 @@ def test_a_cluster_gives_the_local_values_even_when_a_worker_is_killed(
     with distributed.Client(address, timeout=120, set_as_default=False) as client:
         client.wait_for_workers(2, timeout=120)
         assert run("data", "--format", "csv", "--scheduler", address).stdout == local
+        for command, option in [(run, ["--summary"]), (diagnose, ["--test", "data/set1.csv"])]:
+            words = ["data/set0.csv", "--format", "json", *option]
+            assert json.loads(command(*words, "--scheduler", address).stdout) == json.loads(
+                command(*words).stdout
+            )
 
         # A worker that is held still is sure to have unfinished files when it is killed.
         def kill_midway():

@@ -1,8 +1,12 @@
+import hashlib
+import os
 from contextlib import closing
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
+from separatrix.cli import main
 from separatrix.core.batch import local
 from separatrix.core.batch.resumable import Journal, journal_path
 from separatrix.core.batch.saved import read_results
@@ -128,3 +132,41 @@ def test_two_runs_cannot_share_an_output(run, data):
     data(1)
     with closing(Journal(journal_path(Path("out.csv")))):
         assert "Another run" in run("data", "--output", "out.csv").stderr
+
+
+def test_a_result_is_kept_only_for_the_bytes_that_gave_it(run, data, monkeypatch):
+    """The file is another one just while it is measured."""
+    file, work_on = data(1) / "set0.csv", local.work_on
+    original = file.read_text()
+
+    def meddle(*arguments):
+        data(1, seed=1)
+        result = work_on(*arguments)
+        file.write_text(original)
+        return result
+
+    with monkeypatch.context() as patch:
+        patch.setattr(local, "work_on", meddle)
+        run("data", "--output", "out.csv")
+    run("data", "--output", "out.csv")
+    assert Path("out.csv").read_text() == run("data", "--format", "csv").stdout
+
+
+@pytest.mark.parametrize("command", ["measure", "diagnose", "report"])
+def test_an_output_that_is_a_link_stays_one(command, tmp_path):
+    file, link, target = (tmp_path / name for name in ("tiny.csv", "link", "target"))
+    file.write_text("x,label\n1,a\n2,b\n3,a\n5,b\n")
+    link.symlink_to(target)
+    for _ in ("before the target exists", "and after"):
+        assert CliRunner().invoke(main, [command, str(file), "--output", str(link)]).exit_code == 0
+        assert (link.is_symlink(), "tiny.csv" in target.read_text(encoding="utf-8")) == (True, True)
+
+
+def test_a_report_from_a_pipe_has_the_checksum_of_what_came_through():
+    content = b"x,label\n1,a\n2,b\n3,a\n5,b\n"
+    source, sink = os.pipe()
+    os.write(sink, content)
+    os.close(sink)
+    with os.fdopen(source):
+        result = CliRunner().invoke(main, ["report", f"/dev/fd/{source}", "--output", "-"])
+    assert hashlib.sha256(content).hexdigest() in result.stdout
