@@ -8,12 +8,11 @@ from typing import Any
 
 import pandas as pd
 
-from .components.report.notebook import ShownDiagnosis, ShownProfile
+from .components.report.notebook import ShownComparison, ShownDiagnosis, ShownExplanation, ShownProfile
 from .core.base.errors import InputError
 from .core.base.options import SAMPLED_ROWS
 from .core.base.progress import Progress, silent
 from .core.classifiers import comparison
-from .core.classifiers.comparison import Comparison
 from .core.classifiers.panel import Models
 from .core.classifiers.selection import choose
 from .core.classifiers.trials import TrialPlan
@@ -21,7 +20,6 @@ from .core.data.dataset import Dataset
 from .core.data.encoding import as_table
 from .core.data.problem import named_pair
 from .core.diagnosis.diagnosis import Diagnosis
-from .core.explain.explanation import Explanation
 from .core.explain.subject import MAX_ROWS
 from .core.measures import profile
 from .core.measures.profile import Settings
@@ -161,7 +159,7 @@ def compare(
     progress: Progress = silent,
     groups: Any = None,
     time: Any = None,
-) -> Comparison:
+) -> ShownComparison:
     """Cross-validate and time the models, and choose the fastest that is about as good as the best.
 
     `models` is a list or dict of scikit-learn estimators. `costs` is "equal", "balanced", a matrix of true
@@ -188,7 +186,8 @@ def compare(
         seed=seed,
         progress=progress,
     )
-    return replace(found, _beside=tuple(X.beside.columns)) if isinstance(X, Dataset) else found
+    beside = tuple(X.beside.columns) if isinstance(X, Dataset) else ()
+    return ShownComparison(**vars(replace(found, _beside=beside)))
 
 
 def explain(
@@ -202,7 +201,7 @@ def explain(
     max_rows: int | None = MAX_ROWS,
     groups: Any = None,
     time: Any = None,
-) -> Explanation:
+) -> ShownExplanation:
     """Explain one pair of classes; by default the hardest. `X`, `groups` and `time` are as for `compare`."""
     if not isinstance(X, Dataset):  # Each column of the caller's own X stays a feature to be explained.
         groups, time = (False if given is None else given for given in (groups, time))
@@ -212,4 +211,4 @@ def explain(
         raise InputError(f"With more than {MAX_CLASSES_TO_SEARCH} classes, name the pair to explain.")
     if pair is None:
         pair = classes if len(classes) == 2 else found.pairs.classes(found.pairs.hardest)
-    return Explanation(found.subject(named_pair(classes, pair)))
+    return ShownExplanation(found.subject(named_pair(classes, pair)))

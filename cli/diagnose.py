@@ -8,10 +8,19 @@ import click
 
 from ..core.base.errors import InputError
 from ..core.base.files import replace_text
-from ..core.base.options import METRICS, SAMPLED_ROWS
+from ..core.base.options import SAMPLED_ROWS
 from ..core.base.wording import counted, listed
 from ..core.reading.choices import Choices, Limits
-from .options import DOUBTED, FAILED, OUTPUT_FILE, Batch, batch_options, reading_options, seed_option
+from .options import (
+    DOUBTED,
+    FAILED,
+    OUTPUT_FILE,
+    Batch,
+    assessing_options,
+    batch_options,
+    reading_options,
+    seed_option,
+)
 from .terminal import say
 
 if TYPE_CHECKING:
@@ -19,15 +28,7 @@ if TYPE_CHECKING:
 
 
 @click.command("diagnose")
-@click.option(
-    "--test",
-    metavar="FILE",
-    type=click.Path(readable=False, path_type=Path),
-    help="A test set, to be scored and held against the training rows.",
-)
-@click.option(
-    "--metric", type=click.Choice(METRICS), help="The score to lead with.  [default: by the class shares]"
-)
+@assessing_options
 @click.option(
     "--strict", is_flag=True, help=f"Exit with status {DOUBTED} on a warning that a score is too good."
 )

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from ..core.base.options import CATEGORY_CODINGS, SCALES
+from ..core.base.options import CATEGORY_CODINGS, METRICS, SCALES
 from ..core.reading.choices import MEGABYTE, ROLES, SEPARATORS, SINGLE_ROLES, Choices, Limits
 
 Command = Callable[..., Any]
@@ -103,6 +103,18 @@ _MEASURING = (
     ),
 )
 
+_ASSESSING = (
+    click.option(
+        "--test",
+        metavar="FILE",
+        type=click.Path(readable=False, path_type=Path),
+        help="A test set, to be scored and held against the training rows.",
+    ),
+    click.option(
+        "--metric", type=click.Choice(METRICS), help="The score to lead with.  [default: by the class shares]"
+    ),
+)
+
 _BATCH = (
     click.argument(
         "files", metavar="FILE...", nargs=-1, required=True, type=click.Path(readable=False, path_type=Path)
@@ -168,6 +180,11 @@ def reading_options(command: Command) -> Command:
         return command(*args, choices=Choices(**chosen), **given)
 
     return _with_options(limit_options(with_choices), *_CHOICES.values())
+
+
+def assessing_options(command: Command) -> Command:
+    """Pass `test` and `metric` to the command."""
+    return _with_options(command, *_ASSESSING)
 
 
 def measuring_options(command: Command) -> Command:

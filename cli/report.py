@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..core.base.errors import InputError
-from ..core.base.files import replace_text
 from ..core.base.progress import Progress, within
 from ..core.reading.choices import Choices, Limits
-from .options import measuring_options, reading_options
+from .options import assessing_options, measuring_options, reading_options
 from .terminal import say, show_notices, terminal_progress
 
 if TYPE_CHECKING:
@@ -26,31 +25,31 @@ if TYPE_CHECKING:
     show_default=True,
     help="Write the report here; - for standard output.",
 )
-@click.option("--pair", nargs=2, metavar="CLASS CLASS", help="The pair to judge.  [default: the hardest]")
+@click.option("--pair", nargs=2, metavar="CLASS CLASS", help="The pair to profile.  [default: the hardest]")
 @click.option(
     "--compare", "with_comparison", is_flag=True, help="Compare classifiers too, which takes longer."
 )
+@assessing_options
 @measuring_options
 @reading_options
 def command(*, file: Path, output: Path, **options: Any) -> None:
-    """Write one HTML file that opens offline: verdict, profile, maps, notices and settings."""
+    """Write one HTML file that opens offline: diagnosis, profile, maps, notices and settings."""
     if not output.parent.is_dir():
         raise InputError("The folder for --output does not exist.")
-    if output.exists() and output.samefile(file):
+    if output.exists() and any(
+        each and each.exists() and output.samefile(each) for each in (file, options["test"])
+    ):
         raise InputError("The report would replace the data: choose another --output.")
-    from ..components.report.document import render
+    from ..components.report.document import render, write
+    from ..components.report.parts import other_notices
 
     with terminal_progress() as progress:
         contents = _gather(file, progress, **options)
-        text = render(contents)
-    show_notices(contents.found.notices)
+    show_notices([*contents.found.assessment.doubts, *other_notices(contents.found)])
     if output == Path("-"):
-        click.echo(text.encode(), nl=False)
+        click.echo(render(contents).encode(), nl=False)
         return
-    try:
-        replace_text(output, text)
-    except OSError as error:
-        raise InputError(f"The report could not be written: {error.strerror}.") from error
+    write(contents, output)
     say(f"Wrote {output}")
 
 
@@ -62,24 +61,37 @@ def _gather(
     limits: Limits,
     pair: tuple[str, str] | None,
     with_comparison: bool,
+    test: Path | None,
+    metric: str | None,
     **settings: Any,
 ) -> "Contents":
     from ..components.report.document import Contents
+    from ..core.batch.diagnosing import about_the_test_set
     from ..core.data.problem import named_pair
     from ..core.diagnosis.diagnosis import Diagnosis
     from ..core.measures.profile import Settings
     from ..core.reading.reader import read_with_checksum
+    from ..core.reading.second_file import read_like
 
     progress("Reading the file", 0.0)
     dataset, checksum = read_with_checksum(file, choices, limits)
     classes = pair and named_pair(dataset.encoded().classes, pair)
-    found = Diagnosis(
-        dataset, Settings.of(**settings), progress=within(progress, 0, 0.3 if with_comparison else 1)
-    )
+    try:
+        second = read_like(dataset, test, choices, limits) if test else None
+    except InputError as error:
+        raise about_the_test_set(error) from error
+    own = within(progress, 0, 0.5 if with_comparison else 1)
+    found = Diagnosis(dataset, Settings.of(**settings), None, within(own, 0, 0.3), second, metric)
     focus = found.pairs.position(classes)
-    compared = _compare(dataset, settings["seed"], within(progress, 0.3, 1)) if with_comparison else None
-    name = click.format_filename(file.name)
-    return Contents(name, checksum, choices, found, focus, compared)
+    found.progress = within(own, 0.3, 0.6)
+    _ = found.findings
+    found.progress = within(own, 0.6, 1)
+    found.complete()
+    compared = (
+        _compare(found.resolved, settings["seed"], within(progress, 0.5, 1)) if with_comparison else None
+    )
+    name, test_name = click.format_filename(file.name), click.format_filename(test.name) if test else None
+    return Contents(name, checksum, choices, found, focus, compared, test_name)
 
 
 def _compare(dataset: "Dataset", seed: int, progress: Progress) -> "Compared":

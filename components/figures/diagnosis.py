@@ -9,7 +9,7 @@ from ...core.diagnosis.reasons import Reasons
 from ...core.diagnosis.scores import shown
 from ...core.measures.summary import Pairs
 from .heat_map import numbers_in_order
-from .moves import VARIANT, with_move
+from .moves import VARIANT, arrow_map, with_move
 from .theme import BLUE, HEAT, LINE, Figure, layout, shortened
 
 MOST_CONFUSED_CLASSES, MOST_WRITTEN_CLASSES = 30, 8
@@ -102,6 +102,15 @@ def with_prepared(the_map: Figure, reasons: Reasons | None, pairs: Pairs) -> Fig
         "Once prepared" if len(pairs) == 1 else f"{shortened(' vs '.join(reasons.pair), 24)}, once prepared"
     )
     return with_move(the_map, given, pd.DataFrame([reasons.prepared]), name, pairs.scale)
+
+
+def prepared_close_up(reasons: Reasons, pairs: Pairs) -> Figure:
+    """A short move hides under its markers on the whole map."""
+    ends = pd.DataFrame([pairs.table.iloc[pairs.position(reasons.pair)].to_dict(), reasons.prepared])
+    figure = arrow_map(ends, ("As given", "Once prepared"), pairs.scale, room=1.5)
+    figure["data"] = [trace | {"showlegend": False} for trace in figure["data"][:-2]] + figure["data"][-2:]
+    figure["layout"]["yaxis"]["title"] = {"text": "PC2"}
+    return figure
 
 
 def _band(lines: pd.DataFrame, colour: str) -> dict[str, Any]:

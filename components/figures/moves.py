@@ -14,6 +14,8 @@ VARIANT = "#7c4dff"
 _OUTLINE = {"color": "white", "width": 1}
 _STAR = {"symbol": "star", "size": 20, "color": ACCENT, "line": _OUTLINE}
 _DISC = {"symbol": "circle", "size": 15, "color": VARIANT, "line": _OUTLINE}
+# Among the user's data sets, one of which may be a violet disc.
+_PREPARED = _DISC | {"symbol": "star-diamond", "size": 18}
 
 
 def cloud_map(whole: pd.DataFrame, subsamples: pd.DataFrame, scale: str) -> Figure:
@@ -21,16 +23,16 @@ def cloud_map(whole: pd.DataFrame, subsamples: pd.DataFrame, scale: str) -> Figu
     return _on_map(scale, dots, _trace(whole, scale, "Your data", _STAR), room=0.8)
 
 
-def arrow_map(ends: pd.DataFrame, names: Sequence[str], scale: str) -> Figure:
+def arrow_map(ends: pd.DataFrame, names: Sequence[str], scale: str, room: float = 2.5) -> Figure:
     """From the first row to the second, if there is one."""
     markers = (_STAR, _DISC)
     traces = [_trace(ends.iloc[[at]], scale, names[at], markers[at]) for at in range(len(ends))]
-    return _on_map(scale, *traces, arrows=[_arrow(traces[0], end, 0) for end in traces[1:]])
+    return _on_map(scale, *traces, arrows=[_arrow(traces[0], end, 0) for end in traces[1:]], room=room)
 
 
 def with_move(the_map: Figure, start: pd.DataFrame, end: pd.DataFrame, name: str, scale: str) -> Figure:
     """A map that already shows the problem `start`, with an arrow from there to `end`."""
-    origin, moved = _trace(start, scale, "", {}), _trace(end, scale, name, _DISC)
+    origin, moved = _trace(start, scale, "", {}), _trace(end, scale, name, _PREPARED)
     notes = [*the_map["layout"]["annotations"], _arrow(origin, moved, 0)]
     return {"data": [*the_map["data"], moved], "layout": the_map["layout"] | {"annotations": notes}}
 

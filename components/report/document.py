@@ -1,34 +1,34 @@
 """One HTML file that holds everything it shows, and asks no server for anything."""
 
-import math
 from dataclasses import dataclass, replace
-from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, StrictUndefined, Template
 from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
-from ...core.base.version import VERSION
-from ...core.base.wording import number, pair_name, percent
+from ...core.base.errors import InputError
+from ...core.base.files import replace_text
 from ...core.classifiers.comparison import Comparison
-from ...core.classifiers.outcomes import FAILED, best_first
-from ...core.classifiers.wording import duration, file_size, steps_of, with_se
 from ...core.diagnosis.diagnosis import Diagnosis
+from ...core.diagnosis.scores import value_of
 from ...core.measures.catalogue import CATALOGUE, PAPER
-from ...core.measures.profile import Profile
 from ...core.measures.summary import HARDEST_RULE
 from ...core.reading.choices import Choices
 from ...core.reference.placing import percentiles
-from ..figures.theme import KINDS
-from ..figures.trade_off import LOOKS, trade_off_figure
+from ..figures.diagnosis import confusion_figure, curve_figure, shows_prepared, with_prepared
+from ..figures.theme import KINDS, Figure
+from ..figures.trade_off import trade_off_figure
 from . import recipe
 from .figures import profile_figures
+from .parts import PREPARED, other_notices
+from .templates import filled, shipped
 
 MOST_LISTED_PAIRS = 45
-_PACKAGE = files(__package__.removesuffix(".components.report"))
-_SHEETS = ("assets/base.css", "assets/widgets.css", "assets/overview.css", "components/report/report.css")
+_SHEETS = (
+    *(f"assets/{name}.css" for name in ("base", "widgets", "overview", "evidence")),
+    "components/report/report.css",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,30 +42,43 @@ class Compared:
 
 @dataclass(frozen=True, eq=False)
 class Contents:
-    """`focus` is a position among the diagnosis's pairs."""
+    """`focus` is a position among the diagnosis's pairs. The report holds what the diagnosis `knows`.
+
+    `file` and `test` are the names of files, and empty for data that was in memory.
+    """
 
     file: str
-    checksum: str | None  # None for an example, which is no file of the user's
+    checksum: str | None
     choices: Choices
     found: Diagnosis
     focus: int
     compared: Compared | None = None
+    test: str | None = None
+    is_example: bool = False
 
 
 def render(contents: Contents) -> str:
-    found, profile = contents.found, contents.found.profile
-    pairs, pair = profile.pairs, profile.pairs.iloc[contents.focus].to_dict()
-    figures = profile_figures(contents.file, found.pairs, contents.focus)
+    found, name = contents.found, contents.file or "Your data"
+    pairs, pair = found.profile.pairs, found.profile.pairs.iloc[contents.focus].to_dict()
+    reasons = found.assessment.reasons if found.knows("findings") else None
+    figures = profile_figures(name, found.pairs, contents.focus) | _diagnosis_figures(found)
+    figures["map"] = with_prepared(figures["map"], reasons, found.pairs)
     if contents.compared:
         figures["trade-off"] = trade_off_figure(contents.compared.comparison)
     order = found.pairs.order
-    return _template().render(
+    return filled(
+        "report.html",
         contents=contents,
+        name=name,
+        found=found,
         summary=found.summary,
-        verdict=found.assessment,
-        notices=found.notices,
+        notices=other_notices(found),
+        prepared=PREPARED * shows_prepared(reasons, found.pairs),
         pair=pair,
         is_hardest=order[0] == contents.focus,
+        hardest_rule=HARDEST_RULE,
+        measures=[CATALOGUE[name] for name in PAPER],
+        kinds=KINDS.values(),
         shares=percentiles({name: pair[name] for name in PAPER}, found.pairs.scale),
         pairs=pairs,
         listed=pairs.iloc[order[:MOST_LISTED_PAIRS]].to_dict("records"),
@@ -73,50 +86,43 @@ def render(contents: Contents) -> str:
         drawn=list(figures),
         # This encoder spells out <, > and /, so no name can end the script or open a comment in it.
         figures=to_json_plotly(figures),
-        **_reproduction(contents, profile, order[0]),
+        style=shipped(*_SHEETS),
+        plotly=get_plotlyjs(),
+        **_reproduction(contents, order[0]),
     )
 
 
-def _reproduction(contents: Contents, profile: Profile, hardest: int) -> dict[str, Any]:
+def write(contents: Contents, path: Path) -> None:
+    try:
+        replace_text(path, render(contents))
+    except OSError as error:
+        raise InputError(f"The report could not be written: {error.strerror}.") from error
+
+
+def _diagnosis_figures(found: Diagnosis) -> dict[str, Figure]:
+    if not found.knows("findings"):
+        return {}
+    assessment, figures = found.assessment, {}
+    if found.knows("curve"):
+        guess = value_of(assessment.scores, assessment.metric, "guess")
+        figures["curve"] = curve_figure(found.curve(), assessment.metric, guess)
+    if assessment.confusion is not None and len(assessment.confusion) > 2:
+        figures["confusion"] = confusion_figure(assessment.confusion)
+    return figures
+
+
+def _reproduction(contents: Contents, hardest: int) -> dict[str, Any]:
+    found, profile = contents.found, contents.found.profile
     # A limit on rows that no pair reached changes nothing.
-    settings = profile.settings if contents.found.is_sampled else replace(profile.settings, max_rows=None)
+    settings = profile.settings if found.is_sampled else replace(profile.settings, max_rows=None)
+    assessment = found.assessment if found.knows("findings") else None
     pair = profile.pairs.iloc[contents.focus]
     extra = [] if contents.focus == hardest else ["--pair", pair["class_a"], pair["class_b"]]
     extra += ["--compare"] if contents.compared and not contents.compared.address else []
+    steps = recipe.Recipe(contents.file, contents.test, contents.choices, settings, assessment)
     return {
         "settings": settings,
         "choices": recipe.choices_made(contents.choices),
-        "command": recipe.command_line(contents.file, contents.choices, settings, extra),
-        "python": recipe.python_lines(contents.file, contents.choices, settings),
+        "command": steps.command_line(extra),
+        "python": steps.python_lines(),
     }
-
-
-@cache
-def _template() -> Template:
-    environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    environment.filters |= {
-        "number": number,
-        "percent": percent,
-        "pair_name": pair_name,
-        "count": "{:,}".format,
-    }
-    environment.filters |= {
-        each.__name__: each for each in (best_first, duration, file_size, steps_of, with_se)
-    }
-    environment.tests["nan"] = math.isnan
-    constants = {
-        "version": VERSION,
-        "measures": [CATALOGUE[name] for name in PAPER],
-        "kinds": KINDS.values(),
-        "outcomes": {name: look.title for name, look in LOOKS.items()} | {FAILED: "Failed"},
-        "hardest_rule": HARDEST_RULE,
-        "style": "\n".join(map(_text, _SHEETS)),
-        "plotly": get_plotlyjs(),
-    }
-    return environment.from_string(_text("components/report/report.html"), constants)
-
-
-def _text(path: str) -> str:
-    return _PACKAGE.joinpath(path).read_text(encoding="utf-8")

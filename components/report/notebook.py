@@ -1,16 +1,25 @@
 """Results that show themselves in a notebook. The core knows nothing of plots."""
 
-from dataclasses import fields
-from html import escape
-from typing import TYPE_CHECKING
+import os
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from ...core.base.errors import InputError
+from ...core.classifiers.comparison import Comparison
+from ...core.data.dataset import Dataset
 from ...core.diagnosis.diagnosis import Diagnosis
+from ...core.explain.explanation import Explanation
 from ...core.measures.profile import Profile
+from ...core.reading.choices import SINGLE_ROLES, Choices
+from .parts import other_notices
+from .recipe import BY_VALUE
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 STRIP_HEIGHT, PLOT_HEIGHT = 56, 460
+SHOWN_LINES = 8
 
 
 class ShownProfile(Profile):
@@ -37,9 +46,7 @@ class ShownProfile(Profile):
 
     def _repr_html_(self) -> str:
         table = self.pairs.to_html(index=False, max_rows=60, float_format="{:.4g}".format, border=0)
-        notices = "".join(f"<li>{escape(str(notice))}</li>" for notice in self.notices)
-        # These classes keep a notebook from typesetting a name with dollar signs as a formula.
-        return f'<div class="tex2jax_ignore mathjax_ignore">{table}<ul>{notices}</ul></div>'
+        return _display(table=table, notices=self.notices)
 
 
 class ShownDiagnosis(Diagnosis):
@@ -50,3 +57,60 @@ class ShownDiagnosis(Diagnosis):
         return ShownProfile(
             **{each.name: getattr(super(ShownDiagnosis, self).profile, each.name) for each in fields(Profile)}
         )
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the report, one HTML file that opens offline. It includes the curve and the suspects."""
+        from .document import Contents, write
+
+        target, data, test = Path(path).expanduser(), self.data, self.test_set
+        if not target.parent.is_dir():
+            raise InputError("The folder for the report does not exist.")
+        if target.name in (data.name, test and test.name) and target.exists():
+            raise InputError("The report would replace the data: choose another name.")
+        self.complete()
+        contents = Contents(data.name, None, _choices(data), self, self.pairs.hardest)
+        write(replace(contents, test=test.name if test else None), target)
+
+    def _repr_html_(self) -> str:
+        return _display(found=self, notices=other_notices(self))
+
+
+class ShownComparison(Comparison):
+    """The classifiers' costs and times, and the one that is enough."""
+
+    def __repr__(self) -> str:
+        return f"<Comparison: {self.summary}>"
+
+    def _repr_html_(self) -> str:
+        return _display(comparison=self, notices=self.notices)
+
+
+class ShownExplanation(Explanation):
+    """Each method computes its answer when it is called. Rows are named by their position in X."""
+
+    def _repr_html_(self) -> str:
+        features = self.features().head(SHOWN_LINES).reset_index()[["feature", "error", "fisher", "overlap"]]
+        rows = self.rows().head(SHOWN_LINES).rename_axis("position").reset_index()
+        tables = {
+            "The best features, each alone": features.round(3),
+            "The hardest rows": rows[["position", "label", "hardness", "friend", "enemy"]].round(2),
+        }
+        return _display(pair=self.pair, tables=tables, notices=self.notices)
+
+
+def _choices(data: Dataset) -> Choices:
+    """Those that the data was read with, and what the caller said afterwards."""
+    choices = Choices.from_dict(data.choices)
+    roles = {
+        role: getattr(data, role) for role in SINGLE_ROLES if getattr(data, role) not in (None, *BY_VALUE)
+    }
+    label = choices.label if data.name or not data.choices else str(data.y.name)
+    return replace(choices, label=label, trust=data.trusted, **roles)
+
+
+def _display(**values: Any) -> str:
+    from .templates import filled, shipped
+
+    return filled(
+        "notebook.html", style=shipped("assets/evidence.css", "components/report/notebook.css"), **values
+    )

@@ -34,8 +34,9 @@ SUSPECT_HEADERS = {
     "boundary": "Boundary",
 }
 # A notice of the measures, and the finding that says the same better.
-_SAID_BY = {"imbalance": "rare-class", "dominant-feature": "hidden-by-units"}
-_SETTLED = ("possible-leak", "repeated-subjects")
+_SAID_BY = {"dominant-feature": "hidden-by-units"}
+# Suspicions of the measures that the scores settle, one way or the other.
+_SETTLED = ("possible-leak", "repeated-subjects", "imbalance")
 
 
 class Bar(NamedTuple):
@@ -101,6 +102,12 @@ def picture(evidence: Evidence) -> Picture:
         title += f" ({'AUC' if kind == 'auc' else TITLES[kind].lower()})"
     bars = [bar(*each) for each in evidence.bars.items()]
     return Picture(title, bars, None if guess is None else bar("Guessing", guess))
+
+
+def score_picture(assessment: Assessment) -> Picture:
+    metric = assessment.metric
+    value, guess = (value_of(assessment.scores, metric, at) for at in ("value", "guess"))
+    return picture(Evidence("", {TITLES[metric]: value, "Guessing": guess}, metric))._replace(title="")
 
 
 def feature_picture(assessment: Assessment) -> Picture | None:

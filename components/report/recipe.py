@@ -2,11 +2,15 @@
 
 import shlex
 from collections.abc import Iterator
-from dataclasses import fields
+from dataclasses import dataclass, fields
 from typing import Any
 
+from ...core.diagnosis.assessment import Assessment
 from ...core.measures.profile import Settings
 from ...core.reading.choices import Choices
+
+# What a data set calls a role that was given as one value for each row.
+BY_VALUE = ("(group)", "(time)")
 
 
 def choices_made(choices: Choices) -> dict[str, Any]:
@@ -15,27 +19,60 @@ def choices_made(choices: Choices) -> dict[str, Any]:
     return {each.name: made[each.name] for each in fields(choices) if made[each.name] != guessed[each.name]}
 
 
-def command_line(file: str, choices: Choices, settings: Settings, extra: list[str]) -> str | None:
-    """None where a column was chosen by its position, which the command has no way to say."""
-    if any(
-        type(column) is int
-        for column in (choices.label, choices.group, choices.time, *choices.ignore, *choices.trust)
-    ):
-        return None
-    measuring = {"scale": settings.scale, "categories": settings.categories, "seed": settings.seed}
-    given = _reading(choices) | measuring | ({"max-rows": settings.max_rows} if settings.max_rows else {})
-    flags = [word for name, value in given.items() for word in _flags(name, value)]
-    path = f"./{file}" if file.startswith("-") else file
-    return shlex.join(["separatrix", "report", path, *flags, *extra, "--output", "report.html"])
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    """`file` and `test` are empty for data that was in memory."""
+
+    file: str
+    test: str | None
+    choices: Choices
+    settings: Settings
+    assessment: Assessment | None
+
+    def command_line(self, extra: list[str]) -> str | None:
+        """None where the command has no way to say it: for data in memory, or a column given by position."""
+        choices, settings = self.choices, self.settings
+        columns = (choices.label, choices.group, choices.time, *choices.ignore, *choices.trust)
+        if not self.file or self.test == "" or int in map(type, columns) or self._roles_by_value:
+            return None
+        given = _reading(choices) | {"scale": settings.scale, "categories": settings.categories}
+        given |= {"seed": settings.seed, "max-rows": settings.max_rows, "test": self.test}
+        given["metric"] = self.assessment and self.assessment.metric
+        flags = [word for name, value in given.items() if value is not None for word in _flags(name, value)]
+        path = f"./{self.file}" if self.file.startswith("-") else self.file
+        return shlex.join(["separatrix", "report", path, *flags, *extra, "--output", "report.html"])
+
+    def python_lines(self) -> str:
+        reading, lines = _reading(self.choices), ["import separatrix"]
+        # Detected roles are named too, so that the call says how the rows were split.
+        roles = self.assessment.roles._asdict() if self.assessment else {}
+        given: dict[str, Any] = {
+            role: column for role, column in roles.items() if column and role not in reading
+        }
+        if self.file or "label" in reading:
+            lines.append(
+                f"data = separatrix.read({repr(self.file) if self.file else 'table'}{_passed(reading)})"
+            )
+            data, arrays = "data", "data.X, data.y"
+        else:
+            data, arrays, given = "X, y", "X, y", reading | given
+        given = {"groups" if name == "group" else name: value for name, value in given.items()}
+        given |= {"metric": self.assessment.metric} if self.assessment else {}
+        given |= {"test": self.test} if self.test is not None else {}
+        measuring = {name: value for name, value in vars(self.settings).items() if name != "measures"}
+        lines.append(f"found = separatrix.diagnose({data}{_passed(given)}, seed={self.settings.seed})")
+        return "\n".join([*lines, f"profile = separatrix.measure({arrays}{_passed(measuring)})"])
+
+    @property
+    def _roles_by_value(self) -> bool:
+        return self.assessment is not None and any(column in BY_VALUE for column in self.assessment.roles)
 
 
-def python_lines(file: str, choices: Choices, settings: Settings) -> str:
-    reading = "".join(f", {name}={value!r}" for name, value in _reading(choices).items())
-    measuring = "".join(f", {name}={value!r}" for name, value in vars(settings).items() if name != "measures")
-    return (
-        "import separatrix\n"
-        f"data = separatrix.read({file!r}{reading})\n"
-        f"profile = separatrix.measure(data.X, data.y{measuring})"
+def _passed(arguments: dict[str, Any]) -> str:
+    """What only the caller has stands as a variable of the argument's name."""
+    return "".join(
+        f", {name}={name if value in BY_VALUE or (name, value) == ('test', '') else repr(value)}"
+        for name, value in arguments.items()
     )
 
 

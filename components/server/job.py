@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from ...core.base.errors import InputError
 from ...core.base.progress import Progress
 from ...core.base.version import VERSION
+from ...core.batch.diagnosing import about_the_test_set
 from ...core.data.dataset import Dataset
 from ...core.reading.reader import read_dataset
 from ...core.reading.second_file import read_like
@@ -38,8 +39,11 @@ class Source:
     def test_set(self) -> Dataset | None:
         if self.test is None:
             return None
-        file = self.store.source(self.test)
-        return read_like(self.dataset(), file, self.upload.choices, self.store.config.limits)
+        train, file = self.dataset(), self.store.source(self.test)
+        try:
+            return read_like(train, file, self.upload.choices, self.store.config.limits)
+        except InputError as error:
+            raise about_the_test_set(error) from error
 
     @property
     def alone(self) -> "Source":

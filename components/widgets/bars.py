@@ -8,7 +8,7 @@ from ..report.parts import Picture
 
 
 def bars(picture: Picture) -> html.Figure:
-    parts: list[Any] = [html.Figcaption(picture.title)]
+    parts: list[Any] = [html.Figcaption(picture.title)] if picture.title else []
     guess = picture.guess and html.Div(className="sx-guess", style={"left": picture.guess.length})
     for name, length, text in picture.bars:
         track = html.Div([html.Div(className="sx-bar", style={"width": length}), guess])

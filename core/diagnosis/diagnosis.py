@@ -135,9 +135,8 @@ class Diagnosis:
     @property
     @kept
     def assessment(self) -> Assessment:
-        test = self._test() if callable(self._test) else self._test
         self.answers["roles",] = self._study.roles
-        return assess(self._study, test, self._metric)
+        return assess(self._study, self.test_set, self._metric)
 
     @property
     @kept
@@ -155,6 +154,10 @@ class Diagnosis:
     @lazy
     def data(self) -> Dataset:
         return self._data() if callable(self._data) else self._data
+
+    @property
+    def test_set(self) -> Dataset | None:
+        return self._test() if callable(self._test) else self._test
 
     @property
     @kept

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,8 @@ def read_like(train: Dataset, source: Any, choices: Choices, limits: Limits) -> 
 
     `X` and `beside` get the columns and dtypes of `train`. `y` is missing wherever the file has no label.
     """
-    table = table_of(as_source(source, limits), choices, limits)
+    source = as_source(source, limits)
+    table = table_of(source, choices, limits)
     roles, label_name = _roles(train), str(train.y.name)
     columns = _named_as(train, table, parsed_columns(table, choices), [*roles, label_name])
     _check_complete(train, columns)
@@ -66,6 +68,7 @@ def read_like(train: Dataset, source: Any, choices: Choices, limits: Limits) -> 
         beside=beside[train.beside.columns],
         vectors=vectors,
         label_candidates=(),
+        name=source.name if isinstance(source, Path) else "",
     )
 
 

@@ -1,6 +1,7 @@
 """Taking the results away."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
 from urllib.parse import urlencode
@@ -25,9 +26,11 @@ _SECRET = ("data", "focus", "test", "was")
 def report_of(view: View) -> str:
     upload = view.current.upload
     checksum = None if upload.is_example else upload.content
-    return render(
-        Contents(upload.name, checksum, upload.choices, view.diagnosed, view.pair_position, _compared(view))
+    contents = Contents(
+        upload.name, checksum, upload.choices, view.diagnosed, view.pair_position, _compared(view)
     )
+    test = view.assessing.test
+    return render(replace(contents, test=test.name if test else None, is_example=upload.is_example))
 
 
 def _compared(view: View) -> Compared | None:

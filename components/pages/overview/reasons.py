@@ -5,7 +5,7 @@ from typing import Any
 from dash import html
 
 from ....core.diagnosis.findings import Finding
-from ...figures.diagnosis import confusion_figure, shows_prepared
+from ...figures.diagnosis import confusion_figure, prepared_close_up, shows_prepared
 from ...report.parts import PREPARED, feature_picture
 from ...server.address import link, manual_link
 from ...server.view import View
@@ -23,20 +23,22 @@ def layout(view: View) -> html.Div:
     reasons, confusion = assessment.reasons, assessment.confusion
     assert reasons is not None
     onward = link("Explore the rows and features →", "/why", pair=view.pairs.position(reasons.pair))
-    moved = html.P(PREPARED, className="small") if shows_prepared(reasons, view.pairs) else None
-    why = card("Why", None, *map(_reason, reasons.findings), moved, html.Div(onward, className="small"))
-    picture = feature_picture(assessment)
+    words: list[Any] = list(map(_reason, reasons.findings))
+    picture, beside = feature_picture(assessment), []
     if confusion is not None and len(confusion) > 2:
-        why.children.insert(-1, picture and html.Div(bars(picture), className="reason"))
+        words.append(picture and html.Div(bars(picture), className="reason"))
         figure, height = confusion_figure(confusion), 300 if len(confusion) < 10 else 440
-        beside = plot_frame(
-            "confusion", "Classes that get confused", CONFUSION_HELP, figure, height=height, buttons=()
-        )
+        title = "Classes that get confused"
+        beside.append(plot_frame("confusion", title, CONFUSION_HELP, figure, height=height, buttons=()))
     elif picture:
-        beside = card("The telling columns", None, bars(picture))
-    else:
-        return html.Div(why)
-    return html.Div([why, beside], className="columns wide-narrow")
+        beside.append(card("The telling columns", None, bars(picture)))
+    if shows_prepared(reasons, view.pairs):
+        figure, title = prepared_close_up(reasons, view.pairs), "As given, and once prepared"
+        beside.append(plot_frame("prepared", title, PREPARED, figure, height=220, buttons=()))
+    why = card("Why", None, *words, html.Div(onward, className="small"))
+    return html.Div(
+        [why, html.Div(beside, className="stack even")], className="columns wide-narrow" * bool(beside)
+    )
 
 
 def _reason(finding: Finding) -> html.Article:

@@ -6,10 +6,11 @@ from dash import html
 
 from ....core.base.notices import Notice
 from ....core.base.wording import counted, duration, pair_name, short
-from ....core.diagnosis.findings import Finding
-from ...report.parts import leading_findings, other_notices
+from ....core.diagnosis.findings import TRUST_CODES, Finding
+from ...report.parts import leading_findings, other_notices, score_picture
 from ...server.address import link
 from ...server.view import View
+from ...widgets.bars import bars
 from ...widgets.frame import card
 from ...widgets.job_panel import JobPanel
 from ...widgets.notices import notice_list
@@ -44,7 +45,8 @@ def layout(view: View) -> list[Any]:
         subject,
         html.H1(found.headline, id="verdict"),
         html.P(found.assessment.outlook, id="outlook", className="lead"),
-        html.Ul(list(map(_leading, leading)), className="leading"),
+        bars(score_picture(found.assessment)) if found.assessment.is_judged else None,
+        html.Ul([_leading(each, each is leading[0]) for each in leading], className="leading"),
         html.Div([*onward, _warnings_below(unseen)], className="row"),
     ]
 
@@ -67,12 +69,19 @@ def _subject(view: View) -> list[Any]:
 
 
 def _notices(view: View) -> list[Notice]:
-    return other_notices(view.diagnosed) if view.has_rows else view.current.found.notices
+    if not view.has_rows:
+        return view.current.found.notices
+    # The page asks for the label, at its top.
+    return [notice for notice in other_notices(view.diagnosed) if notice.code != "label-guessed"]
 
 
-def _leading(finding: Finding) -> html.Li:
+def _leading(finding: Finding, is_first: bool) -> html.Li:
+    """Later reasons would name the same columns again, so they only give their advice."""
     title = html.A(finding.title, href=f"#finding-{finding.code}")
-    return html.Li([title, finding.message], className=finding.severity)
+    return html.Li(
+        [title, finding.message if is_first or finding.code in TRUST_CODES else finding.advice],
+        className=finding.severity,
+    )
 
 
 def _warnings_below(unseen: list[Notice]) -> html.A | None:
