@@ -80,7 +80,14 @@ def test_the_report_holds_the_verdict_values_and_figures(iris, tmp_path):
     assert document.texts["subject"] == "versicolor vs virginica, the hardest of 3 pairs"
     assert document.texts["verdict"] in ("Easy", "Moderate")
     assert number(hardest["N2"]) in document.texts["measure-N2"]
-    assert set(json.loads(document.texts["figures"])) == {"profile", "map", "errors", "classes"}
+    assert set(json.loads(document.texts["figures"])) == {
+        "profile",
+        "map",
+        "errors",
+        "classes",
+        "curve",
+        "confusion",
+    }
     assert document.addresses == []
     assert str(tmp_path) not in text
 
