@@ -14,7 +14,7 @@ from ..base.wording import with_flags
 from ..classifiers.metrics import METRICS
 from ..data.dataset import Dataset
 from ..diagnosis.curve import curve_advice
-from ..diagnosis.diagnosis import Diagnosis
+from ..diagnosis.diagnosis import Diagnosis, as_in_file
 from ..diagnosis.findings import TRUST_CODES, Finding
 from ..reading.formats import DIAGNOSIS_NAME
 from ..reading.second_file import read_like
@@ -69,7 +69,8 @@ class Diagnosing(Plan):
             saved["curve"] = {"advice": curve_advice(curve, found.assessment.metric), "points": points}
         if self.suspects and found.assessment.is_judged:
             found.progress = within(progress, 1 - share, 1)
-            suspects = _by_row_number(found.suspects(), data)
+            ranked = found.suspects()
+            suspects = as_in_file(ranked, ranked)
         return Result(file, saved, attachment=suspects)
 
     def csv_format(self) -> Format:
@@ -173,13 +174,3 @@ def _row(found: Fields) -> Fields:
         ahead = found["curve"]["points"][-1]
         row |= {"doubled_error": ahead["error"], "doubled_score": ahead[found["metric"]]}
     return row
-
-
-def _by_row_number(suspects: pd.DataFrame, data: Dataset) -> pd.DataFrame:
-    """Whoever reads this has the file open, and knows nothing of positions in X."""
-    numbers = pd.Series(data.row_numbers)
-    table = suspects.assign(
-        **{kin: suspects[kin].map(numbers).astype("Int64") for kin in ("friend", "enemy")}
-    )
-    first = [name for name in ("row", "id") if name in table]
-    return table[[*first, *table.columns.drop(first)]]
