@@ -18,11 +18,14 @@ TITLES = {
 HIGHER_IS_BETTER = {"error": False, "balanced_error": False, "auc": True, "average_precision": True}
 
 
-def scores(labels: Ints, beliefs: NDArray[Any], weights: NDArray[Any] | None = None) -> dict[str, Any]:
+def scores(
+    labels: Ints, beliefs: NDArray[Any], weights: NDArray[Any] | None = None, learnt: Ints | None = None
+) -> dict[str, Any]:
     """Each metric of `beliefs`, which are rows × classes. A metric that these rows cannot give is NaN.
 
     `weights` has one count for each row, or is replicates × rows, and then each metric is an array.
-    The balanced error is that of the class with the highest belief for its share of the rows.
+    The balanced error is that of the class with the highest belief for its share of the rows;
+    `learnt` counts each class among the training rows, where their shares are not those of `labels`.
     AUC and average precision are the mean of each class against the rest; of two, the rarer one counts.
 
     >>> found = scores(np.array([0, 0, 0, 1]), np.array([[0.9, 0.1], [0.8, 0.2], [0.4, 0.6], [0.5, 0.5]]))
@@ -31,7 +34,8 @@ def scores(labels: Ints, beliefs: NDArray[Any], weights: NDArray[Any] | None = N
     """
     counts = np.bincount(labels, minlength=beliefs.shape[1])
     by_row = np.ones((len(labels), 1)) if weights is None else np.atleast_2d(weights).T.astype(float, "C")
-    leaning = (beliefs / np.where(counts > 0, counts, np.inf)).argmax(axis=1)
+    shares = counts if learnt is None else learnt
+    leaning = (beliefs / np.where(shares > 0, shares, np.inf)).argmax(axis=1)
     with np.errstate(invalid="ignore", divide="ignore"):
         missed = _totals(2 * labels + (leaning != labels), 2 * len(counts), by_row)
         ranked = [_ranking(labels == label, beliefs[:, label], by_row) for label in _ranked_classes(counts)]

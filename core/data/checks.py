@@ -14,7 +14,7 @@ DOMINANT_SHARE, DOMINANT_SPREAD = 0.5, 5
 _SCREENED_ROWS = 512
 ABOUT_MEASURES = (
     "possible-leak", "few-rows", "small-class", "imbalance", "dominant-feature", "categories-coded",
-    "repeated-subjects",
+    "repeated-subjects", "cells-filled",
 )  # fmt: skip
 
 

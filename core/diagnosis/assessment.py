@@ -122,6 +122,10 @@ def _limits(cases: Cases, rows: int) -> list[Notice]:
         message = f"The scores are of a seeded sample of {len(cases):,} of the {rows:,} rows."
         advice = "All the rows may do better; the learning curve says by how much."
         notices.append(Notice("scores-sampled", "info", message, advice, PAGE))
+    if gappy := [name for name, gaps in zip(cases.names, cases.gaps.T, strict=True) if gaps.any()]:
+        message = f"Cells are missing in {listed(map(quoted, gappy))}, and the models are told which."
+        advice = "A missing number takes the training rows' median, and a missing category is one of its own."
+        notices.append(Notice("cells-missing", "info", message, advice, PAGE, columns=gappy))
     if small := [name for label, name in enumerate(cases.classes) if label not in cases.judged]:
         message = (
             f"{counted(len(small), 'class has', 'classes have')} fewer than {FEWEST_CLASS_ROWS} rows "

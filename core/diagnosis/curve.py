@@ -12,7 +12,7 @@ from ..data.folds import numbered
 from ..data.problem import stratified
 from .cases import Cases
 from .models import folds_of, hold_out
-from .scores import score_table, shown
+from .scores import Z, score_table, shown
 
 _SHARES = (1 / 8, 1 / 4, 1 / 2)
 _FEWEST_ROWS, _FEWEST_CLASS_ROWS = 20, 3
@@ -41,11 +41,9 @@ def learning_curve(
         value, low, high = (
             np.array([table[at][name] for table in tables]) for at in ("value", "low", "high")
         )
-        ahead = (
-            1 - _forecast(rows, 1 - value, 2 * total)
-            if HIGHER_IS_BETTER[name]
-            else _forecast(rows, value, 2 * total)
-        )
+        losses = 1 - value if HIGHER_IS_BETTER[name] else value
+        ahead = _forecast(rows, losses, (high[-1] - low[-1]) / (2 * Z), 2 * total)
+        ahead = 1 - ahead if HIGHER_IS_BETTER[name] else ahead
         lines[name] = [*value, ahead]
         if name == "error":
             # The gain may be none, or twice what is forecast.
@@ -79,10 +77,16 @@ def _part(cases: Cases, train: Ints, share: float) -> Ints:
     return train[subjects <= np.searchsorted(np.bincount(subjects).cumsum(), size)]
 
 
-def _forecast(rows: Floats, losses: Floats, ahead: int) -> float:
-    """Fits a + b / √rows, trusting the larger samples more, and goes on from the last point."""
+def _forecast(rows: Floats, losses: Floats, noise: float, ahead: int) -> float:
+    """Fits a + b / √rows, trusting the larger samples more, and goes on from the last point.
+
+    `noise` is that point's standard error. A slope counts as far as it stands out from it.
+    """
     if not np.isfinite(losses).all():
         return float(losses[-1])
-    slope = max(np.polyfit(rows**-_DECAY, losses, 1, w=rows**_DECAY)[0], 0)
+    (slope, _), covariance = np.polyfit(
+        rows**-_DECAY, losses, 1, w=(rows / rows[-1]) ** _DECAY / noise, cov="unscaled"
+    )
+    slope = max(slope, 0) ** 3 / (slope**2 + covariance[0, 0])
     gain = slope * (rows[-1] ** -_DECAY - ahead**-_DECAY)
     return float(max(losses[-1] - gain, losses[-1] * (rows[-1] / ahead) ** _FASTEST_DECAY))

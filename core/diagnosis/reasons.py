@@ -111,7 +111,9 @@ def reasons(encoded: Encoded, cases: Cases, held: HeldOut, is_chance: bool, seed
         columns, needed = [cases.names[at] for at in kept], max(_CLEAR, 2 * pair.luck)
         # The columns were picked on these very rows, so their gain must pass the best of so many by luck.
         needed_of_picked = max(_CLEAR, pair.luck * np.sqrt(2 * np.log(len(cases.names))))
-        if is_chance and 0.5 - selected.vote < max(0.15, 2.5 * needed_of_picked):
+        if is_chance:
+            if 0.5 - selected.vote >= max(0.15, 2.5 * needed_of_picked) and 2 * len(kept) < len(cases.names):
+                return Reasons((a, b), [_drowned(columns, selected), *_rare(encoded)], pair.measured(kept))
             return Reasons((a, b), [_no_signal(everything.nearest), *_rare(encoded)])
         at_given = pair.errors(encoded.matrix[pair.cases.places])
         plane, fitted = pair.plane(pair.only(kept)), _pair_errors(held, labels)
@@ -266,6 +268,17 @@ def _irrelevant(columns: list[str], total: int, everything: _Errors, selected: _
         "With the rest left out, the nearest neighbour's error (N3) falls from "
         f"{percent(everything.nearest)} to {percent(selected.nearest)}.",
         "Trees cope with this, but select columns before you use a model that relies on distances.",
+        columns,
+    )
+
+
+def _drowned(columns: list[str], selected: _Errors) -> Finding:
+    return _reason(
+        "irrelevant-features",
+        "A few columns may hold a signal",
+        f"Among all the columns the models find nothing, but in {named(columns)} alone the nearest "
+        f"neighbour's error (N3) is {percent(selected.nearest)}.",
+        "Leave the other columns out and diagnose again, best on new rows, since these picked the columns.",
         columns,
     )
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..base.arrays import Floats, Singles
+from ..base.arrays import Floats, Ints, Singles
 from ..base.errors import InputError
 from ..base.wording import percent
 from ..classifiers import metrics
@@ -32,17 +32,20 @@ def suitable_metric(cases: Cases) -> str:
     return "auc" if len(counts) == 2 else "balanced_error"
 
 
-def score_table(cases: Cases, beliefs: Singles, seed: int, floored: bool = True) -> pd.DataFrame:
-    """`beliefs` are repeats × rows × classes. One can always guess, so a `floored` score is no worse."""
-    values = pd.DataFrame([_scores(cases, each, cases.weights) for each in beliefs]).mean()
+def score_table(cases: Cases, beliefs: Singles, seed: int, learnt: Ints | None = None) -> pd.DataFrame:
+    """`beliefs` are repeats × rows × classes. One can always guess, so no score is worse than the guess.
+
+    That is not so for a test set, whose score is what it is. `learnt` then counts the training rows' classes.
+    """
+    values = pd.DataFrame([_scores(cases, each, cases.weights, learnt) for each in beliefs]).mean()
     shares = np.bincount(cases.labels, cases.weights, len(cases.classes)) / cases.weights.sum()
     guesses = pd.Series(_scores(cases, np.tile(shares, (len(cases), 1)), cases.weights))
     # Exactly, since equal beliefs divided by their shares tie only up to rounding.
     guesses["balanced_error"] = 1 - 1 / max(len(cases.judged), 1)
     units = cases.units
     draws = np.random.default_rng(seed).poisson(1, (_REPLICATES, units.max() + 1))
-    variances = pd.DataFrame(_scores(cases, beliefs[0], draws[:, units] * cases.weights)).var()
-    if floored:
+    variances = pd.DataFrame(_scores(cases, beliefs[0], draws[:, units] * cases.weights, learnt)).var()
+    if learnt is None:
         higher = pd.Series(HIGHER_IS_BETTER)
         values = values.clip(guesses.where(higher), guesses.mask(higher))
     # Where nothing went wrong, no resample shows a spread, and the number of units must speak instead.
@@ -78,12 +81,14 @@ def value_of(scores: pd.DataFrame, metric: str, column: str = "value") -> float:
     return float(scores[column][metric])
 
 
-def _scores(cases: Cases, beliefs: np.ndarray, weights: Floats) -> dict[str, Any]:
-    found = metrics.scores(cases.labels, beliefs, weights)
+def _scores(cases: Cases, beliefs: np.ndarray, weights: Floats, learnt: Ints | None = None) -> dict[str, Any]:
+    found = metrics.scores(cases.labels, beliefs, weights, learnt)
     if len(cases.judged) == np.count_nonzero(cases.counts):
         return found
     rows = np.isin(cases.labels, cases.judged)
-    return metrics.scores(cases.labels[rows], beliefs[rows], weights[..., rows]) | {"error": found["error"]}
+    return metrics.scores(cases.labels[rows], beliefs[rows], weights[..., rows], learnt) | {
+        "error": found["error"]
+    }
 
 
 def _wilson(

@@ -76,7 +76,7 @@ def _scores(both: Dataset, training_rows: int, blend: Floats, seed: int) -> pd.D
     if not in_test.any():
         return None
     train, test = cases.take(~in_test).sampled(), cases.take(in_test)
-    return score_table(test, predicted(train, test, blend, seed)[None], seed, floored=False)
+    return score_table(test, predicted(train, test, blend, seed)[None], seed, train.counts)
 
 
 def _shared_rows(numbers: list[int], total: int) -> Finding:

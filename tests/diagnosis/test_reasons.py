@@ -59,3 +59,10 @@ def test_the_columns_that_matter_are_named_and_the_prepared_problem_is_easier():
     assert set(finding(found, "irrelevant-features").columns) == {"x4", "x9"}
     assert found.assessment.reasons.prepared["N3"] < 0.01 < 0.1 < found.profile.pairs["N3"][0]
     assert finding(diagnose(loud(0)), "hidden-by-units").columns == ["x2"]
+
+
+def test_a_signal_that_the_models_miss_among_noise_is_still_pointed_out():
+    X = np.random.default_rng(0).normal(size=(400, 140))
+    found = diagnose(X, X[:, 40] * X[:, 90] > 0)
+    assert (found.headline, kinds(found)) == ("No better than chance", {"irrelevant-features"})
+    assert set(finding(found, "irrelevant-features").columns) == {"x40", "x90"}

@@ -131,6 +131,11 @@ def test_a_like_test_set_is_scored_and_raises_nothing(tmp_path):
     assert found.assessment.test.scores["value"]["error"] == pytest.approx(0.16, abs=0.04)
 
 
+def test_a_test_set_with_other_shares_keeps_the_training_sets_threshold():
+    scores = diagnose(clouds(5), test=clouds(9, (40, 1), seed=1)).assessment.test.scores
+    assert scores["value"][["error", "balanced_error"]].tolist() == [0, 0]
+
+
 @pytest.mark.parametrize("has_labels", [True, False])
 def test_a_shift_names_the_column_that_moved(has_labels):
     test = clouds(2, seed=1).assign(x2=lambda table: table["x2"] + 1.5)
