@@ -125,5 +125,5 @@ def _neighbour_arrows(
             **style,
         }
         for at, text, colour, (ax, ay) in named
-        if pd.notna(at)
+        if pd.notna(at) and at in x.index  # An enemy may be of a third class.
     ]

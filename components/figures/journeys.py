@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...core.base.arrays import Bools
+from ...core.base.wording import percent
 from ...core.learn.recipe import ShapeRows
 from ...core.learn.studies import places
 from ...core.measures.catalogue import CATALOGUE
 from .maps import reference_map
 from .scene import COUNTED, PROJECTOR_FONT
-from .theme import ACCENT, CLASSES, GREEN, INK, LINE, Figure, layout
+from .theme import ACCENT, CLASSES, GREEN, INK, LINE, ORANGE, Figure, layout
 
 Shape = dict[str, Any]
 DASHES = ("solid", "dash", "dot", "dashdot")
@@ -143,6 +145,34 @@ def bars_figure(values: Mapping[str, float], labels: Sequence[str], colour: str)
     return _chart(
         [bars | look | {"constraintext": "none"}], xaxis=across, yaxis=up, margin={"t": 4, "b": 4, "r": 0}
     )
+
+
+def visits_figure(visits: pd.DataFrame, tested: Bools) -> Figure:
+    """A line joins each patient's visits, and the tested ones are ringed."""
+
+    def at(rows: pd.DataFrame, **style: Any) -> dict[str, Any]:
+        return {"x": rows["weight"].tolist(), "y": rows["glucose"].tolist(), "hoverinfo": "skip", **style}
+
+    thread = {"mode": "lines", "line": {"color": LINE, "width": 1}, "showlegend": False}
+    traces = [at(rows, **thread) for _, rows in visits.groupby("patient")]
+    for (name, rows), look in zip(visits.groupby("label"), CLASSES[::-1], strict=True):
+        traces.append(
+            at(rows, mode="markers", name=name, marker={"color": look.colour, "symbol": look.symbol})
+        )
+    ring = {"symbol": "circle-open", "size": 14, "color": "#7c4dff", "line": {"width": 2}}
+    traces.append(at(visits[tested], mode="markers", name="tested", marker=ring))
+    return _chart(traces, xaxis={"title": {"text": "Weight"}}, yaxis={"title": {"text": "Glucose"}})
+
+
+def shares_figure(shares: Mapping[str, float], most: float) -> Figure:
+    bars = {"type": "bar", "x": list(shares), "y": list(shares.values()), "hoverinfo": "skip"}
+    look = {
+        "text": list(map(percent, shares.values())),
+        "textposition": "outside",
+        "marker": {"color": [ORANGE, LINE]},
+    }
+    up = {"tickformat": ".0%", "range": [0, 1.12 * most], "fixedrange": True}
+    return _chart([bars | look], xaxis={"fixedrange": True}, yaxis=up)
 
 
 def _chart(traces: list[dict[str, Any]], **settings: Any) -> Figure:

@@ -1,6 +1,7 @@
 """The jobs behind the diagnosis and the Data page."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,15 @@ from .store import Upload
 
 _LABELS, _ROLES = "labels", "roles"
 _LATER = ("curve", "shortlist", "forecast")
+_RANKED = ["row", "label", "suggested", "doubt", "likely_wrong", "friend", "enemy", "boundary"]
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """The suspects. Where there can be none, `refusal` says why, and the rows are only listed."""
+
+    table: pd.DataFrame
+    refusal: str = ""
 
 
 def inspection_job(upload: Upload) -> Job:
@@ -79,13 +89,14 @@ def ranking_job(upload: Upload, seed: int) -> Job:
     return Job(rank_rows, upload, {"seed": seed})
 
 
-def rank_rows(source: Source, progress: Progress, seed: int) -> pd.DataFrame | str:
-    """The suspects, or the sentence that says why there are none."""
+def rank_rows(source: Source, progress: Progress, seed: int) -> Ranking:
     progress("Looking for wrong labels", 0.0)
+    found = with_roles(source, Settings(seed=seed), progress)
     try:
-        return with_roles(source, Settings(seed=seed), progress).suspects()
+        return Ranking(found.suspects())
     except InputError as error:
-        return str(error)
+        known = pd.DataFrame({"row": found.data.row_numbers, "label": found.data.y.to_numpy()})
+        return Ranking(known.assign(suggested=known["label"]).reindex(columns=_RANKED), str(error))
 
 
 def complete_upload(
@@ -94,12 +105,12 @@ def complete_upload(
     """What follows the assessment. The whole ranking is large, so it is stored apart, for Why."""
     known = assessing_job(source.upload, seed, metric, source.test).result(source.store, progress)
     ranking = ranking_job(source.upload, seed).result_key
-    if isinstance(ranked := source.store.get(ranking), pd.DataFrame):
-        known["suspects",] = ranked
+    if (ranked := source.store.get(ranking)) and not ranked.refusal:
+        known["suspects",] = ranked.table
     found = Diagnosis(source.dataset, Settings(seed=seed, max_rows=max_rows), known, progress)
     found.complete()
     if found.knows("suspects"):
-        source.alone.cached(ranking, found.suspects)
+        source.alone.cached(ranking, lambda: Ranking(found.suspects()))
     return {key: answer for key, answer in found.answers.items() if key[0] in _LATER}
 
 

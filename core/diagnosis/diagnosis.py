@@ -11,11 +11,11 @@ import pandas as pd
 from ..base.errors import InputError
 from ..base.lazy import lazy
 from ..base.notices import Notice, merged
-from ..base.progress import Progress, silent
+from ..base.progress import Progress, silent, within
 from ..base.wording import duration
 from ..data.checks import ABOUT_MEASURES, repeats
 from ..data.dataset import Dataset
-from ..explain.chance import Chance, against_chance
+from ..explain.chance import Chance, against_chance, whole_against_chance
 from ..explain.subject import Subject
 from ..geometry.effort import expected_seconds
 from ..measures.catalogue import PAPER
@@ -209,8 +209,14 @@ class Diagnosis:
         )
 
     @kept
-    def chance(self, position: int) -> Chance:
-        return against_chance(self.subject(self.pairs.classes(position)).problem, self.progress)
+    def chance(self, pair: tuple[str, str]) -> Chance:
+        """The hardest of many pairs looks like chance by luck, so all the classes are then tested too."""
+        subject = self.subject(pair)
+        if len(subject.encoded.classes) == 2:
+            return against_chance(subject.problem, self.progress)
+        found = against_chance(subject.problem, within(self.progress, 0, 0.6))
+        self.progress("Shuffling the labels of all classes", 0.6)
+        return replace(found, whole=whole_against_chance(subject.encoded, subject.seed))
 
     @lazy
     def _study(self) -> Study:

@@ -65,7 +65,20 @@ class Race:
     dials = (Dial("items", "Items to classify", 10_000, MARTIN_ITEMS, 10_000, MARTIN_ITEMS),)
 
 
-Stage = Sandbox | Journey | IrisPairs | Contest | Race
+@dataclass(frozen=True)
+class Clinic:
+    """One dial, which takes a trap away: `split` keeps patients together, and `leak` drops a column."""
+
+    trap: Literal["split", "leak"]
+
+    @property
+    def dials(self) -> tuple[Dial, ...]:
+        if self.trap == "split":
+            return (choice_dial("split", "Test on", ("Shuffled visits", "New patients")),)
+        return (choice_dial("leak", "The column rehab_days", ("Used", "Left out")),)
+
+
+Stage = Sandbox | Journey | IrisPairs | Contest | Race | Clinic
 
 
 @dataclass(frozen=True)
@@ -246,10 +259,30 @@ SIMPLEST = (
     ),
 )
 
+TOO_GOOD = (
+    Step(
+        "The same patient twice",
+        "A made-up clinic saw 120 patients six times each. Who will relapse? On shuffled visits, a forest "
+        "gets under 5% wrong. But it has learnt from other visits of nearly everyone whom it is tested on, "
+        "so it only has to recognise them.",
+        "Test on new patients. The error rises to over 30%, and that is what the next patient will get.",
+        Clinic("split"),
+    ),
+    Step(
+        "A column from the future",
+        "Now we test on new patients and add one column, the days spent in rehabilitation. The error falls "
+        "below 15%. But that column is only filled in after a relapse, so it will be empty when the "
+        "prediction is needed. Such a column is a leak, and no split reveals it.",
+        "Leave the column out. Then open the example Clinic on the Overview, which finds both traps unasked.",
+        Clinic("leak"),
+    ),
+)
+
 LESSONS = {
     "reasons": Lesson("Three reasons a problem is hard", "Three reasons", REASONS),
     "one-number": Lesson("No one number is enough", "No one number", ONE_NUMBER),
     "noise": Lesson("Noise looks easier as dimensions grow", "Noise", NOISE),
     "cases": Lesson("The paper's case studies", "Case studies", CASES),
     "simplest": Lesson("The simplest model that is good enough", "Good enough", SIMPLEST),
+    "too-good": Lesson("A score that is too good", "Too good", TOO_GOOD),
 }

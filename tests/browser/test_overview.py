@@ -1,5 +1,6 @@
 import io
 import json
+import time
 
 import numpy as np
 import pandas as pd
@@ -32,11 +33,11 @@ def downloaded(page, button):
 
 def test_it_opens_on_iris_and_a_pair_can_be_focused(page):
     page.goto("")
-    expect(page.locator("#subject")).to_contain_text("versicolor vs virginica, the hardest of 3 pairs")
+    expect(page.locator("#verdict")).to_have_text("Easy")
+    expect(page.locator(".profile h2")).to_contain_text("versicolor vs virginica, the hardest of 3 pairs")
     expect(page.locator("#measure-N1 .value")).to_have_text("0.11")
     assert sum(len(trace["x"]) for trace in traces(page, "overview-map") if "name" in trace) == 944 + 3
     choose(page, "pair-picker", "setosa vs versicolor")
-    expect(page.locator("#verdict")).to_have_text("Easy")
     expect(page.locator("#measure-N1 .value")).to_have_text("0.02")
     page.go_back()
     expect(page.locator("#measure-N1 .value")).to_have_text("0.11")
@@ -47,7 +48,7 @@ def test_it_opens_on_iris_and_a_pair_can_be_focused(page):
 def test_uploads_are_highlighted_found_again_private_and_deletable(page, new_page, shared, tmp_path):
     page.goto("")
     upload(page, shared / "uci" / "vehicle.arff")
-    expect(page.locator("#subject")).to_contain_text("vehicle.arff · opel vs saab")
+    expect(page.locator("#subject")).to_contain_text("vehicle.arff · all 4 classes")
     blobs = write_blobs(tmp_path / "blobs.csv")
     upload(page, blobs)
     expect(page.locator("#overview-map .legendtext").last).to_have_text("blobs.csv")
@@ -72,6 +73,45 @@ def test_uploads_are_highlighted_found_again_private_and_deletable(page, new_pag
     expect(page.locator("#subject")).to_contain_text("Iris")
 
 
+def test_the_trap_is_shown_and_each_finding_is_settled_in_a_click(page):
+    page.goto("")
+    page.get_by_role("link", name="Clinic").click()
+    expect(page.locator("#verdict")).to_contain_text("check for a leak")
+    expect(page.locator("#finding-repeated-subjects .sx-bars")).to_contain_text("New subjects")
+    assert traces(page, "curve")[1]["name"] == "Forecast"
+    page.get_by_role("button", name="Leave it out").click()
+    expect(page.locator("#reading")).to_contain_text("rehab_days ignored")
+    expect(page.locator("#outlook")).to_contain_text("on new subjects")
+    expect(page.locator("#finding-possible-leak")).to_have_count(0)
+    page.go_back()
+    expect(page.locator("#verdict")).to_contain_text("check for a leak")
+
+
+def test_the_label_is_asked_for_and_a_test_set_is_added(page, tmp_path):
+    table = pd.read_csv(write_blobs(tmp_path / "t.csv", rows=40, seed=3)).rename(columns={"label": "colour"})
+    table.assign(town=list("ppqq") * 10).to_csv(tmp_path / "train.csv", index=False)
+    table.assign(town="p").head(8).drop(columns="x1").to_csv(tmp_path / "narrow.csv", index=False)
+    page.goto("")
+    upload(page, tmp_path / "train.csv")
+    page.locator("#label-question").get_by_role("button", name="colour").click()
+    expect(page.locator("#label-question")).to_have_count(0)
+    expect(page.locator("#reading")).to_contain_text("label colour")
+
+    def add_test_set(name):
+        with page.expect_file_chooser() as chooser:
+            page.get_by_role("button", name="Add a test set").click()
+        chooser.value.set_files(tmp_path / name)
+
+    add_test_set("narrow.csv")
+    expect(page.locator("#assessing-text")).to_contain_text("lacks 1 column of the training set: 'x1'")
+    assert own_points(page) == {"train.csv": 1}
+    page.get_by_role("link", name="Go on without the test set").click()
+    add_test_set("train.csv")
+    expect(page.locator("#finding-shared-rows")).to_contain_text("40 test rows of 40")
+    page.locator("#metric").get_by_text("AUC").click()
+    expect(page.locator("#outlook")).to_contain_text("an AUC of")
+
+
 def test_a_long_job_survives_a_reload_and_can_be_cancelled(page, tmp_path):
     # 19,900 pairs take long enough on any machine.
     many = write_blobs(tmp_path / "many.csv", rows=20_000, classes=[f"c{at}" for at in range(200)])
@@ -81,9 +121,12 @@ def test_a_long_job_survives_a_reload_and_can_be_cancelled(page, tmp_path):
     expect(page.locator("#verdict")).to_be_visible()
     page.reload()
     expect(page.locator("#measuring-text")).to_contain_text("left")
-    page.get_by_role("button", name="Cancel").click()
+    page.locator("#measuring-cancel").click()
+    deadline = time.monotonic() + 20
     expect(page.locator("#measuring-text")).to_have_text("Cancelled.")
     expect(page.get_by_role("button", name="Run again")).to_be_visible()
+    while page.request.get("health").json()["jobs"] and time.monotonic() < deadline:
+        page.wait_for_timeout(200)  # for the jobs that earlier pages started
     assert page.request.get("health").json()["jobs"] == 0
 
 

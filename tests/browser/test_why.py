@@ -27,9 +27,10 @@ def sites(tmp_path):
     return tmp_path / "sites.csv"
 
 
-def open_tab(page, title):
-    page.locator(".why-head").get_by_role("link", name=title).click()
-    expect(page.locator(".why-head .current")).to_contain_text(title)
+def open_tab(page, *titles):
+    for title in titles:
+        page.locator(".why-head").get_by_role("link", name=title).click()
+        expect(page.locator(".why-head .current", has_text=title)).to_be_visible()
 
 
 def downloaded(page, button, folder):
@@ -44,7 +45,7 @@ def test_brush_rows_apply_a_what_if_and_open_the_report(page, new_page, sites, t
     upload(page, sites)
     page.get_by_role("link", name="Why", exact=True).click()
     first = page.locator("#why-table .ag-row[row-index='0']")
-    expect(first).to_contain_text(f"9{STRAY}<i>yes</i>")
+    expect(first).to_contain_text(f"9{STRAY}<i>yes</i>no")
 
     brush(page, "why-rows", (0.25, 0.2), (0.75, 0.8))
     expect(page.locator("#why-count")).to_contain_text("of 120 rows brushed")
@@ -83,7 +84,7 @@ def test_brush_rows_apply_a_what_if_and_open_the_report(page, new_page, sites, t
     reader.goto(report.as_uri())
     expect(reader.locator("#verdict")).to_have_text(verdict)
     expect(reader.locator("#subject")).to_have_text("<i>yes</i> vs no")
-    expect(reader.locator(".js-plotly-plot")).to_have_count(3)
+    expect(reader.locator(".js-plotly-plot")).to_have_count(4)
     expect(reader.locator("#map .annotation-text")).to_have_text("<i>yes</i> vs no")
 
 
@@ -101,7 +102,7 @@ def test_the_other_tabs_and_a_branch_sent_to_compare(page, sites):
     open_tab(page, "Better than chance")
     expect(page.locator("#why-chance")).to_have_text("Better than chance: p = 0.001")
 
-    open_tab(page, "Feature search")
+    open_tab(page, "Features", "Feature search")
     expect(page.locator("#why-found")).to_have_text("Keep signal")
 
     open_tab(page, "What if")
@@ -136,7 +137,11 @@ def test_reset_and_another_pair_drop_the_brush(page):
         brush(page, "why-rows")
         expect(page.locator("#why-count")).to_contain_text("brushed")
         drop()
-        expect(page.locator("#why-count")).to_have_text("100 rows")
+        expect(page.locator("#why-count")).to_contain_text("150 rows")
         page.wait_for_function(
             "document.querySelector('#why-rows .js-plotly-plot')?.data?.every(t => !t.selectedpoints)"
         )
+    # The first suspect is of the other pair, so the plot turns to that.
+    page.locator("#why-table .ag-row[row-index='0']").click()
+    expect(page.locator("#pair-picker")).to_contain_text("versicolor vs virginica")
+    expect(page.locator("#why-rows")).to_contain_text("Nearest enemy")

@@ -6,14 +6,15 @@ import shlex
 import subprocess
 import sys
 from dataclasses import replace
-from html.parser import HTMLParser
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
+from reports import Document
 from sklearn.datasets import load_iris
+from sklearn.naive_bayes import GaussianNB
 
 import separatrix
 from separatrix.cli import main
@@ -30,28 +31,6 @@ from separatrix.core.measures.profile import Settings
 from separatrix.core.reading.choices import Choices
 
 MARKUP = ["</script><img src=x>", "<!--<script>", "<a href='x'>{{ 7*7 }}</a>"]
-
-
-class Document(HTMLParser):
-    """A report's tags, and the text within each element that has an id."""
-
-    def __init__(self, text):
-        super().__init__()
-        self.tags, self.addresses, self.texts, self.open = [], [], {}, []
-        self.feed(text)
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.append(tag)
-        self.addresses += [value for name, value in attributes if name in ("src", "href")]
-        if tag != "meta":
-            self.open.append(dict(attributes).get("id"))
-
-    def handle_endtag(self, tag):
-        self.open.pop()
-
-    def handle_data(self, data):
-        for name in filter(None, self.open):
-            self.texts[name] = self.texts.get(name, "") + data
 
 
 @pytest.fixture
@@ -94,13 +73,18 @@ def test_the_report_holds_the_verdict_values_and_figures(iris, tmp_path):
 
 def test_the_reports_own_command_and_python_reproduce_it(iris):
     settings = ["--seed", "7", "--max-rows", "60", "--ignore", "sepal width (cm)", "--label", "species"]
+    iris[::3].to_csv("test.csv", index=False)
+    settings += ["--test", "test.csv", "--metric", "auc"]
     first = report("my iris.csv", *settings, "--pair", "virginica", "setosa")
     texts = Document(first).texts
     assert texts["subject"] == "setosa vs virginica, one of 3 pairs"
     assert 'data-code="sampled"' in first
+    assert "50 test rows of 50" in texts["finding-shared-rows"]
+    assert "an AUC of" in texts["outlook"]
     assert Document(report(*shlex.split(texts["command"])[2:-2])).texts == texts
     names = {}
     exec(texts["python"], names)
+    assert names["found"].assessment.outlook == texts["outlook"]
     assert number(names["profile"].pairs["N2"][1]) in texts["measure-N2"]
     assert (names["profile"].settings.seed, names["profile"].pairs["features"][0]) == (7, 3)
 
@@ -139,7 +123,8 @@ def test_users_text_stays_text(iris):
     )
     document = Document(report("<b>.csv", "--label", "<i>"))
     assert document.tags.count("script") == 3
-    assert not {"img", "a", "b", "i"} & set(document.tags)
+    assert not {"img", "a", "i"} & set(document.tags)
+    assert "<b>.csv" in document.texts["command"]
     assert all(name in document.texts["pairs"] for name in MARKUP)
     assert "<" not in document.texts["figures"]
     plotted = str(json.loads(document.texts["figures"]))
@@ -157,7 +142,6 @@ def test_two_hundred_classes_with_long_names_stay_under_ten_megabytes(iris):
     profile = replace(
         found.profile, pairs=pairs, class_counts=dict.fromkeys(names, 50), _finite_f1=pairs["F1"]
     )
-    _ = found.assessment
     found.answers["profile",] = profile
     text = render(Contents("wide.csv", "0" * 64, Choices(), found, 2))
     assert len(text.encode()) < 10_000_000
@@ -172,6 +156,7 @@ def test_two_hundred_classes_with_long_names_stay_under_ten_megabytes(iris):
         (["--output", "nowhere/out.html"], "does not exist"),
         (["--pair", "setosa", "rose"], "two of the classes"),
         (["--label", "colour"], "colour"),
+        (["--test", "absent.csv"], "test set"),
     ],
 )
 def test_bad_input_gets_one_sentence_and_loses_nothing(iris, tmp_path, arguments, cause):
@@ -191,6 +176,34 @@ def test_a_profile_shows_as_a_table_and_gives_its_figures(iris):
     figures = profile.figures(pair=MARKUP[:2])
     assert list(figures) == ["profile", "map", "errors", "classes"]
     assert len(figures["map"].data[-1].x) == 3
+
+
+def test_a_diagnosis_of_arrays_is_displayed_and_saved_with_its_names_as_text(iris, tmp_path):
+    X = iris.iloc[::3, :4].set_axis([*MARKUP, "<img>"], axis=1)
+    y, people = np.repeat(MARKUP, 50)[::3], np.arange(50) // 2
+    found = separatrix.diagnose(X, y, people)
+    for shown, words in ((found, found.assessment.outlook), (separatrix.explain(X, y), "The hardest rows")):
+        document = Document(f'<div id="all">{shown._repr_html_()}</div>')
+        assert not {"script", "img", "a"} & set(document.tags)
+        assert words in document.texts["all"]
+        assert MARKUP[2] in document.texts["all"]
+    found.save(tmp_path / "saved.html")
+    texts = Document((tmp_path / "saved.html").read_text(encoding="utf-8")).texts
+    assert texts["verdict"] == found.headline
+    assert "separatrix.diagnose(X, y, groups=groups," in texts["python"]
+    assert "command" not in texts
+    with pytest.raises(separatrix.InputError, match="does not exist"):
+        found.save(tmp_path / "nowhere" / "saved.html")
+
+
+@pytest.mark.slow
+def test_a_comparison_is_displayed_with_its_names_as_text(iris):
+    models = {MARKUP[0]: GaussianNB()}
+    comparison = separatrix.compare(iris.iloc[:, :4], iris["species"], models, repeats=1, folds=2)
+    document = Document(f'<div id="all">{comparison._repr_html_()}</div>')
+    assert not {"script", "img"} & set(document.tags)
+    assert comparison.summary in document.texts["all"]
+    assert repr(comparison).startswith("<Comparison: ")
 
 
 def test_a_profile_of_few_measures_gives_the_figures_it_can(iris):

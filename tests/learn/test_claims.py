@@ -10,7 +10,7 @@ from separatrix.components.pages.learn.lesson import PLACES
 from separatrix.core.base.params import Params
 from separatrix.core.classifiers.outcomes import OUTSIDE_BAND
 from separatrix.core.classifiers.selection import choose
-from separatrix.core.learn import studies
+from separatrix.core.learn import studies, too_good
 from separatrix.core.learn.contest import contest
 from separatrix.core.learn.lessons import LESSONS, Contest, Race
 from separatrix.core.learn.overlays import NOTES
@@ -174,3 +174,18 @@ def test_figure_10_and_table_2():
     cosines = projection().cosines()
     assert (cosines.iloc[:2] > 0.9).all()
     assert (cosines.iloc[2:] < 0.9).all()
+
+
+def test_each_trap_of_the_clinic_makes_the_score_too_good():
+    visits = too_good.visits()
+    assert visits["patient"].value_counts().tolist() == [6] * 120
+    assert visits["label"].value_counts().tolist() == [360, 360]
+    assert set(visits.dropna()["label"]) == {"relapsed"}
+    for by_patient, seen in ((False, 1), (True, 0)):
+        tested = too_good.tested_rows(by_patient)
+        assert visits["patient"][tested].isin(visits["patient"][~tested]).mean() == pytest.approx(
+            seen, abs=0.02
+        )
+    assert too_good.error(False, False) < 0.05
+    assert too_good.error(True, False) > 0.3
+    assert too_good.error(True, True) < 0.15

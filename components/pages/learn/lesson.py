@@ -7,11 +7,23 @@ import pandas as pd
 from dash import html
 
 from ....core.base.params import Params
+from ....core.base.wording import percent
 from ....core.classifiers.selection import choose
-from ....core.learn import studies
+from ....core.learn import studies, too_good
 from ....core.learn.contest import CONTEST_ROWS, contest
 from ....core.learn.exclusive_or import race
-from ....core.learn.lessons import LESSONS, Contest, IrisPairs, Journey, Race, Sandbox, Scene, Stage, Step
+from ....core.learn.lessons import (
+    LESSONS,
+    Clinic,
+    Contest,
+    IrisPairs,
+    Journey,
+    Race,
+    Sandbox,
+    Scene,
+    Stage,
+    Step,
+)
 from ....core.learn.solved import solve
 from ....core.measures.catalogue import PAPER
 from ...figures import journeys
@@ -57,6 +69,17 @@ def panels(stage: Stage) -> list[Panel]:
             return [petals, Panel(MAP_TITLE, PATH_HELP, journeys.study_map(["iris"]))]
         case Contest():
             return [Panel("Error against response time", TIMING_HELP)]
+        case Clinic(trap):
+            about = "Two of the columns. The forest also sees age, height and pulse."
+            first = (
+                Panel("The visits of 20 patients", about)
+                if trap == "split"
+                else Panel("Visits with rehab_days filled in", "The share of each outcome's visits.")
+            )
+            return [
+                first,
+                Panel("The error", "Of 20 extra trees, cross-validated in five folds on all 720 visits."),
+            ]
         case Race():
             size = Panel(
                 "Size, in characters", "The characters in each form's Python expression, without spaces."
@@ -78,6 +101,8 @@ def frame(stage: Stage, params: Params) -> Frame:
             return _contest(values["t"], CONTEST_ROWS[int(values["size"])])
         case Race():
             return _race(int(values["items"]))
+        case Clinic(trap):
+            return _clinic(trap, bool(values[trap]))
 
 
 def _scene_panel(each: Scene) -> Panel:
@@ -136,6 +161,23 @@ def _contest(t: float, rows: int) -> Frame:
         [journeys.enlarged(trade_off_figure(selection, "Response time for one row"))],
         {"caption-0": selection.summary},
     )
+
+
+def _clinic(trap: str, is_honest: bool) -> Frame:
+    visits, by_patient = too_good.visits(), is_honest or trap == "leak"
+    if trap == "split":
+        tested = too_good.tested_rows(by_patient)
+        known = visits["patient"][tested].isin(visits["patient"][~tested]).mean()
+        some = (visits["patient"] <= "P020").to_numpy()
+        first = journeys.visits_figure(visits[some], tested[some])
+        caption = f"{percent(known)} of the tested visits are of a patient whom the forest has seen."
+    else:
+        filled = visits["rehab_days"].notna().groupby(visits["label"]).mean()
+        first = journeys.shares_figure({str(name).capitalize(): share for name, share in filled.items()}, 1)
+        caption = "Whether the cell is empty nearly gives the outcome away."
+    errors = {"The forest": too_good.error(by_patient, trap == "leak" and not is_honest), "Guessing": 0.5}
+    verdict = "This is what to expect in use." if is_honest else "This score is too good."
+    return Frame([first, journeys.shares_figure(errors, 0.5)], {"caption-0": caption, "caption-1": verdict})
 
 
 def _race(items: int) -> Frame:

@@ -72,7 +72,8 @@ def _notices(view: View) -> list[Notice]:
     if not view.has_rows:
         return view.current.found.notices
     # The page asks for the label, at its top.
-    return [notice for notice in other_notices(view.diagnosed) if notice.code != "label-guessed"]
+    asked = ("label-guessed", "warning")
+    return [notice for notice in other_notices(view.diagnosed) if (notice.code, notice.severity) != asked]
 
 
 def _leading(finding: Finding, is_first: bool) -> html.Li:

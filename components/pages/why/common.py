@@ -20,6 +20,7 @@ from ...widgets.tables import plain_table
 from .tasks import Answer, job_for
 
 PANEL = JobPanel("why")
+EXPIRED = "These results have expired; reload the page."
 MAP_HELP = (
     "The faded points are the reference problems, placed by the first two principal components. "
     "The map opens close up; Autoscale shows all of it."
@@ -39,7 +40,7 @@ def answered(view: View, question: str, **details: Any) -> Any:
     """For a callback of a tab that is on screen, so the job has run."""
     found: Answer | None = view.queue.result(job_for(view, question, **details))
     if found is None:
-        raise InputError("These results have expired; reload the page.")
+        raise InputError(EXPIRED)
     return found.value
 
 

@@ -13,23 +13,39 @@ from ..page import Page
 from . import chance, features, rows, search, stability, subproblems, what_if
 from .common import PANEL
 
+# Each tab's views, by their value of `tab` in the address. A tab opens on its first view.
 TABS = {
-    "rows": ("Rows", rows.layout),
-    "features": ("Features", features.layout),
-    "sure": ("How sure", stability.layout),
-    "chance": ("Better than chance?", chance.layout),
-    "what-if": ("What if", what_if.layout),
-    "search": ("Feature search", search.layout),
-    "subproblems": ("Subproblems", subproblems.layout),
+    "Rows": {"rows": ("Rows", rows.layout)},
+    "Features": {"features": ("Each alone", features.layout), "search": ("Feature search", search.layout)},
+    "How sure": {
+        "sure": ("Spread of the measures", stability.layout),
+        "chance": ("Better than chance?", chance.layout),
+    },
+    "What if": {
+        "what-if": ("Change the data", what_if.layout),
+        "subproblems": ("Subproblems", subproblems.layout),
+    },
 }
+TAB_OF_VIEW = {name: title for title, views in TABS.items() for name in views}
 
 
 def layout(view: View) -> list[Any]:
-    current = view.params.choice("tab", TABS, "rows")
-    links = [link(title, tab=tab, className="current" * (tab == current)) for tab, (title, _) in TABS.items()]
-    subject = pair_picker(view) or html.Span(f"Classes {pair_name(view.pair)}", className="muted")
-    _, draw = TABS[current]
-    return [html.Div([html.Nav(links, className="tabs"), subject], className="why-head"), *draw(view)]
+    current = view.params.choice("tab", TAB_OF_VIEW, "rows")
+    views = TABS[TAB_OF_VIEW[current]]
+    tabs = [
+        link(title, tab=next(iter(each)), className="current" * (each is views))
+        for title, each in TABS.items()
+    ]
+    within = [
+        link(title, tab=name, className="current" * (name == current)) for name, (title, _) in views.items()
+    ]
+    head = [
+        html.Nav(tabs, className="tabs"),
+        html.Nav(within, className="why-views") if len(views) > 1 else None,
+        pair_picker(view) or html.Span(f"Classes {pair_name(view.pair)}", className="muted"),
+    ]
+    _, draw = views[current]
+    return [html.Div(head, className="why-head"), *draw(view)]
 
 
 def register(app: Dash, queue: Queue) -> None:

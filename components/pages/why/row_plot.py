@@ -24,8 +24,9 @@ VIEWS = {"best": "Best pair", "pca": "PCA", "plane": "Plane", "features": "Choos
 COLOURS = {"class": "Class", "hardness": "Hardness"}
 MOST_DRAWN, ALWAYS_DRAWN = 20_000, 500
 HELP = (
-    "Each point is a row. Drag to brush rows and list them in the table; click a line of the table to see "
-    "that row with its nearest friend and enemy, which are found in all the features, not just these two. "
+    "Each point is a row of the focused pair. Drag to brush rows and list them; click a line of the table to "
+    "see that row with its nearest friend and enemy, which are found in all the features, not these two. "
+    "Hardness, from 0 to 1, blends how far a row's neighbours and the best plane disagree with its label. "
     "“Best pair” shows the two features in which neighbours agree most. “Plane” shows the distance from the "
     "best straight boundary."
 )
@@ -41,7 +42,7 @@ def settings(params: Params, rows: Rows) -> dict[str, Any]:
     }
 
 
-def layout(view: View, rows: Rows, brushed: list[int] | None) -> html.Section:
+def layout(view: View, rows: Rows, brushed: list[int] | None, focus: int) -> html.Section:
     chosen, columns = settings(view.params, rows), dict(enumerate(rows.columns))
     views = {key: title for key, title in VIEWS.items() if key in (*rows.views, "features")}
     two_features = [
@@ -53,7 +54,7 @@ def layout(view: View, rows: Rows, brushed: list[int] | None) -> html.Section:
         segments(CONTROLS["colour"], "Colour", COLOURS, chosen["colour"]),
         html.Div(two_features, id=CHOSEN, className="controls", hidden=chosen["axes"] != "features"),
     ]
-    drawn = figure(view, rows, chosen, brushed)
+    drawn = figure(view, rows, chosen, brushed, focus)
     title = "The rows"
     if len(rows.table) > MOST_DRAWN:
         title = f"The {ALWAYS_DRAWN} hardest rows, and a sample of the rest"
@@ -68,7 +69,7 @@ def figure(
     else:
         places, levels = rows.views[chosen["axes"]], rows.levels
     drawn = data_view(
-        places, _drawable(rows), pair_of(view), levels, chosen["colour"] == "hardness", brushed, focus
+        places, _drawable(rows, focus), pair_of(view), levels, chosen["colour"] == "hardness", brushed, focus
     )
     # The zoom lasts while the axes do. The brush's outline never does: it would overrule the brushed rows.
     revision = f"{view.current.upload.token} {view.pair_position} {view.scale} {list(places)}"
@@ -78,10 +79,10 @@ def figure(
     return drawn
 
 
-def _drawable(rows: Rows) -> pd.DataFrame:
+def _drawable(rows: Rows, focus: int | None) -> pd.DataFrame:
     """A view's rows are in shuffled order, so its first ones are a sample."""
     sample = rows.views["pca"].index[:MOST_DRAWN].union(rows.table.index[:ALWAYS_DRAWN])
-    return rows.table[rows.table.index.isin(sample)]
+    return rows.table[rows.table.index.isin(sample) | (rows.table.index == focus)]
 
 
 def _two_columns(view: View, rows: Rows, positions: tuple[int, int]) -> tuple[pd.DataFrame, Levels]:

@@ -1,51 +1,48 @@
 """The rows tab: the data itself, linked to the list of the likeliest wrong labels."""
 
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 from dash import Dash, Input, Output, State, ctx, dcc, html, no_update
 
+from ....core.base.errors import InputError
 from ....core.base.params import Params
-from ...figures.theme import Figure
+from ....core.diagnosis.diagnosis import as_in_file
+from ...report.parts import suspect_cells
 from ...server.address import ADDRESS, navigate, remember
 from ...server.queue import Queue
+from ...server.tasks import Ranking, ranking_job
 from ...server.view import View
 from ...widgets.frame import card
+from ...widgets.notices import callout
 from ...widgets.tables import csv_download, grid, grid_rows
 from . import brushes, row_plot
-from .common import answered, once_answered
+from .common import EXPIRED, PANEL, answered, once_answered, pair_of
 from .tasks import Rows, job_for
 
 TABLE, BRUSHED, COUNT = "why-table", "why-brushed", "why-count"
 RESET, CONFINE, EXPORT, DOWNLOAD = "why-reset", "why-confine", "why-export", "why-download"
 MOST_LISTED = 500
-HEADERS = {
-    "row": "Row",
-    "id": "Id",
-    "label": "Label",
-    "hardness": "Hardness",
-    "disagreement": "Disagree",
-    "wrong_side": "Wrong side",
-    "boundary": "Boundary",
-    "friend": "Friend",
-    "enemy": "Enemy",
-}
-WIDTHS = {"Row": 62, "Id": 90, "Label": 90}
+WIDTHS = {"Row": 62, "Id": 90, "Label": 90, "Suggested": 100}
 HELP = (
-    "Hardness runs from 0 to 1. It blends the share of a row's ten nearest neighbours that disagree with its "
-    "label and the doubt of the best plane, each by how well it does on this problem. “Wrong side” is the "
-    "distance beyond that plane. A row is on the boundary when the spanning tree joins it to the other "
-    "class. Friend and enemy are the nearest rows of its own and the other class. Rows are numbered as in "
-    "your file. A hard row may be mislabelled, or just unusual."
+    "One ranking of the rows of all classes. The doubt is one minus the probability that models which never "
+    "saw the row give to its label, and “Suggested” is the label that they would give it. Friend and enemy "
+    "are the nearest rows of its own and of another class, and a row is on the boundary when the spanning "
+    "tree joins it to another class. Rows are numbered as in your file. Click one to see it in the plot. "
+    "A doubted row may be mislabelled, or just unusual."
 )
 
 
 def layout(view: View) -> list[Any]:
-    brushed = brushes.named_by(view)
+    brushed, ranking = brushes.named_by(view), _ranking(view)
 
     def draw(rows: Rows) -> list[Any]:
-        cards = [row_plot.layout(view, rows, brushed), _table_card(rows, brushed)]
-        return [html.Div(cards, className="columns why-linked")]
+        if ranking is None:
+            return [PANEL.layout(view.queue.offer(ranking_job(view.current.upload, view.seed)))]
+        focus = view.params.number("row", 0, 2**31, -1)
+        plot = row_plot.layout(view, _with_kin(rows, ranking), brushed, focus)
+        return [html.Div([plot, _table_card(rows, ranking, brushed, focus)], className="columns why-linked")]
 
     return once_answered(view, job_for(view, "rows"), draw)
 
@@ -81,12 +78,19 @@ def register(app: Dash, queue: Queue) -> None:
         state={"brushed": brush, "at": address},
         prevent_initial_call=True,
     )
-    def redraw(values: dict[str, Any], picked: Any, _reset: Any, brushed: Any, at: Any) -> Figure:
+    def redraw(values: dict[str, Any], picked: Any, _reset: Any, brushed: Any, at: Any) -> Any:
         view = View(queue, at)
-        rows: Rows = answered(view, "rows")
-        chosen = row_plot.settings(Params(values), rows)
+        rows, ranking = _answers(view)
+        focus = _picked_row(picked, ranking)
+        if ctx.triggered_id == TABLE and focus is not None:
+            pair = _pair_to_show(view, ranking, focus)
+            if pair != view.pair_position:
+                navigate(pair=pair, row=focus, brushed=None)
+                return no_update
         kept = None if ctx.triggered_id == RESET else brushes.checked(brushed)
-        return row_plot.figure(view, rows, chosen, kept, _picked_row(picked, rows))
+        return row_plot.figure(
+            view, _with_kin(rows, ranking), row_plot.settings(Params(values), rows), kept, focus
+        )
 
     @app.callback(
         Output(TABLE, "rowData"),
@@ -96,9 +100,8 @@ def register(app: Dash, queue: Queue) -> None:
         prevent_initial_call=True,
     )
     def list_brushed(brushed: Any, at: Any) -> tuple[list[dict[Any, Any]], str]:
-        rows: Rows = answered(View(queue, at), "rows")
-        positions = brushes.checked(brushed)
-        return grid_rows(_listed(rows, positions)), _count(rows, positions)
+        (rows, ranking), positions = _answers(View(queue, at)), brushes.checked(brushed)
+        return grid_rows(_listed(ranking, positions)), _count(rows, ranking, positions)
 
     @app.callback(
         Output(DOWNLOAD, "data"), Input(EXPORT, "n_clicks"), brush, address, prevent_initial_call=True
@@ -106,9 +109,8 @@ def register(app: Dash, queue: Queue) -> None:
     def export(clicks: Any, brushed: Any, at: Any) -> Any:
         if not clicks:
             return no_update
-        return csv_download(
-            _as_in_file(answered(View(queue, at), "rows"), brushes.checked(brushed)), "rows.csv"
-        )
+        _, ranking = _answers(View(queue, at))
+        return csv_download(as_in_file(ranking.table, _among(ranking, brushes.checked(brushed))), "rows.csv")
 
     @app.callback(Input(CONFINE, "n_clicks"), brush, address, prevent_initial_call=True)
     def confine(clicks: Any, brushed: Any, at: Any) -> None:
@@ -116,19 +118,51 @@ def register(app: Dash, queue: Queue) -> None:
             navigate("/why", tab="what-if", brushed=brushes.keep(View(queue, at), positions))
 
 
-def _table_card(rows: Rows, brushed: list[int] | None) -> html.Section:
+def _ranking(view: View) -> Ranking | None:
+    ranking: Ranking | None = view.queue.result(ranking_job(view.current.upload, view.seed))
+    return ranking
+
+
+def _answers(view: View) -> tuple[Rows, Ranking]:
+    if (ranking := _ranking(view)) is None:
+        raise InputError(EXPIRED)
+    return answered(view, "rows"), ranking
+
+
+def _with_kin(rows: Rows, ranking: Ranking) -> Rows:
+    """The plot points at the friend and enemy that the list names."""
+    kin = ranking.table[["friend", "enemy"]].reindex(rows.table.index)
+    return replace(rows, table=rows.table.assign(**kin))
+
+
+def _pair_to_show(view: View, ranking: Ranking, position: int) -> int:
+    """The row's own class, with the one that it is taken for or else lies nearest to."""
+    table, shown = ranking.table, pair_of(view)
+    label, suggested, enemy = (table[name][position] for name in ("label", "suggested", "enemy"))
+    if pd.isna(label) or (label == suggested and label in shown):
+        return view.pair_position
+    if label == suggested:
+        suggested = shown[0] if pd.isna(enemy) else table["label"][enemy]
+    return view.pairs.position((label, suggested))
+
+
+def _table_card(rows: Rows, ranking: Ranking, brushed: list[int] | None, focus: int) -> html.Section:
     selection = {"mode": "singleRow", "checkboxes": False, "enableClickSelection": True}
-    table = grid(TABLE, _listed(rows, brushed), height=385, rowSelection=selection)
+    table = grid(TABLE, _listed(ranking, brushed), height=385, rowSelection=selection)
+    table.selectedRows = [line for line in table.rowData if line["id"] == focus]
+    if table.selectedRows:
+        table.scrollTo = {"rowId": str(focus), "rowPosition": "middle"}
     for column in table.columnDefs:
         column["minWidth"] = WIDTHS.get(column["headerName"], 32 + 6.3 * len(column["headerName"]))
     actions = [
-        html.Span(_count(rows, brushed), id=COUNT, className="why-count", role="status"),
+        html.Span(_count(rows, ranking, brushed), id=COUNT, className="why-count", role="status"),
         html.Button("What if only these?", id=CONFINE, disabled=True),
         html.Button("Reset", id=RESET, disabled=True),
     ]
     return card(
         "Likeliest wrong labels",
         HELP,
+        callout(f"The rows are not ranked. {ranking.refusal}") if ranking.refusal else None,
         html.Div(actions, className="row why-actions"),
         table,
         dcc.Store(id=BRUSHED, data=brushed),
@@ -137,30 +171,26 @@ def _table_card(rows: Rows, brushed: list[int] | None) -> html.Section:
     )
 
 
-def _as_in_file(rows: Rows, brushed: list[int] | None) -> pd.DataFrame:
-    """With friends and enemies by the file's row numbers."""
-    table = rows.table if brushed is None else rows.table[rows.table.index.isin(brushed)]
-    numbers = {name: table[name].map(rows.table["row"]).astype("Int64") for name in ("friend", "enemy")}
-    return table.assign(**numbers)[
-        [*filter(table.__contains__, HEADERS), "friend_distance", "enemy_distance"]
-    ]
+def _among(ranking: Ranking, brushed: list[int] | None) -> pd.DataFrame:
+    return ranking.table if brushed is None else ranking.table[ranking.table.index.isin(brushed)]
 
 
-def _listed(rows: Rows, brushed: list[int] | None) -> pd.DataFrame:
-    table = _as_in_file(rows, brushed).head(MOST_LISTED).round({"hardness": 2, "disagreement": 2})
-    table["boundary"] = table["boundary"].map({True: "yes", False: "no"})
-    return table.filter(list(HEADERS)).rename(columns=HEADERS)
+def _listed(ranking: Ranking, brushed: list[int] | None) -> pd.DataFrame:
+    return suspect_cells(as_in_file(ranking.table, _among(ranking, brushed).head(MOST_LISTED)))
 
 
-def _count(rows: Rows, brushed: list[int] | None) -> str:
-    total = len(rows.table)
-    count = total if brushed is None else int(rows.table.index.isin(brushed).sum())
-    words = f"{total:,} rows" if brushed is None else f"{count:,} of {total:,} rows brushed"
-    return words + (f"; the hardest {MOST_LISTED} are listed" if count > MOST_LISTED else "")
+def _count(rows: Rows, ranking: Ranking, brushed: list[int] | None) -> str:
+    lines = _among(ranking, brushed)
+    words = (
+        f"{len(lines):,} rows" if brushed is None else f"{len(lines):,} of {len(rows.table):,} rows brushed"
+    )
+    if wrong := int(lines["likely_wrong"].sum()):
+        words += f", {wrong:,} likely wrong"
+    return words + (f"; the first {MOST_LISTED} are listed" if len(lines) > MOST_LISTED else "")
 
 
-def _picked_row(picked: Any, rows: Rows) -> int | None:
+def _picked_row(picked: Any, ranking: Ranking) -> int | None:
     match picked:
-        case [{"id": int(position)}] if position in rows.table.index:
+        case [{"id": int(position)}] if position in ranking.table.index:
             return position
     return None

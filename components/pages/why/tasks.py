@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import pandas as pd
@@ -11,10 +11,8 @@ from ....core.base.errors import InputError
 from ....core.base.notices import Notice
 from ....core.base.progress import Progress, within
 from ....core.data.dataset import Dataset
-from ....core.diagnosis.diagnosis import Diagnosis
 from ....core.explain import stability
 from ....core.explain.branches import subproblems
-from ....core.explain.chance import Chance, against_chance, whole_against_chance
 from ....core.explain.features import feature_table
 from ....core.explain.rows import row_table
 from ....core.explain.search import search_features
@@ -23,6 +21,7 @@ from ....core.explain.views import view
 from ....core.explain.what_if import Change, what_if
 from ....core.measures.profile import Settings
 from ...server.job import Job, Source
+from ...server.tasks import with_roles
 from ...server.view import View
 
 Levels = dict[str, tuple[str, ...]]
@@ -36,7 +35,7 @@ class Answer:
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """`table` also has the file's `row` numbers and its `id`s. `columns` names those of the data set."""
+    """`table` also has the file's `row` numbers and its `id`s. `columns` names those that were read."""
 
     table: pd.DataFrame
     views: dict[str, pd.DataFrame]
@@ -65,13 +64,13 @@ def answer(
     details: dict[str, Any],
 ) -> Answer:
     progress("Preparing the data", 0.0)
-    dataset = source.dataset()
-    subject = Diagnosis(dataset, Settings(**settings)).subject(pair)
+    found = with_roles(source, Settings(**settings), progress)
+    subject = found.subject(pair)
     ways: dict[str, Callable[[], Any]] = {
-        "rows": lambda: _rows(subject, dataset, progress),
+        "rows": lambda: _rows(subject, found.data, progress),
         "features": lambda: FeatureList(feature_table(subject), subject.encoded.features, subject.levels),
         "stability": lambda: _stability(subject, progress),
-        "chance": lambda: _chance(subject, progress),
+        "chance": lambda: found.chance(pair),
         "what-if": lambda: what_if(subject, Change(**details), progress),
         "search": lambda: _search(subject, progress),
         "subproblems": lambda: subproblems(subject, details["depth"], progress),
@@ -94,14 +93,6 @@ def _rows(subject: Subject, dataset: Dataset, progress: Progress) -> Rows:
     with suppress(InputError):  # a plane without direction offers no view
         views["plane"] = view(subject, "plane")
     return Rows(table, views, list(map(str, dataset.X.columns)), subject.levels)
-
-
-def _chance(subject: Subject, progress: Progress) -> Chance:
-    if len(subject.encoded.classes) == 2:
-        return against_chance(subject.problem, progress)
-    pair = against_chance(subject.problem, within(progress, 0, 0.6))
-    progress("Shuffling the labels of all classes", 0.6)
-    return replace(pair, whole=whole_against_chance(subject.encoded, subject.seed))
 
 
 def _stability(subject: Subject, progress: Progress) -> tuple[pd.DataFrame, pd.DataFrame]:

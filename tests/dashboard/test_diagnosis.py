@@ -1,0 +1,149 @@
+"""The Overview's side of the diagnosis, below the browser."""
+
+import io
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from plotly.io.json import to_json_plotly
+from reports import Document
+
+import separatrix
+from separatrix.components.pages.overview import page as overview
+from separatrix.components.pages.overview.doubts import changed
+from separatrix.components.pages.overview.downloads import report_of
+from separatrix.components.pages.why.page import TAB_OF_VIEW
+from separatrix.components.server.config import Config
+from separatrix.components.server.job import Source
+from separatrix.components.server.queue import Queue
+from separatrix.components.server.store import Store
+from separatrix.components.server.tasks import label_candidates, ranking_job
+from separatrix.components.server.view import View
+from separatrix.core.base.wording import pair_name, percent
+from separatrix.core.data.examples import example_file
+from separatrix.core.diagnosis.scores import shown
+from separatrix.core.reading.choices import Choices
+
+
+@pytest.fixture
+def queue(tmp_path):
+    return Queue(Store(Config(cache_dir=tmp_path)))
+
+
+def add(queue, content, name="table.csv"):
+    content = content if isinstance(content, bytes) else content.to_csv(index=False).encode()
+    return queue.store.add(name, io.BytesIO(content), len(content))
+
+
+def after(queue, *jobs, **params):
+    """The view once measuring and these further jobs have run."""
+    view = View(queue, {"params": params})
+    queue.run_here(view.measuring(view.upload))
+    for job in jobs:
+        queue.run_here(getattr(View(queue, {"params": params}), job))
+    return View(queue, {"params": params})
+
+
+def drawn(view):
+    """The text within each part of the Overview that has an id."""
+    texts = {}
+
+    def words(part):
+        if isinstance(part, list):
+            return "".join(map(words, part))
+        if not isinstance(part, dict):
+            return str(part or "")
+        texts[str(part["props"].get("id"))] = text = words(part["props"].get("children"))
+        return text
+
+    texts["page"] = words(json.loads(to_json_plotly(overview.layout(view))))
+    return texts
+
+
+def blobs(seed, shift=0):
+    rng, is_b = np.random.default_rng(seed), np.arange(50) % 2
+    return pd.DataFrame(
+        {"x": rng.normal(is_b), "drift": rng.normal(shift, size=50), "class": np.where(is_b, "b", "a")}
+    )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("example", "group"), [("wine", False), ("clinic", "patient")])
+def test_page_report_and_library_agree(queue, tmp_path, monkeypatch, example, group):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "table.csv").write_bytes(example_file(example))
+    view = after(queue, "assessing", "completing", data=add(queue, example_file(example)).token)
+    found = separatrix.diagnose("table.csv")
+    found.save("saved.html")
+    assert found.assessment.roles.group == group
+
+    page, reports = drawn(view), [report_of(view), (tmp_path / "saved.html").read_text(encoding="utf-8")]
+    hardest, metric = found.pairs.hardest, found.assessment.metric
+    forecast = separatrix.forecast(found.data.X, found.data.y)["error"][hardest]
+    for texts in (page, *(Document(report).texts for report in reports)):
+        assert texts["verdict"] == found.headline
+        assert f"of {shown(metric, found.scores['value'][metric])} " in texts["outlook"]
+        assert (
+            f"{pair_name(found.profile.pairs.iloc[hardest])} should be about {percent(forecast)} "
+            in texts["pair-forecast"]
+        )
+        assert all(each.message in texts[f"finding-{each.code}"] for each in found.assessment.doubts)
+    assert all(page["page"].count(each.advice) == 1 for each in found.assessment.doubts)
+    assert "seem to be of one subject" not in page["page"]
+    pd.testing.assert_frame_equal(view.diagnosed.curve(), found.curve())
+    pd.testing.assert_frame_equal(queue.result(ranking_job(view.upload, 0)).table, found.suspects())
+    if group:
+        python, names = Document(reports[0]).texts["python"], {}
+        assert "groups='patient'" in python
+        exec(python, names)
+        pd.testing.assert_frame_equal(names["found"].scores, found.scores)
+
+
+def test_drawing_the_page_fits_no_model(queue, monkeypatch):
+    monkeypatch.setattr("separatrix.core.diagnosis.study.Study.__init__", None)
+    view = after(queue, data=add(queue, blobs(0)).token)
+    texts = drawn(view)
+    assert "verdict" not in texts
+    assert "N1" in texts["measure-N1"]
+    assert "holds only the measures" in report_of(view)
+
+
+def test_a_test_set_is_secret_keyed_by_content_and_takes_its_results_with_it(queue):
+    train, test = add(queue, blobs(0)), add(queue, blobs(1, shift=5), "later.csv")
+    view = after(queue, "assessing", data=train.token, test=test.token)
+    assert "'drift' moved" in drawn(view)["finding-shift"]
+    report = report_of(view)
+    assert "--test later.csv" in report
+    assert test.token not in report
+
+    def job_with(table):
+        return View(queue, {"params": {"data": train.token, "test": add(queue, table).token}}).assessing
+
+    assert job_with(blobs(1, shift=5)).result_key == view.assessing.result_key
+    assert job_with(blobs(1, shift=5)).ticket != view.assessing.ticket
+    assert job_with(blobs(2)).result_key != view.assessing.result_key
+    assert view.data_with(add(queue, blobs(3)))["test"] is None
+    assert "test" not in view.data_with(queue.store.revise(train, Choices(trust=("drift",))))
+
+    queue.store.delete(test)
+    assert queue.result(view.assessing) is None
+    assert queue.result(view.measuring(train)) is not None
+    assert not any(b"later.csv" in file.read_bytes() for file in queue.store.folder.rglob("*.val"))
+
+
+def test_the_labels_are_offered_also_where_the_guess_cannot_be_measured(queue):
+    table = blobs(0).rename(columns={"class": "colour"}).assign(town=["p", "q", "r", "s", "t"] * 10)
+    upload = queue.store.revise(add(queue, table), Choices(classes=("nothing",)))
+    with pytest.raises(separatrix.InputError, match="no class"):
+        after(queue, data=upload.token)
+    assert set(label_candidates(Source(queue.store, upload))) == {"colour", "town"}
+
+
+def test_an_overruling_adds_to_the_earlier_choices():
+    before = Choices(trust=("a",), roles={"who": "group"})
+    assert changed(before, {"trust": ["b"], "group": False}) == Choices(trust=("a", "b"), group=False)
+
+
+def test_every_released_tab_of_why_has_its_address():
+    assert set(TAB_OF_VIEW) >= {"rows", "features", "sure", "chance", "what-if", "search", "subproblems"}
