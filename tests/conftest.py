@@ -21,3 +21,12 @@ def shared():
     if not folder.is_dir():
         pytest.skip("the data folder ../shared is absent")
     return folder
+
+
+@pytest.fixture
+def two_folds(monkeypatch):
+    """For tests of how a diagnosis is shown, most of whose time would go to repeated cross-validation."""
+    from separatrix.core.diagnosis import models
+
+    make_folds = models.make_folds
+    monkeypatch.setattr(models, "make_folds", lambda labels, _, __, *rest: make_folds(labels, 2, 1, *rest))

@@ -10,6 +10,7 @@ from plotly.io.json import to_json_plotly
 from reports import Document
 
 import separatrix
+from separatrix.app import create_app
 from separatrix.components.pages.overview import page as overview
 from separatrix.components.pages.overview.doubts import changed
 from separatrix.components.pages.overview.downloads import report_of
@@ -27,8 +28,10 @@ from separatrix.core.reading.choices import Choices
 
 
 @pytest.fixture
-def queue(tmp_path):
-    return Queue(Store(Config(cache_dir=tmp_path)))
+def queue(tmp_path, two_folds):
+    queue = Queue(Store(Config(cache_dir=tmp_path)))
+    create_app(queue)  # Links need its prefix.
+    return queue
 
 
 def add(queue, content, name="table.csv"):
@@ -70,6 +73,7 @@ def blobs(seed, shift=0):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("example", "group"), [("wine", False), ("clinic", "patient")])
+@pytest.mark.filterwarnings("ignore:The forecast is less sure")
 def test_page_report_and_library_agree(queue, tmp_path, monkeypatch, example, group):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "table.csv").write_bytes(example_file(example))

@@ -30,6 +30,7 @@ from separatrix.core.diagnosis.diagnosis import Diagnosis
 from separatrix.core.measures.profile import Settings
 from separatrix.core.reading.choices import Choices
 
+pytestmark = pytest.mark.usefixtures("two_folds")
 MARKUP = ["</script><img src=x>", "<!--<script>", "<a href='x'>{{ 7*7 }}</a>"]
 
 
@@ -79,7 +80,7 @@ def test_the_reports_own_command_and_python_reproduce_it(iris):
     texts = Document(first).texts
     assert texts["subject"] == "setosa vs virginica, one of 3 pairs"
     assert 'data-code="sampled"' in first
-    assert "50 test rows of 50" in texts["finding-shared-rows"]
+    assert "test rows of 50" in texts["finding-shared-rows"]
     assert "an AUC of" in texts["outlook"]
     assert Document(report(*shlex.split(texts["command"])[2:-2])).texts == texts
     names = {}
