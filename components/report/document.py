@@ -16,7 +16,13 @@ from ...core.measures.catalogue import CATALOGUE, PAPER
 from ...core.measures.summary import HARDEST_RULE
 from ...core.reading.choices import Choices
 from ...core.reference.placing import percentiles
-from ..figures.diagnosis import confusion_figure, curve_figure, shows_prepared, with_prepared
+from ..figures.diagnosis import (
+    confusion_figure,
+    curve_figure,
+    prepared_close_up,
+    shows_prepared,
+    with_prepared,
+)
 from ..figures.theme import KINDS, Figure
 from ..figures.trade_off import trade_off_figure
 from . import recipe
@@ -73,7 +79,7 @@ def render(contents: Contents) -> str:
         found=found,
         summary=found.summary,
         notices=other_notices(found),
-        prepared=PREPARED * shows_prepared(reasons, found.pairs),
+        prepared=PREPARED,
         pair=pair,
         is_hardest=order[0] == contents.focus,
         hardest_rule=HARDEST_RULE,
@@ -103,6 +109,8 @@ def _diagnosis_figures(found: Diagnosis) -> dict[str, Figure]:
     if not found.knows("findings"):
         return {}
     assessment, figures = found.assessment, {}
+    if assessment.reasons and shows_prepared(assessment.reasons, found.pairs):
+        figures["prepared"] = prepared_close_up(assessment.reasons, found.pairs)
     if found.knows("curve"):
         guess = value_of(assessment.scores, assessment.metric, "guess")
         figures["curve"] = curve_figure(found.curve(), assessment.metric, guess)

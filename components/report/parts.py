@@ -20,8 +20,8 @@ MEANINGS = {
     "average_precision": "How many of the rows ranked highest for a class belong to it.",
 }
 PREPARED = (
-    "The arrow on the map leads from where these classes lie as given to where they lie once they are "
-    "scaled and reduced to the telling columns."
+    "On the map, the arrow leads from where the most confused classes lie as given to where they lie once "
+    "they are scaled and reduced to the telling columns."
 )
 SUSPECT_HEADERS = {
     "row": "Row",

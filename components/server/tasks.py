@@ -96,7 +96,7 @@ def rank_rows(source: Source, progress: Progress, seed: int) -> Ranking:
         return Ranking(found.suspects())
     except InputError as error:
         known = pd.DataFrame({"row": found.data.row_numbers, "label": found.data.y.to_numpy()})
-        return Ranking(known.assign(suggested=known["label"]).reindex(columns=_RANKED), str(error))
+        return Ranking(known.reindex(columns=_RANKED), str(error))
 
 
 def complete_upload(

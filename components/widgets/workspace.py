@@ -93,7 +93,8 @@ def register(app: Dash, queue: Queue) -> None:
         view = View(queue, address)
         if not clicks or view.lost:
             return
-        delete_upload(queue, view.upload)
+        for upload in filter(None, (view.upload, view.test)):
+            delete_upload(queue, upload)
         navigate(**_without(view, [each for each in view.uploads if each.file == view.upload.file]))
 
     @app.callback(Input({LABEL: ALL}, "n_clicks"), State(VISIT, "data"), prevent_initial_call=True)

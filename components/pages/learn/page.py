@@ -16,7 +16,7 @@ from . import lesson, live, paper, playground
 TABS = {
     "": "Playground",
     **{name: f"{at}. {each.label}" for at, (name, each) in enumerate(LESSONS.items(), 1)},
-    "paper": "The paper, live",
+    "paper": "The paper",
 }
 
 

@@ -53,7 +53,7 @@ def profile_card(view: View, table: pd.DataFrame) -> html.Section:
 
 
 def forecast(view: View) -> str:
-    is_known = is_assessed(view) and view.diagnosed.knows("forecast")
+    is_known = is_assessed(view) and view.diagnosed.knows("forecast") and view.diagnosed.assessment.is_judged
     return pair_forecast(view.diagnosed, view.pair_position) if is_known else ""
 
 

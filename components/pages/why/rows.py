@@ -40,7 +40,7 @@ def layout(view: View) -> list[Any]:
     def draw(rows: Rows) -> list[Any]:
         if ranking is None:
             return [PANEL.layout(view.queue.offer(ranking_job(view.current.upload, view.seed)))]
-        focus = view.params.number("row", 0, 2**31, -1)
+        focus = view.params.number("row", -1, 2**31, -1)
         plot = row_plot.layout(view, _with_kin(rows, ranking), brushed, focus)
         return [html.Div([plot, _table_card(rows, ranking, brushed, focus)], className="columns why-linked")]
 
@@ -131,6 +131,8 @@ def _answers(view: View) -> tuple[Rows, Ranking]:
 
 def _with_kin(rows: Rows, ranking: Ranking) -> Rows:
     """The plot points at the friend and enemy that the list names."""
+    if ranking.refusal:
+        return rows
     kin = ranking.table[["friend", "enemy"]].reindex(rows.table.index)
     return replace(rows, table=rows.table.assign(**kin))
 
@@ -139,6 +141,7 @@ def _pair_to_show(view: View, ranking: Ranking, position: int) -> int:
     """The row's own class, with the one that it is taken for or else lies nearest to."""
     table, shown = ranking.table, pair_of(view)
     label, suggested, enemy = (table[name][position] for name in ("label", "suggested", "enemy"))
+    suggested = label if pd.isna(suggested) else suggested
     if pd.isna(label) or (label == suggested and label in shown):
         return view.pair_position
     if label == suggested:
