@@ -64,7 +64,7 @@ def diagnose(
     train = _training_set(data, y, groups, time, reading)
     second = None if test is None else _test_set(train, test, y is None, reading)
     found = ShownDiagnosis(train, settings, progress=progress, test=second, metric=metric)
-    _ = found.findings, found.profile
+    _ = found.findings
     return found
 
 

@@ -25,7 +25,7 @@ import sys, time, numpy as np, pandas as pd, separatrix
 separatrix.measure(np.random.default_rng(0).random((500, 20)), np.arange(500) % 2)
 start = time.perf_counter()
 if sys.argv[2] == "diagnose":
-    separatrix.diagnose(sys.argv[1])
+    separatrix.diagnose(sys.argv[1]).profile
 else:
     data = separatrix.read(sys.argv[1])
     separatrix.measure(data.X, data.y, max_rows=50_000)
@@ -46,6 +46,10 @@ def without_traps(line, path):
 def boosting(X, y):
     folds = StratifiedKFold(5, shuffle=True, random_state=0)
     return cross_val_predict(HistGradientBoostingClassifier(), X, y, cv=folds, method="predict_proba")
+
+
+def whole(data):
+    return separatrix.diagnose(data).profile
 
 
 def seconds(work, *arguments):
@@ -102,8 +106,8 @@ def speed(folder):
     for line, path in tables(folder):
         data = separatrix.read(path, line.label)
         if not lines:  # so that neither side pays for loading its code
-            separatrix.diagnose(data), boosting(data.X, data.y)
-        ours, theirs = seconds(separatrix.diagnose, data), seconds(boosting, data.X, data.y)
+            whole(data), boosting(data.X, data.y)
+        ours, theirs = seconds(whole, data), seconds(boosting, data.X, data.y)
         lines.append({"table": line.name, "diagnosis": ours, "boosting": theirs, "ratio": ours / theirs})
     return pd.DataFrame(lines).set_index("table"), "median"
 

@@ -13,7 +13,7 @@ from ..base.notices import merged
 from .dataset import SUBJECTS, Dataset, subjects_notice
 from .encoding import Encoded, subject_codes
 
-FEWEST_SUBJECTS = 8
+FEWEST_SUBJECTS, _MANY_SUBJECTS = 8, 20
 _LEAST_REPEATED = 0.3  # share of the rows whose value occurs again
 _LARGEST_SUBJECT = 0.25
 _MOST_COLUMNS = 80  # looked at, as candidates and as evidence
@@ -49,7 +49,7 @@ class _Column(NamedTuple):
 def subject_candidates(data: Dataset) -> list[Candidate]:
     """Likeliest first. Only a model can tell whether keeping a subject's rows together changes the score."""
     encoded = data.encoded()
-    columns = [column for column in _repeating(data, encoded) if _could_be_subjects(column.codes)]
+    columns = [column for column in _repeating(data, encoded) if _could_be_subjects(column)]
     if not columns:
         return []
     traits, sources = _traits(encoded)
@@ -80,8 +80,12 @@ def _repeating(data: Dataset, encoded: Encoded) -> Iterator[_Column]:
         yield _Column(name, codes, at, levels is None, is_id_like, not np.nansum(values % 1))
 
 
-def _could_be_subjects(codes: Ints) -> bool:
-    sizes = np.bincount(codes)
+def _could_be_subjects(column: _Column) -> bool:
+    codes, sizes = column.codes, np.bincount(column.codes)
+    # A dozen values of very uneven sizes are colours or trades, unless the name says otherwise.
+    is_named = column.feature is None or _NAMES.search(column.name)
+    if len(sizes) < _MANY_SUBJECTS and not is_named and sizes.std() > sizes.mean() / 2:
+        return False
     return bool(
         np.count_nonzero(sizes > 1) >= FEWEST_SUBJECTS
         and sizes[sizes > 1].sum() >= _LEAST_REPEATED * len(codes)

@@ -30,6 +30,7 @@ _MOST_PAIRED = 150  # prepared features, for trying every two together
 _CLEAR, _LOW = 0.05, 0.03
 _RARE = 0.25  # of an even share
 _FEW_ROWS_PER_FEATURE = 10
+_CREDIBLE_ROWS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,9 +153,11 @@ def _most_confused(held: HeldOut) -> tuple[int, int]:
     if len(judged) < 2:
         return 0, 1
     leaning = np.array([beliefs[held.cases.labels == label][:, judged].mean(axis=0) for label in judged])
+    # A class of a few rows is often the most confused by luck alone, so its shares count for less.
+    credit = held.cases.counts[judged, None] / (held.cases.counts[judged, None] + _CREDIBLE_ROWS)
     mixed = confusion(held).to_numpy()[np.ix_(judged, judged)] + 1e-3 * leaning
     first, second = np.triu_indices(len(judged), 1)
-    worst = (mixed + mixed.T)[first, second].argmax()
+    worst = ((mixed + mixed.T) * np.minimum(credit, credit.T))[first, second].argmax()
     return int(judged[first[worst]]), int(judged[second[worst]])
 
 

@@ -65,6 +65,10 @@ def test_an_honest_category_and_an_age_are_no_subjects():
     assert doubts(diagnose(X.assign(town="t" + X["town"]), y)) == []
 
 
+def test_a_common_category_is_no_subject(shared):
+    assert doubts(diagnose(shared / "uci-wider" / "mushroom.arff")) == []
+
+
 def test_measure_keeps_its_values_and_warns():
     data = read(visits())
     profile = measure(data.X, data.y)
