@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 import pandas as pd
+from scipy import sparse
 
 from .components.report.notebook import ShownComparison, ShownDiagnosis, ShownExplanation, ShownProfile
 from .core.base.errors import InputError
@@ -15,15 +16,17 @@ from .core.base.progress import Progress, silent
 from .core.classifiers import comparison
 from .core.classifiers.panel import Models
 from .core.classifiers.selection import choose
+from .core.classifiers.snippet import Given
 from .core.classifiers.trials import TrialPlan
 from .core.data.dataset import Dataset
-from .core.data.encoding import as_table
 from .core.data.problem import named_pair
 from .core.diagnosis.diagnosis import Diagnosis
+from .core.diagnosis.embedding import Models as SentenceModels
 from .core.explain.subject import MAX_ROWS
 from .core.measures import profile
 from .core.measures.profile import Settings
 from .core.measures.summary import RANKING
+from .core.reading.arrays import dataset_like, dataset_of, is_texts
 from .core.reading.choices import MEGABYTE, Choices, Limits
 from .core.reading.reader import read
 from .core.reading.second_file import read_like
@@ -43,6 +46,7 @@ def diagnose(
     *,
     test: Any = None,
     metric: str | None = None,
+    embedding: SentenceModels = None,
     seed: int = 0,
     progress: Progress = silent,
     **reading: Any,
@@ -54,6 +58,9 @@ def diagnose(
     by default they are detected, and False says that there are none. `test` is a second table: a file,
     a DataFrame, what `read` gave, or `(X, y)`. `metric` is the score to lead with.
 
+    `X` may be a list of texts. Text is known by its words, or by the vectors of the sentence models that
+    `embedding` names: models on the Hugging Face hub, which are then downloaded, or folders.
+
     >>> from sklearn.datasets import load_wine
     >>> diagnose(*load_wine(return_X_y=True)).headline
     'Easy'
@@ -63,13 +70,17 @@ def diagnose(
     settings = Settings.of(seed=seed, max_rows=SAMPLED_ROWS)
     train = _training_set(data, y, groups, time, reading)
     second = None if test is None else _test_set(train, test, y is None, reading)
-    found = ShownDiagnosis(train, settings, progress=progress, test=second, metric=metric)
+    found = ShownDiagnosis(
+        train, settings, progress=progress, test=second, metric=metric, embedding=embedding
+    )
     _ = found.findings
     return found
 
 
 def _training_set(data: Any, y: Any, groups: Any, time: Any, reading: dict[str, Any]) -> Dataset:
     groups = reading.pop("group", groups)
+    if y is None and is_texts(data):
+        raise InputError("Texts need their labels too: diagnose(texts, y).")
     if y is None and not isinstance(data, Dataset):
         # A column's name is for the reader, and values for each row are for the data set.
         group_column, groups = (groups, None) if isinstance(groups, str | int) else (None, groups)
@@ -80,7 +91,7 @@ def _training_set(data: Any, y: Any, groups: Any, time: Any, reading: dict[str, 
         raise InputError(
             f"The argument {next(iter(reading))} is for reading a file, and this data is read already."
         )
-    found = Dataset.of(data, y, groups, time)
+    found = dataset_of(data, y, groups, time)
     return replace(found, trusted=(*found.trusted, *map(str, [trust] if isinstance(trust, str) else trust)))
 
 
@@ -88,7 +99,7 @@ def _test_set(train: Dataset, test: Any, was_read: bool, reading: dict[str, Any]
     if isinstance(test, Dataset):
         return test
     if isinstance(test, tuple) and len(test) == 2:
-        return Dataset.of(*test)
+        return dataset_like(train, *test)
     if was_read or isinstance(test, str | os.PathLike):
         return read_like(
             train,
@@ -96,8 +107,7 @@ def _test_set(train: Dataset, test: Any, was_read: bool, reading: dict[str, Any]
             Choices.from_dict(train.choices),
             Limits(int(reading.get("max_megabytes", Limits.max_bytes / MEGABYTE) * MEGABYTE)),
         )
-    table = as_table(test)
-    return Dataset.of(table, table.get(train.y.name, [None] * len(table)))
+    return dataset_like(train, test)
 
 
 def measure(
@@ -123,7 +133,7 @@ def measure(
     0       True  1.0  0.0
     """
     settings = Settings.of(measures, scale, seed, categories, max_rows)
-    return ShownProfile(**vars(profile.measure(Dataset.of(X, y), settings, progress)))
+    return ShownProfile(**vars(profile.measure(dataset_of(X, y, guess=False), settings, progress)))
 
 
 def forecast(X: Any, y: Any) -> pd.DataFrame:
@@ -132,7 +142,7 @@ def forecast(X: Any, y: Any) -> pd.DataFrame:
     `low` and `high` bound an 80% interval, and `majority` is the error of always guessing the larger class.
     `unusual` marks pairs unlike those the forecast was fitted on, and comes with a warning that says how.
     """
-    found = Diagnosis(Dataset.of(X, y), Settings())
+    found = Diagnosis(dataset_of(X, y, guess=False), Settings())
     odd = unusual_ways(found.standardised)
     if count := odd.any(axis=1).sum():
         warnings.warn(
@@ -169,7 +179,9 @@ def compare(
     `X` may be what `read` gave, without `y`. `groups` and `time` are a column's name or one value for each
     row: a subject's rows then stay in one fold, and only later rows are tested.
     """
-    data = Dataset.of(X, y, groups, time)
+    # The caller's own models get X's columns as they are, and a sparse X is made dense up to the limit.
+    data = dataset_of(X, y, groups, time, guess=models is None and not sparse.issparse(X))
+    unused = tuple(name for each in data.notices if each.code == "columns-ignored" for name in each.columns)
     # Detection takes a column out of X, where the caller's own pipeline may be looking for it.
     if models is None or isinstance(X, Dataset):
         data = Diagnosis(data, Settings.of(seed=seed)).resolved
@@ -186,8 +198,10 @@ def compare(
         seed=seed,
         progress=progress,
     )
-    beside = tuple(X.beside.columns) if isinstance(X, Dataset) else ()
-    return ShownComparison(**vars(replace(found, _beside=beside)))
+    if isinstance(X, Dataset):
+        return ShownComparison(**vars(replace(found, _beside=tuple(X.beside.columns))))
+    unused = tuple(name for name in unused if name not in (data.group, data.time))
+    return ShownComparison(**vars(replace(found, _given=Given("list" if is_texts(X) else "table", unused))))
 
 
 def explain(
@@ -205,7 +219,8 @@ def explain(
     """Explain one pair of classes; by default the hardest. `X`, `groups` and `time` are as for `compare`."""
     if not isinstance(X, Dataset):  # Each column of the caller's own X stays a feature to be explained.
         groups, time = (False if given is None else given for given in (groups, time))
-    found = Diagnosis(Dataset.of(X, y, groups, time), Settings.of(RANKING, scale, seed, categories, max_rows))
+    data = dataset_of(X, y, groups, time, guess=False)
+    found = Diagnosis(data, Settings.of(RANKING, scale, seed, categories, max_rows))
     classes = found.data.encoded(categories).classes
     if pair is None and len(classes) > MAX_CLASSES_TO_SEARCH:
         raise InputError(f"With more than {MAX_CLASSES_TO_SEARCH} classes, name the pair to explain.")

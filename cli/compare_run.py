@@ -43,6 +43,7 @@ def compare_file(
 ) -> None:
     panel = _panel(models, settings["seed"])
     data = Diagnosis(read_dataset(file, choices, limits), Settings.of(seed=settings["seed"])).resolved
+    panel = {name: model for name, model in default_panel(settings["seed"], data).items() if name in panel}
     say(data.summary)
     counts = data.encoded().class_counts
     choice = CostChoice(list(counts), costs)

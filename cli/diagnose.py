@@ -34,6 +34,13 @@ if TYPE_CHECKING:
 )
 @click.option("--curve", is_flag=True, help="Also find out whether more rows would help.")
 @click.option("--suspects", type=OUTPUT_FILE, help="Write a CSV of the rows, likeliest wrong labels first.")
+@click.option(
+    "--embedding",
+    metavar="MODEL",
+    multiple=True,
+    help="Know text by this sentence model, from the Hugging Face hub or a folder; repeatable.",
+)
+@click.option("--representations", is_flag=True, help="Also compare the ways to turn the data into numbers.")
 @seed_option
 @batch_options
 @reading_options
@@ -45,6 +52,8 @@ def command(
     strict: bool,
     curve: bool,
     suspects: Path | None,
+    embedding: tuple[str, ...],
+    representations: bool,
     seed: int,
     choices: Choices,
     limits: Limits,
@@ -69,7 +78,9 @@ def command(
     except InputError as error:
         raise about_the_test_set(error) from error
     settings = Settings.of(seed=seed, max_rows=SAMPLED_ROWS)
-    plan = Diagnosing(settings, choices, limits, content, metric, curve, bool(suspects))
+    plan = Diagnosing(
+        settings, choices, limits, content, metric, curve, bool(suspects), embedding, representations
+    )
     results = Run(batch, plan, DiagnosisView(choices)).execute()
     if suspects:
         _write_suspects(suspects, results[0])

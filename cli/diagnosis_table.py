@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from ..core.base.notices import Notice
-from ..core.base.wording import listed, quoted, short
+from ..core.base.wording import listed, number, quoted, short
 from ..core.batch.diagnosing import doubts_of, warnings_of
 from ..core.batch.results import Fields, Result
 from ..core.classifiers.metrics import TITLES
 from ..core.diagnosis.scores import shown
+from ..core.measures.catalogue import PAPER
 from ..core.reading.choices import Choices
 from .options import reading_flags
 from .terminal import paragraph, printable, table_text
@@ -41,6 +42,8 @@ class DiagnosisView:
             parts.append(_heading("How the scores were made") + paragraph(_method(found), width))
             if found["curve"]:
                 parts.append(_heading("Would more rows help?") + _curve(found, width))
+            if found["representations"]:
+                parts.append(_heading("Representations") + _representations(found, width))
             parts.append(_heading("What next") + "".join(self._next_steps(result, width)))
         return "\n".join(parts)
 
@@ -132,3 +135,19 @@ def _curve(found: Fields, width: int) -> str:
         {"Rows": points["rows"], **scores, "": points["measured"].map({True: "", False: "forecast"})}
     )
     return paragraph(found["curve"]["advice"], width) + "\n" + table_text(table, width)
+
+
+def _representations(found: Fields, width: int) -> str:
+    lines = pd.DataFrame(found["representations"]["lines"]).set_index("representation").astype(float)
+    titles = {name: TITLES[name] for name in ("error", found["metric"])}
+    titles |= {"linear_error": "Linear", "neighbours_error": "Neighbours"}
+    scores = pd.DataFrame(
+        {
+            title: [shown(name if name in TITLES else "error", value) for value in lines[name]]
+            for name, title in titles.items()
+        },
+        lines.index,
+    ).assign(Seconds=lines["seconds"].map(number))
+    measures = lines[[*PAPER, "PC1", "PC2"]].map(number).T
+    tables = (table_text(each.rename_axis("").reset_index(), width) for each in (scores, measures))
+    return "\n".join([*tables, paragraph(found["representations"]["method"], width)])

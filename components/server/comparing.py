@@ -31,7 +31,7 @@ def compare_upload(source: Source, progress: Progress, classes: list[str], **pla
     data = Diagnosis(source.dataset, Settings(seed=plan["seed"])).resolved
     kept = data.y.isin(classes).to_numpy()
     sample = make_sample(data if kept.all() else data.take(kept))
-    return run_trials(sample, default_panel(plan["seed"]), TrialPlan(**plan), progress=progress)
+    return run_trials(sample, default_panel(plan["seed"], data), TrialPlan(**plan), progress=progress)
 
 
 def typed_number(text: object, what: str) -> float:

@@ -11,7 +11,7 @@ from ..base.lazy import lazy
 from ..base.notices import Notice
 from ..base.progress import Progress, within
 from ..base.wording import with_flags
-from ..classifiers.metrics import METRICS
+from ..classifiers.metrics import HIGHER_IS_BETTER, METRICS
 from ..data.dataset import Dataset
 from ..diagnosis.curve import curve_advice
 from ..diagnosis.diagnosis import Diagnosis, as_in_file
@@ -40,6 +40,7 @@ _COLUMNS = (
     "findings",
 )
 _CURVE_COLUMNS = ("doubled_error", "doubled_score")
+_BEST_COLUMNS = ("best_representation", "best_representation_score")
 # Advice may name settings that the command does not take, or the test set, which it has been given already.
 _NO_FLAGS = ("scale", "categories", "max_rows", "test")
 _MOST_SPELLED_OUT = 4
@@ -53,13 +54,16 @@ class Diagnosing(Plan):
     metric: str | None = None
     curve: bool = False
     suspects: bool = False
+    embedding: tuple[str, ...] = ()
+    representations: bool = False
 
     format_name, format_version = DIAGNOSIS_NAME, 1
     verb, less_memory = "diagnose", "fewer rows"
 
     def result(self, file: str, data: Dataset, progress: Progress) -> Result:
-        found = Diagnosis(data, self.settings, test=self._test_set(data), metric=self.metric)
-        share = 1 / (1 + self.curve + self.suspects)
+        test = self._test_set(data)
+        found = Diagnosis(data, self.settings, test=test, metric=self.metric, embedding=self.embedding)
+        share = 1 / (1 + self.curve + self.representations + self.suspects)
         found.progress = within(progress, 0, share)
         saved, suspects = _saved(found), None
         if self.curve and found.assessment.is_judged:
@@ -67,6 +71,11 @@ class Diagnosing(Plan):
             curve = found.curve()
             points = list(map(strict, curve.to_dict("records")))
             saved["curve"] = {"advice": curve_advice(curve, found.assessment.metric), "points": points}
+        if self.representations and found.assessment.is_judged:
+            found.progress = within(progress, (1 + self.curve) * share, (2 + self.curve) * share)
+            table = found.representations()
+            lines = list(map(strict, table.reset_index().to_dict("records")))
+            saved["representations"] = {"method": table.attrs["method"], "lines": lines}
         if self.suspects and found.assessment.is_judged:
             found.progress = within(progress, 1 - share, 1)
             ranked = found.suspects()
@@ -74,7 +83,8 @@ class Diagnosing(Plan):
         return Result(file, saved, attachment=suspects)
 
     def csv_format(self) -> Format:
-        return row_format(self.format_name, self.format_version, _COLUMNS + _CURVE_COLUMNS * self.curve, _row)
+        columns = _COLUMNS + _CURVE_COLUMNS * self.curve + _BEST_COLUMNS * self.representations
+        return row_format(self.format_name, self.format_version, columns, _row)
 
     def stated(self) -> Fields:
         return {
@@ -82,6 +92,8 @@ class Diagnosing(Plan):
             "metric": self.metric,
             "test": self._checksum,
             "curve": self.curve,
+            "embedding": list(self.embedding),
+            "representations": self.representations,
         }
 
     @property
@@ -134,6 +146,7 @@ def _saved(found: Diagnosis) -> Fields:
         "class_counts": data.encoded().class_counts,
         "findings": list(map(_finding, found.findings)),
         "curve": None,
+        "representations": None,
     }
 
 
@@ -173,4 +186,8 @@ def _row(found: Fields) -> Fields:
     if found["curve"]:
         ahead = found["curve"]["points"][-1]
         row |= {"doubled_error": ahead["error"], "doubled_score": ahead[found["metric"]]}
+    if found["representations"]:
+        lines, metric = pd.DataFrame(found["representations"]["lines"]), found["metric"]
+        best = lines.sort_values(metric, ascending=not HIGHER_IS_BETTER[metric], kind="stable").iloc[0]
+        row |= dict(zip(_BEST_COLUMNS, best[["representation", metric]], strict=True))
     return row

@@ -1,6 +1,6 @@
 """Compare classifiers by cross-validated cost and measured response time."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pandas as pd
@@ -17,7 +17,7 @@ from .panel import Models, named_models
 from .sample import make_sample
 from .scores import Scores, score
 from .selection import Selection, apply_rule, check_rule, select
-from .snippet import loading_code, snippet_of
+from .snippet import Given, loading_code, snippet_of
 from .timing import TIMINGS
 from .trials import TrialPlan, run_trials
 
@@ -33,7 +33,9 @@ class Comparison(Selection):
     notices: list[Notice]
     guess: dict[str, float]
     _scores: Scores
-    _beside: tuple[str, ...] = ()  # the columns that the caller holds in `data.beside`, not in X
+    # What the caller holds: the columns in `data.beside`; or, for text and vectors, X in this form.
+    _beside: tuple[str, ...] = ()
+    _given: Given = field(default_factory=Given)
 
     def snippet(self, model: str | None = None) -> str:
         """Python that fits the chosen pipeline, or the named one, to X and y."""
@@ -58,7 +60,7 @@ def compare(
     check_rule(0 if t is None else t, max_cost)
     if timing not in TIMINGS:
         raise InputError(f'timing must be "batch" or "single", not {timing!r}.')
-    named, sample = named_models(models, seed), make_sample(data)
+    named, sample = named_models(models, seed, data), make_sample(data)
     matrix = cost_matrix(costs, dict(zip(sample.classes, sample.counts, strict=True)))
     trials = run_trials(sample, named, plan, [timing], progress)
     return decide(score(trials, matrix, timing), t, max_cost)
@@ -99,4 +101,5 @@ def snippet_for(
         raise InputError(f"No model called {name!r} finished the comparison.")
     loading = loading_code(*read, scores.split) if read else ""
     beside = scores.split.columns if read else comparison._beside
-    return snippet_of(scores.recipes[name], scores.model_costs, scores.split, beside, loading)
+    given = Given() if read else comparison._given
+    return snippet_of(scores.recipes[name], scores.model_costs, scores.split, beside, loading, given)

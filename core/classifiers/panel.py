@@ -8,7 +8,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
-from sklearn.naive_bayes import GaussianNB
+from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import Pipeline
@@ -16,6 +16,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from ..base.errors import InputError
+from ..data.dataset import Dataset
 from .names import FOREST, MAJORITY
 
 # scikit-learn ships no annotations; this is anything with fit and predict that it can clone.
@@ -23,9 +24,12 @@ Estimator = Any
 Models = Mapping[str, Estimator] | Iterable[Estimator]
 
 
-def default_panel(seed: int = 0) -> dict[str, Estimator]:
-    """One modest, untuned member of each family, from the simplest to the most flexible."""
-    return {
+def default_panel(seed: int = 0, data: Dataset | None = None) -> dict[str, Estimator]:
+    """One modest, untuned member of each family, from the simplest to the most flexible.
+
+    For `data` that is all text, three of them take the settings that are usual for words.
+    """
+    panel = {
         MAJORITY: DummyClassifier(),
         # The default smoothing lets one category that a class never showed veto that class.
         "Naive Bayes": GaussianNB(var_smoothing=0.01),
@@ -55,12 +59,17 @@ def default_panel(seed: int = 0) -> dict[str, Estimator]:
             random_state=seed,
         ),
     }
+    if data is not None and data.worded and not (data.X.shape[1] or data.vectors):
+        panel["Naive Bayes"] = MultinomialNB(alpha=0.03)
+        panel["Logistic regression"] = LogisticRegression(C=30, max_iter=300, tol=0.001)
+        panel["Nearest neighbours"] = KNeighborsClassifier(10, weights="distance", metric="cosine")
+    return panel
 
 
-def named_models(models: Models | None, seed: int) -> dict[str, Estimator]:
+def named_models(models: Models | None, seed: int, data: Dataset | None = None) -> dict[str, Estimator]:
     """The user's models by name. A list is named after its classes, numbered where they repeat."""
     if models is None:
-        return default_panel(seed)
+        return default_panel(seed, data)
     if isinstance(models, Mapping):
         named = {str(name): model for name, model in models.items()}
     elif hasattr(models, "fit") or not isinstance(models, Iterable):

@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy import sparse
 
 from ..base.arrays import Floats, Ints
+from ..base.errors import InputError
 from ..base.notices import Notice, merged
 from ..base.wording import listed
 from ..data.checks import check
@@ -15,7 +17,8 @@ from ..data.dataset import Dataset
 from ..data.encoding import Column
 from ..data.order import content_order
 from ..data.roles import Roles
-from .pipelines import MAX_CATEGORIES
+from .panel import Estimator
+from .pipelines import MAX_CATEGORIES, Preparation, preparation_for
 
 Rows = NDArray[np.intp]
 
@@ -27,6 +30,7 @@ class Sample:
     `nameless` is the table with its categories named after their rows, since coding sorts them by name.
     `targets` are the classes as models see them, which matters to settings such as class_weight.
     `strata` are the labels, likewise nameless. Rows of one of the `units` are a subject's, or copies.
+    The table ends with the `texts`, and with a column for each number of the `vectors`.
     """
 
     table: pd.DataFrame
@@ -40,6 +44,11 @@ class Sample:
     time: Floats | None = None
     group_column: str | None = None
     time_column: str | None = None
+    texts: tuple[str, ...] = ()
+    vectors: tuple[str, ...] = ()
+
+    def preparation(self, model: Estimator) -> Preparation:
+        return preparation_for(model, bool(self.texts))
 
     @property
     def counts(self) -> Rows:
@@ -52,14 +61,17 @@ def make_sample(data: Dataset) -> Sample:
     order = content_order(encoded)
     columns = [encoded.column(at) for at in range(len(encoded.features))]
     renamed = [_renamed(column, order.codes.get(at)) for at, column in enumerate(columns)]
-    table = _table(columns, order.rows)
+    table, wide = _table(columns, order.rows), _wide(data, encoded.rows[order.rows])
     units = Roles.of(encoded, np.arange(len(table)))._replace(subjects=encoded.groups).units
     whole = _whole_numbers(data.y, encoded.rows, len(encoded.classes))
     first = np.unique(encoded.labels, return_index=True)[1]
     notices = merged(encoded.notices, check(encoded, "standard"), _filled(table), _pooled(columns))
+    nameless = _table(renamed, order.rows) if order.codes else table
+    if wide:
+        table, nameless = (pd.concat([each, *wide], axis=1) for each in (table, nameless))
     return Sample(
         table,
-        _table(renamed, order.rows) if order.codes else table,
+        nameless,
         encoded.labels[order.rows],
         order.labels[order.rows],
         encoded.classes,
@@ -69,11 +81,27 @@ def make_sample(data: Dataset) -> Sample:
         None if encoded.time is None else encoded.time[order.rows],
         data.group or None,
         data.time or None,
+        data.worded,
+        tuple(data.vectors),
     )
 
 
+def _wide(data: Dataset, rows: Ints) -> list[pd.DataFrame]:
+    if any(map(sparse.issparse, data.vectors.values())):
+        raise InputError(
+            "Compare takes no sparse matrix of this size; give it the texts, or reduce it first."
+        )
+    return [
+        *(pd.DataFrame({name: data.text(name)[rows]}, dtype="str") for name in data.worded),
+        *(
+            pd.DataFrame(each[rows], dtype=float).add_prefix(f"{name} ")
+            for name, each in data.vectors.items()
+        ),
+    ]
+
+
 def _table(columns: list[Column], rows: Ints) -> pd.DataFrame:
-    table = pd.DataFrame({at: _cells(column)[rows] for at, column in enumerate(columns)})
+    table = pd.DataFrame({at: _cells(column)[rows] for at, column in enumerate(columns)}, range(len(rows)))
     # scikit-learn refuses repeated names.
     if len({column.name for column in columns}) == len(columns):
         table.columns = pd.Index([column.name for column in columns])

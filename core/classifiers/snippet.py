@@ -4,11 +4,11 @@ import inspect
 import sys
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from sklearn.compose import ColumnTransformer, make_column_transformer
-from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.pipeline import FeatureUnion, Pipeline, make_pipeline, make_union
 
 from ..reading.choices import Choices
 from .costs import CostMatrix, is_uniform
@@ -22,13 +22,24 @@ class Recipe:
     imports: tuple[str, ...]
     expression: str
     gives_probabilities: bool
+    texts: tuple[str, ...] = ()
+    vectors: tuple[str, ...] = ()
 
 
-def recipe_of(pipeline: Pipeline, gives_probabilities: bool) -> Recipe:
+class Given(NamedTuple):
+    """Where the caller has text and vectors: in what `read` gave, as a list of texts, or in X's columns."""
+
+    form: Literal["data", "list", "table"] = "data"
+    unused: tuple[str, ...] = ()  # columns of names in X
+
+
+def recipe_of(
+    pipeline: Pipeline, gives_probabilities: bool, texts: tuple[str, ...], vectors: tuple[str, ...]
+) -> Recipe:
     writer = _Writer()
     expression = writer.code(pipeline if len(pipeline) > 1 else pipeline[0])
     imports = (f"from {module} import {', '.join(sorted(names))}" for module, names in writer.imports.items())
-    return Recipe(tuple(sorted(imports)), expression, gives_probabilities)
+    return Recipe(tuple(sorted(imports)), expression, gives_probabilities, texts, vectors)
 
 
 def loading_code(file: str, choices: Choices, split: Split) -> str:
@@ -43,17 +54,24 @@ def loading_code(file: str, choices: Choices, split: Split) -> str:
     return f"data = {_bracketed('separatrix.read(', [repr(file), *changed], ')')}\nX, y = data.X, data.y"
 
 
-def snippet_of(recipe: Recipe, costs: CostMatrix, split: Split, beside: Collection[str], loading: str) -> str:
+def snippet_of(
+    recipe: Recipe, costs: CostMatrix, split: Split, beside: Collection[str], loading: str, given: Given
+) -> str:
     """`costs` is in the order of the model's classes_; `loading` is code that defines X and y.
 
     The roles' columns are in `X`, apart from those `beside` it.
     """
-    imports = sorted([*split.imports(), *recipe.imports], key=lambda line: (line.startswith("from"), line))
+    is_wide = bool(recipe.texts or recipe.vectors)
+    needed = {*split.imports(), *recipe.imports, *["import pandas as pd"] * is_wide}
+    imports = sorted(needed, key=lambda line: (line.startswith("from"), line))
     lines = [*(["import separatrix"] if loading else []), *imports, ""]
     lines += [loading] if loading else []
     dropped = [column for column in split.columns if column not in beside]
-    table = "features" if dropped else "X"
-    lines += [f"features = X.drop(columns={dropped!r})"] if dropped else []
+    table = "features" if dropped or is_wide else "X"
+    if is_wide:
+        lines += [f"features = {_gathered(recipe, dropped, given)}"]
+    elif dropped:
+        lines += [f"features = X.drop(columns={dropped!r})"]
     lines += [f"model = {recipe.expression}", *split.code(table, beside), f"model.fit({table}, y)"]
     if is_uniform(costs) or not recipe.gives_probabilities:
         return "\n".join([*lines, f"predictions = model.predict({table})", ""])
@@ -67,6 +85,20 @@ def snippet_of(recipe: Recipe, costs: CostMatrix, split: Split, beside: Collecti
             "",
         ]
     )
+
+
+def _gathered(recipe: Recipe, dropped: list[str], given: Given) -> str:
+    """Code for one table of the features, the texts and the vectors' numbers."""
+    if given.form == "list":
+        return f"pd.DataFrame({{{recipe.texts[0]!r}: list(X)}}).fillna('')"
+    own, texts, vector = "X", "data.beside", "data.vectors[{!r}]"
+    if given.form == "table":
+        own = texts = "X.rename(columns=str)"
+        dropped, vector = [*dropped, *given.unused, *recipe.texts, *recipe.vectors], own + "[{!r}].tolist()"
+    parts = [f"{own}.drop(columns={dropped!r})" if dropped else own]
+    parts += [f"{texts}[{list(recipe.texts)!r}].astype(object).fillna('')"] * bool(recipe.texts)
+    parts += [f"pd.DataFrame({vector.format(n)}, X.index).add_prefix({n + ' '!r})" for n in recipe.vectors]
+    return _bracketed("pd.concat(", [_bracketed("[", parts, "]"), "axis=1"], ")")
 
 
 class _Writer:
@@ -96,6 +128,13 @@ class _Writer:
         maker, parts = type(estimator), []
         if maker is Pipeline and estimator.steps == make_pipeline(*dict(estimator.steps).values()).steps:
             maker, parts = make_pipeline, [step for _, step in settings.pop("steps")]
+        elif maker is FeatureUnion:
+            members = [member for _, member in estimator.transformer_list]
+            if (
+                list(settings) == ["transformer_list"]
+                and estimator.transformer_list == make_union(*members).transformer_list
+            ):
+                maker, parts, settings = make_union, members, {}
         elif maker is ColumnTransformer:
             pairs = [entry[1:] for entry in estimator.transformers]
             if estimator.transformers == make_column_transformer(*pairs).transformers:

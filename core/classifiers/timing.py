@@ -8,7 +8,6 @@ import numpy as np
 
 from ..base.progress import Progress
 from .panel import Estimator
-from .pipelines import preparation_for
 from .sample import Sample
 from .validation import inputs
 
@@ -31,7 +30,7 @@ def timing_rows(model: Estimator, sample: Sample, timing: str) -> Any:
         1 if timing == "single" else int(np.clip(_MOST_BATCH_CELLS // sample.table.shape[1], 10, BATCH_ROWS))
     )
     rows = np.random.default_rng(0).integers(len(sample.labels), size=size)
-    return inputs(sample, preparation_for(model), rows)
+    return inputs(sample, sample.preparation(model), rows)
 
 
 def response_times(questions: Mapping[str, Question], progress: Progress) -> dict[str, list[float]]:

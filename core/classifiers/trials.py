@@ -15,12 +15,12 @@ from sklearn.pipeline import make_pipeline
 from ..base.errors import InputError
 from ..base.notices import Notice
 from ..base.progress import Progress, silent, within
-from ..base.wording import listed
+from ..base.wording import listed, quoted
 from ..data.folds import make_folds
 from .isolation import ModelFailed, isolated
 from .metrics import METRICS, scores
 from .panel import Estimator
-from .pipelines import pipeline_for
+from .pipelines import TEXT_COMPONENTS, pipeline_for
 from .sample import Rows, Sample
 from .snippet import Recipe, recipe_of
 from .split import Split
@@ -82,8 +82,9 @@ def run_trials(
     progress: Progress = silent,
 ) -> Trials:
     rows = len(sample.labels)
+    usual = default_repeats(rows, bool(sample.texts or sample.vectors))
     # Time alone leaves one way to split the rows.
-    repeats = 1 if sample.time_column and not sample.group_column else plan.repeats or default_repeats(rows)
+    repeats = 1 if sample.time_column and not sample.group_column else plan.repeats or usual
     folds = make_folds(sample.strata, min(plan.folds, rows), repeats, plan.seed, sample.units, sample.time)
     results: dict[str, Trial | str] = {}
     fitted: dict[str, Estimator] = {}
@@ -111,11 +112,14 @@ def run_trials(
         sample.time_column,
     )
     notices = [*sample.notices, *split.notices(), *_small_classes(counts, plan.folds)]
+    notices += _about_text(sample, models)
     return Trials(sample.labels[tested], units, sample.targets, counts, split, results, times, notices)
 
 
-def default_repeats(rows: int) -> int:
-    """The luck of the split matters less as rows grow, and each repeat takes longer."""
+def default_repeats(rows: int, is_wide: bool = False) -> int:
+    """The luck of the split matters less as rows grow, and each repeat takes longer, above all on text."""
+    if is_wide:
+        return 2 if rows <= 2_000 else 1
     return 5 if rows <= 2_000 else 3 if rows <= 10_000 else 2
 
 
@@ -132,7 +136,8 @@ def _trial(
     *by_fold, fit_times = zip(*answers, strict=True)
     beliefs, ranking = map(validation.assemble, by_fold)
     metrics = _metrics(validation.sample.labels[validation.tested], beliefs, ranking)
-    recipe = recipe_of(pipeline_for(model, validation.sample.table), hasattr(fitted, "predict_proba"))
+    sample, is_probable = validation.sample, hasattr(fitted, "predict_proba")
+    recipe = recipe_of(pipeline_for(model, sample.table), is_probable, sample.texts, sample.vectors)
     size = len(cloudpickle.dumps(fitted))
     return Trial(beliefs, metrics, float(np.median(fit_times)), size, recipe), fitted
 
@@ -173,6 +178,20 @@ def _time_all(
         )
         for place, timing in enumerate(timings)
     }
+
+
+def _about_text(sample: Sample, models: Mapping[str, Estimator]) -> list[Notice]:
+    by_need = {name: sample.preparation(model) for name, model in models.items()}
+    said = []
+    if reduced := [name for name, need in by_need.items() if need.endswith("reduced")]:
+        said.append(
+            f"The words are reduced to at most {TEXT_COMPONENTS} components for models that take no sparse "
+            f"matrix: {listed(reduced)}."
+        )
+    if (readers := [name for name, need in by_need.items() if need == "text"]) and sample.table.shape[1] > 1:
+        said.append(f"Only the text in {quoted(sample.texts[0])} is given to {listed(readers)}.")
+    advice = "That may cost them accuracy, so judge these pipelines and not their families."
+    return [Notice("text-reduced", "info", " ".join(said), advice, "text")] if said else []
 
 
 def _small_classes(counts: Mapping[str, int], folds: int) -> list[Notice]:

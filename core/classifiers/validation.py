@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 from ..base.errors import InputError
 from ..data.folds import Fold
 from .panel import Estimator
-from .pipelines import Preparation, preparation_for, preparation_steps
+from .pipelines import Preparation, preparation_steps
 from .sample import Rows, Sample
 
 # Probabilities, with classes on the last axis. A model without them puts everything on its prediction.
@@ -53,11 +53,11 @@ class CrossValidation:
         self._shared: dict[tuple[Preparation, Fold], Prepared] = {}
         # A fold that cannot be prepared fails again with each model, and is reported there.
         with suppress(ValueError):
-            for preparation in set(map(preparation_for, models)) - {"none"}:
+            for preparation in set(map(sample.preparation, models)) - {"none"}:
                 self._share(preparation)
 
     def run(self, model: Estimator) -> Iterator[FoldResult]:
-        preparation = preparation_for(model)
+        preparation = self.sample.preparation(model)
         for fold in self.folds:
             prepared = self._shared.get((preparation, fold)) or self._prepare(preparation, fold)
             labels = self.sample.labels[fold.train]
@@ -126,14 +126,14 @@ def inputs(sample: Sample, preparation: Preparation, rows: Rows) -> Any:
 
 def _beliefs(fitted: Estimator, rows: Any, sample: Sample) -> Beliefs:
     code = {target: place for place, target in enumerate(sample.targets.tolist())}
-    beliefs = np.zeros((len(rows), len(code)), dtype=np.float32)
+    beliefs = np.zeros((rows.shape[0], len(code)), dtype=np.float32)
     if hasattr(fitted, "predict_proba"):
         beliefs[:, [code[target] for target in fitted.classes_]] = fitted.predict_proba(rows)
     else:
         predicted = np.ravel(fitted.predict(rows)).tolist()
         if not set(predicted) <= set(code):
             raise ValueError("it predicts values that are not among the classes")
-        beliefs[np.arange(len(rows)), [code[target] for target in predicted]] = 1
+        beliefs[np.arange(rows.shape[0]), [code[target] for target in predicted]] = 1
     if not np.isfinite(beliefs).all():
         raise ValueError("its probabilities are not numbers")
     return beliefs

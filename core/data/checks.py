@@ -6,7 +6,7 @@ from ..base.arrays import Floats, Ints
 from ..base.notices import Notice
 from ..base.wording import counted, listed, quoted
 from .encoding import Encoded
-from .folds import equal_rows
+from .folds import equal_rows, with_content
 
 SMALL_CLASS = 10
 IMBALANCE = 0.85
@@ -14,7 +14,7 @@ DOMINANT_SHARE, DOMINANT_SPREAD = 0.5, 5
 _SCREENED_ROWS = 512
 ABOUT_MEASURES = (
     "possible-leak", "few-rows", "small-class", "imbalance", "dominant-feature", "categories-coded",
-    "repeated-subjects", "cells-filled",
+    "repeated-subjects", "cells-filled", "text-beside", "vectors-beside",
 )  # fmt: skip
 
 
@@ -156,7 +156,7 @@ def _coded(encoded: Encoded) -> Notice | None:
 
 
 def repeats(encoded: Encoded) -> list[Notice]:
-    groups, labels = equal_rows(encoded.matrix), encoded.labels
+    groups, labels = equal_rows(with_content(encoded.matrix, encoded.content)), encoded.labels
     keys = np.sort(groups * len(encoded.classes) + labels)
     labelled = keys[np.diff(keys, prepend=-1) > 0]
     labels_in_group = np.bincount(labelled // len(encoded.classes))

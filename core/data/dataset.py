@@ -1,7 +1,7 @@
 """The data set: features, labels, the columns beside them, and what the user should know of the reading."""
 
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -12,8 +12,12 @@ from ..base.errors import InputError
 from ..base.lazy import lazy
 from ..base.notices import Notice
 from ..base.options import CATEGORY_CODINGS
-from ..base.wording import counted, quoted
-from .encoding import Encoded, as_labels, as_table, encode, subject_codes, time_ranks
+from ..base.wording import counted, listed, quoted
+from .content import content_hashes
+from .encoding import LEFT_BESIDE, Encoded, as_labels, as_table, encode, subject_codes, time_ranks
+
+if TYPE_CHECKING:
+    from .reduction import Reduced
 
 # The name of a column; None leaves it to be detected, and False says that there is none.
 RoleColumn = str | Literal[False] | None
@@ -33,6 +37,15 @@ def subjects_notice(column: str) -> Notice:
     )
 
 
+def embedded_name(text: str, model: str) -> str:
+    return f"{text} ({model})"
+
+
+def _left_out_notice(columns: list[str]) -> Notice:
+    message = f"X lacks the text or vectors in {listed(map(quoted, columns))}, so no result rests on them."
+    return Notice("text-left-out", "warning", message, "Pass all that read gave, not its X.", columns=columns)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     """From a file, `X` has float and categorical columns with missing cells left missing, and `y` text.
@@ -40,7 +53,8 @@ class Dataset:
     `row_numbers` gives each row's place in the file, counted from 1, and `ids` its id, if there is one.
     `beside` holds the columns that are not in `X`: ids, dates and text. `group`, `time` and `texts` name
     columns of it. `trusted` names features that the user says are no leak, and `label_candidates` the
-    columns to offer where the label is only a guess.
+    columns to offer where the label is only a guess. `embeddings` names the models whose vectors of the
+    texts are among the `vectors`, and stand in for their words. A vector's matrix may be sparse.
     """
 
     X: pd.DataFrame
@@ -54,6 +68,7 @@ class Dataset:
     time: RoleColumn = None
     texts: tuple[str, ...] = ()
     vectors: dict[str, Singles] = field(default_factory=dict)
+    embeddings: tuple[str, ...] = ()
     trusted: tuple[str, ...] = ()
     label_candidates: tuple[str, ...] = ()
     # Where a numeric label was split, so that a test set can be split there too.
@@ -73,6 +88,7 @@ class Dataset:
             table = as_table(X)
             summary = f"{counted(len(table), 'row')}, {counted(table.shape[1], 'feature')}"
             notices = [subjects_notice(table.attrs[SUBJECTS])] if SUBJECTS in table.attrs else []
+            notices += [_left_out_notice(table.attrs[LEFT_BESIDE])] if LEFT_BESIDE in table.attrs else []
             data = cls(table, as_labels(y, len(table)), notices, np.arange(len(table)) + 1, None, summary)
         return data.with_role("group", groups).with_role("time", time)
 
@@ -102,6 +118,39 @@ class Dataset:
             raise InputError(f'categories must be "codes" or "one-hot", not {categories!r}.')
         return self._coded if categories == "codes" else self._one_hot
 
+    def measured(self, categories: str = "codes") -> Encoded:
+        """What the measures take: the features, or else the components of the text and vectors."""
+        encoded = self.encoded(categories)
+        if self.X.shape[1]:
+            return encoded
+        points, names = self.reduced
+        return replace(encoded, matrix=points, features=names, is_category=np.zeros(len(names), bool))
+
+    def text(self, name: str) -> NDArray[np.object_]:
+        """One text for each row, which is empty where the cell is missing."""
+        return self.beside[name].fillna("").to_numpy(dtype=object)
+
+    def joined_text(self) -> NDArray[np.object_]:
+        """All the text of each row."""
+        rows = zip(*map(self.text, self.texts), strict=True)
+        return np.array([" | ".join(filter(None, cells)) for cells in rows], object)
+
+    @property
+    def worded(self) -> tuple[str, ...]:
+        """The texts that models know by their words."""
+        return () if self.embeddings else self.texts
+
+    @property
+    def own_vectors(self) -> dict[str, Singles]:
+        """Those that came with the data."""
+        embedded = {embedded_name(text, model) for text in self.texts for model in self.embeddings}
+        return {name: matrix for name, matrix in self.vectors.items() if name not in embedded}
+
+    @property
+    def reduced(self) -> "Reduced":
+        """The labelled rows' text and vectors as a few components."""
+        return self._reduced
+
     def with_notices(self, notices: list[Notice]) -> "Dataset":
         """The rows are the same, so what was computed from them is kept."""
         changed = replace(self, notices=notices)
@@ -121,12 +170,25 @@ class Dataset:
 
     @lazy
     def _coded(self) -> Encoded:
-        encoded = encode(self.X, self.y)
+        encoded, content = encode(self.X, self.y), None
+        if self.texts or self.vectors:
+            content = content_hashes(map(self.text, self.texts), self.own_vectors.values())[encoded.rows]
         return replace(
             encoded,
+            content=content,
             groups=subject_codes(self.beside[self.group].iloc[encoded.rows]) if self.group else None,
             time=time_ranks(self.beside[self.time].iloc[encoded.rows]) if self.time else None,
         )
+
+    @lazy
+    def _reduced(self) -> "Reduced":
+        from .reduction import reduced  # Imported late: tables of features are measured without scikit-learn.
+
+        rows, content = self._coded.rows, self._coded.content
+        assert content is not None
+        texts = {name: self.text(name)[rows] for name in self.worded}
+        vectors = {name: matrix[rows] for name, matrix in self.vectors.items()}
+        return reduced(texts, vectors, np.argsort(content, kind="stable"))
 
     @lazy
     def _one_hot(self) -> Encoded:

@@ -8,7 +8,7 @@ import pandas as pd
 from pandas.api import types
 from scipy import sparse
 
-from ..base.arrays import Bools, Floats, Ints
+from ..base.arrays import Bools, Floats, Hashes, Ints
 from ..base.errors import InputError
 from ..base.notices import Notice
 from ..base.wording import listed
@@ -93,6 +93,8 @@ _FEW_CATEGORIES = 10
 MAX_CLASSES = 1_000
 MAX_EXPANDED_CELLS = 500_000_000  # 4 GB; for what one-hot coding or a sparse matrix expands to
 MAX_MAGNITUDE = 1e100  # sums of squares stay finite
+# The key, among the `attrs` of X, of the columns of text and vectors that `read` kept beside it.
+LEFT_BESIDE = "separatrix_beside"
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,6 +116,8 @@ class Encoded:
     time: Floats | None = None
     # The same rows before one-hot coding, where these have had it.
     coded: "Encoded | None" = None
+    # A hash of each row's text and vectors, where the data set has any.
+    content: Hashes | None = None
 
     @property
     def class_counts(self) -> dict[str, int]:
@@ -180,6 +184,8 @@ def as_table(X: Any) -> pd.DataFrame:
     if np.ndim(X) != 2:
         raise InputError("X must be a table with one row for each example, all rows of the same length.")
     table = X if isinstance(X, pd.DataFrame) else _with_names(X)
+    if len(table) and not table.shape[1] and LEFT_BESIDE in table.attrs:
+        raise InputError("X has no features, since text and vectors are not in it; pass all that read gave.")
     if 0 in table.shape:
         raise InputError(f"X has no {'rows' if len(table) == 0 else 'features'}.")
     return table

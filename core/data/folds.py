@@ -7,11 +7,13 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from ..base.arrays import Floats, Ints
+from ..base.arrays import Floats, Hashes, Ints
 from ..base.errors import InputError
 
 # Equal rows are copies only where independent columns would give fewer such rows than this by luck.
 _COINCIDENCES = 0.05
+# A text that more than this share of the rows have is a stock answer, and no copy.
+_STOCK_SHARE = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,11 +47,17 @@ def make_folds(
     return folds
 
 
-def copies(matrix: Floats) -> Ints | None:
+def copies(matrix: Floats, content: Hashes | None = None) -> Ints | None:
     """A number for each row that its exact copies share, or None if no row has one.
 
     In a table of a few categories most rows have their equals by chance, and those are no copies.
+    Rows with the same `content`, which is their text and vectors, are copies whatever else they hold.
     """
+    if content is not None:
+        _, same, counts = np.unique(content, return_inverse=True, return_counts=True)
+        is_copy = (counts[same] > 1) & (counts[same] <= max(_STOCK_SHARE * len(same), 2)) & (content != 0)
+        by_content = np.where(is_copy, same, len(same) + np.arange(len(same))) if is_copy.any() else None
+        return together(by_content, copies(with_content(matrix, content)))
     equal = equal_rows(matrix)
     repeated = np.flatnonzero(np.bincount(equal)[equal] > 1)
     if not len(repeated):
@@ -61,6 +69,13 @@ def copies(matrix: Floats) -> Ints | None:
     by_luck = repeated[expected >= _COINCIDENCES]
     equal[by_luck] = len(matrix) + np.arange(len(by_luck))
     return numbered(equal) if len(by_luck) < len(repeated) else None
+
+
+def with_content(matrix: Floats, content: Hashes | None) -> Floats:
+    """With a column in which rows are equal where their text and vectors are."""
+    return (
+        matrix if content is None else np.column_stack([matrix, np.unique(content, return_inverse=True)[1]])
+    )
 
 
 def together(*unit_sets: Ints | None) -> Ints | None:

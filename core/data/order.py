@@ -1,16 +1,14 @@
 """An order of the rows that follows from their content, whatever the units, names and order of the file."""
 
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..base.arrays import Ints
+from ..base.arrays import Hashes, Ints
 from .encoding import Encoded
 
-Hashes = NDArray[np.uint64]
 # A category is known by its rows, and a row by its categories, so each round tells more of them apart.
 _ROUNDS = 2
 
@@ -23,14 +21,13 @@ class ContentOrder(NamedTuple):
     codes: dict[int, Ints]
 
 
-def content_order(encoded: Encoded, texts: Iterable["pd.Series[Any]"] = ()) -> ContentOrder:
-    """`texts` are further columns of the labelled rows, which count as they are written."""
+def content_order(encoded: Encoded) -> ContentOrder:
     numbers = (encoded.column(at).values for at in range(len(encoded.features)) if at not in encoded.levels)
     known = np.zeros(len(encoded.labels), np.uint64)
     for values in (*numbers, *([] if encoded.time is None else [encoded.time])):
         known = _mixed(known + np.asarray(np.unique(values, return_inverse=True)[1], np.uint64))
-    for text in texts:
-        known = _mixed(known + pd.util.hash_pandas_object(text, index=False).to_numpy())
+    if encoded.content is not None:
+        known = _mixed(known + encoded.content)
     named = [np.nan_to_num(encoded.column(at).values + 1).astype(np.intp) for at in encoded.levels]
     named = [encoded.labels, *named, *([] if encoded.groups is None else [encoded.groups])]
     for _ in range(_ROUNDS):

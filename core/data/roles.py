@@ -26,7 +26,7 @@ class Roles(NamedTuple):
         subjects, time = encoded.groups, encoded.time
         return cls(
             subjects[rows] if subjects is not None and np.ptp(subjects[rows]) else None,
-            copies(cells),
+            copies(cells, None if coded.content is None else coded.content[rows]),
             time[rows] if time is not None and np.ptp(time[rows]) else None,
         )
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ _LEAST_REPEATED = 0.3  # share of the rows whose value occurs again
 _LARGEST_SUBJECT = 0.25
 _MOST_COLUMNS = 80  # looked at, as candidates and as evidence
 _MOST_ROWS = 50_000
+_TEXT_TRAITS = 10  # components of the text and vectors
 _INDICATORS = 4  # of a category or the label
 # Of a column's variance: what is left within subjects where it is constant, and where rows are alike.
 _CONSTANT, _ALIKE = 0.1, 0.85
@@ -46,12 +48,18 @@ class _Column(NamedTuple):
     is_whole: bool = False
 
 
-def subject_candidates(data: Dataset) -> list[Candidate]:
+def subject_candidates(data: Dataset, by_text: bool = True) -> list[Candidate]:
     """Likeliest first. Only a model can tell whether keeping a subject's rows together changes the score."""
     encoded = data.encoded()
     columns = [column for column in _repeating(data, encoded) if _could_be_subjects(column)]
     if not columns:
         return []
+    if by_text and encoded.content is not None:
+        room = _MOST_COLUMNS - _TEXT_TRAITS
+        matrix = np.hstack([encoded.matrix[:, :room], data.reduced.points[:, :_TEXT_TRAITS]])
+        encoded = replace(
+            encoded, matrix=matrix, levels={a: v for a, v in encoded.levels.items() if a < room}
+        )
     traits, sources = _traits(encoded)
     found = [judged for column in columns if (judged := _judged(column, traits, sources))]
     if not found:
@@ -172,7 +180,8 @@ def noting_subjects(data: Dataset) -> Dataset:
     """With a warning for the measures, which `X` also carries to a caller who passes it on alone."""
     column = data.group
     if column is None and data.X.shape[1]:
-        likely = (each for each in subject_candidates(data) if each.is_id_like and each.likeness >= _TELLING)
+        candidates = subject_candidates(data, by_text=False)
+        likely = (each for each in candidates if each.is_id_like and each.likeness >= _TELLING)
         column = next((each.name for each in likely if each.label_likeness >= _TELLING), None)
     if not column:
         return data

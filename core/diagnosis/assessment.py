@@ -11,11 +11,12 @@ from ..classifiers.metrics import METRICS
 from ..data.dataset import Dataset
 from .cases import FEWEST_CLASS_ROWS, Cases
 from .findings import TRUST_CODES, Finding
-from .reasons import PAGE, Reasons, confusion, reasons
+from .reasons import PAGE, Reasons, confusion
 from .scores import in_words, shown, suitable_metric, value_of
 from .second_set import Tested, tested
 from .study import RoleColumns, Scored, Study
 from .trust import trust_findings
+from .wide_reasons import reasons_for
 
 # The balanced error as a share of guessing's, which a rare class does not sway.
 LEVELS = ((0.12, "Easy"), (0.35, "Moderate"), (0.65, "Hard"), (np.inf, "Very hard"))
@@ -87,13 +88,13 @@ def assess(study: Study, test: Dataset | None, metric: str | None) -> Assessment
         level + DOUBT * bool(leaks),
         metric,
         final.scores,
-        _method(final, roles),
+        _method(final, roles) + _about_text(data),
         roles,
         [*notices, *_limits(final.cases, len(data.encoded().labels))],
         next((study.loss(roles, role).shuffled for role in losses), None),
-        reasons(data.encoded(), final.cases, final.held, level == CHANCE, study.seed),
+        reasons_for(data, final.cases, final.held, level == CHANCE, study.seed),
         confusion(final.held),
-        pd.Series(final.held.importance, final.cases.names).sort_values(ascending=False, kind="stable"),
+        final.cases.by_column(final.held.importance),
         second,
     )
 
@@ -114,6 +115,13 @@ def _method(final: Scored, roles: RoleColumns) -> str:
         f"The scores are those of a blend of {len(final.held.blend)} small models, cross-validated on "
         f"{len(final.cases):,} rows{''.join(f', {way}' for way in ways)}."
     )
+
+
+def _about_text(data: Dataset) -> str:
+    if not data.texts:
+        return ""
+    by = f"the vectors of {listed(data.embeddings)}" if data.embeddings else "its words and characters"
+    return f" They know the text in {listed(map(quoted, data.texts))} by {by}."
 
 
 def _limits(cases: Cases, rows: int) -> list[Notice]:

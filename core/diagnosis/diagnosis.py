@@ -19,12 +19,17 @@ from ..explain.chance import Chance, against_chance, whole_against_chance
 from ..explain.subject import Subject
 from ..geometry.effort import expected_seconds
 from ..measures.catalogue import PAPER
+from ..measures.compute import Row
 from ..measures.profile import Profile, Settings, measure
 from ..measures.summary import Pairs
 from ..reference import forecast
 from .assessment import Assessment, assess
+from .cases import Cases
 from .curve import learning_curve
+from .embedding import Keeper, Models, embedded, embeddings_of, model_list, on_disk
+from .representations import compared_rows, embedded_way, line_of, method_of, own_ways, table_of
 from .scores import check_metric
+from .sentence_model import title_of
 from .study import RoleColumns, Study
 from .suspects import suspect_rows
 
@@ -60,7 +65,8 @@ class Diagnosis:
     """What score can be reached, whether it can be trusted, why, and what to do next.
 
     Each answer is computed when it is first asked for. `answers` holds them without the data, so a job can
-    hand them to a page, which gives `data` and `test` as functions that load them.
+    hand them to a page, which gives `data` and `test` as functions that load them. `embedding` names the
+    sentence models whose vectors stand in for the words, and `keeper` keeps those vectors.
     """
 
     def __init__(
@@ -71,9 +77,12 @@ class Diagnosis:
         progress: Progress = silent,
         test: Dataset | Callable[[], Dataset] | None = None,
         metric: str | None = None,
+        embedding: Models = None,
+        keeper: Keeper = on_disk,
     ) -> None:
         check_metric(metric)
         self._data, self._test, self._metric = data, test, metric
+        self._models, self._keeper = model_list(embedding), keeper
         self.settings, self.answers, self.progress = settings, answers or {}, progress
 
     def __repr__(self) -> str:
@@ -110,6 +119,39 @@ class Diagnosis:
     def suspects(self) -> pd.DataFrame:
         """Every row, indexed by its position in X, with the likeliest wrong labels first."""
         return self._suspects().copy()
+
+    def representations(self, embedding: Models = None) -> pd.DataFrame:
+        """One line for each way to turn the data into numbers: scores, seconds, measures, place on the map.
+
+        `embedding` adds a line for each sentence model that it names. `.attrs["method"]` states the method.
+        """
+        models = dict.fromkeys([*self._models, *model_list(embedding)])
+        embeddings = [self.embedded_line(model) for model in models]
+        lines, method = self.own_lines()
+        table = table_of([*lines, *embeddings], self.settings.scale)
+        table.attrs["method"] = method
+        return table
+
+    @kept
+    def own_lines(self) -> tuple[list[Row], str]:
+        """The representations that need no download, and the method."""
+        (cases, pair), seed = self._compared, self.settings.seed
+        ways = list(own_ways(self.resolved, cases, seed))
+        parts = (within(self.progress, at / len(ways), (at + 1) / len(ways)) for at in range(len(ways)))
+        return [line_of(way, pair, seed, next(parts)) for way in ways], method_of(cases, pair)
+
+    @kept
+    def embedded_line(self, model: str) -> Row:
+        found = embeddings_of(self.data, model, self._keeper, self.progress)
+        cases, pair = self._compared
+        way = embedded_way(self.resolved, cases, title_of(model), found)
+        return line_of(way, pair, self.settings.seed, self.progress)
+
+    @property
+    def _compared(self) -> tuple[Cases, tuple[str, str]]:
+        reasons = self._judged().reasons
+        assert reasons is not None
+        return compared_rows(self._study.cases(self.roles)), reasons.pair
 
     @property
     @kept
@@ -153,11 +195,13 @@ class Diagnosis:
 
     @lazy
     def data(self) -> Dataset:
-        return self._data() if callable(self._data) else self._data
+        data = self._data() if callable(self._data) else self._data
+        return embedded(data, self._models, self._keeper, self.progress)
 
     @property
     def test_set(self) -> Dataset | None:
-        return self._test() if callable(self._test) else self._test
+        test = self._test() if callable(self._test) else self._test
+        return embedded(test, self._models, self._keeper, self.progress) if test and test.texts else test
 
     @property
     @kept
@@ -205,7 +249,11 @@ class Diagnosis:
     def subject(self, pair: tuple[str, str]) -> Subject:
         settings = self.settings
         return Subject(
-            self.resolved.encoded(settings.categories), pair, settings.scale, settings.seed, settings.max_rows
+            self.resolved.measured(settings.categories),
+            pair,
+            settings.scale,
+            settings.seed,
+            settings.max_rows,
         )
 
     @kept
@@ -251,7 +299,7 @@ class Diagnosis:
         }
 
     def _seconds(self, max_rows: int | None) -> float:
-        encoded = self.data.encoded(self.settings.categories)
+        encoded = self.data.measured(self.settings.categories)
         sizes = [a + b for a, b in combinations(encoded.class_counts.values(), 2)]
         with_survey = not set(self.settings.measures) <= set(PAPER)
         return expected_seconds(

@@ -17,6 +17,7 @@ from ..classifiers.pipelines import MAX_CATEGORIES
 from ..classifiers.validation import quietly_on_one_thread
 from ..data.folds import Fold, make_folds
 from .cases import Cases
+from .word_models import WordPanel, word_model_names
 
 LINEAR, SHRUNK, FOREST, BOOSTING = (
     "logistic regression",
@@ -76,6 +77,12 @@ class Preparer:
 
 
 def model_names(cases: Cases) -> list[str]:
+    return [*_table_model_names(cases), *word_model_names(cases)]
+
+
+def _table_model_names(cases: Cases) -> list[str]:
+    if len(cases.sparse) == 1 and not cases.names:
+        return []
     return [LINEAR, SHRUNK, FOREST, *[BOOSTING] * (len(cases.classes) <= MOST_BOOSTED_CLASSES)]
 
 
@@ -110,25 +117,45 @@ class FittedPanel:
 
     def __init__(self, train: Cases, seed: int) -> None:
         self.names, self._shares = model_names(train), train.counts / len(train)
-        self._preparer = Preparer(train)
         self._models: dict[str, Estimator] = {}
-        self.importance = np.zeros(len(train.names))
+        self._words: WordPanel | None = None
+        self.importance = np.zeros(len(train.names) + len(train.sparse))
+        if np.count_nonzero(train.counts) < 2:
+            return
+        self._for_table, features = _table_model_names(train), len(train.names)
+        if train.sparse:
+            self._words = WordPanel(train)
+            train = self._words.summed_up
+        if not self._for_table:
+            self.importance[:] = 1
+            return
+        # Each sparse column has become as many features as each other one.
+        each = (len(train.names) - features) // max(len(train.sparse), 1)
+        owners = np.append(np.arange(features), np.arange(features, len(self.importance)).repeat(each))
+        self._preparer = Preparer(train)
         standardised, sources = self._preparer.standardised(train), self._preparer.sources
-        if np.count_nonzero(train.counts) < 2 or not len(sources):
+        if not len(sources):
             return
         self._for_trees = np.arange(len(sources))
         if len(sources) > _MOST_TREE_FEATURES:
             telling = np.nan_to_num(f_classif(standardised, train.labels)[0])
+            # A vector's many numbers must not crowd out the few other columns.
+            is_plain = ~np.isin(train.names, train.vectors)[sources]
+            if is_plain.sum() <= _MOST_TREE_FEATURES / 2:
+                telling[is_plain] = np.inf
             self._for_trees = np.sort(np.argsort(-telling, kind="stable")[:_MOST_TREE_FEATURES])
-        for name, inputs in zip(self.names, self._inputs(train), strict=True):
+        for name, inputs in zip(self._for_table, self._inputs(train), strict=True):
             self._models[name] = _model(name, train, inputs.shape[1], seed).fit(inputs, train.labels)
-        np.add.at(self.importance, sources[self._for_trees], self._models[FOREST].feature_importances_)
+        used = self._models[FOREST].feature_importances_
+        np.add.at(self.importance, owners[sources[self._for_trees]], used)
 
     def beliefs(self, cases: Cases) -> Singles:
         """Models × rows × classes."""
         beliefs = np.tile(self._shares.astype(np.float32), (len(self.names), len(cases), 1))
+        if self._words:
+            beliefs[len(self._for_table) :], cases = self._words.beliefs(cases)
         if self._models:
-            for own, model, inputs in zip(beliefs, self._models.values(), self._inputs(cases), strict=True):
+            for own, model, inputs in zip(beliefs, self._models.values(), self._inputs(cases), strict=False):
                 own[:, model.classes_] = model.predict_proba(inputs)
         return beliefs
 
@@ -137,7 +164,7 @@ class FittedPanel:
             self._preparer.standardised(cases),
             self._preparer.ranked(cases, self._for_trees),
         )
-        return (standardised if name in (LINEAR, SHRUNK) else ranked for name in self.names)
+        return (standardised if name in (LINEAR, SHRUNK) else ranked for name in self._for_table)
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,8 +194,8 @@ def folds_of(cases: Cases, seed: int, least_repeats: int = 1) -> list[Fold]:
 
 
 def hold_out(cases: Cases, folds: Sequence[Fold], seed: int, progress: Progress = silent) -> HeldOut:
-    parts, importance = [], np.zeros(len(cases.names))
-    with _quickly():
+    parts, importance = [], np.zeros(len(cases.names) + len(cases.sparse))
+    with quickly():
         for done, fold in enumerate(folds):
             progress(f"Fitting small models, fold {done + 1} of {len(folds)}", done / len(folds))
             panel = FittedPanel(cases.take(fold.train), seed + done)
@@ -192,14 +219,14 @@ def hold_out(cases: Cases, folds: Sequence[Fold], seed: int, progress: Progress 
         # From the other folds alone: the best of several models on its own test rows is too good.
         others = [given[k] for k, other in enumerate(folds) if other.repeat == fold.repeat and k != at]
         rows = np.searchsorted(tested, fold.test)
-        beliefs[fold.repeat, rows] = np.tensordot(_blend(others, len(names)), part, 1)
+        beliefs[fold.repeat, rows] = np.tensordot(blend_of(others, len(names)), part, 1)
         if fold.repeat == 0:
             by_model[:, rows] = part
     return HeldOut(
         cases.take(tested),
         beliefs,
         dict(zip(names, by_model, strict=True)),
-        _blend(given, len(names)),
+        blend_of(given, len(names)),
         importance / len(folds),
         float(np.mean([len(fold.train) for fold in folds])),
     )
@@ -207,7 +234,7 @@ def hold_out(cases: Cases, folds: Sequence[Fold], seed: int, progress: Progress 
 
 def predicted(train: Cases, asked: Cases, blend: Floats, seed: int) -> Singles:
     """The blend's beliefs, as rows × classes, when it is fitted once to all of `train`."""
-    with _quickly():
+    with quickly():
         panel = FittedPanel(train, seed)
         blocks = np.array_split(np.arange(len(asked)), len(asked) // _PREDICTED_ROWS + 1)
         return np.vstack(
@@ -219,19 +246,19 @@ def importance_of(cases: Cases, seed: int) -> Floats:
     """How much extra trees use each feature."""
     preparer = Preparer(cases)
     ranked = preparer.ranked(cases, np.arange(len(preparer.sources)))
-    with _quickly():
+    with quickly():
         trees = _model(FOREST, cases, ranked.shape[1], seed).fit(ranked, cases.labels)
     return np.bincount(preparer.sources, trees.feature_importances_, len(cases.names)).astype(float)
 
 
 @contextmanager
-def _quickly() -> Iterator[None]:
+def quickly() -> Iterator[None]:
     """On small tables scikit-learn's checks take as long as its fitting."""
     with quietly_on_one_thread(), config_context(assume_finite=True, skip_parameter_validation=True):
         yield
 
 
-def _blend(given: list[Singles], models: int) -> Floats:
+def blend_of(given: list[Singles], models: int) -> Floats:
     """The weights under which the true labels are likeliest. `given` has each model's belief in them."""
     weights = np.full(models, 1 / models)
     if given:

@@ -20,14 +20,14 @@ from ..geometry.geometry import Geometry
 from ..measures.compute import Row, compute, pair_row
 from .cases import Cases
 from .findings import Finding, named
-from .models import LINEAR, SHRUNK, HeldOut, Preparer, importance_of
+from .models import BOOSTING, FOREST, HeldOut, Preparer, importance_of
 
 PAGE = "diagnosis"
-_CLASS_ROWS, _MAPPED_ROWS = 400, 2_000
+CLASS_ROWS, _MAPPED_ROWS = 400, 2_000
 _SET_SIZES = (1, 2, 3, 5, 8, 13, 30)
 _MOST_PAIRED = 150  # prepared features, for trying every two together
 # Differences in error that are worth a sentence.
-_CLEAR, _LOW = 0.05, 0.03
+CLEAR, LOW = 0.05, 0.03
 _RARE = 0.25  # of an even share
 _FEW_ROWS_PER_FEATURE = 10
 _CREDIBLE_ROWS = 30
@@ -35,11 +35,15 @@ _CREDIBLE_ROWS = 30
 
 @dataclass(frozen=True, eq=False)
 class Reasons:
-    """`prepared` has the pair's measures once scaled and selected, where the data as given hides them."""
+    """`prepared` has the pair's measures once scaled and selected, where the data as given hides them.
+
+    `words` has each class's telling words, where the data set has text.
+    """
 
     pair: tuple[str, str]
     findings: list[Finding]
     prepared: Row | None = None
+    words: pd.DataFrame | None = None
 
 
 class _Errors(NamedTuple):
@@ -54,7 +58,7 @@ class _Pair:
 
     def __init__(self, cases: Cases, labels: tuple[int, int]) -> None:
         self.all = cases.take(np.isin(cases.labels, labels))
-        size = min(self.all.counts[list(labels)].min(), _CLASS_ROWS)
+        size = min(self.all.counts[list(labels)].min(), CLASS_ROWS)
         self.cases = self.all.take(stratified(self.all.labels, 0, size))
         self.b, self.in_b = labels[1], self.cases.labels == labels[1]
         self._preparer = Preparer(self.cases)
@@ -99,7 +103,7 @@ def confusion(held: HeldOut) -> pd.DataFrame:
 
 
 def reasons(encoded: Encoded, cases: Cases, held: HeldOut, is_chance: bool, seed: int) -> Reasons:
-    labels = _most_confused(held)
+    labels = most_confused(held)
     pair = _Pair(cases, labels)
     a, b = sorted(cases.classes[label] for label in labels)
     classes = f"{quoted(a)} and {quoted(b)}"
@@ -109,17 +113,17 @@ def reasons(encoded: Encoded, cases: Cases, held: HeldOut, is_chance: bool, seed
         everything = pair.errors(pair.points)
         importance = held.importance if len(cases.classes) == 2 else importance_of(pair.cases, seed)
         kept, selected = _selected(pair, importance, everything)
-        columns, needed = [cases.names[at] for at in kept], max(_CLEAR, 2 * pair.luck)
+        columns, needed = [cases.names[at] for at in kept], max(CLEAR, 2 * pair.luck)
         # The columns were picked on these very rows, so their gain must pass the best of so many by luck.
-        needed_of_picked = max(_CLEAR, pair.luck * np.sqrt(2 * np.log(len(cases.names))))
+        needed_of_picked = max(CLEAR, pair.luck * np.sqrt(2 * np.log(len(cases.names))))
         if is_chance:
             if 0.5 - selected.vote >= max(0.15, 2.5 * needed_of_picked) and 2 * len(kept) < len(cases.names):
-                return Reasons((a, b), [_drowned(columns, selected), *_rare(encoded)], pair.measured(kept))
-            return Reasons((a, b), [_no_signal(everything.nearest), *_rare(encoded)])
+                return Reasons((a, b), [_drowned(columns, selected), *rare(encoded)], pair.measured(kept))
+            return Reasons((a, b), [_no_signal(everything.nearest), *rare(encoded)])
         at_given = pair.errors(encoded.matrix[pair.cases.places])
-        plane, fitted = pair.plane(pair.only(kept)), _pair_errors(held, labels)
+        plane, fitted = pair.plane(pair.only(kept)), pair_errors(held, labels)
         is_sparse = len(pair.cases) < _FEW_ROWS_PER_FEATURE * pair.points.shape[1]
-        overfit = pair.plane(pair.points) if is_sparse and len(pair.cases) < 2 * _CLASS_ROWS else 1.0
+        overfit = pair.plane(pair.points) if is_sparse and len(pair.cases) < 2 * CLASS_ROWS else 1.0
         gains = np.subtract(everything, selected).mean(), np.subtract(at_given, everything).mean()
         is_diluted = gains[0] >= needed_of_picked and 2 * len(kept) <= len(cases.names)
         prepared = None
@@ -128,15 +132,15 @@ def reasons(encoded: Encoded, cases: Cases, held: HeldOut, is_chance: bool, seed
     best, reached = min(*selected, fitted.blend), fitted.blend
     # A plane's error on the rows that it was fitted to flatters it, so its held-out error counts too.
     is_curved = (
-        min(plane - best, fitted.straight - best) >= max(0.8 * _CLEAR, pair.luck) and plane >= 1.3 * best
+        min(plane - best, fitted.straight - best) >= max(0.8 * CLEAR, pair.luck) and plane >= 1.3 * best
     )
-    is_few = reached - overfit >= 1.5 * _CLEAR and overfit <= reached / 2
+    is_few = reached - overfit >= 1.5 * CLEAR and overfit <= reached / 2
     found = []
     if is_curved:
         found.append(_curved(classes, columns, plane, selected, reached))
     if is_few:
         found.append(_few_rows(classes, pair, overfit, reached))
-    if best >= _LOW and not (is_few and overfit == 0):
+    if best >= LOW and not (is_few and overfit == 0):
         found.append(_overlap(classes, columns, selected.nearest, reached, len(cases.judged) > 2))
     if not found:
         found.append(_apart(classes, columns, plane, len(cases.judged) > 2))
@@ -144,10 +148,10 @@ def reasons(encoded: Encoded, cases: Cases, held: HeldOut, is_chance: bool, seed
         found.append(_irrelevant(columns, len(cases.names), everything, selected))
     if gains[1] >= needed:
         found.append(_units(encoded, pair, at_given, everything))
-    return Reasons((a, b), [*found, *_rare(encoded)], prepared)
+    return Reasons((a, b), [*found, *rare(encoded)], prepared)
 
 
-def _most_confused(held: HeldOut) -> tuple[int, int]:
+def most_confused(held: HeldOut) -> tuple[int, int]:
     """Where nothing is confused, the beliefs still say which classes come closest."""
     judged, beliefs = held.cases.judged, held.beliefs.mean(axis=0)
     if len(judged) < 2:
@@ -166,7 +170,7 @@ class _Fitted(NamedTuple):
     blend: float
 
 
-def _pair_errors(held: HeldOut, labels: tuple[int, int]) -> _Fitted:
+def pair_errors(held: HeldOut, labels: tuple[int, int]) -> _Fitted:
     """Held-out balanced errors between the two classes alone."""
     cases, (a, b) = held.cases, labels
 
@@ -175,7 +179,7 @@ def _pair_errors(held: HeldOut, labels: tuple[int, int]) -> _Fitted:
         missed = says_b[cases.labels == a], ~says_b[cases.labels == b]
         return float(np.mean([each.mean() if len(each) else 0.5 for each in missed]))
 
-    straight = min(error(held.by_model[name]) for name in (LINEAR, SHRUNK))
+    straight = min(error(held.by_model[name]) for name in held.by_model if name not in (FOREST, BOOSTING))
     return _Fitted(straight, float(np.mean([error(each) for each in held.beliefs])))
 
 
@@ -195,12 +199,12 @@ def _selected(pair: _Pair, importance: Floats, everything: _Errors) -> tuple[Int
     return next((features, errors) for features, errors in trials if np.mean(errors) <= allowed)
 
 
-def _reason(code: str, title: str, message: str, advice: str, columns: list[str], *settings: str) -> Finding:
+def reason(code: str, title: str, message: str, advice: str, columns: list[str], *settings: str) -> Finding:
     return Finding(code, "info", message, advice, PAGE, settings, columns, title)
 
 
 def _no_signal(nearest: float) -> Finding:
-    return _reason(
+    return reason(
         "no-signal",
         "The classes are mixed together",
         f"No column tells the classes apart: {percent(nearest)} of rows lie nearest to a row of another "
@@ -213,7 +217,7 @@ def _no_signal(nearest: float) -> Finding:
 def _apart(classes: str, columns: list[str], plane: float, of_many: bool) -> Finding:
     subject = f"Even the closest classes, {classes}," if of_many else f"The classes {classes}"
     fit = f"misplaces only {percent(plane)} of their rows (L2)" if plane else "separates them perfectly"
-    return _reason(
+    return reason(
         "classes-apart",
         "The classes lie apart",
         f"{subject} lie apart: a straight boundary in {named(columns)} {fit}.",
@@ -228,7 +232,7 @@ def _curved(classes: str, columns: list[str], plane: float, selected: _Errors, r
         if min(selected) <= reached + 0.01
         else f"where trees miss {percent(reached)}"
     )
-    return _reason(
+    return reason(
         "curved-boundary",
         "The boundary is curved",
         f"The boundary between {classes} is curved in {named(columns)}: a straight one misplaces "
@@ -240,7 +244,7 @@ def _curved(classes: str, columns: list[str], plane: float, selected: _Errors, r
 
 def _overlap(classes: str, columns: list[str], nearest: float, reached: float, of_many: bool) -> Finding:
     subject = f"The classes confused most are {classes}. They" if of_many else f"The classes {classes}"
-    return _reason(
+    return reason(
         "overlap",
         "The classes overlap",
         f"{subject} overlap even in the most telling column{'s' * (len(columns) > 1)}, {named(columns)}: "
@@ -252,7 +256,7 @@ def _overlap(classes: str, columns: list[str], nearest: float, reached: float, o
 
 
 def _few_rows(classes: str, pair: _Pair, plane: float, reached: float) -> Finding:
-    return _reason(
+    return reason(
         "few-rows",
         "There are few rows for so many columns",
         f"With {counted(len(pair.cases) // 2, 'row')} in the smaller of {classes} for "
@@ -264,7 +268,7 @@ def _few_rows(classes: str, pair: _Pair, plane: float, reached: float) -> Findin
 
 
 def _irrelevant(columns: list[str], total: int, everything: _Errors, selected: _Errors) -> Finding:
-    return _reason(
+    return reason(
         "irrelevant-features",
         "Most columns only add noise",
         f"Of the {total:,} columns, the signal is in {named(columns)}. "
@@ -276,7 +280,7 @@ def _irrelevant(columns: list[str], total: int, everything: _Errors, selected: _
 
 
 def _drowned(columns: list[str], selected: _Errors) -> Finding:
-    return _reason(
+    return reason(
         "irrelevant-features",
         "A few columns may hold a signal",
         f"Among all the columns the models find nothing, but in {named(columns)} alone the nearest "
@@ -289,7 +293,7 @@ def _drowned(columns: list[str], selected: _Errors) -> Finding:
 def _units(encoded: Encoded, pair: _Pair, given: _Errors, prepared: _Errors) -> Finding:
     variances = pd.Series(encoded.matrix[pair.cases.places].var(axis=0), encoded.features)
     loudest = str(variances.idxmax())
-    return _reason(
+    return reason(
         "hidden-by-units",
         "Units and codes hide the structure",
         f"As given, {quoted(loudest)} makes up {percent(min(variances.max() / variances.sum(), 0.99))} "
@@ -301,7 +305,7 @@ def _units(encoded: Encoded, pair: _Pair, given: _Errors, prepared: _Errors) -> 
     )
 
 
-def _rare(encoded: Encoded) -> list[Finding]:
+def rare(encoded: Encoded) -> list[Finding]:
     counts = encoded.class_counts
     rarest, total = min(counts, key=counts.__getitem__), sum(counts.values())
     if counts[rarest] >= _RARE * total / len(counts):
@@ -311,4 +315,4 @@ def _rare(encoded: Encoded) -> list[Finding]:
         f"({percent(counts[rarest] / total)}), so a model that never names it still has a low error."
     )
     advice = "Judge by AUC, average precision or balanced error, and set the threshold by what mistakes cost."
-    return [_reason("rare-class", "One class is rare", message, advice, [], "metric")]
+    return [reason("rare-class", "One class is rare", message, advice, [], "metric")]

@@ -1,10 +1,11 @@
 """A test set beside the training set: its score, the columns that moved, and the rows that both hold."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import sparse, stats
 
 from ..base.arrays import Floats
 from ..base.errors import InputError
@@ -12,11 +13,12 @@ from ..base.notices import Notice
 from ..base.wording import counted, percent, rows_named
 from ..data.dataset import Dataset
 from ..data.encoding import as_text
-from ..data.folds import copies
+from ..data.folds import copies, equal_rows, with_content
 from .cases import FEWEST_CLASS_ROWS, Cases, make_cases
 from .findings import PAGE, Evidence, Finding, named
 from .models import folds_of, hold_out, predicted
 from .scores import in_words, score_table, shown, value_of
+from .telling_words import telling_words, words_of
 
 _LEAST_AUC, _LEAST_SURE_AUC = 0.6, 0.53
 _LEAST_MOVE, _FALSE_MOVES = 0.1, 0.01
@@ -38,7 +40,10 @@ def tested(train: Dataset, test: Dataset, blend: Floats, metric: str, seed: int)
     both = _joined(train, test)
     in_test = np.arange(len(both.y)) >= len(train.y)
     sides = replace(both, y=pd.Series(in_test))
-    equal = copies(sides.encoded().matrix)
+    matrix, content = sides.encoded().matrix, sides.encoded().content
+    equal = copies(matrix, content)
+    if equal is not None and content is not None:  # The same text alone does not make it the same row.
+        equal = equal_rows(np.column_stack([with_content(matrix, content), equal]).astype(float))
     shared = in_test & (equal is not None and np.isin(equal, equal[~in_test]))
     scores = _scores(both.take(~shared), len(train.y), blend, seed)
     notices = [
@@ -67,7 +72,23 @@ def _joined(train: Dataset, test: Dataset) -> Dataset:
     if train.group:
         theirs = test.X.get(train.group, test.beside.get(train.group, pd.Series(None, range(len(test.y)))))
         subjects = pd.concat([train.beside[train.group].astype(object), theirs.astype(object)])
-    return replace(Dataset.of(pd.concat(columns, axis=1), y, subjects), trusted=train.trusted)
+    X = pd.concat(columns, axis=1) if columns else pd.DataFrame(index=y.index)
+    texts, vectors = _joined_wide(train, test)
+    both = Dataset(X, y, [], y.index.to_numpy() + 1, None, "", texts, None, None, train.texts, vectors)
+    return replace(both, embeddings=train.embeddings, trusted=train.trusted).with_role("group", subjects)
+
+
+def _joined_wide(train: Dataset, test: Dataset) -> tuple[pd.DataFrame, dict[str, Any]]:
+    absent = [name for name in train.texts if name not in test.texts]
+    for name, matrix in train.vectors.items():
+        absent += [name] * (name not in test.vectors or test.vectors[name].shape[1] != matrix.shape[1])
+    if absent:
+        raise InputError(f"The test set lacks the training set's text or vectors in {named(absent)}.", "test")
+    texts = pd.DataFrame({name: np.append(train.text(name), test.text(name)) for name in train.texts})
+    return texts, {
+        name: (sparse.vstack if sparse.issparse(matrix) else np.vstack)([matrix, test.vectors[name]])
+        for name, matrix in train.vectors.items()
+    }
 
 
 def _scores(both: Dataset, training_rows: int, blend: Floats, seed: int) -> pd.DataFrame | None:
@@ -109,17 +130,20 @@ def _shift(sides: Dataset, scores: pd.DataFrame | None, metric: str, seed: int) 
     told = score_table(held.cases, held.beliefs, seed)
     if value_of(told, "auc") < _LEAST_AUC or value_of(told, "auc", "low") < _LEAST_SURE_AUC:
         return None
-    moves = pd.Series([_move(cases, at) for at in range(len(cases.names))], cases.names).sort_values(
-        ascending=False
-    )
+    plain = cases.plain
+    amounts = [_move(plain, at) for at in range(len(plain.names))]
+    amounts += [_wide_move(cases.only([name]), seed) for name in cases.wide]
+    moves = pd.Series(amounts, cases.columns).sort_values(ascending=False)
     # The critical distance of Kolmogorov and Smirnov, allowing for the number of columns.
     luck = np.sqrt(np.log(2 * len(moves) / _FALSE_MOVES) / 2 * (1 / cases.counts).sum())
     moved = [str(name) for name in moves.index[moves >= max(_LEAST_MOVE, luck)]]
     what = f"{named(moved)} moved" if moved else ""
     if not moved:
-        moved = [cases.names[at] for at in np.argsort(-held.importance)[:2]]
+        moved = list(cases.by_column(held.importance).index[:2])
         what = f"no column moved alone, but {named(moved)} differ most when taken together"
     outcome = "" if scores is None else f" The test rows get {in_words(metric, scores)}."
+    if set(moved) & set(cases.wide) and (words := words_of(telling_words(sides, cases), "True")):
+        outcome = f" The test rows more often say {named(words[:4], 4)}.{outcome}"
     return Finding(
         "shift",
         "warning",
@@ -136,6 +160,13 @@ def _shift(sides: Dataset, scores: pd.DataFrame | None, metric: str, seed: int) 
         ),
         {"trust": moved},
     )
+
+
+def _wide_move(cases: Cases, seed: int) -> float:
+    """Of a text or a vector: the same gap, in what the models believe from it alone."""
+    held = hold_out(cases, folds_of(cases, seed), seed)
+    beliefs, first = held.beliefs[0, :, 0], held.cases.labels == 0
+    return float(stats.ks_2samp(beliefs[first], beliefs[~first], method="asymp").statistic)
 
 
 def _move(cases: Cases, at: int) -> float:

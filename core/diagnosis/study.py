@@ -84,9 +84,9 @@ class Study:
 
     @lazy
     def leaks(self) -> list[Giveaway]:
-        suspects = [each for each in self._giveaways if each.column in self.final.cases.names]
+        suspects = [each for each in self._giveaways if each.column in self.final.cases.columns]
         # Where every column separates the classes, the problem is simply easy.
-        if not suspects or 1 < len(suspects) == len(self.final.cases.names):
+        if not suspects or 1 < len(suspects) == len(self.final.cases.columns):
             return []
         guess = value_of(self.final.scores, "balanced_error", "guess")
         others, together = self._error_without(suspects), value_of(self.final.scores, "balanced_error")
@@ -176,12 +176,13 @@ class Study:
             # A time with few values is a duration or the number of a visit, unless they are years.
             distinct = np.unique(encoded.matrix[:, at])
             are_years = len(distinct) > 2 and distinct[0] >= 1900 and distinct[-1] <= 2100
-            if len(encoded.features) > 1 and (are_years or len(distinct) >= 30):
+            has_others = len(encoded.features) > 1 or encoded.content is not None
+            if has_others and (are_years or len(distinct) >= 30):
                 yield name
 
     @lazy
     def _giveaways(self) -> list[Giveaway]:
-        cases = replace(self.cases(self.given), time=None).without(self.data.trusted)
+        cases = replace(self.cases(self.given).plain, time=None).without(self.data.trusted)
         return giveaways(cases, [fold for fold in folds_of(cases, self.seed) if fold.repeat == 0])
 
 

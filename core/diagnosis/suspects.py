@@ -8,6 +8,7 @@ import pandas as pd
 from ..base.arrays import Floats, Singles
 from ..base.progress import Progress, within
 from ..data.dataset import Dataset
+from ..data.reduction import spread
 from ..explain.evidence import row_evidence
 from .cases import Cases, make_cases
 from .models import Preparer, folds_of, hold_out, predicted
@@ -51,6 +52,8 @@ def suspect_rows(data: Dataset, cases: Cases, seed: int, progress: Progress) -> 
     )
     if data.ids is not None:
         table["id"] = data.ids.to_numpy()[positions]
+    if data.texts:
+        table["text"] = data.joined_text()[positions]
     progress("Finding each row's friend and enemy", 0.9)
     asked = np.argsort(-table["doubt"].fillna(0).to_numpy(), kind="stable")[:MOST_WITH_EVIDENCE]
     table = table.join(_evidence(data, everyone, np.union1d(asked, np.arange(len(cases)))))
@@ -80,7 +83,10 @@ def _beliefs(cases: Cases, seed: int, progress: Progress) -> tuple[Singles, Floa
 
 def _evidence(data: Dataset, everyone: Cases, rows: np.ndarray) -> pd.DataFrame:
     cases, encoded = everyone.take(rows), data.encoded()
-    points = Preparer(cases).standardised(cases).astype(float)
+    points = Preparer(cases.plain).standardised(cases.plain).astype(float)
+    if cases.wide:  # The text and vectors count as much as all the other columns together.
+        reduced = data.reduced.points[cases.places]
+        points = np.hstack([points / spread(points), reduced / spread(reduced)])
     found = row_evidence(encoded, points, cases.places, cases.places)
     positions = pd.Series(encoded.rows)
     found = found.assign(**{kin: found[kin].map(positions).astype("Int64") for kin in ("friend", "enemy")})

@@ -8,12 +8,11 @@ import numpy as np
 import pandas as pd
 
 from ..base.arrays import Floats
-from ..base.errors import InputError
 from ..base.lazy import lazy
 from ..base.notices import Notice, merged
 from ..base.progress import Progress, silent, within
 from ..base.threads import in_threads, serial_blas
-from ..base.wording import listed
+from ..base.wording import counted, listed, quoted
 from ..data.checks import check
 from ..data.dataset import Dataset
 from ..data.encoding import Encoded
@@ -31,6 +30,8 @@ Pair = tuple[str, str]
 # only get in each other's way; a longer one uses the threads itself, and reports its steps.
 _SIDE_BY_SIDE = (0.02, 0.2)
 _PAPER_SHARE_BESIDE_SURVEY = 0.1
+# What the reader said that bears on the measures.
+_CARRIED = ("repeated-subjects", "text-beside", "vectors-beside", "text-left-out")
 
 
 @dataclass(frozen=True)
@@ -76,14 +77,11 @@ class Profile:
 
 
 def measure(data: Dataset, settings: Settings, progress: Progress = silent) -> Profile:
-    if not data.X.shape[1]:
-        raise InputError(
-            "The table has only text or vectors and no features to measure; diagnose it instead."
-        )
     progress("Checking the data", 0.0)
     with serial_blas:
-        encoded = data.encoded(settings.categories)
-        warnings = [each for each in data.notices if each.code == "repeated-subjects"]
+        encoded = data.measured(settings.categories)
+        warnings = [each for each in data.notices if each.code in _CARRIED]
+        warnings += [] if data.X.shape[1] else _reduction(data, len(encoded.features))
         warnings += check(encoded, settings.scale)
         counts = encoded.class_counts
         table = pd.DataFrame(_measure_pairs(encoded, counts, settings, progress))
@@ -92,6 +90,19 @@ def measure(data: Dataset, settings: Settings, progress: Progress = silent) -> P
     notices = merged(encoded.notices, warnings, about_values + _unproven(pairs[~table["proven"]]))
     progress("Done", 1.0)
     return Profile(pairs, notices, settings, counts, table[FINITE_F1].to_numpy())
+
+
+def _reduction(data: Dataset, components: int) -> list[Notice]:
+    if not data.worded and sum(matrix.shape[1] for matrix in data.vectors.values()) == components:
+        return []
+    names = [*data.worded, *data.vectors]
+    what = " and ".join(["words"] * bool(data.worded) + ["vectors"] * bool(data.vectors))
+    message = (
+        f"The measures are of the first {counted(components, 'component')} of the {what} in "
+        f"{listed(map(quoted, names))}, which keep only a part of what tells the classes apart."
+    )
+    advice = "For the error to expect, go by the diagnosis's scores, which use all of it."
+    return [Notice("measures-reduced", "info", message, advice, "text", columns=names)]
 
 
 def _measure_pairs(

@@ -84,7 +84,7 @@ def make_plan(table: Table, choices: Choices, limits: Limits) -> ReadingPlan:
         label = guess_quantity(candidates, guesses)
     guesses[label.name] = Guess("label", label.reason)
     _keep_a_lone_feature(columns, guesses)
-    notices = _about_label(label) + _left_out(guesses, chosen) + _about_text(guesses, texts)
+    notices = _about_label(label) + _left_out(guesses, chosen) + about_text(guesses, texts)
     label_column = next(column for column in as_given if column.name == label.name)
     return ReadingPlan(table, columns, guesses, chosen, label_column, label.candidates, notices)
 
@@ -168,35 +168,36 @@ def _left_out(guesses: dict[str, Guess], chosen: dict[str, str]) -> list[Notice]
     return [Notice("columns-ignored", "info", message, advice, settings=("roles",), columns=list(dropped))]
 
 
-def _about_text(guesses: dict[str, Guess], guessed_texts: list[str]) -> list[Notice]:
+def about_text(guesses: dict[str, Guess], guessed_texts: list[str]) -> list[Notice]:
     found = {
         "text-beside": [name for name, guess in guesses.items() if guess.role == "text"],
         "vectors-beside": [name for name, guess in guesses.items() if guess.role == "vector"],
         "text-left-out": [name for name in guessed_texts if guesses[name].role in ("ignore", "id")],
     }
+    has_features = any(guess.role in FEATURES for guess in guesses.values())
     return [
         Notice(
             code,
-            "info",
+            "warning" if code == "text-left-out" else "info",
             message.format(listed(map(quoted, names))),
             advice,
             settings=("roles",),
             columns=names,
         )
         for code, (message, advice) in _ABOUT_TEXT.items()
-        if (names := found[code])
+        if (names := found[code]) and (has_features or code == "text-left-out")
     ]
 
 
 _ABOUT_TEXT = {
     "text-beside": (
-        "The text in {} is kept beside the features: a diagnosis uses it, and measuring the features "
-        "alone does not.",
+        "The text in {} is kept beside the features: a diagnosis uses it, but it is left out of the "
+        "measures.",
         "To leave it out everywhere, give it the role ignore.",
     ),
     "vectors-beside": (
-        "The vectors in {} are kept beside the features: a diagnosis uses them, and measuring the "
-        "features alone does not.",
+        "The vectors in {} are kept beside the features: a diagnosis uses them, but they are left out "
+        "of the measures.",
         "To leave them out everywhere, give them the role ignore.",
     ),
     "text-left-out": (

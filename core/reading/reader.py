@@ -17,6 +17,7 @@ from ..base.notices import merged
 from ..base.wording import counted, listed, short
 from ..data.checks import check
 from ..data.dataset import Dataset
+from ..data.encoding import LEFT_BESIDE
 from ..data.subjects import noting_subjects
 from .choices import MEGABYTE, Choices, Limits
 from .columns import Finder
@@ -158,6 +159,8 @@ def assemble(plan: ReadingPlan, choices: Choices, limits: Limits) -> tuple[Datas
     kept = np.flatnonzero(classes.codes >= 0)
     features = FeatureBuilder(plan, kept)
     X, beside, vectors = features.frame(), features.beside(), features.vectors()
+    if left_beside := [*plan.names("text"), *vectors]:
+        X.attrs[LEFT_BESIDE] = left_beside
     data = Dataset(
         X,
         text_series(pa.array(classes.names, pa.string()).take(classes.codes[kept]), plan.label.name),

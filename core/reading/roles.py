@@ -61,7 +61,7 @@ def guess_role(column: ParsedColumn, *, is_first: bool, is_named: bool) -> Guess
     if declared == "id":
         return Guess("id", "it is the table's index")
     if declared == "meta":
-        is_text = column.word_count and _are_sentences(column.name, column.distinct_words[:_SAMPLED_WORDS])
+        is_text = column.word_count and are_sentences(column.name, column.distinct_words[:_SAMPLED_WORDS])
         return Guess("text" if is_text else "names", "the file declares that it only describes the rows")
     if plain_role(column).role == "number":
         return _numeric_id(column, is_first, is_named) or _numeric_date(column) or plain_role(column)
@@ -126,9 +126,9 @@ def _textual(column: ParsedColumn) -> Guess | None:
     says_id = names.says_id(column.name) or names.says_row_names(column.name)
     if says_id and (distinct > count / 2 or distinct > 20):
         return Guess("id", "its name says so, and its values seldom repeat")
-    if not _too_varied(distinct, count, is_declared):
+    if not too_varied(distinct, count, is_declared):
         return None
-    if column.word_count > column.number_count and _are_sentences(column.name, sample):
+    if column.word_count > column.number_count and are_sentences(column.name, sample):
         return Guess("text", "its cells are sentences or phrases")
     has_spaces = pc.any(pc.match_substring(sample, " ")).as_py()
     if distinct >= 0.95 * len(column.numbers) and not has_spaces:
@@ -136,7 +136,7 @@ def _textual(column: ParsedColumn) -> Guess | None:
     return Guess("names", f"{distinct:,} different values in {count:,} cells are too many for categories")
 
 
-def _are_sentences(name: str, sample: pa.Array) -> bool:
+def are_sentences(name: str, sample: pa.Array) -> bool:
     """Names and addresses are a few words with capitals, and codes hardly hold words at all."""
 
     def mean_count(pattern: str) -> float:
@@ -152,7 +152,7 @@ def _are_sentences(name: str, sample: pa.Array) -> bool:
     return words >= 6 or (words >= 2.5 and mean_count(r"\s\p{Ll}{2}|\s\p{Lo}{2}") + unspaced >= 0.4 * words)
 
 
-def _too_varied(distinct: int, count: int, is_declared: bool) -> bool:
+def too_varied(distinct: int, count: int, is_declared: bool) -> bool:
     if (distinct >= 8 and distinct >= 0.9 * count) or (distinct > 20 and distinct > count / 2):
         return True
     return not is_declared and (distinct > 1000 or (distinct > 100 and distinct > count / 5))

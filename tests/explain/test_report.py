@@ -92,7 +92,7 @@ def test_the_reports_own_command_and_python_reproduce_it(iris):
 
 @pytest.mark.slow
 def test_a_comparison_is_included_when_asked_for(iris, monkeypatch):
-    monkeypatch.setattr("separatrix.core.classifiers.trials.default_repeats", lambda rows: 1)
+    monkeypatch.setattr("separatrix.core.classifiers.trials.default_repeats", lambda *_: 1)
     texts = Document(report("my iris.csv", "--compare", "--classes", "setosa,virginica")).texts
     assert "Chosen" in texts["comparison"]
     assert "1 × 5 folds" in texts["comparison"]

@@ -234,9 +234,7 @@ def test_group_time_and_text_stand_beside_the_features():
 def test_text_alone_is_a_data_set():
     data = read(text(query=[f"where is my card {at}" for at in range(N)], label=cycle("a", "b")))
     assert (data.X.shape, data.texts) == ((N, 0), ("query",))
-    assert notice(data, "text-beside").columns == ["query"]
-    with pytest.raises(InputError, match="only text or vectors"):
-        measure(data)
+    assert notice(measure(data), "measures-reduced").columns == ["query"]
 
 
 @pytest.mark.parametrize(
