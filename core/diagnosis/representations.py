@@ -11,6 +11,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from ..base.arrays import Bools, Floats, Singles
 from ..base.progress import Progress
+from ..base.wording import quoted
 from ..classifiers.metrics import scores
 from ..data.dataset import Dataset
 from ..data.problem import problem_from, stratified
@@ -118,8 +119,8 @@ def method_of(cases: Cases, pair: tuple[str, str]) -> str:
         f"Each representation is fitted inside the same folds of {len(cases):,} rows{split and ','}{split}. "
         f"Its scores are those of a blend of logistic regression and {_VOTERS} nearest neighbours, which "
         "take the numbers as they are, so they can be worse than the diagnosis's. The measures are of "
-        f"{pair[0]!r} against {pair[1]!r}, on at most {_MEASURED_ROWS:,} rows, with words and vectors reduced "
-        f"to {COMPONENTS} components of those rows."
+        f"{quoted(pair[0])} against {quoted(pair[1])}, on at most {_MEASURED_ROWS:,} rows, with "
+        f"words and vectors reduced to {COMPONENTS} components of those rows."
     )
 
 
