@@ -37,6 +37,7 @@ def test_it_opens_on_iris_and_a_pair_can_be_focused(page):
     expect(page.locator(".profile h2")).to_contain_text("versicolor vs virginica, the hardest of 3 pairs")
     expect(page.locator("#measure-N1 .value")).to_have_text("0.11")
     assert sum(len(trace["x"]) for trace in traces(page, "overview-map") if "name" in trace) == 944 + 3
+    assert traces(page, "curve")[1]["name"] == "Forecast"
     choose(page, "pair-picker", "setosa vs versicolor")
     expect(page.locator("#measure-N1 .value")).to_have_text("0.02")
     page.go_back()
@@ -78,7 +79,6 @@ def test_the_trap_is_shown_and_each_finding_is_settled_in_a_click(page):
     page.get_by_role("link", name="Clinic").click()
     expect(page.locator("#verdict")).to_contain_text("check for a leak")
     expect(page.locator("#finding-repeated-subjects .sx-bars")).to_contain_text("New subjects")
-    assert traces(page, "curve")[1]["name"] == "Forecast"
     page.get_by_role("button", name="Leave it out").click()
     expect(page.locator("#reading")).to_contain_text("rehab_days ignored")
     expect(page.locator("#outlook")).to_contain_text("on new subjects")

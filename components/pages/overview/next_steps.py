@@ -2,19 +2,21 @@
 
 from typing import Any
 
-from dash import html
+from dash import Dash, Input, html
 
 from ....core.diagnosis.curve import curve_advice
 from ....core.diagnosis.scores import value_of
 from ...figures.diagnosis import curve_figure
 from ...report.parts import wrong_labels
 from ...server.address import link
+from ...server.queue import Queue
 from ...server.view import View
 from ...widgets.frame import card, plot_frame
 from ...widgets.job_panel import JobPanel
 from .verdict import is_assessed
 
 COMPLETING = JobPanel("completing")
+OFFERED = "completing-offered"
 CURVE_HELP = (
     "The same small models, fitted to a part of the rows. The dashed end is not measured: it is a forecast "
     "for twice the rows that you have."
@@ -31,7 +33,8 @@ def layout(view: View) -> Any:
         link("Find the classifier that is enough →", "/compare"),
     )
     if not found.knows("forecast"):
-        return card("What next", None, COMPLETING.layout(view.ticket(view.completing)), classifier)
+        offered = html.Data(id=OFFERED, value=view.ticket(view.completing), hidden=True)
+        return card("What next", None, COMPLETING.layout(), offered, classifier)
     if not found.assessment.is_judged:
         return None
     curve, metric = found.curve(), found.assessment.metric
@@ -45,6 +48,13 @@ def layout(view: View) -> Any:
     figure = curve_figure(curve, metric, value_of(found.assessment.scores, metric, "guess"))
     plot = plot_frame("curve", "Would more rows help?", CURVE_HELP, figure, height=250, buttons=())
     return html.Div([card("What next", None, *steps), plot], className="columns wide-narrow")
+
+
+def register(app: Dash, queue: Queue) -> None:
+    app.clientside_callback(
+        f"ticket => separatrix.startIfStaying('{OFFERED}', ticket, '{COMPLETING.request}')",
+        Input(OFFERED, "value"),
+    )
 
 
 def _step(title: str, words: str, onward: Any = None) -> html.Article:
