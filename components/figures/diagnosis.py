@@ -98,16 +98,18 @@ def with_prepared(the_map: Figure, reasons: Reasons | None, pairs: Pairs) -> Fig
     if reasons is None or not shows_prepared(reasons, pairs):
         return the_map
     given = pairs.table.iloc[[pairs.position(reasons.pair)]]
-    name = (
-        "Once prepared" if len(pairs) == 1 else f"{shortened(' vs '.join(reasons.pair), 24)}, once prepared"
-    )
-    return with_move(the_map, given, pd.DataFrame([reasons.prepared]), name, pairs.scale)
+    return with_move(the_map, given, pd.DataFrame([reasons.prepared]), "Once prepared", pairs.scale)
 
 
 def prepared_close_up(reasons: Reasons, pairs: Pairs) -> Figure:
     """A short move hides under its markers on the whole map."""
     ends = pd.DataFrame([pairs.table.iloc[pairs.position(reasons.pair)].to_dict(), reasons.prepared])
-    figure = arrow_map(ends, ("As given", "Once prepared"), pairs.scale, room=1.5)
+    figure = arrow_map(
+        ends,
+        (f"{shortened(' vs '.join(reasons.pair), 28)}, as given", "Once prepared"),
+        pairs.scale,
+        room=1.5,
+    )
     figure["data"] = [trace | {"showlegend": False} for trace in figure["data"][:-2]] + figure["data"][-2:]
     figure["layout"]["yaxis"]["title"] = {"text": "PC2"}
     return figure

@@ -265,7 +265,7 @@ TOO_GOOD = (
         "A made-up clinic saw 120 patients six times each. Who will relapse? On shuffled visits, a forest "
         "gets under 5% wrong. But it has learnt from other visits of nearly everyone whom it is tested on, "
         "so it only has to recognise them.",
-        "Test on new patients. The error rises to over 30%, and that is what the next patient will get.",
+        "Test on new patients. The error rises above 40%: on them, this forest hardly beats a coin.",
         Clinic("split"),
     ),
     Step(

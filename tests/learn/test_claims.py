@@ -187,5 +187,5 @@ def test_each_trap_of_the_clinic_makes_the_score_too_good():
             seen, abs=0.02
         )
     assert too_good.error(False, False) < 0.05
-    assert too_good.error(True, False) > 0.3
+    assert too_good.error(True, False) > 0.4
     assert too_good.error(True, True) < 0.15

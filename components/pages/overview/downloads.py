@@ -18,6 +18,7 @@ from ...server.comparing import latest_request
 from ...server.queue import Queue
 from ...server.view import View
 from ...widgets.frame import card
+from .verdict import is_judged
 
 # These parameters hold the tokens of uploads, and a token opens the data to whoever has it.
 _SECRET = ("data", "focus", "test", "was")
@@ -76,7 +77,7 @@ def layout(view: View) -> html.Section | None:
 
 def is_pending(view: View) -> bool:
     """The report waits for the jobs that are under way. After one that stopped, it has what there is."""
-    job = view.completing if view.diagnosed.knows("findings") else view.assessing
+    job = view.completing if is_judged(view) else view.assessing
     return view.queue.status(view.queue.offer(job)).state not in ("done", "stopped")
 
 

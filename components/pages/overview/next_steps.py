@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dash import Dash, Input, html
+from dash import Dash, Input, Output, html
 
 from ....core.diagnosis.curve import curve_advice
 from ....core.diagnosis.scores import value_of
@@ -13,7 +13,7 @@ from ...server.queue import Queue
 from ...server.view import View
 from ...widgets.frame import card, plot_frame
 from ...widgets.job_panel import JobPanel
-from .verdict import is_assessed
+from .verdict import is_judged
 
 COMPLETING = JobPanel("completing")
 OFFERED = "completing-offered"
@@ -24,7 +24,7 @@ CURVE_HELP = (
 
 
 def layout(view: View) -> Any:
-    if not is_assessed(view):
+    if not is_judged(view):
         return None
     found = view.diagnosed
     classifier = _step(
@@ -35,8 +35,6 @@ def layout(view: View) -> Any:
     if not found.knows("forecast"):
         offered = html.Data(id=OFFERED, value=view.ticket(view.completing), hidden=True)
         return card("What next", None, COMPLETING.layout(), offered, classifier)
-    if not found.assessment.is_judged:
-        return None
     curve, metric = found.curve(), found.assessment.metric
     steps = [
         _step("Collect more rows?", curve_advice(curve, metric)),
@@ -53,6 +51,7 @@ def layout(view: View) -> Any:
 def register(app: Dash, queue: Queue) -> None:
     app.clientside_callback(
         f"ticket => separatrix.startIfStaying('{OFFERED}', ticket, '{COMPLETING.request}')",
+        Output(OFFERED, "title"),  # Only a callback with an output runs when its input is first drawn.
         Input(OFFERED, "value"),
     )
 

@@ -130,8 +130,7 @@ def _details(view: View) -> list[Any]:
 
 
 def _cards(view: View) -> list[Any]:
-    is_judged = view.diagnosed.assessment.is_judged
-    return [part.layout(view) for part in (doubts, scores, reasons) if is_judged]
+    return [part.layout(view) for part in (doubts, scores, reasons)] if verdict.is_judged(view) else []
 
 
 def _while_the_metric_changes(view: View) -> list[Any]:

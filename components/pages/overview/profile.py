@@ -15,7 +15,7 @@ from ...server.view import View
 from ...widgets.frame import card, plot_frame
 from ...widgets.pair_picker import pair_picker
 from ...widgets.tables import plain_table
-from .verdict import is_assessed
+from .verdict import is_judged
 
 FORECAST = "pair-forecast"
 PROFILE_HELP = (
@@ -53,7 +53,7 @@ def profile_card(view: View, table: pd.DataFrame) -> html.Section:
 
 
 def forecast(view: View) -> str:
-    is_known = is_assessed(view) and view.diagnosed.knows("forecast") and view.diagnosed.assessment.is_judged
+    is_known = is_judged(view) and view.diagnosed.knows("forecast")
     return pair_forecast(view.diagnosed, view.pair_position) if is_known else ""
 
 

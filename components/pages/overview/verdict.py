@@ -23,6 +23,10 @@ def is_assessed(view: View) -> bool:
     return view.has_rows and view.diagnosed.knows("findings")
 
 
+def is_judged(view: View) -> bool:
+    return is_assessed(view) and view.diagnosed.assessment.is_judged
+
+
 def layout(view: View) -> list[Any]:
     subject = html.Div(_subject(view), id="subject", className="muted")
     if not view.has_rows:
