@@ -99,7 +99,7 @@ def _compare(dataset: "Dataset", seed: int, progress: Progress) -> "Compared":
     from ..core.classifiers.comparison import compare
     from ..core.classifiers.trials import TrialPlan, default_repeats
 
-    repeats = default_repeats(len(dataset.y))
+    repeats = default_repeats(len(dataset.y), bool(dataset.texts or dataset.vectors))
     settings = {
         "Classes": f"all {dataset.y.nunique()} classes",
         "Cross-validation": f"{repeats} × {TrialPlan.folds} folds, seed {seed}",

@@ -39,6 +39,7 @@ _SETTINGS = (
     _setting("job_minutes", _POSITIVE, "A job's time limit."),
     _setting("job_megabytes", _COUNT, "A job's memory limit."),
     _setting("sample_rows", click.IntRange(min=10), "Larger pairs are sampled, until the user asks for all."),
+    _setting("embedding", str, "A sentence model that visitors may use, or none.", multiple=True),
 )
 
 

@@ -47,6 +47,13 @@ def branch_map(whole: pd.DataFrame, branches: pd.DataFrame, scale: str) -> Figur
     )
 
 
+def numbered_map(problems: pd.DataFrame, names: Sequence[str], scale: str) -> Figure:
+    """Representations, numbered from 1."""
+    discs = _trace(problems, scale, "Representations", _DISC | {"size": 22}, list(map(as_text, names)))
+    numbers = list(range(1, len(names) + 1))
+    return _on_map(scale, discs | {"mode": "markers+text", "text": numbers, "textfont": {"color": "white"}})
+
+
 def _on_map(
     scale: str, *traces: dict[str, Any], arrows: Sequence[dict[str, Any]] = (), room: float = 2.5
 ) -> Figure:

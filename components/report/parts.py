@@ -13,6 +13,7 @@ from ...core.diagnosis.findings import Evidence, Finding
 from ...core.diagnosis.scores import shown, value_of
 
 MOST_LEADING, MOST_FEATURES = 3, 10
+_LONGEST_TEXT = 300
 MEANINGS = {
     "error": "The share of rows that get the wrong class.",
     "balanced_error": "The error when all classes count alike.",
@@ -28,6 +29,7 @@ SUSPECT_HEADERS = {
     "id": "Id",
     "label": "Label",
     "suggested": "Suggested",
+    "text": "Text",
     "doubt": "Doubt",
     "friend": "Friend",
     "enemy": "Enemy",
@@ -112,7 +114,9 @@ def score_picture(assessment: Assessment) -> Picture:
 
 def feature_picture(assessment: Assessment) -> Picture | None:
     importance = assessment.importance
-    if importance is None or not importance.sum() > 0:
+    words = assessment.reasons.words if assessment.reasons else None
+    is_one_text = words is not None and importance is not None and len(importance) == 1
+    if importance is None or not importance.sum() > 0 or is_one_text:
         return None
     shares = {str(name): share for name, share in (importance / importance.sum()).head(MOST_FEATURES).items()}
     first = f" (the first {len(shares)} of {len(importance):,})" * (len(shares) < len(importance))
@@ -122,7 +126,16 @@ def feature_picture(assessment: Assessment) -> Picture | None:
 def suspect_cells(lines: pd.DataFrame) -> pd.DataFrame:
     """Of suspects as the file numbers them."""
     cells = lines.assign(boundary=lines["boundary"].map({True: "yes", False: "no"})).round({"doubt": 2})
+    if "text" in cells:
+        cells["text"] = cells["text"].str.replace(rf"(?s)^(.{{{_LONGEST_TEXT}}}).+", r"\1…", regex=True)
     return cells.filter(list(SUSPECT_HEADERS)).rename(columns=SUSPECT_HEADERS)
+
+
+def word_cells(assessment: Assessment) -> pd.DataFrame:
+    """The telling words of each class that has any."""
+    words = assessment.reasons.words if assessment.reasons else None
+    lines = [] if words is None else [(name, ", ".join(own["word"])) for name, own in words.groupby("class")]
+    return pd.DataFrame(lines, columns=["Class", "Words"])
 
 
 def wrong_labels(found: Diagnosis) -> str:

@@ -33,7 +33,13 @@ class Recipe:
         """None where the command has no way to say it: for data in memory, or a column given by position."""
         choices, settings = self.choices, self.settings
         columns = (choices.label, choices.group, choices.time, *choices.ignore, *choices.trust)
-        if not self.file or self.test == "" or int in map(type, columns) or self._roles_by_value:
+        if (
+            not self.file
+            or self.test == ""
+            or int in map(type, columns)
+            or self._roles_by_value
+            or self._embeddings
+        ):
             return None
         given = _reading(choices) | {"scale": settings.scale, "categories": settings.categories}
         given |= {"seed": settings.seed, "max-rows": settings.max_rows, "test": self.test}
@@ -53,15 +59,21 @@ class Recipe:
             lines.append(
                 f"data = separatrix.read({repr(self.file) if self.file else 'table'}{_passed(reading)})"
             )
-            data, arrays = "data", "data.X, data.y"
+            data, arrays = "data", "data"
         else:
             data, arrays, given = "X, y", "X, y", reading | given
         given = {"groups" if name == "group" else name: value for name, value in given.items()}
         given |= {"metric": self.assessment.metric} if self.assessment else {}
+        given |= {"embedding": self._embeddings} if self._embeddings else {}
         given |= {"test": self.test} if self.test is not None else {}
         measuring = {name: value for name, value in vars(self.settings).items() if name != "measures"}
         lines.append(f"found = separatrix.diagnose({data}{_passed(given)}, seed={self.settings.seed})")
+        arrays = "found.data" if self._embeddings else arrays
         return "\n".join([*lines, f"profile = separatrix.measure({arrays}{_passed(measuring)})"])
+
+    @property
+    def _embeddings(self) -> list[str]:
+        return list(self.assessment.embeddings) if self.assessment else []
 
     @property
     def _roles_by_value(self) -> bool:

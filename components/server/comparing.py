@@ -66,9 +66,10 @@ class Request:
         self.scope = self.params.choice("classes", ("all", "pair"), "all")
         in_scope = (view.pair["class_a"], view.pair["class_b"]) if self.scope == "pair" else self.all_counts
         self.counts = {name: count for name, count in self.all_counts.items() if name in in_scope}
+        usual = default_repeats(sum(self.counts.values()), view.diagnosis.is_wide)
         self.plan = TrialPlan(
             self.params.number("folds", 2, MAX_FOLDS, TrialPlan.folds),
-            self.params.number("repeats", 1, MAX_REPEATS, default_repeats(sum(self.counts.values()))),
+            self.params.number("repeats", 1, MAX_REPEATS, usual),
             view.seed,
             self.params.number("budget", 1.0, MAX_BUDGET, TrialPlan.time_budget),
         )

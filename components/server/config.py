@@ -10,6 +10,8 @@ from ...core.base.threads import thread_count
 from ...core.reading.choices import Limits
 
 CORES = thread_count()
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+USUAL_EMBEDDING = "Xenova/all-MiniLM-L6-v2"
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,16 @@ class Config:
     job_minutes: float = 60
     job_megabytes: int = 4000
     sample_rows: int = SAMPLED_ROWS
+    embedding: tuple[str, ...] = ()
     limits: Limits = field(default_factory=Limits)
+
+    @property
+    def sentence_models(self) -> tuple[str, ...]:
+        """Those that visitors may use. A shared server has none unless its owner names them."""
+        if self.embedding:
+            return tuple(model for model in self.embedding if model != "none")
+        is_private = self.host in LOOPBACK and not self.allow_host and self.prefix == "/"
+        return (USUAL_EMBEDDING,) if is_private else ()
 
     @property
     def threads_per_job(self) -> int:

@@ -11,9 +11,8 @@ from flask import Flask, Response, abort, request
 from ...core.base.errors import InputError
 from ...core.reading.choices import MEGABYTE
 from .address import MESSAGE
-from .config import Config
+from .config import LOOPBACK, Config
 
-LOOPBACK = ("localhost", "127.0.0.1", "::1")
 # Of anything but an upload. The largest honest request is a brush over many thousands of points.
 LARGEST_REQUEST = 16 * MEGABYTE
 HEADERS = {

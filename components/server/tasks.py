@@ -44,7 +44,7 @@ def measure_upload(source: Source, progress: Progress, **settings: Any) -> Answe
     progress("Reading the file", 0.0)
     found = Diagnosis(source.dataset, Settings.of(**settings), progress=progress)
     try:
-        _ = found.summary, found.notices, found.exact_seconds
+        _ = found.summary, found.texts, found.is_wide, found.notices, found.exact_seconds
     except InputError:
         # The guess at the label may be what failed, so the page still offers the others.
         with suppress(InputError):

@@ -28,9 +28,9 @@ def _of_vectors(matrix: Any) -> Hashes:
     factors = _factors(matrix.shape[1])
     if sparse.issparse(matrix):
         sums = np.append(np.uint64(0), np.cumsum(_bits(matrix.data) * factors[matrix.indices]))
-        return np.diff(sums[matrix.indptr])
+        return np.asarray(np.diff(sums[matrix.indptr]), np.uint64)
     blocks = np.array_split(matrix, len(matrix) // _BLOCK_ROWS + 1)
-    return np.concatenate([_bits(block) @ factors for block in blocks])
+    return np.concatenate([np.asarray(_bits(block) @ factors, np.uint64) for block in blocks])
 
 
 def _bits(values: NDArray[Any]) -> Hashes:

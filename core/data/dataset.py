@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 RoleColumn = str | Literal[False] | None
 # The key, among the `attrs` of X, of the column that `read` took for subjects.
 SUBJECTS = "separatrix_subjects"
+# The notices which say that the measures do not see all of the text and vectors.
+LEFT_OUT_CODES = ("text-beside", "vectors-beside", "text-left-out", "measures-reduced")
 
 
 def subjects_notice(column: str) -> Notice:
@@ -44,6 +46,19 @@ def embedded_name(text: str, model: str) -> str:
 def _left_out_notice(columns: list[str]) -> Notice:
     message = f"X lacks the text or vectors in {listed(map(quoted, columns))}, so no result rests on them."
     return Notice("text-left-out", "warning", message, "Pass all that read gave, not its X.", columns=columns)
+
+
+def _reduction(data: "Dataset", components: int) -> list[Notice]:
+    if not data.worded and sum(matrix.shape[1] for matrix in data.vectors.values()) == components:
+        return []
+    names = [*data.worded, *data.vectors]
+    what = " and ".join(["words"] * bool(data.worded) + ["vectors"] * bool(data.vectors))
+    message = (
+        f"The measures are of the first {counted(components, 'component')} of the {what} in "
+        f"{listed(map(quoted, names))}, which keep only a part of what tells the classes apart."
+    )
+    advice = "For the error to expect, go by the diagnosis's scores, which use all of it."
+    return [Notice("measures-reduced", "info", message, advice, "text", columns=names)]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -121,10 +136,15 @@ class Dataset:
     def measured(self, categories: str = "codes") -> Encoded:
         """What the measures take: the features, or else the components of the text and vectors."""
         encoded = self.encoded(categories)
+        if said := [notice for notice in self.notices if notice.code in LEFT_OUT_CODES]:
+            encoded = replace(encoded, notices=[*encoded.notices, *said])
         if self.X.shape[1]:
             return encoded
+        if encoded.content is None:
+            raise InputError("No feature is left to measure, once the subjects and the time are set aside.")
         points, names = self.reduced
-        return replace(encoded, matrix=points, features=names, is_category=np.zeros(len(names), bool))
+        notices, none = [*encoded.notices, *_reduction(self, len(names))], np.zeros(len(names), bool)
+        return replace(encoded, matrix=points, features=names, is_category=none, notices=notices)
 
     def text(self, name: str) -> NDArray[np.object_]:
         """One text for each row, which is empty where the cell is missing."""

@@ -15,7 +15,7 @@ Sparse = Any  # SciPy ships no annotations; this is a matrix of compressed rows.
 
 # In scripts without spaces each character is a word, and so is each emoji.
 _ALONE = r"\u0e00-\u0e7f\u2600-\u27bf\u3040-\u30ff\u3400-\u9fff\U0001f300-\U0001faff"
-WORD = rf"[{_ALONE}]|[^\W{_ALONE}]+"
+WORD = rf"[{_ALONE}]|[^\W{_ALONE}]+(?:['’][a-z]{{1,2}}\b)?"
 # Of each text, so many characters are searched for words, and so many for runs.
 MOST_CHARACTERS, MOST_SPELLED = 20_000, 1_000
 RUN = 4

@@ -43,6 +43,7 @@ class Assessment:
     confusion: pd.DataFrame | None = None
     importance: "pd.Series[float] | None" = None
     test: Tested | None = None
+    embeddings: tuple[str, ...] = ()
 
     @property
     def is_judged(self) -> bool:
@@ -96,6 +97,7 @@ def assess(study: Study, test: Dataset | None, metric: str | None) -> Assessment
         confusion(final.held),
         final.cases.by_column(final.held.importance),
         second,
+        data.embeddings,
     )
 
 

@@ -210,6 +210,17 @@ class Diagnosis:
 
     @property
     @kept
+    def is_wide(self) -> bool:
+        """Whether the data set has text or vectors."""
+        return bool(self.data.texts or self.data.vectors)
+
+    @property
+    @kept
+    def texts(self) -> tuple[str, ...]:
+        return self.data.texts
+
+    @property
+    @kept
     def profile(self) -> Profile:
         seconds = self._seconds(self.settings.max_rows)
         forewarning = f" (expect {duration(seconds)} in all)" if seconds > WORTH_ANNOUNCING_SECONDS else ""

@@ -54,7 +54,7 @@ def model_list(models: Models) -> tuple[str, ...]:
         raise InputError(
             "An embedding is named by its model on the Hugging Face hub, or by a folder.", "embedding"
         )
-    found = tuple(dict.fromkeys(map(os.fspath, several)))
+    found = tuple(dict.fromkeys(os.fspath(each) for each in several))
     if len(set(map(title_of, found))) < len(found):
         raise InputError("Two of the models' folders have the same name; rename one.", "embedding")
     return found

@@ -23,7 +23,7 @@ _POOLINGS = {"cls": "cls_token", "max": "max_tokens", "lasttoken": "lasttoken", 
 _MOST_TOKENS = 512  # where the model names no limit of its own
 _CHARACTERS_PER_TOKEN = 30  # more than any language has, so that a huge text is cut before it is split
 _BATCH_TOKENS, _SPLIT_TEXTS = 2_048, 2_000
-NO_EXTRA = "Sentence embeddings need the extra text: pip install 'separatrix[text]'."
+NO_EXTRA = "Sentence embeddings need the extra text: run pip install '.[text]' in Separatrix's folder."
 
 
 def has_extra() -> bool:
@@ -148,7 +148,7 @@ class SentenceModel:
 
 def _pooled(tokens: Singles, lengths: Ints, pooling: str) -> Singles:
     if pooling in ("cls", "lasttoken"):
-        return tokens[np.arange(len(tokens)), 0 if pooling == "cls" else lengths - 1]
+        return np.asarray(tokens[np.arange(len(tokens)), 0 if pooling == "cls" else lengths - 1])
     is_real = (np.arange(tokens.shape[1]) < lengths[:, None])[:, :, None]
     if pooling == "max":
         return np.asarray(tokens.max(axis=1, where=is_real, initial=-np.inf))

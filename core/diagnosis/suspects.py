@@ -39,13 +39,16 @@ def suspect_rows(data: Dataset, cases: Cases, seed: int, progress: Progress) -> 
     usual = np.bincount(everyone.labels, given) / everyone.counts
     names, positions = np.array(cases.classes, dtype=object), encoded.rows[everyone.places]
     is_judged = np.isin(everyone.labels, everyone.judged)
+    is_likely = is_judged & _is_likely(given, usual[everyone.labels])
+    if cases.wide:  # Models are often lost with unusual wording, so they must also be sure of another class.
+        is_likely &= beliefs.max(axis=1) >= np.maximum(usual[beliefs.argmax(axis=1)], 0.5)
     table = pd.DataFrame(
         {
             "label": names[everyone.labels],
             "suggested": names[beliefs.argmax(axis=1)],
             # No model has seen the like of a class of one or two rows, which says nothing against them.
             "doubt": np.where(is_judged, (1 - given).clip(0, 1), np.nan),
-            "likely_wrong": is_judged & _is_likely(given, usual[everyone.labels]),
+            "likely_wrong": is_likely,
             "row": data.row_numbers[positions],
         },
         pd.Index(positions, name="position"),

@@ -90,7 +90,7 @@ def _words(data: Dataset, words: pd.DataFrame, pair: tuple[str, str]) -> list[Fi
     labels = [label for label in pair if words_of(words, label)] or words["class"].unique()[:2].tolist()
     if not labels:
         return []
-    said = [f"{quoted(label)} is marked by {named(words_of(words, label)[:4], 4)}" for label in labels]
+    said = [f"{quoted(label)} is marked by {named(words_of(words, label)[:3])}" for label in labels]
     message = f"In {named(data.texts)}, {', while '.join(said)}."
     advice = "Check that these words are the subject itself, and not a template or a note added afterwards."
     found = reason("telling-words", "Some words tell the classes apart", message, advice, list(data.texts))

@@ -86,8 +86,9 @@ class WordPanel:
         """Each model's, and the rows summed up."""
         parts = self._weigher.each(cases)
         inputs = _joined(parts)
+        # Naive Bayes would count each word twice, since its runs of characters say the same again.
         beliefs = [
-            beliefs_of(model, abs(inputs) if name == BAYES else inputs, self._classes)
+            beliefs_of(model, abs(inputs) / 2 if name == BAYES else inputs, self._classes)
             for name, model in self._models.items()
         ]
         said = [beliefs_of(one, part, self._classes) for one, part in zip(self._readers, parts, strict=False)]

@@ -12,7 +12,7 @@ from ..base.lazy import lazy
 from ..base.notices import Notice, merged
 from ..base.progress import Progress, silent, within
 from ..base.threads import in_threads, serial_blas
-from ..base.wording import counted, listed, quoted
+from ..base.wording import listed
 from ..data.checks import check
 from ..data.dataset import Dataset
 from ..data.encoding import Encoded
@@ -30,8 +30,6 @@ Pair = tuple[str, str]
 # only get in each other's way; a longer one uses the threads itself, and reports its steps.
 _SIDE_BY_SIDE = (0.02, 0.2)
 _PAPER_SHARE_BESIDE_SURVEY = 0.1
-# What the reader said that bears on the measures.
-_CARRIED = ("repeated-subjects", "text-beside", "vectors-beside", "text-left-out")
 
 
 @dataclass(frozen=True)
@@ -80,8 +78,7 @@ def measure(data: Dataset, settings: Settings, progress: Progress = silent) -> P
     progress("Checking the data", 0.0)
     with serial_blas:
         encoded = data.measured(settings.categories)
-        warnings = [each for each in data.notices if each.code in _CARRIED]
-        warnings += [] if data.X.shape[1] else _reduction(data, len(encoded.features))
+        warnings = [each for each in data.notices if each.code == "repeated-subjects"]
         warnings += check(encoded, settings.scale)
         counts = encoded.class_counts
         table = pd.DataFrame(_measure_pairs(encoded, counts, settings, progress))
@@ -90,19 +87,6 @@ def measure(data: Dataset, settings: Settings, progress: Progress = silent) -> P
     notices = merged(encoded.notices, warnings, about_values + _unproven(pairs[~table["proven"]]))
     progress("Done", 1.0)
     return Profile(pairs, notices, settings, counts, table[FINITE_F1].to_numpy())
-
-
-def _reduction(data: Dataset, components: int) -> list[Notice]:
-    if not data.worded and sum(matrix.shape[1] for matrix in data.vectors.values()) == components:
-        return []
-    names = [*data.worded, *data.vectors]
-    what = " and ".join(["words"] * bool(data.worded) + ["vectors"] * bool(data.vectors))
-    message = (
-        f"The measures are of the first {counted(components, 'component')} of the {what} in "
-        f"{listed(map(quoted, names))}, which keep only a part of what tells the classes apart."
-    )
-    advice = "For the error to expect, go by the diagnosis's scores, which use all of it."
-    return [Notice("measures-reduced", "info", message, advice, "text", columns=names)]
 
 
 def _measure_pairs(

@@ -13,13 +13,12 @@ from ..base.notices import Notice
 from ..base.wording import counted, listed, quoted
 from ..data.dataset import Dataset
 from ..data.encoding import as_labels, as_table, as_text
-from .names import says_text
 from .plan import about_text
 from .roles import Guess, are_sentences, too_varied
 
 # A sparse matrix of more cells and columns than this stays sparse.
 _DENSE_CELLS, _DENSE_COLUMNS = 4_000_000, 200
-_SAMPLED_TEXTS, _MOST_CATEGORIES = 500, 7
+_SAMPLED_TEXTS = 500
 
 
 def dataset_of(X: Any, y: Any = None, groups: Any = None, time: Any = None, *, guess: bool = True) -> Dataset:
@@ -30,10 +29,11 @@ def dataset_of(X: Any, y: Any = None, groups: Any = None, time: Any = None, *, g
         data = _split(pd.DataFrame({"text": np.asarray(X, object)}), y, ["text"])
     elif guess and sparse.issparse(X) and X.shape[-1] > _DENSE_COLUMNS and np.prod(X.shape) > _DENSE_CELLS:
         data = _sparse(X, y)
-    elif guess and (texts := _kinds(table := as_table(X), (groups, time))) is not None:
-        data = _split(table, y, *texts)
     else:
-        return Dataset.of(X, y, groups, time)
+        table = as_table(X)
+        if not guess or (kinds := _kinds(table, (groups, time))) is None:
+            return Dataset.of(table, y, groups, time)
+        data = _split(table, y, *kinds)
     return Dataset.of(data, None, groups, time)
 
 
@@ -59,22 +59,22 @@ def _kinds(table: pd.DataFrame, roles: tuple[Any, Any]) -> tuple[list[str], list
     """The columns of text, of vectors and of names; None for a table with neither text nor vectors."""
     texts, vectors, names = [], [], []
     for label, cells in table.select_dtypes(["object", "string", "category"]).items():
-        name, filled = str(label), cells.dropna().astype(object)
+        name, filled = str(label), cells.dropna()
         if not len(filled) or name in [role for role in roles if isinstance(role, str)]:
             continue
-        if isinstance(filled.iloc[0], list | tuple | np.ndarray):
+        if types.is_list_like(filled.iloc[0]):
             vectors.append(name)
-        elif types.infer_dtype(filled) == "string":
-            distinct = pd.util.hash_array(unique := filled.unique()).argsort()[:_SAMPLED_TEXTS]
-            sample = pa.array([text.encode(errors="replace").decode() for text in unique[distinct]])
-            is_varied = too_varied(len(unique), len(filled), False)
-            if (
-                len(unique) > _MOST_CATEGORIES
-                and are_sentences(name, sample)
-                and (is_varied or says_text(name))
-            ):
+        elif filled.dtype != object or types.infer_dtype(filled) == "string":
+            distinct = np.asarray(filled.unique(), object)
+            if not too_varied(len(distinct), len(filled), isinstance(cells.dtype, pd.CategoricalDtype)):
+                continue
+            # Drawn by their hashes, so that the rows' order has no say.
+            sample = [
+                as_text(each) for each in distinct[pd.util.hash_array(distinct).argsort()[:_SAMPLED_TEXTS]]
+            ]
+            if are_sentences(name, pa.array(sample)):
                 texts.append(name)
-            elif is_varied and pd.to_numeric(filled, "coerce").isna().any():
+            elif pd.to_numeric(pd.Series(sample), "coerce").isna().any():
                 names.append(name)
     return (texts, vectors, names) if texts or vectors else None
 

@@ -76,7 +76,7 @@ def test_each_failure_is_one_sentence(tmp_path, monkeypatch):
     monkeypatch.setattr("huggingface_hub.snapshot_download", offline)
     refused("some/model", "offline")
     monkeypatch.setattr(sentence_model, "find_spec", lambda name: None)
-    refused(folder, r"separatrix\[text\]")
+    refused(folder, "need the extra text")
 
 
 @pytest.mark.slow

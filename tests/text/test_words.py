@@ -31,7 +31,8 @@ def test_text_alone_is_judged_by_its_words(found):
 def test_the_measures_of_text_say_that_they_are_of_components(found):
     assert (found.profile.pairs["features"] == 30).all()
     assert "30 components" in codes(found.profile.notices)["measures-reduced"].message
-    assert len(explain(found.data).rows()) == 200
+    why = explain(found.data)
+    assert (len(why.rows()), "measures-reduced" in codes(why.notices)) == (200, True)
 
 
 @pytest.mark.parametrize("form", [list, pd.Series, np.array, pd.DataFrame])
@@ -63,6 +64,7 @@ def test_a_wrong_label_comes_first_with_its_text():
     table.loc[7, "label"] = "animals"
     first = diagnose(table).suspects().iloc[0]
     assert (first.name, first["text"], first["suggested"]) == (7, table["note"][7], "weather")
+    assert first["likely_wrong"]
 
 
 def test_text_and_numbers_are_used_together_and_names_stay_out():

@@ -84,7 +84,12 @@ def _leading(finding: Finding, is_first: bool) -> html.Li:
     """Later reasons would name the same columns again, so they only give their advice."""
     title = html.A(finding.title, href=f"#finding-{finding.code}")
     return html.Li(
-        [title, finding.message if is_first or finding.code in TRUST_CODES else finding.advice],
+        [
+            title,
+            finding.message
+            if is_first or finding.code in (*TRUST_CODES, "telling-words")
+            else finding.advice,
+        ],
         className=finding.severity,
     )
 

@@ -10,13 +10,17 @@ from ...server.queue import Queue
 from ...server.view import View
 from ...widgets.pair_picker import pair_picker
 from ..page import Page
-from . import chance, features, rows, search, stability, subproblems, what_if
+from . import chance, features, representations, rows, search, stability, subproblems, what_if, words
 from .common import PANEL
 
 # Each tab's views, by their value of `tab` in the address. A tab opens on its first view.
 TABS = {
     "Rows": {"rows": ("Rows", rows.layout)},
-    "Features": {"features": ("Each alone", features.layout), "search": ("Feature search", search.layout)},
+    "Features": {
+        "words": ("Telling words", words.layout),
+        "features": ("Each alone", features.layout),
+        "search": ("Feature search", search.layout),
+    },
     "How sure": {
         "sure": ("Spread of the measures", stability.layout),
         "chance": ("Better than chance?", chance.layout),
@@ -25,25 +29,29 @@ TABS = {
         "what-if": ("Change the data", what_if.layout),
         "subproblems": ("Subproblems", subproblems.layout),
     },
+    "Representations": {"representations": ("Representations", representations.layout)},
 }
 TAB_OF_VIEW = {name: title for title, views in TABS.items() for name in views}
 
 
 def layout(view: View) -> list[Any]:
-    current = view.params.choice("tab", TAB_OF_VIEW, "rows")
-    views = TABS[TAB_OF_VIEW[current]]
+    hidden = () if view.diagnosis.texts else ("words",)
+    offered = {title: {n: v for n, v in each.items() if n not in hidden} for title, each in TABS.items()}
+    current = view.params.choice("tab", [name for name in TAB_OF_VIEW if name not in hidden], "rows")
+    views = offered[TAB_OF_VIEW[current]]
     tabs = [
         link(title, tab=next(iter(each)), className="current" * (each is views))
-        for title, each in TABS.items()
+        for title, each in offered.items()
     ]
     within = [
         link(title, tab=name, className="current" * (name == current)) for name, (title, _) in views.items()
     ]
-    head = [
+    head: list[Any] = [
         html.Nav(tabs, className="tabs"),
         html.Nav(within, className="why-views") if len(views) > 1 else None,
-        pair_picker(view) or html.Span(f"Classes {pair_name(view.pair)}", className="muted"),
     ]
+    if current != "representations":  # These are of all the classes.
+        head.append(pair_picker(view) or html.Span(f"Classes {pair_name(view.pair)}", className="muted"))
     _, draw = views[current]
     return [html.Div(head, className="why-head"), *draw(view)]
 
@@ -53,7 +61,7 @@ def register(app: Dash, queue: Queue) -> None:
     app.clientside_callback(
         "() => separatrix.refresh()", Input(PANEL.finished, "data"), prevent_initial_call=True
     )
-    for tab in (rows, features, what_if, subproblems):
+    for tab in (rows, features, what_if, subproblems, representations):
         tab.register(app, queue)
 
 

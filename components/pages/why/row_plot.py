@@ -87,7 +87,10 @@ def _drawable(rows: Rows, focus: int | None) -> pd.DataFrame:
 
 def _two_columns(view: View, rows: Rows, positions: tuple[int, int]) -> tuple[pd.DataFrame, Levels]:
     """Read afresh, so that the job's result need not hold a copy of the data."""
-    X = Source(view.store, view.current.upload).dataset().X
+    data = Source(view.store, view.current.upload).dataset()
+    X = data.X
+    if not X.shape[1]:
+        X = pd.DataFrame(data.reduced.points, data.encoded().rows).reindex(range(len(X)))
     columns = [read_column(rows.columns[at], X.iloc[:, at]).filled() for at in positions]
     places = pd.concat([pd.Series(column.values, name=column.name) for column in columns], axis=1)
     return places.iloc[rows.table.index], {column.name: column.levels for column in columns if column.levels}

@@ -157,6 +157,9 @@ def _table_card(rows: Rows, ranking: Ranking, brushed: list[int] | None, focus: 
         table.scrollTo = {"rowId": str(focus), "rowPosition": "middle"}
     for column in table.columnDefs:
         column["minWidth"] = WIDTHS.get(column["headerName"], 32 + 6.3 * len(column["headerName"]))
+        column |= {"minWidth": 260, "flex": 4} if column["headerName"] == "Text" else {}
+        if column["headerName"] in ("Label", "Suggested", "Text"):
+            column["tooltipField"] = column["field"]
     actions = [
         html.Span(_count(rows, ranking, brushed), id=COUNT, className="why-count", role="status"),
         html.Button("What if only these?", id=CONFINE, disabled=True),

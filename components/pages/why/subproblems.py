@@ -55,12 +55,16 @@ def as_upload(view: View, branch: "pd.Series[Any]") -> Upload:
     """As Parquet, which keeps missing cells, categories and their order."""
     dataset = view.diagnosis.data
     label = str(dataset.y.name or "class")
-    while label in dataset.X:
+    wide = {name: dataset.beside[name].array for name in dataset.texts}
+    wide |= {name: pd.Series(list(matrix)).array for name, matrix in dataset.vectors.items()}
+    while label in dataset.X or label in wide:
         label += "_"
-    table = dataset.X.assign(**{label: dataset.y.array}).iloc[branch["positions"]]
+    table = dataset.X.assign(**wide, **{label: dataset.y.array}).iloc[branch["positions"]]
     content = table.to_parquet(index=False)
     added = view.store.add(f"{view.current.upload.name}: {branch['rule']}", io.BytesIO(content), len(content))
-    return view.store.revise(added, Choices(label=label, guess_roles=False))
+    return view.store.revise(
+        added, Choices(label=label, guess_roles=False, roles=dict.fromkeys(dataset.texts, "text"))
+    )
 
 
 def _depth(view: View) -> int:

@@ -10,7 +10,7 @@ import pandas as pd
 from ....core.base.errors import InputError
 from ....core.base.notices import Notice
 from ....core.base.progress import Progress, within
-from ....core.data.dataset import Dataset
+from ....core.data.dataset import LEFT_OUT_CODES, Dataset
 from ....core.explain import stability
 from ....core.explain.branches import subproblems
 from ....core.explain.features import feature_table
@@ -79,6 +79,8 @@ def answer(
     sampling = [] if question == "what-if" else subject.sampling()
     repeats = question in ("stability", "chance", "search")
     notices = [notice for notice in sampling if repeats or notice.code != "repeated-sample"]
+    if question != "what-if":
+        notices += [notice for notice in subject.encoded.notices if notice.code in LEFT_OUT_CODES]
     return Answer(ways[question](), notices + ([] if question == "what-if" else subject.ties()))
 
 
@@ -92,7 +94,9 @@ def _rows(subject: Subject, dataset: Dataset, progress: Progress) -> Rows:
     views = {axes: view(subject, axes) for axes in ("best", "pca")}
     with suppress(InputError):  # a plane without direction offers no view
         views["plane"] = view(subject, "plane")
-    return Rows(table, views, list(map(str, dataset.X.columns)), subject.levels)
+    return Rows(
+        table, views, list(map(str, dataset.X.columns)) or list(dataset.reduced.names), subject.levels
+    )
 
 
 def _stability(subject: Subject, progress: Progress) -> tuple[pd.DataFrame, pd.DataFrame]:
