@@ -30,8 +30,9 @@ from .core.reading.arrays import dataset_like, dataset_of, is_texts
 from .core.reading.choices import MEGABYTE, Choices, Limits
 from .core.reading.reader import read
 from .core.reading.second_file import read_like
+from .core.reference import tables
 from .core.reference.forecast import unusual_ways
-from .core.reference.tables import reference
+from .core.reference.similar import sources
 
 __all__ = ["choose", "compare", "diagnose", "explain", "forecast", "measure", "read", "reference"]
 
@@ -151,6 +152,25 @@ def forecast(X: Any, y: Any) -> pd.DataFrame:
             stacklevel=2,
         )
     return found.forecast()
+
+
+def reference(
+    collection: str = "paper",
+    scale: str = "none",
+    *,
+    measures: str | Iterable[str] = "paper",
+    by: str = "pair",
+) -> pd.DataFrame:
+    """The reference problems, one row each: source, kind, and the columns of `profile.pairs`.
+
+    `collection` is "paper" (Ho & Basu's 844 real and 100 noise problems), "wider" (those and more) or
+    "everyday" (only those of 59 everyday tables). Compare a problem only with the table of the `scale` that
+    it was measured with. `by="source"` gives one row for each data set instead: what it is, its size, the
+    scores reached on it, the classifier that was enough, and its credit.
+    """
+    if by not in ("pair", "source"):
+        raise InputError(f'by must be "pair" or "source", not {by!r}.')
+    return sources(collection) if by == "source" else tables.reference(collection, scale, measures=measures)
 
 
 def compare(

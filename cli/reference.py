@@ -7,7 +7,7 @@ import click
 
 from ..core.base.errors import InputError
 from ..core.base.options import SCALES
-from ..core.reference.layout import COLLECTIONS, PARTS
+from ..core.reference.layout import COLLECTIONS, PARTS, SCORES_FILE
 from .options import EXISTING_FOLDER
 from .terminal import print_table, say, terminal_progress
 
@@ -47,12 +47,14 @@ def panel(uci: Path, wider: Path | None, output: Path, jobs: int) -> None:
     help="Also write the fitted numbers into this folder.",
 )
 def forecast(output: Path | None) -> None:
-    """Fit and validate the forecast, from the shipped measures and errors."""
+    """Fit and validate the forecast, and test what else the shipped measures foretell."""
     import pandas as pd
 
     from ..core.base.files import replace_text
-    from ..core.building.forecast import fitted_record, known_problems, picking_trial
+    from ..core.building.forecast import fitted_record
+    from ..core.building.trials import neighbours_trial, picking_trial
     from ..core.reference.forecast import RECORD
+    from ..core.reference.similar import whole_problems
 
     records = {scale: fitted_record(scale) for scale in SCALES}
     if output:
@@ -70,16 +72,18 @@ def forecast(output: Path | None) -> None:
     )
     print_table(pd.DataFrame(scores), keys=2)
     with terminal_progress() as progress:
-        trial = picking_trial(known_problems("standard"), progress)
+        trial = picking_trial(whole_problems(), progress)
     print("\nPicking a classifier, in points above the best:")
     print_table(trial)
+    print("\nProblems like yours: the mean miss of a source's score, leaving that source out:")
+    print_table(neighbours_trial(whole_problems()))
 
 
 _scale = click.option("--scale", type=click.Choice(SCALES), default="none", show_default=True)
 
 
 @command.command()
-@click.option("--collection", type=click.Choice(COLLECTIONS), default="paper", show_default=True)
+@click.option("--collection", type=click.Choice(list(COLLECTIONS)), default="paper", show_default=True)
 @_scale
 @click.option("--measures", default="paper", show_default=True, help="paper, survey, all, or names.")
 @click.option(
@@ -90,14 +94,24 @@ _scale = click.option("--scale", type=click.Choice(SCALES), default="none", show
     show_default=True,
     help="The table counts each source's problems; CSV lists them all with their measures.",
 )
-def show(collection: str, scale: str, measures: str, form: str) -> None:
+@click.option(
+    "--by",
+    type=click.Choice(["pair", "source"]),
+    default="pair",
+    show_default=True,
+    help="By source, it prints what each data set is and what was reached on it.",
+)
+def show(collection: str, scale: str, measures: str, form: str, by: str) -> None:
     """Print a collection."""
     from ..core.base.cells import to_csv
+    from ..core.reference.similar import described, sources
     from ..core.reference.tables import counts, reference
 
-    table = reference(collection, scale, measures=measures)
+    table = sources(collection) if by == "source" else reference(collection, scale, measures=measures)
     if form == "csv":
         print(to_csv(table), end="")
+    elif by == "source":
+        print("\n\n".join(map(described, table.to_dict("records"))))
     else:
         print_table(counts(table))
 
@@ -111,9 +125,17 @@ def pca(scale: str) -> None:
     print_table(projection(scale).beside_paper().reset_index(names=""))
 
 
+_uci = click.option("--uci", type=EXISTING_FOLDER, help="The folder of the paper's 14 ARFF files.")
+_wider = click.option(
+    "--wider", type=EXISTING_FOLDER, help="A folder of more ARFF files, each with its label last."
+)
+_everyday = click.option("--everyday", type=EXISTING_FOLDER, help="The folder of the everyday tables.")
+
+
 @command.command()
-@click.option("--uci", type=EXISTING_FOLDER, required=True, help="The folder of the paper's 14 ARFF files.")
-@click.option("--wider", type=EXISTING_FOLDER, help="A folder of more ARFF files, each with its label last.")
+@_uci
+@_wider
+@_everyday
 @click.option(
     "--output",
     type=click.Path(file_okay=False, path_type=Path),
@@ -122,14 +144,45 @@ def pca(scale: str) -> None:
 @click.option(
     "--only", type=click.Choice(PARTS), multiple=True, help="Only this scale, or the survey's table."
 )
-def build(uci: Path, wider: Path | None, output: Path | None, only: tuple[str, ...]) -> None:
+def build(
+    uci: Path | None, wider: Path | None, everyday: Path | None, output: Path | None, only: tuple[str, ...]
+) -> None:
     """Compute the tables of measures from the data sets."""
     from ..core.building.measures import build as build_tables
     from ..core.reference.tables import FOLDER
 
+    _require_any(uci, wider, everyday)
     try:
         with terminal_progress() as progress:
-            for table in build_tables(uci, wider, output or FOLDER, only or PARTS, progress):
+            for table in build_tables(uci, wider, everyday, output or FOLDER, only or PARTS, progress):
                 say(f"Wrote {table}")
     except OSError as error:
         raise InputError(f"The tables cannot be written: {str(error.strerror).lower()}.") from error
+
+
+@command.command()
+@_uci
+@_wider
+@_everyday
+@click.option(
+    "--output",
+    type=click.Path(file_okay=False, path_type=Path),
+    required=True,
+    help="The folder to write to.",
+)
+def scores(uci: Path | None, wider: Path | None, everyday: Path | None, output: Path) -> None:
+    """Diagnose each source and compare the classifiers on it. Run it again to resume."""
+    from ..core.building.source_scores import build_scores
+
+    _require_any(uci, wider, everyday)
+    try:
+        with terminal_progress() as progress:
+            count = build_scores(uci, wider, everyday, output, progress)
+    except OSError as error:
+        raise InputError(f"The tables cannot be written: {str(error.strerror).lower()}.") from error
+    say(f"{SCORES_FILE} holds {count:,} sources.")
+
+
+def _require_any(*folders: Path | None) -> None:
+    if not any(folders):
+        raise click.UsageError("Name a folder of data sets with --uci, --wider or --everyday.")

@@ -25,7 +25,7 @@ from ..figures.diagnosis import (
 )
 from ..figures.theme import KINDS, Figure
 from ..figures.trade_off import trade_off_figure
-from . import recipe
+from . import recipe, similar
 from .figures import profile_figures
 from .parts import PREPARED, other_notices
 from .templates import filled, shipped
@@ -78,6 +78,7 @@ def render(contents: Contents) -> str:
         name=name,
         found=found,
         summary=found.summary,
+        similar=similar,
         notices=other_notices(found),
         prepared=PREPARED,
         pair=pair,

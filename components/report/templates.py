@@ -10,6 +10,7 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined
 from ...core.base.version import VERSION
 from ...core.base.wording import number, pair_name, percent
 from ...core.classifiers.outcomes import FAILED, best_first
+from ...core.classifiers.picking import picking_advice
 from ...core.classifiers.wording import duration, file_size, steps_of, with_se
 from ...core.diagnosis.curve import curve_advice
 from ..figures.trade_off import LOOKS
@@ -18,6 +19,7 @@ from . import parts
 _PACKAGE = files(__package__.removesuffix(".components.report"))
 _FILTERS = (
     number, percent, pair_name, best_first, duration, file_size, steps_of, with_se, curve_advice,
+    picking_advice,
     parts.leading_findings, parts.other_notices, parts.score_cells, parts.picture, parts.feature_picture,
     parts.suspect_cells, parts.wrong_labels, parts.pair_forecast, parts.word_cells,
 )  # fmt: skip

@@ -19,7 +19,7 @@ from .job import Job, Source
 from .store import Upload
 
 _LABELS, _ROLES = "labels", "roles"
-_LATER = ("curve", "shortlist", "forecast")
+_LATER = ("curve", "shortlist", "similar", "first_to_try", "forecast")
 _RANKED = ["row", "label", "suggested", "doubt", "likely_wrong", "friend", "enemy", "boundary"]
 
 

@@ -11,22 +11,24 @@ import pandas as pd
 from ..base.files import checksum, replace_text
 from ..base.progress import Progress, silent, within
 from ..base.version import VERSION
-from ..data.dataset import Dataset
 from ..data.encoding import Encoded
 from ..data.problem import make_problem
 from ..geometry.geometry import Geometry
 from ..measures.catalogue import SURVEY
 from ..measures.compute import Row, compute, pair_row
-from ..reference.layout import NOISE, PARTS, RECORD, SURVEY_PART, table_name
+from ..reference.layout import EVERYDAY, NOISE, PARTS, RECORD, SURVEY_PART, table_name
 from .sources import NOISE_FEATURES, NOISE_ROWS_PER_CLASS, SEED, Source, load_sources, source_files
 
+# The survey compares every row with every other.
+EVERYDAY_SURVEY_ROWS = 3_000
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")
 
 
 def problem_row(source: Source, encoded: Encoded, pair: tuple[str, str], part: str) -> Row:
     """One line of a table; `part` is a scale or the survey."""
     if part == SURVEY_PART:
-        values = compute(Geometry(make_problem(encoded, *pair, seed=SEED)), SURVEY)
+        most = EVERYDAY_SURVEY_ROWS if source.collection == EVERYDAY else None
+        values = compute(Geometry(make_problem(encoded, *pair, seed=SEED, max_rows=most)), SURVEY)
         return {"source": source.name, "class_a": pair[0], "class_b": pair[1], **values}
     geometry = Geometry(make_problem(encoded, *pair, part, SEED))
     row = pair_row(geometry)
@@ -35,13 +37,18 @@ def problem_row(source: Source, encoded: Encoded, pair: tuple[str, str], part: s
 
 
 def build(
-    uci: Path, wider: Path | None, output: Path, parts: Sequence[str] = PARTS, progress: Progress = silent
+    uci: Path | None,
+    wider: Path | None,
+    everyday: Path | None,
+    output: Path,
+    parts: Sequence[str] = PARTS,
+    progress: Progress = silent,
 ) -> Iterator[Path]:
     """Write and yield each table as soon as it is whole, so that an interruption loses one at most."""
-    files = source_files(uci, wider)
+    files = source_files(uci, wider, everyday)
     output.mkdir(parents=True, exist_ok=True)
     progress("Reading the data sets", 0.0)
-    sources = list(load_sources(uci, wider))
+    sources = list(load_sources(uci, wider, everyday))
     todo = [(collection, part) for collection in dict.fromkeys(files.values()) for part in parts]
     for at, (collection, part) in enumerate(todo):
         members = [source for source in sources if source.collection == collection]
@@ -56,7 +63,7 @@ def _table(sources: Sequence[Source], part: str, progress: Progress) -> pd.DataF
     total = sum(len(source.pairs) for source in sources)
     rows: list[Row] = []
     for source in sources:
-        encoded = Dataset.of(source.X, source.y).encoded()
+        encoded = source.data.encoded()
         for pair in source.pairs:
             progress(f"{source.name} ({part})", len(rows) / total)
             rows.append(problem_row(source, encoded, pair, part))
@@ -76,4 +83,6 @@ def _record(table: Path, problems: int, collection: str, inputs: Iterable[Path])
     }
     if collection == "paper":
         record[table.name]["noise"] = {"sets": len(NOISE_FEATURES), "rows_per_class": NOISE_ROWS_PER_CLASS}
+    if table.name == table_name(EVERYDAY, SURVEY_PART):
+        record[table.name]["most_rows"] = EVERYDAY_SURVEY_ROWS
     replace_text(path, json.dumps(dict(sorted(record.items())), indent=1) + "\n")

@@ -1,8 +1,7 @@
 """Builds the panel's errors on the reference problems. An interrupted build goes on where it stopped."""
 
-import json
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -16,19 +15,18 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
 
-from ..base.errors import InputError
 from ..base.files import checksum
 from ..base.progress import Progress, silent
 from ..base.version import VERSION
 from ..classifiers.costs import cost_and_se, cost_matrix, least_cost_decisions
 from ..classifiers.names import ERRORS_FILE, PROBLEM, se_column
-from ..classifiers.panel import default_panel
+from ..classifiers.panel import Estimator, default_panel
 from ..classifiers.sample import Sample
 from ..classifiers.validation import CrossValidation, quietly_on_one_thread
 from ..data.folds import make_folds
-from .sources import Source, load_sources, source_files
+from .resuming import GrowingTable
+from .sources import ROWS_PER_CLASS, Source, load_sources, source_files
 
-ROWS_PER_CLASS = 10
 FOLDS = 5
 SEED = 0
 
@@ -39,9 +37,6 @@ def problem_errors(source: Source, class_a: str, class_b: str) -> dict[str, Any]
     """One row of the table. A model that fails on the problem has no entry."""
     in_pair = source.y.isin([class_a, class_b]).to_numpy()
     sample = _sample(source.X[in_pair], source.y.to_numpy()[in_pair])
-    matrix = cost_matrix("equal", dict(zip(sample.classes, sample.counts, strict=True)))
-    row: dict[str, Any] = dict(zip(PROBLEM, (source.name, class_a, class_b), strict=True))
-    row["majority"] = sample.counts.min() / len(sample.labels)
     # A pipeline is given its features in their own units, which is how the table's trees were given them.
     panel = {
         name: make_pipeline(model)
@@ -49,13 +44,23 @@ def problem_errors(source: Source, class_a: str, class_b: str) -> dict[str, Any]
         else model
         for name, model in default_panel(SEED).items()
     }
+    key = dict(zip(PROBLEM, (source.name, class_a, class_b), strict=True))
+    return key | sample_errors(sample, panel)
+
+
+def sample_errors(sample: Sample, panel: Mapping[str, Estimator]) -> dict[str, Any]:
+    """The majority guess's exact error, and each model's with its standard error."""
+    matrix = cost_matrix("equal", dict(zip(sample.classes, sample.counts, strict=True)))
+    row = {"majority": sample.counts.min() / len(sample.labels)}
     with quietly_on_one_thread(), config_context(skip_parameter_validation=True):
-        validation = CrossValidation(sample, make_folds(sample.labels, FOLDS, 1, SEED), panel.values())
+        validation = CrossValidation(
+            sample, make_folds(sample.strata, FOLDS, 1, SEED, sample.units), panel.values()
+        )
         for name, model in panel.items():
             with suppress(ValueError, IndexError, ArithmeticError):
                 beliefs = validation.assemble(result.beliefs for result in validation.run(model))
                 row_costs = matrix[sample.labels, least_cost_decisions(beliefs, matrix)]
-                row[name], row[se_column(name)] = cost_and_se(row_costs)
+                row[name], row[se_column(name)] = cost_and_se(row_costs, sample.units)
     return row
 
 
@@ -63,22 +68,18 @@ def build_errors(
     uci: Path | None, wider: Path | None, folder: Path, jobs: int = 1, progress: Progress = silent
 ) -> int:
     """Writes the table and its record into the folder, and returns how many problems it holds."""
-    table_path = folder / ERRORS_FILE
-    folder.mkdir(parents=True, exist_ok=True)
-    _claim(table_path, _record(source_files(uci, wider)))
-    done = _finished_problems(table_path)
+    table = GrowingTable(
+        folder / ERRORS_FILE, PROBLEM, error_columns(), panel_record(source_files(uci, wider))
+    )
     tasks = _interleaved(load_sources(uci, wider))
-    waiting = [task for task in tasks if (task[0].name, *task[1:]) not in done]
+    waiting = [task for task in tasks if (task[0].name, *task[1:]) not in table.done]
     rows = Parallel(jobs, return_as="generator_unordered", batch_size=1)(
         delayed(problem_errors)(*task) for task in waiting
     )
     for count, row in enumerate(rows, len(tasks) - len(waiting) + 1):
-        _write(pd.DataFrame([row], columns=_columns()), table_path, append=True)
+        table.add(row)
         progress(f"Problem {count} of {len(tasks)}", count / len(tasks))
-    table = _read(table_path).sort_values(list(PROBLEM))
-    _write(table, table_path.with_suffix(".tmp"), append=False)
-    table_path.with_suffix(".tmp").replace(table_path)
-    return len(table)
+    return table.finish()
 
 
 def describe_panel() -> dict[str, str]:
@@ -93,30 +94,8 @@ def _sample(table: pd.DataFrame, names: np.ndarray) -> Sample:
     return Sample(table, table, labels, labels, tuple(classes.tolist()), classes)
 
 
-def _columns() -> list[str]:
-    return [*PROBLEM, "majority", *(column for name in default_panel() for column in (name, se_column(name)))]
-
-
-def _read(path: Path) -> pd.DataFrame:
-    return pd.read_csv(path, dtype=str, keep_default_na=False)
-
-
-def _write(rows: pd.DataFrame, path: Path, append: bool) -> None:
-    rows.to_csv(
-        path,
-        mode="a" if append else "w",
-        header=not append,
-        index=False,
-        float_format="%.5g",
-        lineterminator="\n",
-    )
-
-
-def _finished_problems(path: Path) -> set[tuple[str, ...]]:
-    # A build that was killed may have left half a line.
-    whole_lines = path.read_bytes().rpartition(b"\n")[0] if path.exists() else b""
-    path.write_bytes((whole_lines or ",".join(_columns()).encode()) + b"\n")
-    return set(_read(path)[list(PROBLEM)].itertuples(index=False, name=None))
+def error_columns() -> list[str]:
+    return ["majority", *(column for name in default_panel() for column in (name, se_column(name)))]
 
 
 def _interleaved(sources: Iterable[Source]) -> list[Task]:
@@ -128,7 +107,7 @@ def _interleaved(sources: Iterable[Source]) -> list[Task]:
     return [task for _, task in sorted(paced, key=lambda entry: entry[0])]
 
 
-def _record(files: Iterable[Path]) -> dict[str, Any]:
+def panel_record(files: Iterable[Path]) -> dict[str, Any]:
     return {
         "versions": {"separatrix": VERSION} | {name: version(name) for name in ("scikit-learn", "numpy")},
         "seed": SEED,
@@ -138,14 +117,3 @@ def _record(files: Iterable[Path]) -> dict[str, Any]:
         "panel": describe_panel(),
         "sha256": {path.name: checksum(path) for path in files},
     }
-
-
-def _claim(table_path: Path, record: dict[str, Any]) -> None:
-    """Rows made from other inputs or settings must not mix with new ones."""
-    record_path = table_path.with_suffix(".json")
-    if table_path.exists() and not (record_path.exists() and json.loads(record_path.read_text()) == record):
-        raise InputError(
-            f"The folder's {table_path.name} was made from other inputs or versions; "
-            "delete it or choose another folder."
-        )
-    record_path.write_text(json.dumps(record, indent=2) + "\n")

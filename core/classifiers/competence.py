@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..base.errors import InputError
+from ..reference.layout import EVERYDAY_ERRORS_FILE
 from ..reference.tables import FOLDER, read_table
 from .names import ERRORS_FILE, PROBLEM, se_column
 
@@ -84,7 +85,9 @@ def region_report(rows: pd.DataFrame) -> pd.DataFrame:
 
 @cache
 def _shipped() -> pd.DataFrame:
-    return read_table(FOLDER / ERRORS_FILE)
+    return pd.concat(
+        [read_table(FOLDER / name) for name in (ERRORS_FILE, EVERYDAY_ERRORS_FILE)], ignore_index=True
+    )
 
 
 def _errors_of(problems: pd.DataFrame) -> pd.DataFrame:

@@ -33,15 +33,17 @@ def timing_rows(model: Estimator, sample: Sample, timing: str) -> Any:
     return inputs(sample, sample.preparation(model), rows)
 
 
-def response_times(questions: Mapping[str, Question], progress: Progress) -> dict[str, list[float]]:
+def response_times(
+    questions: Mapping[str, Question], progress: Progress, rounds: int = ROUNDS
+) -> dict[str, list[float]]:
     """Seconds per row in each round. The models take turns, so that a busy spell slows them all alike."""
     times: dict[str, list[float]] = {name: [] for name in questions}
     spent = dict.fromkeys(questions, 0.0)
     for predict, rows in questions.values():
         predict(rows)
     shuffled = np.random.default_rng(0).permutation
-    for done in range(ROUNDS):
-        progress("Timing the models", done / ROUNDS)
+    for done in range(rounds):
+        progress("Timing the models", done / rounds)
         waiting = [name for name in questions if spent[name] < _ENOUGH_SECONDS]
         for name in (waiting[place] for place in shuffled(len(waiting))):
             calls = _turn(*questions[name])

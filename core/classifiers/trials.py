@@ -24,7 +24,7 @@ from .pipelines import TEXT_COMPONENTS, pipeline_for
 from .sample import Rows, Sample
 from .snippet import Recipe, recipe_of
 from .split import Split
-from .timing import TIMINGS, response_times, timing_rows
+from .timing import ROUNDS, TIMINGS, response_times, timing_rows
 from .validation import Beliefs, CrossValidation, quietly_on_one_thread
 
 MAX_REPEATS = 100
@@ -39,6 +39,7 @@ class TrialPlan:
     repeats: int | None = None
     seed: int = 0
     time_budget: float = 120.0
+    timing_rounds: int = ROUNDS
 
     def __post_init__(self) -> None:
         _require_whole(self.folds, "The number of folds", 2, 1_000_000)
@@ -97,7 +98,9 @@ def run_trials(
                 results[name], fitted[name] = _trial(name, model, validation, plan.time_budget, part)
             except ModelFailed as failure:
                 results[name] = str(failure).removeprefix(f"{InputError.__name__}: ")
-        times = _time_all(fitted, models, sample, timings, within(progress, _FITTING_SHARE, 1))
+        times = _time_all(
+            fitted, models, sample, timings, plan.timing_rounds, within(progress, _FITTING_SHARE, 1)
+        )
     progress("Done", 1.0)
     counts = dict(zip(sample.classes, sample.counts.tolist(), strict=True))
     tested = validation.tested
@@ -169,12 +172,14 @@ def _time_all(
     models: Mapping[str, Estimator],
     sample: Sample,
     timings: Sequence[str],
+    rounds: int,
     progress: Progress,
 ) -> dict[str, dict[str, list[float]]]:
     return {
         timing: response_times(
             {name: (one.predict, timing_rows(models[name], sample, timing)) for name, one in fitted.items()},
             within(progress, place / len(timings), (place + 1) / len(timings)),
+            rounds,
         )
         for place, timing in enumerate(timings)
     }

@@ -13,6 +13,7 @@ from ..base.lazy import lazy
 from ..base.notices import Notice, merged
 from ..base.progress import Progress, silent, within
 from ..base.wording import duration
+from ..classifiers.picking import first_to_try
 from ..data.checks import ABOUT_MEASURES, repeats
 from ..data.dataset import Dataset
 from ..explain.chance import Chance, against_chance, whole_against_chance
@@ -23,6 +24,8 @@ from ..measures.compute import Row
 from ..measures.profile import Profile, Settings, measure
 from ..measures.summary import Pairs
 from ..reference import forecast
+from ..reference.similar import most_like
+from . import footing
 from .assessment import Assessment, assess
 from .cases import Cases
 from .curve import learning_curve
@@ -153,6 +156,16 @@ class Diagnosis:
         assert reasons is not None
         return compared_rows(self._study.cases(self.roles)), reasons.pair
 
+    def similar(self) -> pd.DataFrame:
+        """The reference data sets that are most like this one, nearest first, and what was reached there."""
+        return self._similar().copy()
+
+    @kept
+    def first_to_try(self) -> str:
+        """The classifier of Compare's panel that the measures expect to make the fewest mistakes."""
+        counts = self.data.encoded().class_counts.values()
+        return first_to_try(self._footing(), 1 - max(counts) / sum(counts))
+
     @property
     @kept
     def shortlist(self) -> tuple[int, pd.DataFrame]:
@@ -161,7 +174,7 @@ class Diagnosis:
         return int(ranked["likely_wrong"].sum()), as_in_file(ranked, ranked.head(SHORTLISTED))
 
     def complete(self) -> None:
-        """Computes what the headline leaves for later: the curve, the suspects and the pairs' forecast."""
+        """Computes what the headline leaves for later: curve, suspects, similar problems and forecast."""
         _, progress = self.findings, self.progress
         try:
             if self.assessment.is_judged:
@@ -169,6 +182,8 @@ class Diagnosis:
                 self._curve()
                 self.progress = lambda _, done: progress("Looking for wrong labels", 0.3 + 0.6 * done)
                 _ = self.shortlist
+                if footing.applies_to(self._study.cases(self.roles)):
+                    _ = self._similar(), self.first_to_try()
         finally:
             self.progress = progress
         progress("Forecasting from the measures", 0.9)
@@ -298,6 +313,16 @@ class Diagnosis:
         if not self._study.can_judge:
             self._judged()
         return suspect_rows(self.resolved, self._study.cases(self.roles), self.settings.seed, self.progress)
+
+    @kept
+    def _similar(self) -> pd.DataFrame:
+        return most_like(self._footing())
+
+    @kept
+    def _footing(self) -> dict[str, float]:
+        self._judged()
+        study = self._study if self.settings.seed == footing.SEED else Study(self.data, footing.SEED)
+        return footing.footing(study.with_roles(self.roles), study.cases(self.roles))
 
     def _judged(self) -> Assessment:
         if not self.assessment.is_judged:

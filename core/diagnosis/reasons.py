@@ -53,12 +53,12 @@ class _Errors(NamedTuple):
     vote: float
 
 
-class _Pair:
+class BalancedPair:
     """A balanced sample of two classes, standardised and with its categories coded one-hot."""
 
-    def __init__(self, cases: Cases, labels: tuple[int, int]) -> None:
+    def __init__(self, cases: Cases, labels: tuple[int, int], class_rows: int = CLASS_ROWS) -> None:
         self.all = cases.take(np.isin(cases.labels, labels))
-        size = min(self.all.counts[list(labels)].min(), CLASS_ROWS)
+        size = min(self.all.counts[list(labels)].min(), class_rows)
         self.cases = self.all.take(stratified(self.all.labels, 0, size))
         self.b, self.in_b = labels[1], self.cases.labels == labels[1]
         self._preparer = Preparer(self.cases)
@@ -104,7 +104,7 @@ def confusion(held: HeldOut) -> pd.DataFrame:
 
 def reasons(encoded: Encoded, cases: Cases, held: HeldOut, is_chance: bool, seed: int) -> Reasons:
     labels = most_confused(held)
-    pair = _Pair(cases, labels)
+    pair = BalancedPair(cases, labels)
     a, b = sorted(cases.classes[label] for label in labels)
     classes = f"{quoted(a)} and {quoted(b)}"
     if not pair.points.shape[1]:
@@ -183,7 +183,7 @@ def pair_errors(held: HeldOut, labels: tuple[int, int]) -> _Fitted:
     return _Fitted(straight, float(np.mean([error(each) for each in held.beliefs])))
 
 
-def _selected(pair: _Pair, importance: Floats, everything: _Errors) -> tuple[Ints, _Errors]:
+def _selected(pair: BalancedPair, importance: Floats, everything: _Errors) -> tuple[Ints, _Errors]:
     """The fewest features under which neighbours agree about as well as under any, most telling first."""
     usable = np.unique(pair.sources)
     ranked = usable[np.argsort(-importance[usable].round(9), kind="stable")]
@@ -255,7 +255,7 @@ def _overlap(classes: str, columns: list[str], nearest: float, reached: float, o
     )
 
 
-def _few_rows(classes: str, pair: _Pair, plane: float, reached: float) -> Finding:
+def _few_rows(classes: str, pair: BalancedPair, plane: float, reached: float) -> Finding:
     return reason(
         "few-rows",
         "There are few rows for so many columns",
@@ -290,7 +290,7 @@ def _drowned(columns: list[str], selected: _Errors) -> Finding:
     )
 
 
-def _units(encoded: Encoded, pair: _Pair, given: _Errors, prepared: _Errors) -> Finding:
+def _units(encoded: Encoded, pair: BalancedPair, given: _Errors, prepared: _Errors) -> Finding:
     variances = pd.Series(encoded.matrix[pair.cases.places].var(axis=0), encoded.features)
     loudest = str(variances.idxmax())
     return reason(

@@ -2,12 +2,17 @@
 
 from ..base.options import SCALES
 
-COLLECTIONS = ("paper", "wider")
+EVERYDAY = "everyday"
+# The tables that make up each collection. The wider one's hold only what it adds to the paper's.
+COLLECTIONS = {"paper": ("paper",), "wider": ("paper", "wider"), EVERYDAY: (EVERYDAY,)}
 # The survey's measures do not depend on the scale, so one table serves all three.
 SURVEY_PART = "survey"
 PARTS = (*SCALES, SURVEY_PART)
 RECORD = "measures.json"
 NOISE = "noise"
+# One line for each source: what is written of it, what was reached on it, and what it is compared by.
+SOURCES_FILE, SCORES_FILE, FOOTINGS_FILE = "sources.csv", "source_scores.csv", "source_footings.csv"
+EVERYDAY_ERRORS_FILE = "everyday_errors.csv"
 
 
 def table_name(collection: str, part: str) -> str:

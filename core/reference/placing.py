@@ -12,7 +12,7 @@ from ..base.arrays import Floats
 from ..measures.catalogue import CATALOGUE, FINITE_F1, PAPER
 from .layout import NOISE
 from .projection import located, projection
-from .tables import reference, stored
+from .tables import catalogue, reference, stored
 
 _TIE = 1e-9
 
@@ -77,8 +77,9 @@ def atlas(
 ) -> pd.DataFrame:
     """`own` holds a name and a table of pairs for each data set; `focus` is a position in each of the two.
 
-    Beside the reference's columns there are the components, `beyond`, `name`, `focused`, and for the
-    user's problems `owner` (the data set's position), `owner_name` and `pair` (the position in its table).
+    Beside the reference's columns there are the components, `beyond`, `name`, `focused`, the source's
+    `domain`, `description` and `credit`, and for the user's problems `owner` (the data set's position),
+    `owner_name` and `pair` (the position in its table).
     """
     tables = [_reference(scale, collection, measures)]
     for owner, (name, pairs) in enumerate(own):
@@ -94,4 +95,6 @@ def atlas(
 @cache
 def _reference(scale: str, collection: str, measures: str) -> pd.DataFrame:
     table = located(collection, scale, measures=measures)
+    table = table.join(catalogue()[["domain", "description", "credit"]], on="source")
+    table.loc[table["source"] == NOISE, "domain"] = "synthetic"
     return table.assign(name=problem_names(table), owner=REFERENCE_OWNER, owner_name="", pair=-1)

@@ -9,7 +9,7 @@ import pandas as pd
 from ..base.errors import InputError
 from ..base.options import SCALES
 from ..measures.catalogue import SURVEY, resolve
-from .layout import COLLECTIONS, SURVEY_PART, table_name
+from .layout import COLLECTIONS, SOURCES_FILE, SURVEY_PART, table_name
 
 FOLDER = Path(__file__).parents[2] / "reference_data"
 KEY = ["source", "class_a", "class_b"]
@@ -20,11 +20,7 @@ KINDS = ("separable", "nonseparable", "noise")
 def reference(
     collection: str = "paper", scale: str = "none", *, measures: str | Iterable[str] = "paper"
 ) -> pd.DataFrame:
-    """The reference problems, one row each: source, kind, and the columns of `profile.pairs`.
-
-    `collection` is "paper" (Ho & Basu's 844 real and 100 noise problems) or "wider" (those and more).
-    Compare a problem only with the table of the `scale` that it was measured with.
-    """
+    """The pairs of classes of a collection, with their measures on one scale."""
     names = list(resolve(measures))
     table = stored(collection, scale)
     if set(names) & set(SURVEY):
@@ -34,10 +30,22 @@ def reference(
 
 def stored(collection: str, scale: str) -> pd.DataFrame:
     """The twelve measures as they are kept, with `FINITE_F1`."""
-    for what, given, known in (("collection", collection, COLLECTIONS), ("scale", scale, SCALES)):
-        if given not in known:
-            raise InputError(f"The {what} must be one of {', '.join(known)}, not {given!r}.")
+    check_collection(collection)
+    if scale not in SCALES:
+        raise InputError(f"The scale must be one of {', '.join(SCALES)}, not {scale!r}.")
     return _joined(collection, scale).copy()
+
+
+def check_collection(collection: str) -> tuple[str, ...]:
+    """The collections whose tables make it up."""
+    if collection not in list(COLLECTIONS):
+        raise InputError(f"The collection must be one of {', '.join(COLLECTIONS)}, not {collection!r}.")
+    return COLLECTIONS[collection]
+
+
+def catalogue() -> pd.DataFrame:
+    """What is written of each source, by its name. The everyday ones name a label, subjects and leaks."""
+    return _catalogue().copy()
 
 
 def counts(table: pd.DataFrame) -> pd.DataFrame:
@@ -54,7 +62,11 @@ def read_table(path: Path) -> pd.DataFrame:
 
 
 @cache
+def _catalogue() -> pd.DataFrame:
+    return pd.read_csv(FOLDER / SOURCES_FILE, dtype=str, keep_default_na=False, index_col="source")
+
+
+@cache
 def _joined(collection: str, part: str) -> pd.DataFrame:
-    """The wider collection's file holds only what it adds to the paper's."""
-    included = COLLECTIONS[: COLLECTIONS.index(collection) + 1]
-    return pd.concat([read_table(FOLDER / table_name(name, part)) for name in included], ignore_index=True)
+    tables = [read_table(FOLDER / table_name(name, part)) for name in COLLECTIONS[collection]]
+    return pd.concat(tables, ignore_index=True)

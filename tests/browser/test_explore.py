@@ -74,3 +74,11 @@ def test_a_clicked_problem_is_shown_and_a_mangled_address_falls_back(page):
     page.wait_for_function(
         "document.querySelector('#matrix-plot .js-plotly-plot').data[0].dimensions.length == 12"
     )
+
+
+def test_the_everyday_problems_are_coloured_by_domain_and_can_be_brushed(page):
+    page.goto("explore?collection=everyday&colour=domain")
+    expect(page.locator("#pca-plot .legend")).to_contain_text("finance")
+    brush(page, "pair-plot", (0.5, 0.02), (0.98, 0.6))
+    expect(page.locator("#selection-count")).to_contain_text("of 180 selected")
+    expect(page.locator("#region")).to_contain_text("Random forest")

@@ -36,6 +36,7 @@ def test_it_opens_on_iris_and_a_pair_can_be_focused(page):
     expect(page.locator("#verdict")).to_have_text("Easy")
     expect(page.locator(".profile h2")).to_contain_text("versicolor vs virginica, the hardest of 3 pairs")
     expect(page.locator("#measure-N1 .value")).to_have_text("0.11")
+    expect(page.locator("#overview-similar tbody tr")).to_have_count(1 + 5)
     assert sum(len(trace["x"]) for trace in traces(page, "overview-map") if "name" in trace) == 944 + 3
     assert traces(page, "curve")[1]["name"] == "Forecast"
     choose(page, "pair-picker", "setosa vs versicolor")

@@ -19,12 +19,14 @@ def test_the_table_was_made_by_todays_panel_and_is_whole():
     record = json.loads((FOLDER / ERRORS_FILE).with_suffix(".json").read_text())
     assert record["panel"] == building.describe_panel()
     assert panel_models() == list(default_panel())
-    problems = reference("wider").merge(panel_errors(), how="outer", on=list(PROBLEM), indicator=True)
+    problems = pd.concat([reference("wider"), reference("everyday")]).merge(
+        panel_errors(), how="outer", on=list(PROBLEM), indicator=True
+    )
     assert set(problems["_merge"]) == {"both", "left_only"}
     # Only the paper's sets with rare classes have problems without errors.
     lacking = problems.loc[problems["_merge"] == "left_only", "source"]
     assert set(lacking) == {"abalone", "lrs", "nursery", "yeast"}
-    assert len(panel_errors()) == 1082
+    assert len(panel_errors()) == 1082 + 177
 
 
 @pytest.mark.parametrize("file", ["uci-wider/labor.arff", "uci-wider/tae.arff"])

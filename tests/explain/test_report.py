@@ -68,6 +68,7 @@ def test_the_report_holds_the_verdict_values_and_figures(iris, tmp_path):
         "curve",
         "confusion",
     }
+    assert separatrix.diagnose(iris).similar()["description"][0] in text
     assert document.addresses == []
     assert str(tmp_path) not in text
 

@@ -9,7 +9,7 @@ from scipy.stats import norm
 
 from separatrix import InputError, forecast, measure, read
 from separatrix.core.base.options import SCALES
-from separatrix.core.building.forecast import Fitter, fitted_record, known_problems, picking_trial, scores_of
+from separatrix.core.building.forecast import Fitter, fitted_record, known_problems, scores_of
 from separatrix.core.reference.forecast import RECORD, Formula
 from separatrix.core.reference.forecast import forecast as forecast_from
 from separatrix.core.reference.tables import FOLDER
@@ -48,17 +48,6 @@ def test_sources_count_equally():
     forecasts = pd.DataFrame({"source": list("aaab"), "best": [0, 0, 0, 0.1]})
     scores = scores_of(forecasts.assign(L2=0, N3=0, error=0, low=0, high=0))
     assert (scores["forecast"], scores["coverage"]) == (5, 50)
-
-
-def test_the_picking_trial_rewards_measures_that_do_tell():
-    problems = known_problems("standard").query("source in ['abalone', 'letter']").groupby("source").head(40)
-    linear = np.arange(len(problems)) % 2
-    rigged = problems.assign(**dict.fromkeys(problems.columns[7:], 0.3))
-    rigged = rigged.assign(
-        best=0.1, L2=linear, **{"RBF SVM": 0.3 - 0.2 * linear, "Full tree": 0.1 + 0.2 * linear}
-    )
-    regret = picking_trial(rigged).set_index("pick")["regret"]
-    assert regret.tolist() == pytest.approx([20, 10, 0], abs=1)
 
 
 @given(*[st.floats(0, 1)] * 3, st.integers(2, 10**6), st.integers(1, 10**5), st.floats(1e-6, 0.5))

@@ -24,6 +24,7 @@ PAIRS_AND_SEPARABLE = {
     "tic-tac-toe": (1, 0), "vehicle": (6, 5), "wdbc": (1, 1), "yeast": (45, 14), "noise": (100, 0),
     "all": (944, 447),
 }  # fmt: skip
+FOLDERS = {"paper": "uci", "wider": "uci-wider", "everyday": "field"}
 RECORDED = json.loads((FOLDER / RECORD).read_text())
 
 
@@ -58,7 +59,9 @@ def test_callers_cannot_change_the_reference():
     assert reference()["N1"].min() >= 0
 
 
-@pytest.mark.parametrize("wrong", [{"collection": "../x"}, {"scale": "survey"}, {"measures": "F9"}])
+@pytest.mark.parametrize(
+    "wrong", [{"collection": "../x"}, {"scale": "survey"}, {"measures": "F9"}, {"by": "row"}]
+)
 def test_unknown_names_are_refused(wrong):
     with pytest.raises(InputError):
         reference(**wrong)
@@ -72,8 +75,10 @@ def test_the_record_describes_every_table():
 
 def test_the_record_names_the_inputs(shared):
     for name, entry in RECORDED.items():
-        folder = shared / ("uci" if name.startswith("paper") else "uci-wider")
-        assert entry["inputs"] == {path.name: checksum(path) for path in folder.glob("*.arff")}
+        folder = shared / FOLDERS[name.partition("-")[0]]
+        assert entry["inputs"] == {
+            path.name: checksum(path) for path in folder.iterdir() if path.suffix in (".arff", ".csv")
+        }
 
 
 def assert_recomputed(source, collection):
@@ -102,6 +107,20 @@ def assert_recomputed(source, collection):
 def test_the_tables_are_what_the_code_computes(shared, name):
     collection = "paper" if name.startswith("uci/") else "wider"
     assert_recomputed(sources.read_source(shared / f"{name}.arff", collection), collection)
+
+
+@pytest.mark.parametrize("name", ["birthwt", "mpg", "Hawks"])
+def test_the_everyday_tables_are_what_the_code_computes(shared, name):
+    assert_recomputed(sources.read_source(shared / "field" / f"{name}.csv", "everyday"), "everyday")
+
+
+@pytest.mark.parametrize("scale", SCALES)
+def test_the_everyday_collection_stands_alone_and_has_every_measure(scale):
+    table = reference("everyday", scale, measures="all")
+    assert (len(table), table["source"].nunique(), table.duplicated(KEY).any()) == (177, 59, False)
+    assert not set(table["source"]) & set(reference("wider")["source"])
+    for name, entry in CATALOGUE.items():
+        assert table[name].between(entry.low, entry.high).all(), name
 
 
 def test_the_noise_is_what_the_code_computes():
@@ -145,6 +164,12 @@ def test_build_refuses_a_folder_that_lacks_a_set(tmp_path):
     result = command("build", "--uci", tmp_path, "--output", tmp_path / "out")
     assert (result.exit_code, list(tmp_path.iterdir())) == (1, [])
     assert "lacks abalone.arff" in result.stderr
+
+
+def test_build_refuses_no_folder_and_one_that_lacks_an_everyday_table(tmp_path):
+    assert "Name a folder" in command("build", "--output", tmp_path).stderr
+    assert "lacks ad_data.csv" in command("scores", "--everyday", tmp_path, "--output", tmp_path).stderr
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_show_prints_a_collection():

@@ -23,7 +23,7 @@ from ...server.view import View
 from ...widgets.controls import dropdown, measure_options
 from ...widgets.frame import BRUSHES, ZOOMS, plot_frame
 
-COLLECTIONS = {"paper": "The paper's", "wider": "Wider"}
+COLLECTIONS = {"paper": "The paper's", "wider": "Wider", "everyday": "Everyday"}
 OPENING_MEASURES = ("F1", "L2", "N1", "T1")
 # Each map's two parameters, and what they are by default.
 MAPS = {
@@ -77,7 +77,13 @@ class Exploration:
 
     @property
     def colour_options(self) -> dict[str, str]:
-        return {"kind": "Kind", "source": "Source", **colourings(), **measure_options(self.available)}
+        return {
+            "kind": "Kind",
+            "source": "Source",
+            "domain": "Domain",
+            **colourings(),
+            **measure_options(self.available),
+        }
 
     @property
     def colour(self) -> str:

@@ -117,4 +117,7 @@ def _problem(problem: "pd.Series[Any]", state: Exploration) -> list[Any]:
         )
         for name in state.available
     ]
-    return [html.Div([html.Strong(problem["name"]), size, kind]), html.Div(values, className="row small")]
+    heading = [html.Div([html.Strong(problem["name"]), size, kind])]
+    if pd.notna(problem["description"]):
+        heading.append(html.Div(f"{problem['description']}. From {problem['credit']}.", className="small"))
+    return [*heading, html.Div(values, className="row small")]

@@ -4,6 +4,7 @@ from typing import Any
 
 from dash import Dash, Input, Output, html
 
+from ....core.classifiers.picking import picking_advice
 from ....core.diagnosis.curve import curve_advice
 from ....core.diagnosis.scores import value_of
 from ...figures.diagnosis import curve_figure
@@ -27,9 +28,10 @@ def layout(view: View) -> Any:
     if not is_judged(view):
         return None
     found = view.diagnosed
+    advice = picking_advice(found.first_to_try()) if found.knows("first_to_try") else ""
     classifier = _step(
         "Choose a classifier",
-        "Compare finds the fastest model that is about as good as the best.",
+        f"{advice} Compare finds the fastest model that is about as good as the best.".lstrip(),
         link("Find the classifier that is enough →", "/compare"),
     )
     if not found.knows("forecast"):

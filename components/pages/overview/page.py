@@ -17,7 +17,7 @@ from ...server.view import View
 from ...widgets.frame import plot_frame
 from ...widgets.job_panel import JobPanel
 from ..page import Page
-from . import doubts, downloads, many_classes, next_steps, profile, reasons, scores, verdict
+from . import doubts, downloads, many_classes, next_steps, profile, reasons, scores, similar, verdict
 
 MAP, FILLING = "overview-map", "overview-filling"
 VERDICT, DETAILS, NEXT, NOTICES = (f"overview-{part}" for part in ("verdict", "details", "next", "notices"))
@@ -29,7 +29,7 @@ MAP_HELP = (
     "telling columns."
 )
 # What the jobs may change, by id. Whatever a job leaves alone is not drawn again.
-FILLED = dict.fromkeys((VERDICT, DETAILS, NEXT, NOTICES, profile.FORECAST), "children") | {
+FILLED = dict.fromkeys((VERDICT, DETAILS, NEXT, NOTICES, similar.SIMILAR, profile.FORECAST), "children") | {
     MAP: "figure",
     downloads.REPORT: "disabled",
 }
@@ -51,10 +51,11 @@ def layout(view: View) -> list[Any]:
         html.Div([words, the_map], className="columns first-screen"),
         html.Div(_details(view), id=DETAILS, className="stack"),
         html.Div(next_steps.layout(view), id=NEXT, className="stack"),
+        html.Div(similar.layout(view), id=similar.SIMILAR, className="stack"),
         html.Div(verdict.notices_card(view), id=NOTICES, className="stack"),
         profile.profile_card(view, table),
         many_classes.layout(view),
-        html.Div([profile.neighbours_card(view), downloads.layout(view)], className="columns"),
+        downloads.layout(view),
         dcc.Store(id=FILLING) if view.has_rows else None,
     ]
 
@@ -113,7 +114,11 @@ def _once_complete(view: View) -> Parts:
 
 
 def _later_parts(view: View) -> Parts:
-    return {NEXT: next_steps.layout(view), profile.FORECAST: profile.forecast(view)}
+    return {
+        NEXT: next_steps.layout(view),
+        similar.SIMILAR: similar.layout(view),
+        profile.FORECAST: profile.forecast(view),
+    }
 
 
 def _map(view: View) -> Figure:

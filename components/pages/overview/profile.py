@@ -1,20 +1,19 @@
-"""The focused pair's twelve measures against the reference, and the problems most like it."""
+"""The focused pair's twelve measures against the reference."""
 
 import math
 
 import pandas as pd
 from dash import html
 
-from ....core.base.wording import number, pair_name, percent
+from ....core.base.wording import number, pair_name
 from ....core.measures.catalogue import CATALOGUE, PAPER
-from ....core.reference.placing import nearest, percentiles
+from ....core.reference.placing import percentiles
 from ...figures.profile import profile_figure
 from ...figures.theme import KINDS
 from ...report.parts import pair_forecast
 from ...server.view import View
-from ...widgets.frame import card, plot_frame
+from ...widgets.frame import plot_frame
 from ...widgets.pair_picker import pair_picker
-from ...widgets.tables import plain_table
 from .verdict import is_judged
 
 FORECAST = "pair-forecast"
@@ -55,25 +54,6 @@ def profile_card(view: View, table: pd.DataFrame) -> html.Section:
 def forecast(view: View) -> str:
     is_known = is_judged(view) and view.diagnosed.knows("forecast")
     return pair_forecast(view.diagnosed, view.pair_position) if is_known else ""
-
-
-def neighbours_card(view: View) -> html.Section:
-    closest = nearest(view.pair.to_dict(), view.scale).to_dict("records")
-    rows = [
-        (
-            each["name"],
-            KINDS[each["kind"]].title,
-            percent(each["L2"]),
-            percent(each["N3"]),
-            f"{each['distance']:.2f}",
-        )
-        for each in closest
-    ]
-    return card(
-        "Most similar reference problems",
-        "By Euclidean distance over the twelve measures, each in standard deviations of the reference.",
-        plain_table(("Problem", "Kind", "L2", "N3", "Distance"), rows, className="numbers"),
-    )
 
 
 def _measure(name: str, value: float, share: float) -> html.Div:

@@ -1,0 +1,125 @@
+"""Builds each source's scores and footing as a whole, and the panel's errors on the everyday pairs."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..base.files import replace_text
+from ..base.progress import Progress, silent, within
+from ..classifiers.comparison import Comparison, decide
+from ..classifiers.costs import cost_matrix
+from ..classifiers.metrics import METRICS
+from ..classifiers.names import PROBLEM, se_column
+from ..classifiers.panel import default_panel
+from ..classifiers.sample import Sample, make_sample
+from ..classifiers.scores import score
+from ..classifiers.trials import TrialPlan, run_trials
+from ..data.dataset import Dataset
+from ..data.problem import stratified
+from ..diagnosis import footing
+from ..diagnosis.cases import make_cases
+from ..diagnosis.scores import value_of
+from ..diagnosis.study import Study
+from ..reference.layout import EVERYDAY, EVERYDAY_ERRORS_FILE, FOOTINGS_FILE, SCORES_FILE
+from ..reference.tables import catalogue, read_table
+from .panel_errors import FOLDS, error_columns, panel_record, sample_errors
+from .resuming import GrowingTable
+from .sources import SEED, Source, read_source, source_files
+
+# The SVM's time grows with the square of the rows.
+COMPARED_ROWS = 3_000
+TIMING_ROUNDS = 3
+_FACTS = ["rows", "features", "classes", "shares"]
+_SCORES = [name for metric in METRICS for name in (metric, f"{metric}_guess")]
+_ENOUGH = {"enough": "equal", "enough_balanced": "balanced"}
+
+
+def diagnosed(source: Source) -> dict[str, Any]:
+    """The source's size, its classes' shares from the largest down, and the diagnosis's scores."""
+    data = source.data
+    counts, scores = data.y.value_counts(), Study(data, SEED).final.scores
+    shares = " ".join(f"{share:.4f}" for share in counts / counts.sum())
+    facts = (counts.sum(), len(data.encoded().features), len(counts), shares)
+    reached = (value_of(scores, metric, column) for metric in METRICS for column in ("value", "guess"))
+    return dict(zip(_FACTS, facts, strict=True)) | dict(zip(_SCORES, reached, strict=True))
+
+
+def compared(data: Dataset) -> dict[str, Any]:
+    """Each model's error and its standard error, and the choice of Compare under two kinds of costs."""
+    sample, plan = _sample(data), TrialPlan(FOLDS, 1, SEED, timing_rounds=TIMING_ROUNDS)
+    trials = run_trials(sample, default_panel(SEED), plan, ["batch"])
+    found = {
+        name: decide(score(trials, cost_matrix(costs, trials.class_counts), "batch"))
+        for name, costs in _ENOUGH.items()
+    }
+    majority = 1 - sample.counts.max() / sample.counts.sum()
+    return {"majority": majority, **_errors(found["enough"])} | {name: found[name].choice for name in found}
+
+
+def build_scores(
+    uci: Path | None, wider: Path | None, everyday: Path | None, folder: Path, progress: Progress = silent
+) -> int:
+    """Writes the tables and their records into the folder, and returns how many sources there are."""
+    files = source_files(uci, wider, everyday)
+    columns = [*_FACTS, *_SCORES, *_ENOUGH, *error_columns()]
+    table = GrowingTable(folder / SCORES_FILE, ["source"], columns, _record(list(files)))
+    for done, (path, collection) in enumerate(files.items()):
+        if (path.stem,) not in table.done:
+            progress(path.stem, 0.8 * done / len(files))
+            source = read_source(path, collection)
+            table.add({"source": source.name} | diagnosed(source) | compared(source.data))
+    count = table.finish()
+    build_footings(files, folder)
+    _build_pairs([path for path in files if files[path] == EVERYDAY], folder, within(progress, 0.8, 1))
+    return count
+
+
+def source_footing(source: Source) -> dict[str, float]:
+    data = source.data
+    return footing.footing(data, make_cases(data, footing.SEED, data.encoded().groups))
+
+
+def build_footings(files: Mapping[Path, str], folder: Path) -> None:
+    """These take seconds, so they are always computed anew."""
+    lines = [{"source": path.stem, **source_footing(read_source(path, files[path]))} for path in files]
+    table = pd.DataFrame(lines).to_csv(index=False, float_format="%.5f", lineterminator="\n")
+    replace_text(folder / FOOTINGS_FILE, table)
+
+
+def _build_pairs(files: Sequence[Path], folder: Path, progress: Progress) -> None:
+    table = GrowingTable(folder / EVERYDAY_ERRORS_FILE, PROBLEM, error_columns(), _record(files))
+    wholes = read_table(folder / SCORES_FILE).set_index("source").to_dict("index")
+    for done, path in enumerate(files):
+        progress(f"The pairs of {path.stem}", done / len(files))
+        source, whole = read_source(path, EVERYDAY), wholes[path.stem]
+        for pair in source.pairs:
+            if (key := (source.name, *pair)) not in table.done:
+                in_pair = source.y.isin(pair).to_numpy()
+                errors: Any = (
+                    whole
+                    if in_pair.all()
+                    else sample_errors(_sample(source.data.take(in_pair)), default_panel(SEED))
+                )
+                table.add(dict(zip(PROBLEM, key, strict=True)) | errors)
+    table.finish()
+
+
+def _sample(data: Dataset) -> Sample:
+    shuffled = np.random.default_rng(SEED).permutation(len(data.y))
+    chosen = shuffled[stratified(data.y.to_numpy(str)[shuffled], COMPARED_ROWS)]
+    return make_sample(data.take(np.sort(chosen)))
+
+
+def _errors(comparison: Comparison) -> dict[str, float]:
+    table: pd.DataFrame = comparison.table.set_index("model")
+    return {**dict(table["cost"]), **dict(table["se"].rename(se_column))}
+
+
+def _record(files: Sequence[Path]) -> dict[str, Any]:
+    roles = catalogue().reindex([path.stem for path in files if path.suffix == ".csv"])
+    written = {name: ", ".join(cells) for name, *cells in roles[["label", "subjects", "leaks"]].itertuples()}
+    limits = {"most_rows": COMPARED_ROWS, "timing_rounds": TIMING_ROUNDS}
+    return panel_record(files) | limits | {"label, subjects, leaks": written}
