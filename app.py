@@ -64,7 +64,7 @@ def serve(config: Config, port: int | None, file: Path | None, open_browser: boo
             url += f"?data={store.add(file.name, stream, file.stat().st_size).token}"
     queue = Queue(store)
     app = create_app(queue)
-    prepare_opening(queue)
+    prepare_opening(queue, is_expected=open_browser and not file)
     print(f"Separatrix is at {url} (Ctrl-C stops it)", file=sys.stderr, flush=True)
     if open_browser:
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

@@ -27,11 +27,13 @@ MOST_UPLOADS = 12
 NO_ROWS = "A table of results has measures but no rows. Drop a data set to use this page."
 
 
-def prepare_opening(queue: Queue) -> None:
-    """Diagnoses the opening example before anyone asks, unless it is stored from an earlier start."""
+def prepare_opening(queue: Queue, is_expected: bool) -> None:
+    """Assesses the opening example, unless that is stored. If a visit `is_expected`, the rest starts."""
     view = View(queue, {})
     with thread_budget(1):
         queue.run_here(view.assessing)
+    if is_expected:
+        queue.start(queue.offer(view.completing), Job.run)
 
 
 @dataclass(frozen=True, eq=False)

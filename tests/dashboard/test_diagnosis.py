@@ -20,7 +20,7 @@ from separatrix.components.server.job import Source
 from separatrix.components.server.queue import Queue
 from separatrix.components.server.store import Store
 from separatrix.components.server.tasks import label_candidates, ranking_job
-from separatrix.components.server.view import View
+from separatrix.components.server.view import View, prepare_opening
 from separatrix.core.base.wording import pair_name, percent
 from separatrix.core.data.examples import example_file
 from separatrix.core.diagnosis.scores import shown
@@ -151,3 +151,12 @@ def test_an_overruling_adds_to_the_earlier_choices():
 
 def test_every_released_tab_of_why_has_its_address():
     assert set(TAB_OF_VIEW) >= {"rows", "features", "sure", "chance", "what-if", "search", "subproblems"}
+
+
+@pytest.mark.slow
+def test_the_opening_example_is_diagnosed_before_the_first_visit(queue):
+    prepare_opening(queue, is_expected=True)
+    view = View(queue, {})
+    assert drawn(view)["verdict"] == "Easy"
+    queue.wait(view.completing.ticket, 120)
+    assert "More rows" in drawn(View(queue, {}))["overview-next"]
