@@ -16,9 +16,9 @@ from ...core.classifiers.scores import Scores, score
 from ...core.classifiers.selection import DEFAULT_T
 from ...core.classifiers.timing import TIMINGS
 from ...core.classifiers.trials import MAX_REPEATS, TrialPlan, Trials, default_repeats, run_trials
-from ...core.diagnosis.diagnosis import Diagnosis
 from ...core.measures.profile import Settings
 from .job import Job, Source
+from .tasks import with_roles
 from .view import View
 
 MAX_FOLDS = 20
@@ -28,7 +28,7 @@ MAX_T = 100.0
 
 def compare_upload(source: Source, progress: Progress, classes: list[str], **plan: Any) -> Trials:
     progress("Reading the file", 0.0)
-    data = Diagnosis(source.dataset, Settings(seed=plan["seed"])).resolved
+    data = with_roles(source, Settings(seed=plan["seed"])).resolved
     kept = data.y.isin(classes).to_numpy()
     sample = make_sample(data if kept.all() else data.take(kept))
     return run_trials(sample, default_panel(plan["seed"], data), TrialPlan(**plan), progress=progress)

@@ -1,6 +1,6 @@
 """The diagnosis's main answer: the headline, the scores, whether to trust them, and why."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ from .reasons import PAGE, Reasons, confusion
 from .scores import in_words, shown, suitable_metric, value_of
 from .second_set import Tested, tested
 from .study import RoleColumns, Scored, Study
-from .trust import trust_findings
+from .trust import leaving_out, trust_findings
 from .wide_reasons import reasons_for
 
 # The balanced error as a share of guessing's, which a rare class does not sway.
@@ -93,12 +93,23 @@ def assess(study: Study, test: Dataset | None, metric: str | None) -> Assessment
         roles,
         [*notices, *_limits(final.cases, len(data.encoded().labels))],
         next((study.loss(roles, role).shuffled for role in losses), None),
-        reasons_for(data, final.cases, final.held, level == CHANCE, study.seed),
+        _reasons(study, data, leaks),
         confusion(final.held),
         final.cases.by_column(final.held.importance),
         second,
         data.embeddings,
     )
+
+
+def _reasons(study: Study, data: Dataset, leaks: tuple[str, ...]) -> Reasons:
+    """With a leak in, the only reason would be the leak."""
+    without = leaks if len(leaks) < len(study.final.cases.columns) else ()
+    scored = study.run(study.roles, without=without)
+    found = reasons_for(data, scored.cases, scored.held, _level(scored.scores) == CHANCE, study.seed)
+    if not without:
+        return found
+    said = [replace(each, message=f"{each.message} {leaving_out(without)}") for each in found.findings]
+    return replace(found, findings=said)
 
 
 def _level(scores: pd.DataFrame) -> str:

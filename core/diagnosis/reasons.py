@@ -120,7 +120,9 @@ def reasons(encoded: Encoded, cases: Cases, held: HeldOut, is_chance: bool, seed
             if 0.5 - selected.vote >= max(0.15, 2.5 * needed_of_picked) and 2 * len(kept) < len(cases.names):
                 return Reasons((a, b), [_drowned(columns, selected), *rare(encoded)], pair.measured(kept))
             return Reasons((a, b), [_no_signal(everything.nearest), *rare(encoded)])
-        at_given = pair.errors(encoded.matrix[pair.cases.places])
+        given = pd.DataFrame(encoded.matrix[pair.cases.places], columns=encoded.features)
+        given = given.loc[:, given.columns.isin(cases.names)]
+        at_given = pair.errors(given.to_numpy())
         plane, fitted = pair.plane(pair.only(kept)), pair_errors(held, labels)
         is_sparse = len(pair.cases) < _FEW_ROWS_PER_FEATURE * pair.points.shape[1]
         overfit = pair.plane(pair.points) if is_sparse and len(pair.cases) < 2 * CLASS_ROWS else 1.0
@@ -147,7 +149,7 @@ def reasons(encoded: Encoded, cases: Cases, held: HeldOut, is_chance: bool, seed
     if is_diluted:
         found.append(_irrelevant(columns, len(cases.names), everything, selected))
     if gains[1] >= needed:
-        found.append(_units(encoded, pair, at_given, everything))
+        found.append(_units(given.var(), at_given, everything))
     return Reasons((a, b), [*found, *rare(encoded)], prepared)
 
 
@@ -246,7 +248,7 @@ def _overlap(classes: str, columns: list[str], nearest: float, reached: float, o
     subject = f"The classes confused most are {classes}. They" if of_many else f"The classes {classes}"
     return reason(
         "overlap",
-        "The classes overlap",
+        f"{'Two' if of_many else 'The'} classes overlap{' a little' * (reached < 2 * LOW)}",
         f"{subject} overlap even in the most telling column{'s' * (len(columns) > 1)}, {named(columns)}: "
         f"{percent(nearest)} of their rows lie nearest to the other class (N3), and the models mistake "
         f"{percent(reached)}.",
@@ -290,8 +292,7 @@ def _drowned(columns: list[str], selected: _Errors) -> Finding:
     )
 
 
-def _units(encoded: Encoded, pair: BalancedPair, given: _Errors, prepared: _Errors) -> Finding:
-    variances = pd.Series(encoded.matrix[pair.cases.places].var(axis=0), encoded.features)
+def _units(variances: "pd.Series[float]", given: _Errors, prepared: _Errors) -> Finding:
     loudest = str(variances.idxmax())
     return reason(
         "hidden-by-units",

@@ -66,7 +66,10 @@ def shown(metric: str, value: float) -> str:
     """
     if np.isnan(value):
         return "undefined"
-    return f"{value:.{3 if 0.99 < value < 1 else 2}f}" if HIGHER_IS_BETTER[metric] else percent(value)
+    if not HIGHER_IS_BETTER[metric]:
+        return percent(value)
+    # Near 1, two digits would hide an interval, and rounding up would claim perfection.
+    return f"{min(value, 0.999):.3f}" if 0.97 < value < 1 else f"{value:.2f}"
 
 
 def in_words(metric: str, scores: pd.DataFrame) -> str:

@@ -12,7 +12,7 @@ from ..base.errors import InputError
 from ..base.notices import Notice
 from ..base.wording import counted, percent, rows_named
 from ..data.dataset import Dataset
-from ..data.encoding import as_text
+from ..data.encoding import Encoded, as_text
 from ..data.folds import copies, equal_rows, with_content
 from .cases import FEWEST_CLASS_ROWS, Cases, make_cases
 from .findings import PAGE, Evidence, Finding, named
@@ -23,6 +23,7 @@ from .telling_words import telling_words, words_of
 _LEAST_AUC, _LEAST_SURE_AUC = 0.6, 0.53
 _LEAST_MOVE, _FALSE_MOVES = 0.1, 0.01
 _MOST_BARS = 5
+_LUCKY_MATCHES = 0.2
 _MOST_TOLD_ROWS = 2_000  # of each set
 
 
@@ -40,17 +41,26 @@ def tested(train: Dataset, test: Dataset, blend: Floats, metric: str, seed: int)
     both = _joined(train, test)
     in_test = np.arange(len(both.y)) >= len(train.y)
     sides = replace(both, y=pd.Series(in_test))
-    matrix, content = sides.encoded().matrix, sides.encoded().content
-    equal = copies(matrix, content)
-    if equal is not None and content is not None:  # The same text alone does not make it the same row.
-        equal = equal_rows(np.column_stack([with_content(matrix, content), equal]).astype(float))
-    shared = in_test & (equal is not None and np.isin(equal, equal[~in_test]))
+    shared = _in_both(sides.encoded(), in_test)
     scores = _scores(both.take(~shared), len(train.y), blend, seed)
     notices = [
         _shared_rows(test.row_numbers[shared[in_test]].tolist(), len(test.y)) if shared.any() else None,
         _shift(sides.take(~shared), scores, metric, seed),
     ]
     return Tested(test.summary, scores, [*filter(None, notices), *test.notices])
+
+
+def _in_both(encoded: Encoded, in_test: Bools) -> Bools:
+    """The test rows that equal a training row, unless they would by luck."""
+    matrix, content = encoded.matrix, encoded.content
+    equal = equal_rows(matrix if content is None else with_content(matrix, content).astype(float))
+    matches = in_test & np.isin(equal, equal[~in_test])
+    # The training rows show how often a row has its equal by luck.
+    by_luck = (np.bincount(equal[~in_test])[equal[~in_test]] > 1).mean() * in_test.sum()
+    if by_luck <= _LUCKY_MATCHES * matches.sum():
+        return matches
+    copied = copies(matrix, content)
+    return matches & (copied is not None and np.isin(copied, copied[~in_test]))
 
 
 def _joined(train: Dataset, test: Dataset) -> Dataset:

@@ -21,6 +21,7 @@ from .scores import score_table, value_of
 _MOST_TRIED = 2  # columns, for each role
 # The least loss that counts as one, in AUC or in balanced error.
 _SUBJECT_LOSS, _TIME_LOSS = 0.025, 0.03
+_NO_DIFFERENCE = 0.01
 _FEWEST_ROWS_TO_TRY = 60
 _TIME_NAMES = re.compile(r"(?i)(.*[\W_])?(date|datetime|timestamp)|time|year|period")
 _BIRTH_NAMES = re.compile(r"(?i)birth|born|dob")
@@ -94,7 +95,8 @@ class Study:
             each for each in suspects if is_exact(each, guess) or stands_out(each, others, together, guess)
         ]
         if any(is_exact(each, guess) for each in leaks):
-            return leaks
+            # A column that the models do better without has not raised the score.
+            return leaks if self._error_without(leaks) >= together - _NO_DIFFERENCE else []
         matters = self._error_without(leaks) > value_of(self.final.scores, "balanced_error", "high")
         return leaks if matters else []
 

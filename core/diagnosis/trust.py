@@ -1,5 +1,8 @@
 """The findings on whether the score can be trusted: subjects, time and leaks."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from ..base.wording import percent, quoted
 from .findings import PAGE, Evidence, Finding, named
 from .leaks import Giveaway
@@ -11,12 +14,19 @@ _MOST_BARS = 3
 
 def trust_findings(study: Study, losses: dict[str, Loss], metric: str) -> list[Finding]:
     """`losses` has the cost of each role that the data set has."""
-    found = [_leak(study, metric)] if study.leaks else []
+    found = []
     if "group" in losses and (not study.given.group or is_clear(losses["group"], "group")):
         found.append(_subjects(study, losses["group"], metric))
     if "time" in losses and (not study.given.time or is_clear(losses["time"], "time")):
         found.append(_time(study, losses["time"], metric))
-    return found
+    if not study.leaks:
+        return found
+    remark = leaving_out([leak.column for leak in study.leaks])
+    return [_leak(study, metric), *(replace(each, message=f"{each.message} {remark}") for each in found)]
+
+
+def leaving_out(leaks: Sequence[str]) -> str:
+    return f"This is without {named(leaks)}."
 
 
 def _subjects(study: Study, loss: Loss, metric: str) -> Finding:

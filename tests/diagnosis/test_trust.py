@@ -118,6 +118,14 @@ def test_a_leak_is_asked_about_and_stays_in(name):
     assert float(leak.message.split("an error of ")[-1].split("%")[0]) > 100 * error(found) + 4
 
 
+def test_subjects_and_reasons_are_judged_without_the_leak():
+    table = visits()
+    found = diagnose(table.assign(later=LEAKS["a threshold"](table)), label="class")
+    assert doubts(found) == ["possible-leak", "repeated-subjects"]
+    for code in ("repeated-subjects", "no-signal"):
+        assert finding(found, code).message.endswith("This is without 'later'.")
+
+
 def test_a_trusted_column_is_no_leak():
     table = clouds(1.5)
     found = diagnose(table.assign(later=LEAKS["a threshold"](table)), label="class", trust="later")
@@ -156,6 +164,13 @@ def test_shared_rows_are_counted_and_numbered():
     X, y = train.drop(columns="class").to_numpy(), train["class"]
     found = diagnose(X, y, test=(test.drop(columns="class").to_numpy(), test["class"]))
     assert (doubts(found), found.findings[0].rows) == (["shared-rows"], [101, 102])
+
+
+def test_every_shared_row_of_rounded_numbers_counts():
+    train = clouds(2).round(1).drop_duplicates(["x0", "x1", "x2"])
+    assert finding(diagnose(train, test=train.iloc[::4]), "shared-rows").rows == list(
+        range(1, len(train[::4]) + 1)
+    )
 
 
 def test_a_test_set_with_other_columns_gets_one_sentence():
