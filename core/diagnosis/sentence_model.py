@@ -171,7 +171,7 @@ def _downloaded(model: str, progress: Progress) -> Path:
 
         def update(self, n: float | None = 1) -> None:
             self.n += n or 0
-            if self._is_of_bytes and self.total:
+            if self._is_of_bytes and (self.total or 0) >= 1e6:  # The settings come first, and take no time.
                 progress(f"Downloading {model}, {self.total / 1e6:.0f} MB", min(self.n / self.total, 1))
 
     progress(f"Looking for {model}", 0.0)
