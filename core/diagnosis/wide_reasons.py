@@ -8,28 +8,35 @@ from sklearn.metrics import pairwise_distances
 
 from ..base.threads import serial_blas
 from ..base.wording import percent, quoted
+from ..classifiers.metrics import scores
 from ..data.dataset import Dataset
 from ..data.problem import stratified
 from .cases import Cases
 from .findings import Finding, named
-from .models import HeldOut
+from .models import HeldOut, folds_of, hold_out
 from .reasons import CLASS_ROWS, CLEAR, LOW, Reasons, most_confused, pair_errors, rare, reason, reasons
 from .telling_words import telling_words, words_of
 from .word_models import Weigher
 
+_MOST = 0.9  # of what the models gain over guessing
+
 
 def reasons_for(data: Dataset, cases: Cases, held: HeldOut, is_chance: bool, seed: int) -> Reasons:
-    """Of the numbers and categories, or of the text and vectors if the models lean on those more."""
+    """Of the numbers and categories, where those alone give nearly the score; else of text and vectors."""
     if not cases.wide:
         return reasons(data.encoded(), cases, held, is_chance, seed)
-    importance, plain = cases.by_column(held.importance), cases.plain
-    words = telling_words(data, cases)
-    if plain.names and importance[list(plain.names)].sum() > importance[cases.wide].sum() and not is_chance:
-        held = replace(held, importance=held.importance[: len(plain.names)])
-        found = reasons(data.encoded(), plain, held, is_chance, seed)
+    plain, words = cases.plain, telling_words(data, cases)
+    alone = hold_out(plain, folds_of(plain, seed), seed) if plain.names and not is_chance else None
+    if alone and _gain(alone) >= _MOST * _gain(held):
+        found = reasons(data.encoded(), plain, alone, is_chance, seed)
     else:
         found = _of_wide(data, cases.only(cases.wide), held, is_chance)
     return replace(found, findings=[*found.findings, *_words(data, words, found.pair)], words=words)
+
+
+def _gain(held: HeldOut) -> float:
+    missed = scores(held.cases.labels, held.beliefs.mean(axis=0))["balanced_error"]
+    return float(1 - 1 / np.count_nonzero(held.cases.counts) - missed)
 
 
 def _of_wide(data: Dataset, cases: Cases, held: HeldOut, is_chance: bool) -> Reasons:
@@ -51,7 +58,9 @@ def _of_wide(data: Dataset, cases: Cases, held: HeldOut, is_chance: bool) -> Rea
         message = f"No model tells the classes apart {by}. Of {classes}, {near}; random labels give 50%."
         advice = "Check that this is the right label, and try another representation."
         return Reasons((a, b), [reason("no-signal", "The classes are mixed together", message, advice, [])])
-    if fitted.straight - fitted.blend >= CLEAR:
+    # Beside other columns, it may be those that the trees gain from.
+    is_alone = len(held.cases.columns) == len(cases.columns)
+    if is_alone and fitted.straight - fitted.blend >= max(CLEAR, len(pair) ** -0.5):
         message = (
             f"The boundary between {classes} is curved: a linear model mistakes {percent(fitted.straight)} "
             f"of their rows, and the blend with trees {percent(fitted.blend)}."

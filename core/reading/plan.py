@@ -122,7 +122,10 @@ def _clash(name: str, role: str, other: str) -> InputError:
 
 def _guesses(columns: list[ParsedColumn], table: Table, choices: Choices) -> dict[str, Guess]:
     if not choices.guess_roles:
-        return {column.name: plain_role(column) for column in columns}
+        declared = {
+            c.name: guess_role(c, is_first=False, is_named=True) for c in columns if c.raw.vectors is not None
+        }
+        return {column.name: declared.get(column.name) or plain_role(column) for column in columns}
     is_named = table.header is not False
     return {c.name: guess_role(c, is_first=c is columns[0], is_named=is_named) for c in columns}
 

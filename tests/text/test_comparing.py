@@ -36,13 +36,17 @@ def test_models_get_the_words_in_a_form_that_they_take(table):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("form", ["list", "table"])
-def test_the_default_panel_runs_on_a_callers_text(form):
+def test_the_default_panel_runs_on_a_callers_table():
     table = mixed().set_axis(range(100, 180))
-    X, y = list(table["note"]) if form == "list" else table.drop(columns="label"), table["label"]
+    X, y = table.drop(columns="label"), table["label"]
     found = compare(X, y, folds=2, repeats=1)
     assert found.table["cost"].notna().all()
     assert accuracy_of(found.snippet("Logistic regression"), X=X, y=y) > 0.9
+
+
+def test_a_list_of_texts_with_a_gap():
+    X, y = list(mixed()["note"]), mixed()["label"]
+    assert accuracy_of(compare(X, y, [MultinomialNB()], folds=2, repeats=1).snippet(), X=X, y=y) > 0.9
 
 
 def test_vectors_alone():

@@ -1,11 +1,14 @@
 import io
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from made_up_text import sentences
 from tiny_model import tiny_model
 
-from separatrix import diagnose
+from separatrix import diagnose, read
 from separatrix.components.pages.why.representations import represent
+from separatrix.components.pages.why.subproblems import as_upload
 from separatrix.components.server.config import USUAL_EMBEDDING, Config
 from separatrix.components.server.job import Source
 from separatrix.components.server.store import Store
@@ -47,3 +50,15 @@ def test_the_report_shows_the_words_and_the_suspects_text_as_text(tmp_path):
     page = (tmp_path / "report.html").read_text()
     assert table["note"][7].replace("<", "&lt;").replace(">", "&gt;") in page
     assert "horse" in page.partition("The telling words")[2].partition("</section>")[0]
+
+
+def test_a_subproblem_keeps_its_text_and_vectors(tmp_path):
+    store, data = (
+        Store(Config(cache_dir=tmp_path)),
+        read(sentences(40).assign(image=list(np.eye(40))), "label"),
+    )
+    named = SimpleNamespace(upload=SimpleNamespace(name="notes"))
+    view = SimpleNamespace(diagnosis=SimpleNamespace(data=data), store=store, current=named)
+    part = Source(store, as_upload(view, {"positions": np.arange(6), "rule": "first"})).dataset()
+    assert part.text("note").tolist() == data.text("note")[:6].tolist()
+    np.testing.assert_array_equal(part.vectors["image"], np.eye(40)[:6])

@@ -78,6 +78,12 @@ def test_text_and_numbers_are_used_together_and_names_stay_out():
     assert codes(result.findings)["columns-ignored"].columns == ["name"]
 
 
+def test_the_reasons_name_the_column_that_decides_beside_a_vector_of_noise():
+    rng, y = np.random.default_rng(0), np.arange(300) % 2
+    X = pd.DataFrame({"size": rng.normal(size=300) + 2 * y, "image": list(rng.random((300, 40)))})
+    assert codes(diagnose(X, y).findings)["overlap"].columns == ["size"]
+
+
 def test_a_verdict_without_the_text_warns_of_it():
     table = sentences().assign(size=np.random.default_rng(0).random(120))
     data = read(table, "label")
