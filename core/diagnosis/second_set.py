@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, stats
 
-from ..base.arrays import Floats
+from ..base.arrays import Bools, Floats
 from ..base.errors import InputError
 from ..base.notices import Notice
 from ..base.wording import counted, percent, rows_named
