@@ -1,4 +1,4 @@
-"""The seeded data sets of the speed benchmark. Each maker returns X and a boolean y."""
+"""The seeded data sets of the speed benchmark. Each maker returns X and y."""
 
 import numpy as np
 
@@ -26,6 +26,14 @@ def small_integers(rows, features):
     return np.digitize(X, [-0.3, 0.7]).astype(float), y
 
 
+def many_classes(rows, features, classes):
+    """Unit Gaussians of equal size, any two of whose means are about 2 apart."""
+    rng = np.random.default_rng(0)
+    y = rng.permutation(rows) % classes
+    X = rng.normal(size=(rows, features))
+    return X + rng.normal(size=(classes, features))[y] * np.sqrt(2 / features), y
+
+
 def unequal_scales(rows, features):
     X, y = gaussians(rows, features)
     return X * np.logspace(0, 6, features), y
@@ -33,8 +41,10 @@ def unequal_scales(rows, features):
 
 HARD_SHAPES = {
     "50 tight clusters": clusters,
-    "small integers full of ties": small_integers,
-    "a 1:100 imbalance": lambda rows, features: gaussians(rows, features, share=1 / 101),
-    "separable classes": lambda rows, features: gaussians(rows, features, distance=12.0),
-    "scales that differ by 10⁶": unequal_scales,
+    "Small integers, full of ties": small_integers,
+    "One class 100 times the size of the other": lambda rows, features: gaussians(
+        rows, features, share=1 / 101
+    ),
+    "Separable classes": lambda rows, features: gaussians(rows, features, distance=12.0),
+    "Features whose scales differ by 10⁶": unequal_scales,
 }

@@ -1,5 +1,6 @@
 """How the speed benchmark times each side."""
 
+import itertools
 import os
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 from sklearn.neighbors import NearestNeighbors
+from threadpoolctl import threadpool_info
 
 import separatrix
 from separatrix.core.base.threads import thread_budget
@@ -28,15 +30,30 @@ def query(X, new):
         return NearestNeighbors(n_neighbors=1, algorithm="brute").fit(X).kneighbors(new)
 
 
-def best_seconds(*works, repeats):
+def product(X):
+    """All pairs of rows multiplied in float32, a block at a time, with nothing done with the result."""
+    rows = X.astype(np.float32)
+    block = np.empty((1024, 1024), dtype=np.float32)
+    with thread_budget(1):
+        for one, other in itertools.product(range(0, len(rows), 1024), repeat=2):
+            left, right = rows[one : one + 1024], rows[other : other + 1024].copy()
+            np.matmul(left, right.T, out=block[: len(left), : len(right)])
+
+
+def blas_kernels():
+    found = {f"{each['internal_api']} {each.get('architecture', '')}".strip() for each in threadpool_info()}
+    return ", ".join(sorted(found - {"openmp"}))
+
+
+def best_seconds(*works, repeats, clock=time.perf_counter):
     """Each work's shortest time. They take turns, so that a busy moment does not fall on one side alone."""
-    return np.min([[_seconds(work) for work in works] for _ in range(repeats)], axis=0)
+    return np.min([[_seconds(work, clock) for work in works] for _ in range(repeats)], axis=0)
 
 
-def _seconds(work):
-    start = time.perf_counter()
+def _seconds(work, clock):
+    start = clock()
     work()
-    return time.perf_counter() - start
+    return clock() - start
 
 
 @cache

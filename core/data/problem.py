@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache
 from itertools import combinations
 from numbers import Integral
 from typing import Any
@@ -59,12 +60,36 @@ def make_problem(
     if class_a == class_b or not {class_a, class_b} <= set(encoded.classes):
         raise InputError(f"{class_a!r} and {class_b!r} are not two classes of this data set.")
     check_settings(scale, seed, max_rows)
-    in_a, in_b = (encoded.labels == encoded.classes.index(name) for name in (class_a, class_b))
-    rows = _canonical_rows(encoded.matrix, in_a, in_b, seed, max_rows)
-    points = encoded.matrix[rows]
-    return Problem(
-        scaled(points, scale), in_b[rows], rows, class_a, class_b, encoded.is_category, seed, points
-    )
+    return PairMaker(encoded, scale, seed, max_rows).problem(class_a, class_b)
+
+
+class PairMaker:
+    """Makes the problems of one data set. Each class is sorted once, however many pairs it is in."""
+
+    def __init__(self, encoded: Encoded, scale: str, seed: int, max_rows: int | None) -> None:
+        self._encoded, self._scale, self._seed, self._max_rows = encoded, scale, seed, max_rows
+        self._code = {name: code for code, name in enumerate(encoded.classes)}
+        self._sorted = cache(lambda code: sorted_rows(encoded.matrix, encoded.labels == code))
+        self._shuffle = lru_cache(maxsize=64)(lambda rows: np.random.default_rng(seed).permutation(rows))
+
+    def problem(self, class_a: str, class_b: str) -> Problem:
+        encoded, b = self._encoded, self._code[class_b]
+        rows = self._canonical_rows(self._sorted(self._code[class_a]), self._sorted(b))
+        unscaled, in_b = encoded.matrix.take(rows, axis=0), encoded.labels[rows] == b
+        points = scaled(unscaled, self._scale)
+        return Problem(points, in_b, rows, class_a, class_b, encoded.is_category, self._seed, unscaled)
+
+    def _canonical_rows(self, first: Ints, second: Ints) -> Ints:
+        """Put the smaller class first (by content if equal in size), then shuffle with the seed."""
+        if len(first) > len(second) or (
+            len(first) == len(second) and _sorts_later(self._encoded.matrix, first, second)
+        ):
+            first, second = second, first
+        rows = np.concatenate([first, second])
+        order: Ints = self._shuffle(len(rows))
+        if self._max_rows is not None and len(rows) > self._max_rows:
+            order = order[stratified(order >= len(first), self._max_rows)]
+        return rows[order]
 
 
 def problem_from(points: ArrayLike, in_b: ArrayLike, scale: str = "none", seed: int = 0) -> Problem:
@@ -106,18 +131,6 @@ def row_keys(points: Floats) -> NDArray[np.bytes_]:
     return bits.astype(">i8").view(f"S{8 * points.shape[1]}").ravel()
 
 
-def _canonical_rows(matrix: Floats, in_a: Bools, in_b: Bools, seed: int, max_rows: int | None) -> Ints:
-    """Sort each class, put the smaller first (by content if equal in size), then shuffle with the seed."""
-    first, second = sorted_rows(matrix, in_a), sorted_rows(matrix, in_b)
-    if len(first) > len(second) or (len(first) == len(second) and _sorts_later(matrix, first, second)):
-        first, second = second, first
-    rows = np.concatenate([first, second])
-    order = np.random.default_rng(seed).permutation(len(rows))
-    if max_rows is not None and len(rows) > max_rows:
-        order = order[stratified(order >= len(first), max_rows)]
-    return rows[order]
-
-
 def sorted_rows(matrix: Floats, chosen: Bools) -> Ints:
     """The chosen rows in lexicographic order; equal ones keep their order."""
     rows = np.flatnonzero(chosen)
@@ -130,8 +143,9 @@ def sorted_rows(matrix: Floats, chosen: Bools) -> Ints:
 
 def _sorts_later(matrix: Floats, first: Ints, second: Ints) -> bool:
     for one, other in zip(first, second, strict=True):
-        if (matrix[one] != matrix[other]).any():
-            return bool(matrix[one].tolist() > matrix[other].tolist())
+        at = (matrix[one] != matrix[other]).argmax()
+        if matrix[one, at] != matrix[other, at]:
+            return bool(matrix[one, at] > matrix[other, at])
     return False
 
 

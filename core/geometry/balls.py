@@ -1,5 +1,6 @@
 """Adherence balls: how large each row's is, and which are not inside another."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -17,13 +18,17 @@ class Balls(NamedTuple):
     retained: Bools
 
 
+def radii(to_enemy: Floats, gap: float) -> Floats:
+    """From the squared distances to each row's nearest enemy, and the least positive one to any."""
+    step = GROWTH * math.sqrt(gap) if gap < math.inf else 1.0
+    return np.asarray(step * np.maximum(np.floor(np.sqrt(to_enemy) / step * (1 + TIE)) - 1, 0))
+
+
 def grow_balls(index: Index, lists: Nearest, progress: Progress) -> Balls:
     sites, side = np.arange(len(index.side)), index.side
     # At most one listed enemy is a twin, so the lists hold the smallest positive distance too.
     to_enemies = np.append(lists.lengths[1 - side, sites], lists.least[1 - side, sites])
-    gap = np.sqrt(to_enemies.min(where=to_enemies > 0, initial=np.inf))
-    step = GROWTH * gap if np.isfinite(gap) else 1.0
-    radius = step * np.maximum(np.floor(np.sqrt(lists.least[1 - side, sites]) / step * (1 + TIE)) - 1, 0)
+    radius = radii(lists.least[1 - side, sites], to_enemies.min(where=to_enemies > 0, initial=np.inf))
     clearance = np.sqrt(lists.least[side, sites])
     inside = np.zeros(len(sites), dtype=bool)
     for own in (0, 1):

@@ -1,5 +1,6 @@
 """Points drawn between rows of one class, and how the nearest-neighbour rule does on them."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,8 @@ from .neighbours import vote_errors
 from .search import SQUARED_TIE, Index, Nearest, Search, compact_order
 
 STEP = "Classifying interpolated points"
-_MARGIN = 1e-6  # far more than rounding and ties can move a squared distance
+MARGIN = 1e-6  # far more than rounding and ties can move a squared distance
+_KEPT_DRAWS = 4096
 
 
 class Segments(NamedTuple):
@@ -27,17 +29,37 @@ class Interpolated(NamedTuple):
 
 def draw_segments(in_b: Bools, seed: int) -> Segments:
     """Each row's partner is another row of its class; a row alone in its class has itself."""
-    partner_draw, coefficient = np.random.default_rng([seed, 1]).random((2, len(in_b)))
+    count = len(in_b)
+    is_kept = 2 * count <= _KEPT_DRAWS
+    draws = _first_draws(seed) if is_kept else np.random.default_rng([seed, 1]).random(2 * count)
     partner = np.empty(len(in_b), dtype=np.intp)
-    for members in (np.flatnonzero(~in_b), np.flatnonzero(in_b)):
-        steps = 1 + (partner_draw[members] * (len(members) - 1)).astype(np.intp)
-        partner[members] = members[(np.arange(len(members)) + steps) % len(members)]
-    return Segments(partner, coefficient)
+    for members in ((~in_b).nonzero()[0], in_b.nonzero()[0]):
+        steps = 1 + (draws[members] * (len(members) - 1)).astype(np.intp)
+        partner[members] = members.take(np.arange(len(members)) + steps, mode="wrap")
+    return Segments(partner, draws[count : 2 * count].copy())
+
+
+@lru_cache(maxsize=4)
+def _first_draws(seed: int) -> Floats:
+    """Seeding takes longer than a small pair's draws, and every pair's are the start of one stream."""
+    return np.random.default_rng([seed, 1]).random(_KEPT_DRAWS)
 
 
 def interpolate(points: Floats, in_b: Bools, seed: int) -> Interpolated:
-    partner, coefficient = draw_segments(in_b, seed)
-    return Interpolated(points + coefficient[:, None] * (points[partner] - points), in_b)
+    return points_on(draw_segments(in_b, seed), points, in_b)
+
+
+def points_on(segments: Segments, points: Floats, in_b: Bools) -> Interpolated:
+    drawn = points.take(segments.partner, axis=0)
+    drawn -= points
+    drawn *= segments.coefficient[:, None]
+    drawn += points
+    return Interpolated(drawn, in_b)
+
+
+def off_segment(size: Floats) -> float:
+    """How far rounding can set a point off its segment, given each feature's largest magnitude."""
+    return 8 * 2.0**-52 * float(size.sum())
 
 
 def interpolated_errors(
@@ -63,13 +85,11 @@ def _bounds(index: Index, lists: Nearest, queries: Floats, segments: Segments) -
     points, t = index.leaves.points, segments.coefficient
     a, b = index.site_of_row, index.site_of_row[segments.partner]
     to_enemy = lists.least[1 - index.side, np.arange(len(points))]
-    from_ends = ((1 - t) * to_enemy[a] + t * to_enemy[b]) * (1 - _MARGIN)
-    floor = from_ends - t * (1 - t) * _squares(points[a] - points[b]) * (1 + _MARGIN)
-    to_end = _squares(queries - points[np.where(t < 0.5, a, b)]) * (1 + _MARGIN)
-    # Rounding sets p a little off its segment; this matters when the data sits at a large offset.
+    from_ends = ((1 - t) * to_enemy[a] + t * to_enemy[b]) * (1 - MARGIN)
+    floor = from_ends - t * (1 - t) * _squares(points, a, points, b) * (1 + MARGIN)
+    to_end = _squares(queries, np.arange(len(a)), points, np.where(t < 0.5, a, b)) * (1 + MARGIN)
     size = np.maximum(index.leaves.high.max(axis=0), -index.leaves.low.min(axis=0))
-    off_segment = 8 * np.finfo(np.float64).eps * size.sum()
-    return to_end, np.sqrt(np.maximum(floor, 0)) - off_segment <= np.sqrt(to_end)
+    return to_end, np.sqrt(np.maximum(floor, 0)) - off_segment(size) <= np.sqrt(to_end)
 
 
 def _errors_of_class(index: Index, side: int, queries: Floats, to_end: Floats, progress: Progress) -> Floats:
@@ -83,5 +103,10 @@ def _errors_of_class(index: Index, side: int, queries: Floats, to_end: Floats, p
     return errors
 
 
-def _squares(rows: Floats) -> Floats:
-    return np.asarray(np.einsum("ij,ij->i", rows, rows))
+def _squares(these: Floats, rows: Ints, those: Floats, other_rows: Ints) -> Floats:
+    """Squared distances between paired rows, a block at a time so that the differences stay in the cache."""
+    squares, block = np.empty(len(rows)), 30_000 // these.shape[1] + 1
+    for at in range(0, len(rows), block):
+        apart = these.take(rows[at : at + block], axis=0) - those.take(other_rows[at : at + block], axis=0)
+        squares[at : at + block] = np.einsum("ij,ij->i", apart, apart)
+    return squares

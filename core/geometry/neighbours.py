@@ -7,6 +7,7 @@ import numpy as np
 from ..base.arrays import Bools, Floats, Ints
 from ..base.progress import Progress, silent, within
 from ..base.threads import serial_blas
+from .mutual import MANY_FEATURES, mutual_nearest
 from .search import SQUARED_TIE, Index, Nearest, Search, build_index
 
 STEP = "Finding nearest neighbours"
@@ -37,6 +38,8 @@ def neighbours_outside_groups(
 def list_neighbours(index: Index, progress: Progress) -> Nearest:
     """Each site's nearest other sites in each class. The arrays are indexed by class, then site."""
     own = np.arange(len(index.side)) if index.group is None else index.group
+    if index.leaves.points.shape[1] > MANY_FEATURES:
+        return mutual_nearest(index, LISTED, own, progress, STEP)
     share = 1 - float(index.side.mean())
     lists = [
         Search(index, side, part, STEP).nearest(index.leaves.points, LISTED, groups=(own, own))

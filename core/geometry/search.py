@@ -2,8 +2,7 @@
 
 The index cuts each class's distinct points into compact leaves. Screening proves cheaply that a site is too
 far from a query, first by boxes and then by a float32 matrix product. Both only ever understate a distance,
-and the scans measure in float64 whatever is left. The kernels inline each other, so they share this file:
-numba's cache does not notice a change in another one.
+and the scans measure in float64 whatever is left.
 """
 
 import math
@@ -11,18 +10,14 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.cpython.unsafe.numbers import trailing_zeros
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from ..base.arrays import Bools, Floats, Ints, Singles
 from ..base.progress import Progress
 from ..base.threads import in_threads
 from ..data.problem import sorted_rows
-from .compiled import kernel, summing_kernel
+from .compiled import announce, kernel, summing_kernel
+from .lanes import LANES, next_site
 
 TIE = 1e-9
 SQUARED_TIE = (1 + TIE) ** 2
@@ -36,28 +31,6 @@ def length_rank(squared: float) -> int:
     always within TIE of each other.
     """
     return int((np.float64(squared).view(np.int64) + (1 << 22)) >> 23)
-
-
-LANES = 32
-
-
-def _lanes_at_most(typing_context: Any, scores: Any, first: Any, ceiling: Any) -> Any:
-    """In a kernel: a mask whose bit k says whether `scores.flat[first + k] <= ceiling`."""
-
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        run = ir.VectorType(ir.FloatType(), LANES)
-        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
-        values = builder.load(builder.bitcast(builder.gep(data, [arguments[1]]), run.as_pointer()), align=4)
-        ceilings = ir.Constant(run, None)
-        for lane in range(LANES):
-            ceilings = builder.insert_element(ceilings, arguments[2], cgutils.int32_t(lane))
-        mask = builder.bitcast(builder.fcmp_ordered("<=", values, ceilings), ir.IntType(LANES))
-        return builder.zext(mask, ir.IntType(64))
-
-    return types.int64(types.float32[:, ::1], types.intp, types.float32), emit
-
-
-lanes_at_most = intrinsic(_lanes_at_most)
 
 
 class Leaves(NamedTuple):
@@ -87,9 +60,7 @@ def build_index(points: Floats, in_b: Bools, groups: Ints | None = None) -> Inde
     """`groups` has an integer for each row. Identical rows of different groups are different sites."""
     group = None if groups is None else np.unique(groups, return_inverse=True)[1]
     keys = points if group is None else np.column_stack([points, group])
-    # With a span near 1, squares neither overflow nor vanish in float32.
-    span = float(np.ptp(points, axis=0).max())
-    zoom = 2.0 ** -max(math.frexp(span)[1], -600)
+    zoom = zoom_for(np.ptp(points, axis=0))
     distinct = [_distinct_rows(keys, chosen) for chosen in (~in_b, in_b)]
     width = _leaf_width(max(len(firsts) for firsts, _, _ in distinct), points.shape[1])
     first_rows, starts, site_of_row, done = [], [], np.empty(len(points), dtype=np.intp), 0
@@ -105,6 +76,11 @@ def build_index(points: Floats, in_b: Bools, groups: Ints | None = None) -> Inde
     side = in_b[first_row].astype(np.intp)
     site_group = None if group is None else group[first_row]
     return Index(leaves, class_leaves, side, np.bincount(site_of_row), site_of_row, zoom, site_group)
+
+
+def zoom_for(span: Floats) -> float:
+    """A power of two that brings the widest span just below 1, where squares neither overflow nor vanish."""
+    return float(2.0 ** -max(math.frexp(span.max())[1], -600))
 
 
 def compact_order(points: Floats, width: int) -> Ints:
@@ -164,7 +140,7 @@ def _lay_out(points: Floats, first_row: Ints, start: Ints, width: int) -> Leaves
 
 
 _BOX_ROUNDING = 1 - 1e-9
-_UNDERFLOW = 1e-30  # more than float32 can lose by flushing tiny products to zero
+UNDERFLOW = 1e-30  # more than float32 can lose by flushing tiny products to zero
 
 
 class Tile(NamedTuple):
@@ -254,23 +230,11 @@ def screen(leaves: Leaves, leaf: int, queries: Floats, tile: Tile) -> int:
             centred[count, feature] = offset
         if gap * _BOX_ROUNDING <= tile.limit[query]:
             tile.active[count] = query
-            tile.base[count] = norm * (1 - leaves.rounding) - _UNDERFLOW
+            tile.base[count] = norm * (1 - leaves.rounding) - UNDERFLOW
             count += 1
     if count:
         np.dot(centred[:count], leaves.panels[leaf], tile.scores[:count])
     return count
-
-
-@kernel
-def next_site(scores: Singles, row: int, start: int, first: int, most: float) -> int:
-    """In the leaf at `start`, the next site from `first` that scores at most `most`, or one past the leaf."""
-    ceiling = np.float32(most + abs(most) * 2.0**-22)  # rounded upwards
-    width: int = scores.shape[1]
-    for place in range(first - start, width, LANES):
-        mask = lanes_at_most(scores, row * width + place, ceiling)
-        if mask != 0:
-            return start + place + int(trailing_zeros(mask))
-    return start + width
 
 
 @kernel
@@ -293,15 +257,15 @@ def scan_nearest(
             tile.limit[query] = -1.0 if group[query] == leaf_group[leaf] else limit[query]
         for row in range(screen(leaves, leaf, queries, tile)):
             query, base = tile.active[row], tile.base[row]
-            site = next_site(scores, row, start, start, limit[query] - base)
+            site = next_site(scores, row, start, start, stop, limit[query] - base)
             while site < stop:
                 if site_group[site] != group[query]:
                     squared = squared_distance(queries, query, points, site)
                     if squared <= limit[query]:
                         least[query] = min(least[query], squared)
-                        _insert(found, lengths, query, site, squared, first_row)
+                        insert(found, lengths, query, site, squared, first_row)
                         limit[query] = min(limit[query], lengths[query, -1] * SQUARED_TIE)
-                site = next_site(scores, row, start, site + 1, limit[query] - base)
+                site = next_site(scores, row, start, site + 1, stop, limit[query] - base)
         waiting = advance(tile, waiting, _largest(limit))
 
 
@@ -326,12 +290,12 @@ def scan_count(
         start, stop = leaves.start[leaf], leaves.start[leaf + 1]
         for row in range(screen(leaves, leaf, queries, tile)):
             query, base = tile.active[row], tile.base[row]
-            site = next_site(tile.scores, row, start, start, limit[query] - base)
+            site = next_site(tile.scores, row, start, start, stop, limit[query] - base)
             while site < stop:
                 stranger = site_group[site] != group[query]
                 if stranger and squared_distance(queries, query, leaves.points, site) <= limit[query]:
                     tally[query, site_bin[site]] += copies[site]
-                site = next_site(tile.scores, row, start, site + 1, limit[query] - base)
+                site = next_site(tile.scores, row, start, site + 1, stop, limit[query] - base)
 
 
 @kernel
@@ -361,17 +325,17 @@ def scan_inside(
             tile.limit[query] = -1.0 if inside[query] or room <= clearance[query] else room * room
         for row in range(screen(leaves, leaf, queries, tile)):
             query, base = tile.active[row], tile.base[row]
-            site = next_site(tile.scores, row, start, start, tile.limit[query] - base)
+            site = next_site(tile.scores, row, start, start, stop, tile.limit[query] - base)
             while site < stop and not inside[query]:
                 room = (site_radius[site] - radius[query]) * (1 - TIE)
                 if room > 0 and base + tile.scores[row, site - start] <= room * room:
                     inside[query] = squared_distance(queries, query, leaves.points, site) < room * room
-                site = next_site(tile.scores, row, start, site + 1, tile.limit[query] - base)
+                site = next_site(tile.scores, row, start, site + 1, stop, tile.limit[query] - base)
         waiting = advance(tile, waiting, 1e300)
 
 
 @kernel
-def _insert(found: Ints, lengths: Floats, query: int, site: int, squared: float, first_row: Ints) -> None:
+def insert(found: Ints, lengths: Floats, query: int, site: int, squared: float, first_row: Ints) -> None:
     """Keep the query's list in the order of the spanning tree's edges: by rank, then by first row."""
     rank, size = length_rank(squared), found.shape[1]
     place = size
@@ -473,9 +437,8 @@ class Search(NamedTuple):
                 scan(leaves, (span.start, span.stop), tile, of_leaves, some)
             return stop
 
-        if queries and not getattr(scan, "overloads", True):
+        if queries and announce(scan, self.progress):
             # Compile here, over no leaves: in a worker thread it would hold up an interrupt.
-            self.progress("Loading compiled code, which is slow only the first time", 0)
             scan(leaves, (0, 0), new_tile(leaves, 1), of_leaves, tuple(values[:1] for values in of_queries))
         for done in in_threads(work, range(0, queries, task)):
             self.progress(self.step, done / queries)

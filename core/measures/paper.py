@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ..base.arrays import Bools, Floats
 from ..geometry.geometry import Geometry
 
 
@@ -25,51 +26,63 @@ def feature_efficiency(geometry: Geometry) -> float:
 
 def error_distance(geometry: Geometry) -> float:
     """L1: the least sum of slacks / (n × the bounding box's diagonal)."""
-    return _ratio(geometry.plane.slack / len(geometry.problem.points), math.hypot(*geometry.features.span))
+    return _ratio(
+        geometry.plane.slack / len(geometry.problem.points), math.hypot(*geometry.features.span.tolist())
+    )
 
 
 def linear_error(geometry: Geometry) -> float:
     """L2: the plane's error on the rows."""
-    return float(geometry.plane.errors(geometry.problem.points, geometry.problem.in_b).mean())
+    if geometry.plane.separable:
+        return 0.0
+    return _mean(geometry.plane.errors(geometry.problem.points, geometry.problem.in_b))
 
 
 def linear_nonlinearity(geometry: Geometry) -> float:
     """L3: the plane's error on the interpolated points."""
-    return float(geometry.plane.errors(*geometry.interpolated).mean())
+    if geometry.plane.separable:  # a segment lies on the side that both its ends are on
+        return 0.0
+    return _mean(geometry.plane.errors(*geometry.interpolated))
 
 
 def boundary_share(geometry: Geometry) -> float:
     """N1: the share of rows on a spanning-tree edge between the classes."""
     ends = geometry.problem.in_b[geometry.tree]
-    return len(np.unique(geometry.tree[ends[:, 0] != ends[:, 1]])) / len(geometry.problem.points)
+    touched = int(np.count_nonzero(np.bincount(geometry.tree[ends[:, 0] != ends[:, 1]].ravel())))
+    return touched / len(geometry.problem.points)
 
 
 def distance_ratio(geometry: Geometry) -> float:
     """N2: mean distance to the nearest friend / mean distance to the nearest enemy."""
     neighbours = geometry.neighbours
     to_friends = neighbours.friend_distance[neighbours.friend >= 0]
-    return _ratio(float(to_friends.mean()) if to_friends.size else 0, float(neighbours.enemy_distance.mean()))
+    return _ratio(_mean(to_friends) if to_friends.size else 0, _mean(neighbours.enemy_distance))
 
 
 def neighbour_error(geometry: Geometry) -> float:
     """N3: leave-one-out error of the nearest-neighbour rule."""
-    return float(geometry.neighbours.vote_error.mean())
+    return _mean(geometry.neighbours.vote_error)
 
 
 def neighbour_nonlinearity(geometry: Geometry) -> float:
     """N4: the nearest-neighbour rule's error on the interpolated points."""
-    return float(geometry.interpolated_errors.mean())
+    return _mean(geometry.interpolated_errors)
 
 
 def covering_balls(geometry: Geometry) -> float:
     """T1: the share of rows whose ball is not strictly inside another of their class."""
-    return float(geometry.balls.retained.mean())
+    return _mean(geometry.balls.retained)
 
 
 def rows_per_feature(geometry: Geometry) -> float:
     """T2: n / d."""
     rows, features = geometry.problem.points.shape
     return float(rows / features)
+
+
+def _mean(values: Floats | Bools) -> float:
+    """NumPy's own takes three times as long on a small pair."""
+    return float(values.sum()) / len(values)
 
 
 def _ratio(above: float, below: float) -> float:

@@ -16,7 +16,7 @@ from ..base.wording import listed
 from ..data.checks import check
 from ..data.dataset import Dataset
 from ..data.encoding import Encoded
-from ..data.problem import check_settings, class_pairs, make_problem
+from ..data.problem import PairMaker, check_settings, class_pairs
 from ..geometry.effort import pair_seconds
 from ..geometry.geometry import Geometry
 from .catalogue import FINITE_F1, GRAPH_MEASURES, GRAPH_ROWS, PAPER, SURVEY, resolve
@@ -28,7 +28,7 @@ Pair = tuple[str, str]
 
 # Pairs that take about this many seconds run side by side. A shorter one is mostly interpreted, so threads
 # only get in each other's way; a longer one uses the threads itself, and reports its steps.
-_SIDE_BY_SIDE = (0.02, 0.2)
+_SIDE_BY_SIDE = (0.01, 0.2)
 _PAPER_SHARE_BESIDE_SURVEY = 0.1
 
 
@@ -92,13 +92,13 @@ def measure(data: Dataset, settings: Settings, progress: Progress = silent) -> P
 def _measure_pairs(
     encoded: Encoded, counts: dict[str, int], settings: Settings, progress: Progress
 ) -> list[Row]:
-    pairs = class_pairs(encoded)
+    pairs, maker = class_pairs(encoded), PairMaker(encoded, settings.scale, settings.seed, settings.max_rows)
     rows = {(a, b): min(counts[a] + counts[b], settings.max_rows or len(encoded.labels)) for a, b in pairs}
     seconds = {pair: pair_seconds(rows[pair], len(encoded.features)) for pair in pairs}
     total, done = sum(seconds.values()), 0.0
     short = [pair for pair in pairs if len(pairs) > 1 and _SIDE_BY_SIDE[0] < seconds[pair] < _SIDE_BY_SIDE[1]]
     measured: dict[Pair, Row] = {}
-    for at, result in enumerate(in_threads(partial(_measure_pair, encoded, settings, silent), short)):
+    for at, result in enumerate(in_threads(partial(_measure_pair, maker, settings, silent), short)):
         measured[short[at]] = result
         done += seconds[short[at]]
         progress(f"Measuring pair {len(measured):,} of {len(pairs):,}", min(done / total, 1))
@@ -106,7 +106,7 @@ def _measure_pairs(
         part = within(progress, min(done / total, 1), min((done + seconds[pair]) / total, 1))
         if len(pairs) > 1:
             part = _noting(part, f"pair {len(measured) + 1:,} of {len(pairs):,}")
-        measured[pair] = _measure_pair(encoded, settings, part, pair)
+        measured[pair] = _measure_pair(maker, settings, part, pair)
         done += seconds[pair]
     return [measured[pair] for pair in pairs]
 
@@ -115,9 +115,9 @@ def _noting(progress: Progress, note: str) -> Progress:
     return lambda step, done: progress(f"{step}, {note}", done)
 
 
-def _measure_pair(encoded: Encoded, settings: Settings, progress: Progress, pair: Pair) -> Row:
+def _measure_pair(maker: PairMaker, settings: Settings, progress: Progress, pair: Pair) -> Row:
     progress("Ordering the rows", 0.0)
-    problem = make_problem(encoded, *pair, settings.scale, settings.seed, settings.max_rows)
+    problem = maker.problem(*pair)
     paper_share = 1.0 if set(settings.measures).isdisjoint(SURVEY) else _PAPER_SHARE_BESIDE_SURVEY
     geometry = Geometry(problem, within(progress, 0, paper_share))
     if NEED_NEIGHBOURS.intersection(settings.measures):

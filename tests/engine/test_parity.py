@@ -7,6 +7,8 @@ import shapes
 from scipy.spatial.distance import cdist
 
 from separatrix.core.data.problem import problem_from
+from separatrix.core.geometry import geometry as engine
+from separatrix.core.geometry import neighbours
 from separatrix.core.geometry.geometry import Geometry
 from separatrix.core.measures.catalogue import PAPER
 from separatrix.core.measures.compute import compute
@@ -14,24 +16,40 @@ from separatrix.core.measures.compute import compute
 EVERY_SHAPE = shapes.CONTINUOUS | shapes.DISCRETE | shapes.FOOLING_FLOAT32
 
 
+def each_way(problem):
+    """A problem's size chooses among a table and two searches, and all must give the same answers."""
+    for is_small, many_features in [(True, 0), (False, 0), (False, 10**9)]:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(engine, "suits_table", lambda _, is_small=is_small: is_small)
+            patch.setattr(neighbours, "MANY_FEATURES", many_features)
+            geometry = Geometry(problem)
+            _ = geometry.neighbours
+        yield geometry
+
+
 def geometry_of(shape, rows):
     return Geometry(problem_from(*EVERY_SHAPE[shape](np.random.default_rng(rows), rows)))
 
 
 def assert_same_distances(geometry):
-    points, in_b, found = geometry.problem.points, geometry.problem.in_b, geometry.neighbours
+    points, in_b = geometry.problem.points, geometry.problem.in_b
     hostile, distance = in_b[:, None] != in_b, cdist(points, points)
-    assert geometry.balls.retained.tolist() == obvious.retained(distance, hostile).tolist()
-    assert list(map(tuple, geometry.tree.tolist())) == obvious.spanning_tree(points)
-    to_drawn = cdist(geometry.interpolated.points, points)
-    np.testing.assert_array_equal(geometry.interpolated_errors, obvious.votes(to_drawn, hostile))
+    retained, tree = obvious.retained(distance, hostile).tolist(), obvious.spanning_tree(points)
+    drawn = obvious.votes(cdist(geometry.interpolated.points, points), hostile)
     np.fill_diagonal(distance, np.inf)
-    np.testing.assert_array_equal(found.vote_error, obvious.votes(distance, hostile))
-    for chosen, length, allowed in [(*found[:2], ~hostile), (*found[2:4], hostile)]:
-        np.testing.assert_allclose(length, obvious.nearest(distance, allowed), rtol=1e-13)
-        rows = np.flatnonzero(np.isfinite(length))
-        assert allowed[rows, chosen[rows]].all()
-        np.testing.assert_allclose(distance[rows, chosen[rows]], length[rows], rtol=1e-9)
+    for way in each_way(geometry.problem):
+        found = way.neighbours
+        assert way.balls.retained.tolist() == retained
+        assert list(map(tuple, way.tree.tolist())) == tree
+        np.testing.assert_array_equal(way.interpolated_errors, drawn)
+        np.testing.assert_array_equal(found.vote_error, obvious.votes(distance, hostile))
+        np.testing.assert_array_equal(found.friend, geometry.neighbours.friend)
+        np.testing.assert_array_equal(found.enemy, geometry.neighbours.enemy)
+        for chosen, length, allowed in [(*found[:2], ~hostile), (*found[2:4], hostile)]:
+            np.testing.assert_allclose(length, obvious.nearest(distance, allowed), rtol=1e-13)
+            rows = np.flatnonzero(np.isfinite(length))
+            assert allowed[rows, chosen[rows]].all()
+            np.testing.assert_allclose(distance[rows, chosen[rows]], length[rows], rtol=1e-9)
 
 
 @pytest.mark.parametrize("shape", shapes.CONTINUOUS | shapes.DISCRETE)

@@ -13,7 +13,7 @@ from sklearn.preprocessing import scale
 from separatrix import measure
 from separatrix.core.building.sources import noise_source, read_source, source_files
 from separatrix.core.data.problem import make_problem
-from separatrix.core.geometry import plane
+from separatrix.core.geometry import plane, program
 
 EVERYTHING = bool(os.environ.get("SEPARATRIX_ALL_PLANES"))
 
@@ -65,13 +65,13 @@ def test_awkward_problems_reach_the_optimum(shape, no_fallback):
 
 
 def test_highs_takes_over_when_the_gap_stays_open(monkeypatch):
-    monkeypatch.setattr(plane, "_MAX_STEPS", 2)
+    monkeypatch.setattr(program, "_MAX_STEPS", 2)
     assert assert_optimal(*shapes.gaussians(np.random.default_rng(0), 100)).proven
 
 
 def test_a_plane_that_no_solver_proves_is_reported(monkeypatch):
-    monkeypatch.setattr(plane, "_MAX_STEPS", 2)
-    monkeypatch.setattr(plane, "highs", lambda rows, _: plane.Solution(np.zeros(rows.shape[1]), False))
+    monkeypatch.setattr(program, "_MAX_STEPS", 2)
+    monkeypatch.setattr(plane, "highs", lambda columns, _: program.Solution(np.zeros(len(columns)), False))
     notices = measure(*shapes.gaussians(np.random.default_rng(0), 100)).notices
     assert "unproven-plane" in [notice.code for notice in notices]
 
@@ -94,3 +94,18 @@ def test_a_narrow_gap_is_still_a_gap():
 def test_a_separating_plane_lies_midway_in_the_points_own_coordinates():
     found = plane.fit_plane(np.array([[100.0], [101], [105], [120]]), np.array([False, False, True, True]))
     assert (found.weights[0], found.offset) == pytest.approx((0.5, -51.5))
+
+
+def test_many_features_reach_the_optimum_with_light_rows_in_single_precision(no_fallback):
+    assert not assert_optimal(*shapes.gaussians(np.random.default_rng(0), 600, 170, apart=0.5)).separable
+
+
+@pytest.mark.parametrize("unit", [1e-300, 1e-308, 2.0**-1060])
+@pytest.mark.parametrize("apart", [1, 12])
+def test_the_tiniest_features_give_the_same_plane(unit, apart):
+    X, y = shapes.gaussians(np.random.default_rng(0), 100, 3, apart=apart)
+    X, names = (X * 100).round(), ["separable", "L2", "N1", "N3"]
+    expected = measure(X, y).pairs[names]
+    assert expected["separable"].item() == (apart == 12)
+    assert measure(X * unit, y).pairs[names].equals(expected)
+    assert measure(X * [1, unit, unit], y).pairs["L2"].equals(expected["L2"])

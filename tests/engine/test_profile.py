@@ -1,6 +1,9 @@
 """What measure() returns, and how it behaves while it works."""
 
 import pickle
+import re
+import subprocess
+import sys
 import threading
 import time
 import tracemalloc
@@ -36,6 +39,15 @@ def test_each_pair_is_measured_and_scaled_on_its_own_rows():
     assert profile.pairs.iloc[:, :3].to_numpy().tolist() == [["a", "b", 50], ["a", "c", 21], ["b", "c", 31]]
     assert profile.class_counts == {"a": 20, "b": 30, "c": 1}
     pd.testing.assert_frame_equal(profile.pairs[:1], measure(X[:50], y[:50], scale="range").pairs)
+
+
+@pytest.mark.parametrize("scale", ["none", "standard"])
+def test_a_pair_among_many_has_exactly_the_values_that_it_has_alone(scale):
+    X, y = data(30, 30, 30, 45)
+    X, chosen = X.round(), {"scale": scale, "max_rows": 70, "seed": 2}
+    for _, row in measure(X, y, **chosen).pairs.iterrows():
+        rows = np.isin(y, row[["class_a", "class_b"]].tolist())
+        assert measure(X[rows], y[rows], **chosen).pairs.iloc[0].tolist() == row.tolist()
 
 
 @pytest.mark.parametrize("asked", [["N3", "F1"], "n3, f1", ("N3", "F1", "N3")])
@@ -134,6 +146,31 @@ def test_kernels_work_with_nowhere_to_keep_them(monkeypatch):
     monkeypatch.setattr(caching._CacheLocator, "ensure_cache_path", refuse)
     compiled = kernel(double)
     assert (compiled(2), compiled.stats.cache_path) == (4, None)
+
+
+@pytest.mark.slow
+def test_a_kept_kernel_is_rebuilt_when_a_file_that_it_inlines_changes(tmp_path):
+    head = f"from {kernel.__module__} import kernel\n"
+    outer = "from inner import LEVEL, inner\n@kernel\ndef outer():\n    return inner() + LEVEL\n"
+    (tmp_path / "outer.py").write_text(head + outer)
+    script = f"""
+import sys
+from pathlib import Path
+sys.path.insert(0, {str(tmp_path)!r})
+for result, level in [(1, 10), (1, 10), (2, 10), (2, 20)]:
+    inner = f"LEVEL = {{level}}\\n@kernel\\ndef inner():\\n    return {{result}}\\n"
+    Path(sys.path[0], "inner.py").write_text({head!r} + inner + "#" * (result + level))
+    from outer import outer
+    print(outer(), len(outer.stats.cache_hits))
+    del sys.modules["outer"], sys.modules["inner"]
+"""
+    printed = subprocess.check_output([sys.executable, "-B", "-c", script], text=True)
+    assert printed.splitlines() == ["11 0", "11 1", "12 0", "22 0"]
+
+
+def test_the_kernels_import_only_numbas_public_modules():
+    sources = "".join(path.read_text("utf-8") for path in Path(__file__).parents[2].glob("core/**/*.py"))
+    assert set(re.findall(r"(?:from|import) (numba[\w.]*)", sources)) == {"numba", "numba.extending"}
 
 
 def test_expected_time_adds_over_pairs_and_grows_with_size():

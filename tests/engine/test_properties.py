@@ -109,10 +109,10 @@ def test_ties_do_not_follow_the_class_that_comes_first():
     assert 0.2 < values(X, y)["N1"] < 0.8
 
 
-@pytest.mark.parametrize("classes", [2, 4])
-def test_any_number_of_threads_gives_identical_values(classes):
+@pytest.mark.parametrize(("classes", "features"), [(2, 30), (4, 30), (2, 200)])
+def test_any_number_of_threads_gives_identical_values(classes, features):
     rng = np.random.default_rng(0)
-    X, y = rng.integers(3, size=(3000, 30)), rng.integers(classes, size=3000)
+    X, y = rng.integers(3, size=(3000, features)), rng.integers(classes, size=3000)
     with thread_budget(1):
         alone = measure(X, y).pairs
     with thread_budget(3):
