@@ -120,12 +120,13 @@ def _offer(view: View) -> list[Any]:
 
 def _scores(lines: pd.DataFrame, metric: str) -> html.Div:
     best = lines[metric].max() if HIGHER_IS_BETTER[metric] else lines[metric].min()
+    differ = lines["high"].min() < lines["error"].max()  # Otherwise the best line is luck.
     rows = []
     for at, line in enumerate(lines.to_dict("records")):
         name = html.Div([html.Span(at + 1, className="why-number"), short(line["representation"])])
         cells: dict[str, Any] = {each: shown(each, line[each]) for each in METRICS}
         cells["error"] += f" ({percent(line['low'])} to {percent(line['high'])})"
-        if line[metric] == best and len(lines) > 1:
+        if line[metric] == best and differ:
             cells[metric] = html.Strong(cells[metric], className="why-easier")
         alone = (percent(line[each]) for each in ("linear_error", "neighbours_error"))
         rows.append((name, *cells.values(), *alone, f"{line['dimensions']:,}", f"{line['seconds']:.1f}"))
