@@ -22,7 +22,7 @@ from separatrix.components.server.index import index_page
 from separatrix.components.server.manager import QueuedManager
 from separatrix.components.server.queue import Queue
 from separatrix.components.server.routes import routes
-from separatrix.components.server.store import Store
+from separatrix.components.server.store import Store, sole_use
 from separatrix.components.server.view import prepare_opening
 from separatrix.core.base.processes import preload
 
@@ -54,21 +54,21 @@ def create_app(queue: Queue) -> Dash:
 
 
 def serve(config: Config, port: int | None, file: Path | None, open_browser: bool) -> None:
-    listener = serving.listen(config.host, port)
-    preload("separatrix.app", "separatrix.components.server.preload")
-    store = Store(config)
-    store.tidy()
-    url = serving.url_of(listener, config.prefix)
-    if file:
-        with file.open("rb") as stream:
-            url += f"?data={store.add(file.name, stream, file.stat().st_size).token}"
-    queue = Queue(store)
-    app = create_app(queue)
-    prepare_opening(queue, is_expected=open_browser and not file)
-    print(f"Separatrix is at {url} (Ctrl-C stops it)", file=sys.stderr, flush=True)
-    if open_browser:
-        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-    serving.run(app.server, listener, queue)
+    with serving.listen(config.host, port) as listener, sole_use(config.cache_dir):
+        preload("separatrix.app", "separatrix.components.server.preload")
+        store = Store(config)
+        store.tidy()
+        url = serving.url_of(listener, config.prefix)
+        if file:
+            with file.open("rb") as stream:
+                url += f"?data={store.add(file.name, stream, file.stat().st_size).token}"
+        queue = Queue(store)
+        app = create_app(queue)
+        prepare_opening(queue, is_expected=open_browser and not file)
+        print(f"Separatrix is at {url} (Ctrl-C stops it)", file=sys.stderr, flush=True)
+        if open_browser:
+            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        serving.run(app.server, listener, queue)
 
 
 if __name__ == "__main__":

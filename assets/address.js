@@ -3,13 +3,17 @@
   const separatrix = (window.separatrix ??= {});
   const settings = () => document.body.dataset;
   const PAUSE_MS = 600;
+  // A token opens an upload to whoever has it, and lessons are passed around. In Learn these
+  // parameters are therefore held in the tab's history, and not in the address.
+  const PRIVATE = ["data", "focus", "test", "pair"];
+  const isLearn = (path) => path.split("/")[1] === "learn";
   let lastRemembered = 0;
 
   separatrix.set = (id, props) => window.dash_clientside.set_props(id, props);
 
   separatrix.here = () => ({
     path: "/" + location.pathname.slice(settings().prefix.length),
-    params: Object.fromEntries(new URLSearchParams(location.search)),
+    params: { ...history.state?.held, ...Object.fromEntries(new URLSearchParams(location.search)) },
     at: Date.now(),
   });
 
@@ -17,23 +21,32 @@
   let shown = url();
 
   separatrix.refresh = () => {
+    if (isLearn(separatrix.here().path)) {
+      const { href, held } = placeOf({});
+      history.replaceState({ held }, "", href + location.hash);
+    }
     shown = url();
     separatrix.set("visit", { data: separatrix.here() });
   };
 
-  function urlOf({ path, params = {} }) {
+  function placeOf({ path, params = {} }) {
     const here = separatrix.here();
     const kept = Object.entries(here.params).filter(
       ([name]) => !path || settings().workspace.split(",").includes(name),
     );
     const entries = Object.entries({ ...Object.fromEntries(kept), ...params }).filter(([, value]) => value != null);
-    const query = new URLSearchParams(entries).toString().replaceAll("%2C", ",");
-    return settings().prefix + (path ?? here.path).slice(1) + (query && `?${query}`);
+    const isHeld = ([name]) => isLearn(path ?? here.path) && PRIVATE.includes(name);
+    const query = new URLSearchParams(entries.filter((entry) => !isHeld(entry))).toString().replaceAll("%2C", ",");
+    return {
+      href: settings().prefix + (path ?? here.path).slice(1) + (query && `?${query}`),
+      held: Object.fromEntries(entries.filter(isHeld)),
+    };
   }
 
   separatrix.go = (destination) => {
     const before = location.pathname;
-    history.pushState(null, "", urlOf(destination));
+    const { href, held } = placeOf(destination);
+    history.pushState({ held }, "", href);
     // Other data on the first page gives another headline, which is at the top.
     const isNews = separatrix.here().path === "/" && ["data", "test"].some((name) => name in (destination.params ?? {}));
     if (location.pathname !== before || isNews) scrollTo(0, 0);
@@ -41,11 +54,12 @@
   };
 
   separatrix.remember = (names, values, asStep) => {
-    shown = urlOf({ params: Object.fromEntries(names.map((name, at) => [name, values[at]])) });
+    const { href, held } = placeOf({ params: Object.fromEntries(names.map((name, at) => [name, values[at]])) });
+    shown = href;
     if (shown === url()) return;
     const isNewStep = asStep && Date.now() - lastRemembered > PAUSE_MS;
     lastRemembered = Date.now();
-    history[isNewStep ? "pushState" : "replaceState"](null, "", shown);
+    history[isNewStep ? "pushState" : "replaceState"]({ held }, "", shown);
   };
 
   // A jump within the page fires this too.
@@ -55,7 +69,7 @@
   for (const type of ["pointerover", "focusin"]) {
     addEventListener(type, ({ target }) => {
       const link = target.closest?.("a[data-go]");
-      if (link) link.href = urlOf(JSON.parse(link.dataset.go));
+      if (link) link.href = placeOf(JSON.parse(link.dataset.go)).href;
     });
   }
 

@@ -1,7 +1,11 @@
 // Files go to the server by a plain POST: dcc.Upload holds many copies in memory and shows no progress.
 (() => {
   const separatrix = (window.separatrix ??= {});
-  const say = (text) => separatrix.set("message", { children: text });
+
+  function say(text) {
+    separatrix.set("message", { children: text });
+    separatrix.set("deleted", { children: "" });
+  }
 
   function send(file) {
     const { prefix, maxBytes, maxSize } = document.body.dataset;
@@ -54,6 +58,22 @@
     if (target.closest("#paste-open")) element("paste-dialog").showModal();
     if (target.closest("#paste-measure") && element("paste-text").value) uploadText(element("paste-text").value);
     if (target.closest("a[data-go]")) say("");
+  });
+
+  let toDelete;
+  addEventListener("click", (event) => {
+    const button = event.target.closest("[data-delete], #delete-dialog button");
+    if (!button) return;
+    // The second half of a double click lands on whatever the first half brought up.
+    if (event.detail > 1) return event.preventDefault();
+    if (button.dataset.delete) {
+      toDelete = button.dataset.delete;
+      element("delete-question").textContent = button.dataset.question;
+      element("delete-dialog").showModal();
+    } else if (button.id === "delete-confirm") {
+      say("");
+      separatrix.set("delete-upload", { data: { tokens: toDelete, at: Date.now() } });
+    }
   });
 
   addEventListener("change", ({ target }) => {

@@ -25,6 +25,7 @@ def layout(queue: Queue) -> html.Div:
     ]
     body = [
         html.P(id=MESSAGE, className="callout warning", role="alert"),
+        html.P(id=workspace.DELETED, className="callout", role="status"),
         workspace.upload_progress(),
         html.Div(bar, id="workspace", className="workspace away"),
         html.Main(id="page", className="stack"),
@@ -33,7 +34,7 @@ def layout(queue: Queue) -> html.Div:
         [
             html.Header(html.Div([brand, html.Nav(id="navigation")]), className="masthead"),
             html.Div(body, className="shell"),
-            *(dcc.Store(id=name) for name in (VISIT, ADDRESS, NAVIGATE)),
+            *(dcc.Store(id=name) for name in (VISIT, ADDRESS, NAVIGATE, workspace.DELETE)),
         ]
     )
 
@@ -69,11 +70,12 @@ def register(app: Dash, queue: Queue, pages: Sequence[Page]) -> None:
         size = "workspace" if page in (None, pages[0]) else "workspace compact"
         size += " waiting" * (not view.is_ready and (page or pages[0]).needs != "file")
         bar = (size, workspace.example_links(view), workspace.data_sets(view))
+        address = visit | {"upload": view.upload.token}
         # The earlier results stay on the page until there are new ones.
         stays = (
             page and page.needs != "file" and not view.is_ready and drawn and drawn["path"] == visit["path"]
         )
-        body = (no_update, no_update) if stays else (_body(view, page or pages[0], page is None), visit)
+        body = (no_update, no_update) if stays else (_body(view, page or pages[0], page is None), address)
         return navigation, *bar, no_update if ticket == requested else ticket, *body
 
 

@@ -9,7 +9,7 @@ from dash import Dash, Input, get_relative_path, html, set_props
 
 # The address as the browser has it; a change draws the page.
 VISIT = "visit"
-# The address for which the page on screen was drawn. Callbacks take it as a State.
+# The address for which the page on screen was drawn, with its upload's token. Callbacks take it as a State.
 ADDRESS = "address"
 # Text put here is shown above the page.
 MESSAGE = "message"

@@ -1,4 +1,4 @@
-"""The HTML around the app. Dash has no file input, so that and the paste dialog are plain markup."""
+"""The HTML around the app. Dash has no file input, so that and the dialogs are plain markup."""
 
 from html import escape
 
@@ -17,6 +17,14 @@ TEMPLATE = """<!doctype html>
     <h2><label for="paste-text">Paste a table</label></h2>
     <textarea id="paste-text" placeholder="Copy the cells from a spreadsheet, with their header"></textarea>
     <button id="paste-measure" class="primary">Measure</button> <button>Close</button>
+  </form>
+</dialog>
+<dialog id="delete-dialog" aria-labelledby="delete-question">
+  <form method="dialog">
+    <h2 id="delete-question"></h2>
+    <p>Everything that was computed from it goes too, for everyone who has its address.
+    This cannot be undone.</p>
+    <button id="delete-confirm" class="primary">Delete</button> <button autofocus>Keep</button>
   </form>
 </dialog>
 <footer>{%config%}{%scripts%}{%renderer%}</footer>

@@ -51,11 +51,21 @@ class Source:
 
     def key(self, kind: str, *settings: Any) -> str:
         """For something that depends only on the upload as it is read, and on these settings."""
-        return f"{kind}:{_digest(self.upload.content, self.upload.choices.to_dict(), *settings)}"
+        return _key(kind, [self.upload], *settings)
+
+    def get(self, key: str) -> Any:
+        """What another upload of the same bytes has is copied, so that each can be deleted alone."""
+        value = self.store.get(key)
+        if value is None and (twin := self.store.get(_twin_key(key))):
+            value = self.store.get(twin)
+            if value is not None:
+                with suppress(InputError):
+                    self.keep(key, value)
+        return value
 
     def cached(self, key: str, compute: Callable[[], Value]) -> Value:
         """A full disk only means that it will be computed again."""
-        value: Value | None = self.store.get(key)
+        value: Value | None = self.get(key)
         if value is None:
             value = compute()
             with suppress(InputError):
@@ -66,6 +76,7 @@ class Source:
         # An upload may have been deleted meanwhile, and then nothing of it may stay.
         if all(self.store.find(each.token) for each in (self.upload, self.test) if each):
             self.store.keep(key, value, self.upload, self.test)
+            self.store.keep(_twin_key(key), key, self.upload, self.test)
 
 
 @dataclass(frozen=True)
@@ -79,10 +90,9 @@ class Job:
 
     @cached_property
     def result_key(self) -> str:
-        """From content and settings, so the same file is not measured twice. It never leaves the server."""
+        """It never leaves the server."""
         task = f"{self.task.__module__}.{self.task.__qualname__}"
-        contents = [each.content for each in self.uploads]
-        return f"result:{_digest(task, *contents, self.upload.choices.to_dict(), self.arguments)}"
+        return _key("result", self.uploads, task, self.arguments)
 
     @cached_property
     def ticket(self) -> str:
@@ -93,6 +103,10 @@ class Job:
     def uploads(self) -> list[Upload]:
         return [self.upload, self.test] if self.test else [self.upload]
 
+    def stored(self, store: Store) -> Any:
+        """The result, or None if there is none yet."""
+        return Source(store, self.upload, self.test).get(self.result_key)
+
     def run(self, store: Store, progress: Progress) -> None:
         if self.result_key not in store:
             source = Source(store, self.upload, self.test)
@@ -102,6 +116,17 @@ class Job:
         """Computed in this process, unless it is stored."""
         source = Source(store, self.upload, self.test)
         return source.cached(self.result_key, lambda: self.task(source, progress, **self.arguments))
+
+
+def _key(kind: str, uploads: list[Upload], *settings: Any) -> str:
+    """What it is, which depends on content and settings alone, and then whose it is."""
+    what = _digest([each.content for each in uploads], uploads[0].choices.to_dict(), *settings)
+    return f"{kind}:{what}@{_digest(*(each.file for each in uploads))}"
+
+
+def _twin_key(key: str) -> str:
+    """Holds the key of the latest copy, whoever's that is."""
+    return f"twin:{key.partition('@')[0]}"
 
 
 def _digest(*parts: Any) -> str:

@@ -64,7 +64,13 @@ class Queue:
         """Makes a job known, without starting it, and returns the ticket that starts it."""
         key = _job_key(job.ticket)
         if key not in self.store:
-            self.store.keep(key, job, *job.uploads)
+            job.stored(self.store)  # Copies the result, if an upload of the same bytes has it.
+            try:
+                self.store.keep(key, job, *job.uploads)
+                self._stopped.pop(job.ticket, None)
+            except InputError as error:
+                # The page is drawn all the same, since it holds the button that frees space.
+                self._stopped[job.ticket] = str(error)
         return job.ticket
 
     def start(self, ticket: str, runner: Runner, again: bool = False) -> None:
@@ -93,7 +99,7 @@ class Queue:
                 return replace(entry.status, message=f"Waiting: number {place} in the queue")
             job = self._job(ticket)
             if job is None:
-                return Status("stopped", GONE)
+                return Status("stopped", self._stopped.get(ticket, GONE))
             if job.result_key in self.store:
                 return Status("done", done=1.0)
             reason = self._stopped.get(ticket) or self.store.get(_note_key(ticket))
@@ -106,7 +112,7 @@ class Queue:
 
     def result(self, job: Job) -> Any:
         """The job's result, or None if there is none yet."""
-        return self.store.get(job.result_key)
+        return job.stored(self.store)
 
     def run_here(self, job: Job) -> Any:
         """For work too small to be worth a process."""

@@ -8,13 +8,13 @@ import sqlite3
 import time
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
 from errno import EDQUOT, ENOSPC
 from pathlib import Path
 from typing import IO, Any
 
-from diskcache import Cache
+from diskcache import Cache, Disk
 
 from ...core.base.errors import InputError
 from ...core.batch.saved import START_BYTES, holds_results
@@ -24,6 +24,8 @@ from .config import Config
 
 # Uploads leave this much of the disk free, so that the jobs under way can still save their results.
 RESERVE_BYTES = 50 * MEGABYTE
+# Results leave this much, so that the database can still list them.
+DATABASE_BYTES = MEGABYTE
 LONGEST_NAME = 80
 GONE = "This upload has expired or was deleted; drop the file again."
 DISK_FULL = "The server's disk is full; delete an upload, or try again later."
@@ -60,9 +62,54 @@ def reporting_full_disk() -> Iterator[None]:
             raise InputError(DISK_FULL) from error
         raise
     except sqlite3.OperationalError as error:
-        if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+        # The cache answers a failed write with a rollback, which may fail in its turn.
+        codes = {getattr(each, "sqlite_errorcode", 0) & 0xFF for each in (error, error.__context__)}
+        if codes & {sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR}:
             raise InputError(DISK_FULL) from error
         raise
+
+
+@contextmanager
+def sole_use(folder: Path) -> Iterator[None]:
+    """A server knows only its own jobs, so no second one may start. The lock dies with its process."""
+    with _opening(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = sqlite3.connect(folder / "separatrix-store.lock", timeout=0)
+    with closing(lock):
+        with _opening(folder):
+            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+        yield
+
+
+@contextmanager
+def _opening(folder: Path) -> Iterator[None]:
+    try:
+        with reporting_full_disk():
+            yield
+    except InputError as error:
+        raise InputError(
+            f"The disk that holds {folder} is full; free some space, or choose another --cache-dir."
+        ) from error
+    except (OSError, sqlite3.Error) as error:
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+            raise InputError(
+                f"Another server is using {folder}; stop it, or give this one another --cache-dir."
+            ) from error
+        reason = getattr(error, "strerror", error)
+        raise InputError(
+            f"Cannot keep uploads in {folder} ({reason}); choose another --cache-dir."
+        ) from error
+
+
+class _WholeFiles(Disk):  # type: ignore[misc]
+    """A file that could not be finished is in no entry, so Delete would never find it."""
+
+    def _write(self, full_path: str, *arguments: Any) -> Any:
+        try:
+            return super()._write(full_path, *arguments)
+        except BaseException:
+            Path(full_path).unlink(missing_ok=True)
+            raise
 
 
 class _Hashing:
@@ -85,15 +132,17 @@ class Store:
         self.config = config
         # A folder of its own, since tidying removes every file that the cache does not know.
         self.folder = config.cache_dir / "separatrix-store"
-        self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-        self.cache = Cache(
-            self.folder,
-            size_limit=config.cache_megabytes * MEGABYTE,
-            tag_index=True,
-            cull_limit=1,
-            # Every value in a file: what is deleted from the database lingers in its log.
-            disk_min_file_size=0,
-        )
+        with _opening(config.cache_dir):
+            self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+            self.cache = Cache(
+                self.folder,
+                disk=_WholeFiles,
+                size_limit=config.cache_megabytes * MEGABYTE,
+                tag_index=True,
+                cull_limit=1,
+                # Every value in a file: what is deleted from the database lingers in its log.
+                disk_min_file_size=0,
+            )
 
     def add(self, name: str, stream: IO[bytes], size: int) -> Upload:
         self.config.limits.check_bytes(size)
@@ -101,8 +150,7 @@ class Store:
             raise InputError(
                 f"This file would fill the {self.config.cache_megabytes:,} MB that this server stores."
             )
-        if shutil.disk_usage(self.folder).free < size + RESERVE_BYTES:
-            raise InputError(DISK_FULL)
+        self._need(size + RESERVE_BYTES)
         token, hashing, seconds = _new_token(), _Hashing(stream), self.config.keep_hours * 3600
         with reporting_full_disk():
             self.cache.set(f"file:{token}", hashing, read=True, expire=seconds, tag=token)
@@ -135,12 +183,21 @@ class Store:
             return Path(handle.name)
 
     def delete(self, upload: Upload) -> None:
-        """Removes the file, every way of reading it, and all that was computed from its content."""
-        if not upload.is_example:
-            for key in self.cache.get(_tested_key(upload), ()):
+        """Removes the file, every way of reading it, and all that was computed from it."""
+        if upload.is_example:
+            return
+        # Release 0.1.0 tagged its results with the content.
+        keys, tags = self.cache.get(_tested_key(upload), ()), (upload.file, upload.content)
+        # The files go first, since on a full disk the database has no room to note a deletion.
+        for key in keys:
+            self._unlink("key", key)
+        for tag in tags:
+            self._unlink("tag", tag)
+        with suppress(InputError), reporting_full_disk():
+            for key in keys:
                 self.cache.delete(key)
-            self.cache.evict(upload.file)
-            self.cache.evict(upload.content)
+            for tag in tags:
+                self.cache.evict(tag)
 
     def keep(self, key: str, value: Any, upload: Upload, test: Upload | None = None) -> None:
         """Stores something derived from an upload and perhaps its test set, for no longer than either."""
@@ -148,9 +205,9 @@ class Store:
             # An entry has one tag, so the test set lists its entries, for as long as any of them may live.
             with reporting_full_disk(), self.cache.transact():
                 keys = {*self.cache.get(_tested_key(test), ()), key}
-                self._set(_tested_key(test), keys, replace(test, expires=None), tag=test.content)
+                self._set(_tested_key(test), keys, replace(test, expires=None), tag=test.file)
         first = min(upload, test or upload, key=lambda each: each.expires or math.inf)
-        self._set(key, value, first, tag=upload.content)
+        self._set(key, value, first, tag=upload.file)
 
     def get(self, key: str) -> Any:
         return self.cache.get(key)
@@ -163,8 +220,8 @@ class Store:
         self.cache.cull()
 
     def tidy(self) -> None:
-        """Removes the half-written files that a killed process leaves."""
-        with warnings.catch_warnings(action="ignore"):
+        """Removes the half-written files that a killed process leaves. That can wait if the disk is full."""
+        with warnings.catch_warnings(action="ignore"), suppress(InputError), reporting_full_disk():
             self.cache.check(fix=True)
 
     def _record(self, upload: Upload) -> Upload:
@@ -175,12 +232,25 @@ class Store:
 
     def _set(self, key: str, value: Any, upload: Upload, tag: str) -> None:
         seconds = upload.expires - time.time() if upload.expires else self.config.keep_hours * 3600
+        self._need(DATABASE_BYTES)
         with reporting_full_disk():
             self.cache.set(key, value, expire=seconds, tag=tag)
 
+    def _need(self, size: int) -> None:
+        if shutil.disk_usage(self.folder).free < size:
+            raise InputError(DISK_FULL)
+
+    def _unlink(self, column: str, value: str) -> None:
+        """Removes entries' files without writing to the database. An entry with no file reads as absent."""
+        query = f"SELECT filename FROM Cache WHERE {column} = ? AND filename IS NOT NULL"
+        for (name,) in self.cache._sql(query, (value,)).fetchall():
+            # Windows keeps a file that a job still has open.
+            with suppress(FileNotFoundError, PermissionError):
+                (self.folder / name).unlink()
+
 
 def _tested_key(test: Upload) -> str:
-    return f"tested:{test.content}"
+    return f"tested:{test.file}"
 
 
 def _new_token() -> str:

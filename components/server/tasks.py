@@ -56,7 +56,7 @@ def measure_upload(source: Source, progress: Progress, **settings: Any) -> Answe
 
 def label_candidates(source: Source) -> tuple[str, ...]:
     """Once measuring has ended, however it ended. The first is the guess."""
-    return source.store.get(source.key(_LABELS)) or ()
+    return source.get(source.key(_LABELS)) or ()
 
 
 def _candidates(source: Source) -> tuple[str, ...]:
@@ -105,7 +105,7 @@ def complete_upload(
     """What follows the assessment. The whole ranking is large, so it is stored apart, for Why."""
     known = assessing_job(source.upload, seed, metric, source.test).result(source.store, progress)
     ranking = ranking_job(source.upload, seed).result_key
-    if (ranked := source.store.get(ranking)) and not ranked.refusal:
+    if (ranked := source.alone.get(ranking)) and not ranked.refusal:
         known["suspects",] = ranked.table
     found = Diagnosis(source.dataset, Settings(seed=seed, max_rows=max_rows), known, progress)
     found.complete()

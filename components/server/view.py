@@ -19,7 +19,7 @@ from ...core.measures.summary import Pairs
 from ...core.reference.placing import atlas
 from .job import Job, Source
 from .queue import Queue
-from .store import Upload, example_upload
+from .store import GONE, Upload, example_upload
 from .tasks import assessing_job, complete_upload, measure_upload, open_results
 
 DEFAULT_EXAMPLE = example_upload("iris")
@@ -52,15 +52,22 @@ class View:
         self.path = "/" + str(address.get("path", "")).strip("/")
         self.params = Params(params if isinstance(params, dict) else {})
 
+        # A control acts on the upload that it was drawn for, never on one that has taken its place.
+        if "upload" in address and not self.store.find(str(address["upload"])):
+            raise InputError(GONE)
+
         tokens = self.params.words("data")
         found = [self.store.find(token) for token in tokens[-MOST_UPLOADS:]]
         self.lost = found.count(None)
         self.left_out = len(tokens) - len(found)
         self.uploads = [upload for upload in found if upload] or [DEFAULT_EXAMPLE]
         by_token = {upload.token: upload for upload in self.uploads}
-        self.upload = by_token[self.params.choice("focus", by_token, self.uploads[-1].token)]
+        asked = self.params.choice("focus", [*tokens, *by_token], (tokens or list(by_token))[-1])
+        self.upload = by_token.get(asked, self.uploads[-1])
+        # The address's pair and test set then belong to an upload that is gone.
+        self.is_substitute = asked not in by_token
 
-        tests = [self.store.find(token) for token in self.params.words("test")[:1]]
+        tests = [] if self.is_substitute else list(map(self.store.find, self.params.words("test")[:1]))
         self.test = next(iter(tests), None)
         self.lost_test = tests == [None]
         self.metric = self.params.choice("metric", METRICS, "") or None
@@ -145,7 +152,9 @@ class View:
     @cached_property
     def pair_position(self) -> int:
         hardest = self.pairs.hardest
-        return self.params.number("pair", 0, len(self.pairs) - 1, hardest) if self.is_ready else hardest
+        if self.is_substitute or not self.is_ready:
+            return hardest
+        return self.params.number("pair", 0, len(self.pairs) - 1, hardest)
 
     @property
     def pair(self) -> "pd.Series[Any]":
@@ -172,7 +181,7 @@ class View:
     def turning_to(self, upload: Upload) -> dict[str, Any]:
         """The address's parameters that focus an upload. A test set belongs to one file."""
         return {"focus": upload.token, "pair": None} | (
-            {} if upload.file == self.upload.file else {"test": None}
+            {} if upload.file == self.upload.file and not self.is_substitute else {"test": None}
         )
 
     def focus_on(self, problem: "pd.Series[Any]") -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dash import ALL, Dash, Input, State, ctx, html
+from dash import ALL, Dash, Input, Output, State, ctx, html
 
 from ...core.base.wording import short
 from ...core.data.examples import EXAMPLES
@@ -26,7 +26,7 @@ GLYPHS = {
 }
 SCALINGS = {"none": "Unscaled", "range": "Scaled to 0–1", "standard": "Standardised"}
 EXAMPLE_LINKS = "examples"
-DELETE, LABEL = "delete-upload", "label-candidate"
+DELETE, DELETED, LABEL = "delete-upload", "deleted", "label-candidate"
 
 
 def intake(limits: Limits) -> html.Div:
@@ -65,16 +65,14 @@ def example_links(view: View) -> list[Any]:
 
 
 def data_sets(view: View) -> list[Any]:
-    delete = html.Button(
-        "Delete from the server",
-        id=DELETE,
-        className="quiet",
-        hidden=view.upload.is_example,
-        title=f"Uploads are deleted anyway after {view.store.config.keep_hours:g} hours.",
+    delete = (
+        None
+        if view.upload.is_example
+        else delete_button("Delete from the server", view, view.upload, view.test)
     )
     chips = [_chip(view, upload) for upload in view.uploads]
     reading = html.Span(_reading(view), id="reading", className="reading")
-    return [*chips, reading, delete, _label_question(view) if view.path == "/" else None]
+    return [*chips, reading, delete, _label_question(view)]
 
 
 def revise(view: View, choices: Choices) -> None:
@@ -82,20 +80,35 @@ def revise(view: View, choices: Choices) -> None:
     navigate(**view.data_with(view.store.revise(view.upload, choices), instead_of=view.upload))
 
 
-def delete_upload(queue: Queue, upload: Upload) -> None:
-    queue.cancel_all_of(upload.file)
-    queue.store.delete(upload)
+def delete_button(words: str, view: View, upload: Upload, test: Upload | None = None) -> html.Button:
+    """assets/upload.js asks the question. The answer names these tokens, so a repeat deletes nothing more."""
+    attributes: dict[str, Any] = {
+        "data-delete": ",".join(each.token for each in (upload, test) if each),
+        "data-question": f"Delete {_named(upload, test)} from the server?",
+    }
+    hint = f"Uploads are deleted anyway after {view.store.config.keep_hours:g} hours."
+    return html.Button(words, className="quiet", title=hint, **attributes)
+
+
+def _named(upload: Upload, test: Upload | None = None) -> str:
+    return upload.name + (f" and its test set {test.name}" if test else "")
 
 
 def register(app: Dash, queue: Queue) -> None:
-    @app.callback(Input(DELETE, "n_clicks"), State(VISIT, "data"), prevent_initial_call=True)
-    def delete(clicks: int | None, address: Any) -> None:
+    @app.callback(
+        Output(DELETED, "children"), Input(DELETE, "data"), State(VISIT, "data"), prevent_initial_call=True
+    )
+    def delete(answer: dict[str, Any], address: Any) -> str:
         view = View(queue, address)
-        if not clicks or view.lost:
-            return
-        for upload in filter(None, (view.upload, view.test)):
-            delete_upload(queue, upload)
-        navigate(**_without(view, [each for each in view.uploads if each.file == view.upload.file]))
+        found = map(queue.store.find, str(answer["tokens"]).split(",")[:2])
+        doomed = [upload for upload in found if upload and not upload.is_example]
+        for upload in doomed:
+            queue.cancel_all_of(upload.file)
+            queue.store.delete(upload)
+        files = {upload.file for upload in doomed}
+        test = {"test": None} if view.test and view.test.file in files else {}
+        navigate(**_without(view, [each for each in view.uploads if each.file in files]) | test)
+        return f"Deleted {_named(*doomed)} from the server." if doomed else "That file was already deleted."
 
     @app.callback(Input({LABEL: ALL}, "n_clicks"), State(VISIT, "data"), prevent_initial_call=True)
     def choose_label(clicks: list[int | None], address: Any) -> None:
@@ -107,7 +120,7 @@ def register(app: Dash, queue: Queue) -> None:
 
 def _label_question(view: View) -> html.Div | None:
     candidates = label_candidates(Source(view.store, view.upload))
-    if not candidates:
+    if not candidates or view.path != "/":
         return None
     buttons = [
         html.Button(short(name) + " (our guess)" * (at == 0), id={LABEL: at})
@@ -145,4 +158,5 @@ def _chip(view: View, upload: Upload) -> html.Span:
 
 def _without(view: View, uploads: list[Upload]) -> dict[str, Any]:
     data = ",".join(each.token for each in view.uploads if each not in uploads) or None
-    return {"data": data} | ({"focus": None, "pair": None, "test": None} if view.upload in uploads else {})
+    is_other = view.upload in uploads or view.is_substitute
+    return {"data": data} | ({"focus": None, "pair": None, "test": None} if is_other else {})

@@ -67,7 +67,17 @@ def test_uploads_are_highlighted_found_again_private_and_deletable(page, new_pag
     stranger.goto(address)
     assert own_points(stranger) == {"vehicle.arff": 6, "blobs.csv": 1}
 
-    page.get_by_role("button", name="Delete from the server").click()
+    page.locator("#navigation").get_by_text("Learn").click()
+    page.wait_for_url("**/learn")
+    page.locator("#page a[data-go*='/learn/']").first.click()
+    page.wait_for_url(lambda url: "/learn/" in url and "?" not in url)
+    page.locator("#navigation").get_by_text("Overview").click()
+    expect(page).to_have_url(address)
+
+    page.get_by_role("button", name="Delete from the server").dblclick()
+    expect(page.get_by_role("dialog")).to_contain_text("Delete blobs.csv from the server?")
+    page.get_by_role("button", name="Delete", exact=True).dblclick()
+    expect(page.locator("#deleted")).to_have_text("Deleted blobs.csv from the server.")
     expect(page.locator("#subject")).to_contain_text("vehicle.arff")
     stranger.reload()
     expect(stranger.locator("#page")).to_contain_text("expired or was deleted")

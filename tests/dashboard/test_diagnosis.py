@@ -124,14 +124,14 @@ def test_a_test_set_is_secret_keyed_by_content_and_takes_its_results_with_it(que
     def job_with(table):
         return View(queue, {"params": {"data": train.token, "test": add(queue, table).token}}).assessing
 
-    assert job_with(blobs(1, shift=5)).result_key == view.assessing.result_key
+    assert queue.result(job_with(blobs(1, shift=5))).keys() == queue.result(view.assessing).keys()
     assert job_with(blobs(1, shift=5)).ticket != view.assessing.ticket
-    assert job_with(blobs(2)).result_key != view.assessing.result_key
+    assert queue.result(job_with(blobs(2))) is None
     assert view.data_with(add(queue, blobs(3)))["test"] is None
     assert "test" not in view.data_with(queue.store.revise(train, Choices(trust=("drift",))))
 
     queue.store.delete(test)
-    assert queue.result(view.assessing) is None
+    assert view.assessing.result_key not in queue.store
     assert queue.result(view.measuring(train)) is not None
     assert not any(b"later.csv" in file.read_bytes() for file in queue.store.folder.rglob("*.val"))
 

@@ -28,8 +28,8 @@ def layout(view: View) -> list[Any]:
     if view.upload.holds_results:
         return [callout("This file holds saved results, so there is nothing to choose in reading it.")]
     job, choices = inspection_job(view.upload), view.upload.choices
-    is_fresh = job.result_key in view.store
     found = _inspection(view)
+    is_fresh = job.result_key in view.store
     cards = [] if found is None else _cards(view, choices, found)
     wanted = view.params.values.get("control")
     controls.point_at(wanted, cards)
@@ -91,7 +91,7 @@ def register(app: Dash, queue: Queue) -> None:
         view = View(queue, values[-1])
         found = _inspection(view)
         # Several inputs fire together only when the page is drawn.
-        if found is None or view.lost or len(ctx.triggered) != 1:
+        if found is None or len(ctx.triggered) != 1:
             return
         choices = _changed(view.upload.choices, found, ctx.triggered_id, ctx.triggered[0]["value"])
         if choices != view.upload.choices:

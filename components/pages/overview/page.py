@@ -61,7 +61,7 @@ def layout(view: View) -> list[Any]:
 
 
 def register(app: Dash, queue: Queue) -> None:
-    for part in (doubts, scores, next_steps, many_classes, downloads):
+    for part in (doubts, next_steps, many_classes, downloads):
         part.register(app, queue)
     _fill_in_after(verdict.ASSESSING, _once_assessed, app, queue)
     _fill_in_after(next_steps.COMPLETING, _once_complete, app, queue)

@@ -1,19 +1,15 @@
 """The four scores, the choice of the one that leads, and the test set."""
 
-from typing import Any
-
-from dash import Dash, Input, State, html
+from dash import html
 
 from ....core.classifiers.metrics import TITLES
 from ...report.parts import MEANINGS, score_cells
-from ...server.address import ADDRESS, link, manual_link, navigate
-from ...server.queue import Queue
+from ...server.address import link, manual_link
 from ...server.view import View
 from ...widgets.frame import card
 from ...widgets.tables import plain_table
-from ...widgets.workspace import delete_upload
+from ...widgets.workspace import delete_button
 
-DELETE_TEST = "delete-test"
 TEST_OFFER = (
     "Add a second file with the same columns, with or without labels. It is checked for columns that moved "
     "and for rows that both files hold, and scored if it has labels."
@@ -42,14 +38,6 @@ def layout(view: View) -> html.Div:
     return html.Div([scores, _test_card(view)], className="columns wide-narrow")
 
 
-def register(app: Dash, queue: Queue) -> None:
-    @app.callback(Input(DELETE_TEST, "n_clicks"), State(ADDRESS, "data"), prevent_initial_call=True)
-    def delete(clicks: int | None, address: Any) -> None:
-        if clicks and (test := View(queue, address).test):
-            delete_upload(queue, test)
-            navigate(test=None)
-
-
 def _test_card(view: View) -> html.Section:
     test, tested = view.assessing.test, view.diagnosed.assessment.test
     if not (test and tested):
@@ -60,7 +48,7 @@ def _test_card(view: View) -> html.Section:
     actions = [
         html.Button("Choose another", id="choose-test"),
         link("Go on without it", className="button", test=None),
-        html.Button("Delete the test set", id=DELETE_TEST, className="quiet"),
+        delete_button("Delete the test set", view, test),
     ]
     return card(
         "The test set",
