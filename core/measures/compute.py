@@ -25,6 +25,17 @@ def compute(geometry: Geometry, names: Sequence[str], survey_progress: Progress 
 
 def pair_row(geometry: Geometry, names: Sequence[str] = PAPER, survey_progress: Progress = silent) -> Row:
     """A pair's size, whether it is separable, its measures, and the F1 that the map takes."""
+    return _row(geometry, compute(geometry, names, survey_progress))
+
+
+def paper_rows(geometries: Sequence[Geometry], names: Sequence[str]) -> list[Row]:
+    """Of several small pairs, a measure at a time: its code then stays in the processor's cache."""
+    with serial_blas:
+        columns = {name: list(map(PAPER_FORMULAS[name], geometries)) for name in names}
+    return [_row(each, {name: columns[name][at] for name in names}) for at, each in enumerate(geometries)]
+
+
+def _row(geometry: Geometry, values: dict[str, float]) -> Row:
     rows, features = geometry.problem.points.shape
     facts = {"rows": rows, "features": features, "separable": geometry.plane.separable}
-    return facts | compute(geometry, names, survey_progress) | {FINITE_F1: geometry.features.finite_fisher}
+    return facts | values | {FINITE_F1: geometry.features.finite_fisher}

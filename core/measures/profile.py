@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -20,7 +21,7 @@ from ..data.problem import PairMaker, check_settings, class_pairs
 from ..geometry.effort import pair_seconds
 from ..geometry.geometry import Geometry
 from .catalogue import FINITE_F1, GRAPH_MEASURES, GRAPH_ROWS, PAPER, SURVEY, resolve
-from .compute import Row, pair_row
+from .compute import Row, pair_row, paper_rows
 from .paper import NEED_NEIGHBOURS
 from .summary import Pairs, summary_row
 
@@ -29,6 +30,7 @@ Pair = tuple[str, str]
 # Pairs that take about this many seconds run side by side. A shorter one is mostly interpreted, so threads
 # only get in each other's way; a longer one uses the threads itself, and reports its steps.
 _SIDE_BY_SIDE = (0.01, 0.2)
+_TINY, _BATCH = 0.003, 16  # pairs that take fewer seconds are measured in batches of this many
 _PAPER_SHARE_BESIDE_SURVEY = 0.1
 
 
@@ -97,17 +99,25 @@ def _measure_pairs(
     seconds = {pair: pair_seconds(rows[pair], len(encoded.features)) for pair in pairs}
     total, done = sum(seconds.values()), 0.0
     short = [pair for pair in pairs if len(pairs) > 1 and _SIDE_BY_SIDE[0] < seconds[pair] < _SIDE_BY_SIDE[1]]
+    tiny = [pair for pair in pairs if seconds[pair] < _TINY and set(settings.measures) <= set(PAPER)]
+    # The first pair goes alone, and reports its steps while the compiled code loads.
+    batches = [tiny[at : at + _BATCH] for at in range(1, len(tiny), _BATCH)]
     measured: dict[Pair, Row] = {}
-    for at, result in enumerate(in_threads(partial(_measure_pair, maker, settings, silent), short)):
-        measured[short[at]] = result
-        done += seconds[short[at]]
-        progress(f"Measuring pair {len(measured):,} of {len(pairs):,}", min(done / total, 1))
-    for pair in (pair for pair in pairs if pair not in measured):
+    grouped = {*short, *tiny[1:]}
+    for pair in (pair for pair in pairs if pair not in grouped):
         part = within(progress, min(done / total, 1), min((done + seconds[pair]) / total, 1))
         if len(pairs) > 1:
             part = _noting(part, f"pair {len(measured) + 1:,} of {len(pairs):,}")
         measured[pair] = _measure_pair(maker, settings, part, pair)
         done += seconds[pair]
+    results = chain(
+        in_threads(partial(_measure_pair, maker, settings, silent), short),
+        chain.from_iterable(_measure_batch(maker, settings, batch) for batch in batches),
+    )
+    for pair, row in zip(short + tiny[1:], results, strict=True):
+        measured[pair] = row
+        done += seconds[pair]
+        progress(f"Measuring pair {len(measured):,} of {len(pairs):,}", min(done / total, 1))
     return [measured[pair] for pair in pairs]
 
 
@@ -123,7 +133,17 @@ def _measure_pair(maker: PairMaker, settings: Settings, progress: Progress, pair
     if NEED_NEIGHBOURS.intersection(settings.measures):
         geometry.prepare()
     row = pair_row(geometry, settings.measures, within(progress, paper_share, 1))
-    return {"class_a": pair[0], "class_b": pair[1], **row, "proven": geometry.plane.proven}
+    return _labelled(geometry, row)
+
+
+def _measure_batch(maker: PairMaker, settings: Settings, pairs: list[Pair]) -> Iterable[Row]:
+    geometries = [Geometry(maker.problem(*pair)) for pair in pairs]
+    return map(_labelled, geometries, paper_rows(geometries, settings.measures))
+
+
+def _labelled(geometry: Geometry, row: Row) -> Row:
+    problem = geometry.problem
+    return {"class_a": problem.class_a, "class_b": problem.class_b, **row, "proven": geometry.plane.proven}
 
 
 # measure, which values, code, what is said of the pairs that have them, advice
