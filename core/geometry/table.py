@@ -33,14 +33,14 @@ def fits_table(rows: int, features: int) -> bool:
 
 
 def suits_table(points: Floats) -> bool:
-    """Where most rows are repeats the index is faster, since it counts them as one."""
+    """Where many rows are repeats the index is faster, since it counts them as one."""
     rows, features = points.shape
     if not features or not fits_table(rows, features):
         return False
     if rows <= _FEW_ROWS:
         return True
     marks = np.sort(np.einsum("ij,j->i", points - points[0], np.sqrt(np.arange(features) + math.pi)))
-    return bool(np.count_nonzero(np.diff(marks)) > rows // 4)
+    return bool(np.count_nonzero(np.diff(marks)) > 0.75 * rows)
 
 
 class Votes(NamedTuple):
@@ -69,9 +69,9 @@ class Table:
 
     def tree(self) -> Ints:
         count = len(self._row)
-        edges, shortest = np.empty((2, count), dtype=np.intp)
-        _prim(self._points, self._rough, self._row, np.zeros((3, count + LANES), np.float32), shortest, edges)
-        edges = edges[1:]
+        lists = np.zeros((4, count), dtype=np.intp)
+        _prim(self._points, self._rough, self._row, np.zeros((3, count + LANES), np.float32), lists)
+        edges = lists[0, 1:]
         edges.sort()
         return np.array([edges >> _ROW_BITS, edges & (_MOST_ROWS - 1)]).T
 
@@ -161,17 +161,19 @@ def _vote(
 
 
 @kernel
-def _prim(points: Floats, rough: Singles, row: Ints, state: Singles, shortest: Ints, edges: Ints) -> None:
+def _prim(points: Floats, rough: Singles, row: Ints, state: Singles, lists: Ints) -> None:
     """Prim's method on the rough lengths. Only places that may be next get their `shortest` edge measured.
 
     No comparison lets a NaN through: that is the reach of a place in the tree, and the `inside` of the rest.
     The first edge is left unset.
     """
     count, newest, reach, inside, stale = len(row), _ZERO, state[0], state[1], state[2].view(np.int32)
+    edges, shortest, order, seen = lists[0], lists[1], lists[2], lists[3]
     for place in range(count):
-        reach[place], inside[place] = np.inf, np.nan
+        reach[place], inside[place], shortest[place] = np.inf, np.nan, _NO_EDGE
     for joined in range(1, count):
         reach[newest], inside[newest], lowest = np.nan, 0, np.uint32(_INFINITE)
+        order[joined - 1] = newest
         for place in range(count):
             length, known = rough[newest, place], reach[place]
             is_rival = length <= known * np.float32(1 + MARGIN) + np.float32(UNDERFLOW)
@@ -183,13 +185,19 @@ def _prim(points: Floats, rough: Singles, row: Ints, state: Singles, shortest: I
         place = next_site(state, _ZERO, _ZERO, _ZERO, count, most)
         while place < count:
             if stale[place]:
-                stale[place], shortest[place], lift = 0, _NO_EDGE, _above(reach[place])
-                other = next_under(rough, place, _ZERO, count, inside, lift)
-                while other < count:
-                    rank = length_rank(squared_distance(points, place, points, other))
-                    ends = (min(row[other], row[place]) << _ROW_BITS) | max(row[other], row[place])
-                    shortest[place] = min(shortest[place], (rank << 2 * _ROW_BITS) | ends)
-                    other = next_under(rough, place, other + 1, count, inside, lift)
+                # Only the tree's newer places are looked at again, or else many ties would cost n³.
+                is_first, lift, at = seen[place] == 0, _above(reach[place]), seen[place]
+                while True:
+                    if is_first:
+                        at = next_under(rough, place, at, count, inside, lift)
+                    if at >= (count if is_first else joined):
+                        break
+                    other, at = at if is_first else order[at], at + 1
+                    if rough[place, other] <= lift:
+                        rank = length_rank(squared_distance(points, place, points, other))
+                        ends = (min(row[other], row[place]) << _ROW_BITS) | max(row[other], row[place])
+                        shortest[place] = min(shortest[place], (rank << 2 * _ROW_BITS) | ends)
+                stale[place], seen[place] = 0, joined
             if shortest[place] < best:
                 best, newest = shortest[place], np.intp(place)
             place = next_site(state, _ZERO, _ZERO, place + 1, count, most)
