@@ -56,11 +56,10 @@ def register(app: Dash, queue: Queue, pages: Sequence[Page]) -> None:
         Output("page", "children"),
         Output(ADDRESS, "data"),
         Input(VISIT, "data"),
-        State(ADDRESS, "data"),
         State(MEASURING.request, "data"),
         prevent_initial_call=True,
     )
-    def draw(visit: Any, drawn: Any, requested: Any) -> tuple[Any, ...]:
+    def draw(visit: Any, requested: Any) -> tuple[Any, ...]:
         view = View(queue, visit)
         page = _page_at(view.path, pages)
         navigation = _navigation(pages, page or pages[0])
@@ -68,15 +67,10 @@ def register(app: Dash, queue: Queue, pages: Sequence[Page]) -> None:
             return navigation, "workspace away", [], [], None, _body(view, page), visit
         ticket = _ticket_to_follow(view)
         size = "workspace" if page in (None, pages[0]) else "workspace compact"
-        size += " waiting" * (not view.is_ready and (page or pages[0]).needs != "file")
         bar = (size, workspace.example_links(view), workspace.data_sets(view))
         address = visit | {"upload": view.upload.token}
-        # The earlier results stay on the page until there are new ones.
-        stays = (
-            page and page.needs != "file" and not view.is_ready and drawn and drawn["path"] == visit["path"]
-        )
-        body = (no_update, no_update) if stays else (_body(view, page or pages[0], page is None), address)
-        return navigation, *bar, no_update if ticket == requested else ticket, *body
+        body = _body(view, page or pages[0], page is None)
+        return navigation, *bar, no_update if ticket == requested else ticket, body, address
 
 
 def _page_at(path: str, pages: Sequence[Page]) -> Page | None:
@@ -100,9 +94,16 @@ def _ticket_to_follow(view: View) -> str | None:
 
 
 def _body(view: View, page: Page, is_unknown: bool = False) -> list[Any]:
-    content = callout(NO_ROWS) if page.needs == "rows" and not view.has_rows else page.layout(view)
+    content = _content(view, page)
     remarks = _remarks(view, page) + (["There is no page at this address."] if is_unknown else [])
     return [callout(" ".join(remarks), warning=True) if remarks else None, *_listed(content)]
+
+
+def _content(view: View, page: Page) -> Any:
+    # Results of another file, or of other settings, would be taken for this one's.
+    if page.needs in ("pairs", "rows") and not view.is_ready:
+        return callout(f"The results for {view.upload.name} appear here once it is measured.")
+    return callout(NO_ROWS) if page.needs == "rows" and not view.has_rows else page.layout(view)
 
 
 def _listed(content: Any) -> list[Any]:
@@ -121,6 +122,4 @@ def _remarks(view: View, page: Page) -> list[str]:
     if view.params.rejected:
         names = ", ".join(sorted(view.params.rejected))
         remarks.append(f"Part of the address was not understood ({names}), so the default is shown.")
-    if page.needs in ("pairs", "rows") and not view.is_ready:
-        remarks.append(f"Showing {view.current.upload.name} until {view.upload.name} is measured.")
     return remarks

@@ -8,7 +8,7 @@ from ...core.base.wording import short
 from ...core.data.examples import EXAMPLES
 from ...core.reading.choices import Choices, Limits, with_choice
 from ..figures.theme import own_look
-from ..server.address import VISIT, link, navigate
+from ..server.address import ADDRESS, VISIT, link, navigate
 from ..server.job import Source
 from ..server.queue import Queue
 from ..server.store import Upload, example_upload
@@ -110,11 +110,13 @@ def register(app: Dash, queue: Queue) -> None:
         navigate(**_without(view, [each for each in view.uploads if each.file in files]) | test)
         return f"Deleted {_named(*doomed)} from the server." if doomed else "That file was already deleted."
 
-    @app.callback(Input({LABEL: ALL}, "n_clicks"), State(VISIT, "data"), prevent_initial_call=True)
+    @app.callback(Input({LABEL: ALL}, "n_clicks"), State(ADDRESS, "data"), prevent_initial_call=True)
     def choose_label(clicks: list[int | None], address: Any) -> None:
+        if not any(clicks):
+            return
         view = View(queue, address)
         candidates = label_candidates(Source(view.store, view.upload))
-        if any(clicks) and (chosen := dict(enumerate(candidates)).get(ctx.triggered_id[LABEL])):
+        if chosen := dict(enumerate(candidates)).get(ctx.triggered_id[LABEL]):
             revise(view, with_choice(view.upload.choices, "label", chosen, candidates[0]))
 
 
@@ -132,7 +134,7 @@ def _label_question(view: View) -> html.Div | None:
 
 def _reading(view: View) -> list[Any]:
     if not view.is_ready:
-        return [] if view.path == "/data" else ["The faded results below are earlier ones."]
+        return []
     words = [view.current.found.summary, SCALINGS[view.scale].lower()]
     if view.has_rows and view.diagnosis.is_sampled:
         words.append(f"measured on a sample of {view.max_rows:,} rows a pair")

@@ -129,7 +129,6 @@ def test_a_long_job_survives_a_reload_and_can_be_cancelled(page, tmp_path):
     page.goto("")
     start_upload(page, many)
     expect(page.locator("#measuring-text")).to_contain_text("in all")
-    expect(page.locator("#verdict")).to_be_visible()
     page.reload()
     expect(page.locator("#measuring-text")).to_contain_text("left")
     page.locator("#measuring-cancel").click()
@@ -141,12 +140,12 @@ def test_a_long_job_survives_a_reload_and_can_be_cancelled(page, tmp_path):
     assert page.request.get("health").json()["jobs"] == 0
 
 
-def test_a_bad_file_is_explained_and_the_earlier_results_stay(page, tmp_path):
+def test_a_bad_file_is_explained_and_no_other_result_stands_for_it(page, tmp_path):
     page.goto("")
     expect(page.locator("#subject")).to_contain_text("Iris")
     start_upload(page, write_blobs(tmp_path / "one.csv", classes=("only",)))
     expect(page.locator("#measuring-text")).to_contain_text("only")
-    expect(page.locator("#subject")).to_contain_text("Iris")
+    expect(page.locator("#page")).to_have_text("The results for one.csv appear here once it is measured.")
 
 
 def test_a_pasted_table_is_measured_and_its_names_stay_text(page, tmp_path):

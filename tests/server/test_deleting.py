@@ -22,6 +22,7 @@ from separatrix.components.server.job import Job, Source
 from separatrix.components.server.store import DISK_FULL, GONE, Store, sole_use
 from separatrix.components.server.tasks import inspection_job
 from separatrix.components.server.view import View
+from separatrix.components.widgets.notices import callout
 from separatrix.core.reading.choices import Choices
 
 TABLE = b"x,y,label\n" + b"".join(b"%d.5,%d,%c\n" % (row, row * 7 % 5, 97 + row % 2) for row in range(12))
@@ -63,7 +64,7 @@ def at(*uploads, path="/", **params):
 
 def draw(call, visit):
     """Everything on the page as text, and the address that its controls then send."""
-    *parts, address = call("visit", visit, None, None)[0]
+    *parts, address = call("visit", visit, None)[0]
     return to_json_plotly(parts), address
 
 
@@ -117,6 +118,22 @@ def test_a_page_whose_upload_is_gone_acts_on_no_other(queue, call):
     queue.store.delete(shown)
     with pytest.raises(InputError, match=GONE):
         View(queue, address)
+
+
+@pytest.mark.parametrize("path", ["/", "/explore", "/compare", "/why"])
+def test_no_result_stands_for_a_file_or_settings_that_are_not_measured(queue, call, path):
+    measured, new = add(queue, "measured.csv"), add(queue, "new.csv", TABLE + b"1,1,a\n")
+    queue.run_here(View(queue, at(measured)).measuring(measured))
+    for name, visit in [
+        ("new", at(measured, new, path=path)),
+        ("measured", at(measured, path=path, scale="range")),
+    ]:
+        *_, page, address = call("visit", visit, None)[0]
+        assert [part.children for part in page if part is not None] == [
+            callout(f"The results for {name}.csv appear here once it is measured.").children
+        ]
+        with pytest.raises(InputError, match="Reload the page"):
+            call('{"download"', [1], address)
 
 
 @pytest.mark.parametrize("deleter", [0, 1])

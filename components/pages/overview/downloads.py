@@ -10,12 +10,13 @@ from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, no_update
 from werkzeug.utils import secure_filename
 
 from ....core.base.cells import to_latex
+from ....core.base.errors import InputError
 from ....core.batch.measuring import profile_csv, profile_json
 from ....core.measures.profile import Profile
 from ...report.document import Compared, Contents, render
 from ...server.address import ADDRESS
 from ...server.comparing import latest_request
-from ...server.queue import Queue
+from ...server.queue import EVICTED, Queue
 from ...server.view import View
 from ...widgets.frame import card
 from .verdict import is_judged
@@ -92,6 +93,8 @@ def register(app: Dash, queue: Queue) -> None:
         view = View(queue, address)
         if not any(clicks):
             return no_update
+        if not view.is_ready:
+            raise InputError(f"{EVICTED} Reload the page to measure it again.")
         ending = ctx.triggered_id["download"]
         stem = secure_filename(PurePath(view.current.upload.name).stem) or "data"
         return {
