@@ -1,4 +1,6 @@
-"""Importing this measures a small example, so that processes forked afterwards have the kernels loaded."""
+"""Importing this diagnoses a small table, so that processes forked afterwards have its code loaded."""
+
+import numpy as np
 
 from ...core.base.threads import thread_budget
 from ...core.data.examples import example_file
@@ -8,4 +10,7 @@ from ...core.reading.choices import Choices, Limits
 from ...core.reading.reader import read_dataset
 
 with thread_budget(1):
-    _ = Diagnosis(read_dataset(example_file("iris"), Choices(), Limits()), Settings()).profile
+    _found = Diagnosis(
+        read_dataset(example_file("noise"), Choices(), Limits()).take(np.arange(300)), Settings()
+    )
+    _ = _found.profile, _found.findings

@@ -34,9 +34,10 @@ def timing_rows(model: Estimator, sample: Sample, timing: str) -> Any:
 
 
 def response_times(
-    questions: Mapping[str, Question], progress: Progress, rounds: int = ROUNDS
+    questions: Mapping[str, Question], progress: Progress, rounds: int | None = None
 ) -> dict[str, list[float]]:
     """Seconds per row in each round. The models take turns, so that a busy spell slows them all alike."""
+    rounds = rounds or ROUNDS
     times: dict[str, list[float]] = {name: [] for name in questions}
     spent = dict.fromkeys(questions, 0.0)
     for predict, rows in questions.values():

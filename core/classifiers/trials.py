@@ -24,7 +24,7 @@ from .pipelines import TEXT_COMPONENTS, pipeline_for
 from .sample import Rows, Sample
 from .snippet import Recipe, recipe_of
 from .split import Split
-from .timing import ROUNDS, TIMINGS, response_times, timing_rows
+from .timing import TIMINGS, response_times, timing_rows
 from .validation import Beliefs, CrossValidation, quietly_on_one_thread
 
 MAX_REPEATS = 100
@@ -39,7 +39,7 @@ class TrialPlan:
     repeats: int | None = None
     seed: int = 0
     time_budget: float = 120.0
-    timing_rounds: int = ROUNDS
+    timing_rounds: int | None = None
 
     def __post_init__(self) -> None:
         _require_whole(self.folds, "The number of folds", 2, 1_000_000)
@@ -172,7 +172,7 @@ def _time_all(
     models: Mapping[str, Estimator],
     sample: Sample,
     timings: Sequence[str],
-    rounds: int,
+    rounds: int | None,
     progress: Progress,
 ) -> dict[str, dict[str, list[float]]]:
     return {

@@ -32,7 +32,7 @@ def learning_curve(
     shares = [share for share in _SHARES if share * len(cases) >= fewest] or [_SHARES[-1]]
     tables, done = [], np.cumsum([0, *shares]) / sum(shares)
     for at, share in enumerate(shares):
-        folds = [replace(fold, train=_part(cases, fold.train, share)) for fold in folds_of(cases, seed)]
+        folds = [replace(fold, train=_part(cases, fold.train, share)) for fold in folds_of(cases, seed, 1)]
         held = hold_out(cases, folds, seed, within(progress, done[at], done[at + 1]))
         tables.append(score_table(held.cases, held.beliefs, seed))
     rows, tables = np.array([*shares, 1]) * len(cases), [*tables, scores]

@@ -10,7 +10,7 @@ from ..data.folds import Fold
 from .cases import Cases
 
 # Balanced errors of one column alone, as shares of guessing's.
-_WORTH_TESTING, _NEARLY, _EXACTLY = 0.35, 0.15, 0.01
+_WORTH_TESTING, _NEARLY, _TOO_FEW_TO_MEND, _EXACTLY = 0.35, 0.15, 0.04, 0.01
 # Fewer rows of a class than this are too easily split by luck.
 _FEWEST_ROWS = 10
 _BINS = 48
@@ -58,8 +58,8 @@ def is_exact(giveaway: Giveaway, guess: float) -> bool:
 
 def stands_out(giveaway: Giveaway, others_error: float, joint_error: float, guess: float) -> bool:
     """A strong column is no sign of a leak where the others come close to it, or mend most of its errors."""
-    is_alone = others_error >= 2.5 * giveaway.error + 0.1 * guess and joint_error >= giveaway.error / 2
-    return bool(giveaway.mark) or is_alone
+    is_mended = giveaway.error > _TOO_FEW_TO_MEND * guess and joint_error < giveaway.error / 2
+    return bool(giveaway.mark) or (others_error >= 2.5 * giveaway.error + 0.1 * guess and not is_mended)
 
 
 def _by_gaps(cases: Cases, name: str, gaps: np.ndarray) -> Giveaway | None:

@@ -182,12 +182,12 @@ class HeldOut:
     training_rows: float
 
 
-def folds_of(cases: Cases, seed: int, least_repeats: int = 1) -> list[Fold]:
+def folds_of(cases: Cases, seed: int, repeats: int | None = None) -> list[Fold]:
     """With many rows, a model hardly misses those held out. With few, the luck of the split matters."""
     per_class = len(cases) / len(cases.classes)
     count = 5 if per_class < 400 else 4 if per_class < 2_000 else 3
     independent = cases.units.max() + 1
-    repeats = max(least_repeats, 3 if independent < 150 else 2 if independent < 300 else 1)
+    repeats = repeats or (3 if independent < 150 else 2 if independent < 300 else 1)
     repeats = 1 if cases.time is not None else repeats
     has_units = cases.groups is not None or cases.copies is not None
     return make_folds(cases.labels, count, repeats, seed, cases.units if has_units else None, cases.time)

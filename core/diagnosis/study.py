@@ -185,7 +185,7 @@ class Study:
     @lazy
     def _giveaways(self) -> list[Giveaway]:
         cases = replace(self.cases(self.given).plain, time=None).without(self.data.trusted)
-        return giveaways(cases, [fold for fold in folds_of(cases, self.seed) if fold.repeat == 0])
+        return giveaways(cases, folds_of(cases, self.seed, 1))
 
 
 def is_clear(loss: Loss, role: str) -> bool:

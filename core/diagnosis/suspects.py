@@ -75,7 +75,7 @@ def _is_likely(given: Floats, usual: Floats) -> np.ndarray:
 
 def _beliefs(cases: Cases, seed: int, progress: Progress) -> tuple[Singles, Floats]:
     """Wrong labels mislead the models too, so a second round learns without the likeliest of them."""
-    first = hold_out(cases, folds_of(cases, seed), seed, within(progress, 0, 0.25))
+    first = hold_out(cases, folds_of(cases, seed, 1), seed, within(progress, 0, 0.25))
     given = first.beliefs.mean(axis=0)[np.arange(len(cases)), cases.labels].astype(float)
     doubted = _is_likely(given, (np.bincount(cases.labels, given) / cases.counts)[cases.labels])
     folds = folds_of(cases, seed + 1, 3 if len(cases) <= _FEW_ROWS else 2)
