@@ -27,7 +27,7 @@ from .terminal import PLAIN_WIDTH, output_width, paragraph, say, show_notices, t
 _BYTES_OF_OVERHEAD = 10_000
 
 
-class View(Protocol):
+class Presenter(Protocol):
     """How a result is put to a person."""
 
     def text(self, result: Result, width: int) -> str:
@@ -44,7 +44,7 @@ class View(Protocol):
 class Run:
     batch: Batch
     plan: Plan
-    view: View
+    view: Presenter
 
     def execute(self) -> list[Result]:
         """The result of each file, be it new or kept from an earlier run."""

@@ -128,7 +128,7 @@ def _reproduction(contents: Contents, hardest: int) -> dict[str, Any]:
     pair = profile.pairs.iloc[contents.focus]
     extra = [] if contents.focus == hardest else ["--pair", pair["class_a"], pair["class_b"]]
     extra += ["--compare"] if contents.compared and not contents.compared.address else []
-    steps = recipe.Recipe(contents.file, contents.test, contents.choices, settings, assessment)
+    steps = recipe.Reproduction(contents.file, contents.test, contents.choices, settings, assessment)
     return {
         "settings": settings,
         "choices": recipe.choices_made(contents.choices),

@@ -20,7 +20,7 @@ def choices_made(choices: Choices) -> dict[str, Any]:
 
 
 @dataclass(frozen=True, eq=False)
-class Recipe:
+class Reproduction:
     """`file` and `test` are empty for data that was in memory."""
 
     file: str

@@ -17,14 +17,14 @@ from ..geometry.geometry import Geometry
 from ..measures.catalogue import SURVEY
 from ..measures.compute import Row, compute, pair_row
 from ..reference.layout import EVERYDAY, NOISE, PARTS, RECORD, SURVEY_PART, table_name
-from .sources import NOISE_FEATURES, NOISE_ROWS_PER_CLASS, SEED, Source, load_sources, source_files
+from .sources import NOISE_FEATURES, NOISE_ROWS_PER_CLASS, SEED, ReferenceSource, load_sources, source_files
 
 # The survey compares every row with every other.
 EVERYDAY_SURVEY_ROWS = 3_000
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")
 
 
-def problem_row(source: Source, encoded: Encoded, pair: tuple[str, str], part: str) -> Row:
+def problem_row(source: ReferenceSource, encoded: Encoded, pair: tuple[str, str], part: str) -> Row:
     """One line of a table; `part` is a scale or the survey."""
     if part == SURVEY_PART:
         most = EVERYDAY_SURVEY_ROWS if source.collection == EVERYDAY else None
@@ -59,7 +59,7 @@ def build(
         yield path
 
 
-def _table(sources: Sequence[Source], part: str, progress: Progress) -> pd.DataFrame:
+def _table(sources: Sequence[ReferenceSource], part: str, progress: Progress) -> pd.DataFrame:
     total = sum(len(source.pairs) for source in sources)
     rows: list[Row] = []
     for source in sources:

@@ -25,15 +25,15 @@ from ..classifiers.sample import Sample
 from ..classifiers.validation import CrossValidation, quietly_on_one_thread
 from ..data.folds import make_folds
 from .resuming import GrowingTable
-from .sources import ROWS_PER_CLASS, Source, load_sources, source_files
+from .sources import ROWS_PER_CLASS, ReferenceSource, load_sources, source_files
 
 FOLDS = 5
 SEED = 0
 
-Task = tuple[Source, str, str]
+Task = tuple[ReferenceSource, str, str]
 
 
-def problem_errors(source: Source, class_a: str, class_b: str) -> dict[str, Any]:
+def problem_errors(source: ReferenceSource, class_a: str, class_b: str) -> dict[str, Any]:
     """One row of the table. A model that fails on the problem has no entry."""
     in_pair = source.y.isin([class_a, class_b]).to_numpy()
     sample = _sample(source.X[in_pair], source.y.to_numpy()[in_pair])
@@ -98,7 +98,7 @@ def error_columns() -> list[str]:
     return ["majority", *(column for name in default_panel() for column in (name, se_column(name)))]
 
 
-def _interleaved(sources: Iterable[Source]) -> list[Task]:
+def _interleaved(sources: Iterable[ReferenceSource]) -> list[Task]:
     """Every source advances at the same relative pace, so that a partial table is a fair sample."""
     by_name: dict[str, list[Task]] = defaultdict(list)
     for source in sources:

@@ -27,7 +27,7 @@ from ..reference.layout import EVERYDAY, EVERYDAY_ERRORS_FILE, FOOTINGS_FILE, SC
 from ..reference.tables import catalogue, read_table
 from .panel_errors import FOLDS, error_columns, panel_record, sample_errors
 from .resuming import GrowingTable
-from .sources import SEED, Source, read_source, source_files
+from .sources import SEED, ReferenceSource, read_source, source_files
 
 # The SVM's time grows with the square of the rows.
 COMPARED_ROWS = 3_000
@@ -37,7 +37,7 @@ _SCORES = [name for metric in METRICS for name in (metric, f"{metric}_guess")]
 _ENOUGH = {"enough": "equal", "enough_balanced": "balanced"}
 
 
-def diagnosed(source: Source) -> dict[str, Any]:
+def diagnosed(source: ReferenceSource) -> dict[str, Any]:
     """The source's size, its classes' shares from the largest down, and the diagnosis's scores."""
     data = source.data
     counts, scores = data.y.value_counts(), Study(data, SEED).final.scores
@@ -77,7 +77,7 @@ def build_scores(
     return count
 
 
-def source_footing(source: Source) -> dict[str, float]:
+def source_footing(source: ReferenceSource) -> dict[str, float]:
     data = source.data
     return footing.footing(data, make_cases(data, footing.SEED, data.encoded().groups))
 

@@ -32,7 +32,7 @@ _IGNORED = {"splice": ("Instance_name",)}
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class ReferenceSource:
     """One data set. The noise sets share one name, and differ in the names of their classes."""
 
     name: str
@@ -75,30 +75,30 @@ def source_files(
     return dict.fromkeys(paper, "paper") | dict.fromkeys(others, "wider") | dict.fromkeys(tables, EVERYDAY)
 
 
-def read_source(path: Path, collection: str) -> Source:
+def read_source(path: Path, collection: str) -> ReferenceSource:
     name = path.stem
     if collection == EVERYDAY:
         label, subjects, leaks = (str(catalogue().at[name, role]) for role in ("label", "subjects", "leaks"))
         data = read_dataset(path, Choices(label, tuple(leaks.split()), group=subjects or False), Limits())
-        return Source(name, data.X, data.y, collection, data.beside[subjects] if subjects else None)
+        return ReferenceSource(name, data.X, data.y, collection, data.beside[subjects] if subjects else None)
     choices = Choices(label=_LABELS.get(name, "last"), ignore=_IGNORED.get(name, ()), guess_roles=False)
     data = read_dataset(path, choices, Limits())
     if name == "lrs":
         tens_digit = (data.y.astype(int) // 10).astype(str)
-        return Source(name, data.X.iloc[:, -_LRS_SPECTRUM_COLUMNS:], tens_digit, collection)
-    return Source(name, data.X, data.y, collection)
+        return ReferenceSource(name, data.X.iloc[:, -_LRS_SPECTRUM_COLUMNS:], tens_digit, collection)
+    return ReferenceSource(name, data.X, data.y, collection)
 
 
-def noise_source(features: int) -> Source:
+def noise_source(features: int) -> ReferenceSource:
     """Uniform points with labels that say nothing. With 7 features the classes are d7-a and d7-b."""
     points = np.random.default_rng([SEED, features]).random((2 * NOISE_ROWS_PER_CLASS, features))
     labels = np.repeat([f"d{features}-a", f"d{features}-b"], NOISE_ROWS_PER_CLASS)
-    return Source(NOISE, pd.DataFrame(points).add_prefix("x"), pd.Series(labels), "paper")
+    return ReferenceSource(NOISE, pd.DataFrame(points).add_prefix("x"), pd.Series(labels), "paper")
 
 
 def load_sources(
     uci: Path | None, wider: Path | None = None, everyday: Path | None = None
-) -> Iterator[Source]:
+) -> Iterator[ReferenceSource]:
     """The files of the folders that are given, then the noise sets."""
     for path, collection in source_files(uci, wider, everyday).items():
         yield read_source(path, collection)

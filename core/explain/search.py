@@ -63,7 +63,7 @@ _ROWS_FOR_A_VIEW = 600
 _STRETCHES = 10
 
 
-class Trial(NamedTuple):
+class TriedSet(NamedTuple):
     """Leave-one-out results of the neighbours' vote. The squared error is smoother, and so ranks trials."""
 
     squared_error: float
@@ -159,12 +159,12 @@ def _as_first_copy(values: NDArray[Any], rows: Problem) -> NDArray[Any]:
     return np.asarray(values[first][codes])
 
 
-def _grow(seen: Space, largest: int, progress: Progress) -> list[Trial]:
+def _grow(seen: Space, largest: int, progress: Progress) -> list[TriedSet]:
     """Adds one feature at a time, but tries whole pairs too: a pair may work only together."""
     progress("Trying every pair of features", 0.0)
     singles, pairs = seen.promising()
     shortlist = list(dict.fromkeys([*singles, *(column for pair in pairs for column in pair)]))
-    trials: list[Trial] = []
+    trials: list[TriedSet] = []
     for size in range(1, largest + 1):
         progress(f"Choosing {size} of the features", size / (largest + 1))
         kept = trials[-1].columns if trials else ()
@@ -173,17 +173,17 @@ def _grow(seen: Space, largest: int, progress: Progress) -> list[Trial]:
     return trials
 
 
-def _best(seen: Space, candidates: Iterable[tuple[int, ...]]) -> Trial:
+def _best(seen: Space, candidates: Iterable[tuple[int, ...]]) -> TriedSet:
     return min(_try(seen, columns) for columns in candidates)
 
 
-def _try(seen: Space, columns: tuple[int, ...]) -> Trial:
+def _try(seen: Space, columns: tuple[int, ...]) -> TriedSet:
     rows, groups = seen.rows, _kin(seen.rows)
     votes = np.nan_to_num(
         share_of_b(seen.points(columns), rows.in_b, voters_for(rows.in_b), None, groups), nan=0.5
     )
     errors, squared = vote_errors(votes, rows.in_b), float(((votes - rows.in_b) ** 2).mean())
-    return Trial(squared, columns, float(errors.mean()), standard_error(errors, rows.roles.units))
+    return TriedSet(squared, columns, float(errors.mean()), standard_error(errors, rows.roles.units))
 
 
 def _kin(rows: Problem) -> Ints | None:

@@ -17,7 +17,7 @@ from .interpolation import Interpolated, Segments
 from .neighbours import Neighbours
 from .plane import Plane, fit_plane
 from .search import Index, Nearest, build_index
-from .table import Table, suits_table
+from .table import DistanceTable, suits_table
 
 __all__ = ["Balls", "Geometry", "Neighbours"]
 
@@ -101,11 +101,11 @@ class Geometry:
         return interpolation.draw_segments(self.problem.in_b, self.problem.seed)
 
     @lazy
-    def _table(self) -> Table:
+    def _table(self) -> DistanceTable:
         self._begin(neighbours.STEP, self._seconds["lists"])
-        return Table(self.problem.points, self.problem.in_b, self.features.span)
+        return DistanceTable(self.problem.points, self.problem.in_b, self.features.span)
 
-    def _tabled(self, name: str, part: str) -> Table:
+    def _tabled(self, name: str, part: str) -> DistanceTable:
         table = self._table
         self._begin(name, self._seconds[part])
         return table

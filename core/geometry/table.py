@@ -49,7 +49,7 @@ class Votes(NamedTuple):
     error: Floats
 
 
-class Table:
+class DistanceTable:
     """Its places hold class a's rows and then class b's, each in the problem's order."""
 
     def __init__(self, points: Floats, in_b: Bools, span: Floats) -> None:

@@ -7,7 +7,7 @@ from sklearn.naive_bayes import GaussianNB
 
 from separatrix import InputError, reference
 from separatrix.core.building import panel_errors as building
-from separatrix.core.building.sources import Source, read_source
+from separatrix.core.building.sources import ReferenceSource, read_source
 from separatrix.core.classifiers import competence
 from separatrix.core.classifiers.competence import colouring, panel_errors, panel_models, region_report
 from separatrix.core.classifiers.names import ERRORS_FILE, PROBLEM
@@ -44,7 +44,9 @@ def test_shipped_errors_can_be_computed_again(shared, file):
 @pytest.fixture
 def small_build(monkeypatch, tmp_path):
     X = pd.DataFrame(np.random.default_rng(0).normal(size=(45, 2)))
-    source = Source("toy", X, pd.Series(np.repeat(["01", "NA", "c", "rare"], [12, 12, 12, 9])), "wider")
+    source = ReferenceSource(
+        "toy", X, pd.Series(np.repeat(["01", "NA", "c", "rare"], [12, 12, 12, 9])), "wider"
+    )
     monkeypatch.setattr(building, "load_sources", lambda *_: [source])
     monkeypatch.setattr(building, "default_panel", lambda seed=0: {"Bayes": GaussianNB()})
     return lambda name, **options: building.build_errors(None, None, tmp_path / name, **options)

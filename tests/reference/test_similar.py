@@ -13,7 +13,7 @@ from separatrix.cli import main
 from separatrix.core.base.files import checksum
 from separatrix.core.building import source_scores
 from separatrix.core.building.panel_errors import describe_panel
-from separatrix.core.building.sources import Source, read_source
+from separatrix.core.building.sources import ReferenceSource, read_source
 from separatrix.core.building.trials import neighbours_trial, picking_trial
 from separatrix.core.classifiers.competence import panel_models
 from separatrix.core.classifiers.picking import Picker, regrets
@@ -32,7 +32,7 @@ def table(rows=600, gap=2.0, share=0.5):
 
 
 def errors_of(X, y, subjects=None):
-    found = source_scores.source_footing(Source("made up", X, pd.Series(y), "everyday", subjects))
+    found = source_scores.source_footing(ReferenceSource("made up", X, pd.Series(y), "everyday", subjects))
     return np.array([found[name] for name in ERRORS])
 
 
@@ -184,7 +184,7 @@ def test_an_interrupted_build_goes_on(tmp_path, monkeypatch):
     monkeypatch.setattr(
         source_scores,
         "read_source",
-        lambda path, kind: Source(path.stem, X, pd.Series(labels[path.stem]).astype(str), kind),
+        lambda path, kind: ReferenceSource(path.stem, X, pd.Series(labels[path.stem]).astype(str), kind),
     )
 
     def interrupt(step, _):
