@@ -153,7 +153,8 @@ def pair_forecast(found: Diagnosis, position: int) -> str:
     error, low, high, guess = (percent(line[name]) for name in ("error", "low", "high", "majority"))
     return (
         f"From the measures alone, with no model fitted, the best error on {short(pair_name(line))} should "
-        f"be about {error} (80% interval: {low} to {high}), where guessing gives {guess}."
+        f"be about {error} (80% interval: {low} to {high}), where guessing gives {guess}. "
+        "Where the scores above disagree with that, trust them."
         + " This pair is unlike the reference problems, so that is less sure." * bool(line["unusual"])
         + " That takes each row on its own, so it does not hold for new subjects or later rows."
         * any(found.assessment.roles)

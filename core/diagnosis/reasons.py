@@ -43,6 +43,11 @@ class Reasons:
     pair: tuple[str, str]
     findings: list[Finding]
     prepared: Row | None = None
+
+    method = (
+        "These figures are of equal numbers of rows from both classes, and no row's own subject or copy "
+        "counts as its neighbour. They can therefore differ from those of the profile."
+    )
     words: pd.DataFrame | None = None
 
 
@@ -300,7 +305,7 @@ def _units(variances: "pd.Series[float]", given: _Errors, prepared: _Errors) -> 
         f"As given, {quoted(loudest)} makes up {percent(min(variances.max() / variances.sum(), 0.99))} "
         "of the distances between rows. Once numbers are standardised and categories coded one-hot, the "
         f"nearest neighbour's error (N3) falls from {percent(given.nearest)} to {percent(prepared.nearest)}.",
-        "The score already allows for this, but the measures as given look harder than the problem is.",
+        "The score already allows for this, but scale the columns for any model that relies on distances.",
         [loudest],
         "scale",
     )

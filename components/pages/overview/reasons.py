@@ -35,7 +35,13 @@ def layout(view: View) -> html.Div:
     if shows_prepared(reasons, view.pairs):
         figure, title = prepared_close_up(reasons, view.pairs), "As given, and once prepared"
         beside.append(plot_frame("prepared", title, PREPARED, figure, height=220, buttons=()))
-    why = card("Why", None, *words, html.Div(onward, className="small"))
+    why = card(
+        "Why",
+        None,
+        *words,
+        html.P(reasons.method, className="muted small"),
+        html.Div(onward, className="small"),
+    )
     return html.Div(
         [why, html.Div(beside, className="stack even")], className="columns wide-narrow" * bool(beside)
     )
