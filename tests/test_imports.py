@@ -13,6 +13,7 @@ import pytest
         ("from separatrix.cli import main; main(['--help'], standalone_mode=False)", {"numpy", "pandas"}),
     ],
 )
+@pytest.mark.slow
 def test_an_entry_point_loads_no_more_than_it_needs(code, absent):
     script = f"{code}; import sys; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout

@@ -12,6 +12,8 @@ import separatrix
 from separatrix.cli.compare import command as compare
 from separatrix.core.diagnosis.diagnosis import Diagnosis
 
+pytestmark = pytest.mark.slow
+
 TINY = "x,label\n1,a\n2,b\n3,a\n5,b\n"
 
 

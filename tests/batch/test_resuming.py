@@ -34,6 +34,7 @@ def watch(monkeypatch):
 
 @pytest.mark.parametrize(("name", "form"), [("out.csv", "csv"), ("out.json", "json"), ("out.txt", "table")])
 @pytest.mark.parametrize("torn", [0, 25])
+@pytest.mark.slow
 def test_an_interrupted_run_ends_as_a_whole_one_would(run, data, watch, name, form, torn):
     data(3)
     whole = run("data", "--format", form).stdout
@@ -153,6 +154,7 @@ def test_a_result_is_kept_only_for_the_bytes_that_gave_it(run, data, monkeypatch
 
 
 @pytest.mark.parametrize("command", ["measure", "diagnose", "report"])
+@pytest.mark.slow
 def test_an_output_that_is_a_link_stays_one(command, tmp_path):
     file, link, target = (tmp_path / name for name in ("tiny.csv", "link", "target"))
     file.write_text("x,label\n1,a\n2,b\n3,a\n5,b\n")

@@ -54,6 +54,7 @@ def test_values_that_are_not_finite_get_their_stand_in_and_are_counted(x, expect
 
 @settings(max_examples=25, deadline=None, derandomize=True)
 @given(st.lists(st.tuples(st.integers(0, 1), st.integers(0, 2)), min_size=2, max_size=7))
+@pytest.mark.slow
 def test_every_summary_is_finite(rows):
     summary = separatrix.measure(rows, np.resize(list("abc"), len(rows)), "all").summary
     assert np.isfinite(summary.to_numpy(float)).all()

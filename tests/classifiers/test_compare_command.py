@@ -73,6 +73,7 @@ def test_bad_input_gets_one_sentence(run, arguments, said):
     assert said in result.stderr.splitlines()[-1]
 
 
+@pytest.mark.slow
 def test_subjects_and_the_four_scores_reach_every_format(run, tmp_path):
     rows = (f"{at // 4},{at // 4 % 7}.{at % 4},{'ab'[at // 4 % 2]}" for at in range(80))
     (tmp_path / "visits.csv").write_text("\n".join(["who,size,class", *rows]))

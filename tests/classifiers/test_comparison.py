@@ -69,6 +69,7 @@ class Misbehaving(ClassifierMixin, BaseEstimator):
         return np.repeat(self.classes_[0], len(X))
 
 
+@pytest.mark.slow
 def test_the_default_panel_runs_and_its_table_goes_back_through_the_rule():
     result = compare(X, Y, folds=2, repeats=2)
     table = result.table.set_index("model")
@@ -86,6 +87,7 @@ def test_the_default_panel_runs_and_its_table_goes_back_through_the_rule():
     assert choose(result.table, result.t).choice == pickle.loads(pickle.dumps(result)).choice == result.choice
 
 
+@pytest.mark.slow
 def test_shuffled_labels_cost_what_chance_costs():
     # Chosen on all rows, the best 10 of 1,000 random features would give an error near 0.2.
     generator = np.random.default_rng(0)
@@ -123,6 +125,7 @@ def test_the_order_and_container_of_the_rows_do_not_matter():
     assert len({compare(*form, tree, **QUICK).table["cost"][0] for form in forms}) == 1
 
 
+@pytest.mark.slow
 def test_costs_move_the_predictions_of_models_with_probabilities():
     table, y = messy()
     models = {"logistic": LogisticRegression(), "svm": SVC()}
@@ -208,6 +211,7 @@ def test_a_class_of_one_row_is_handled_and_said():
     assert result.summary.startswith("No model beats the majority guess")
 
 
+@pytest.mark.slow
 def test_users_models_get_what_they_need():
     table, y = messy()
     by_name = make_pipeline(make_column_transformer(("passthrough", ["smokes"])), DummyClassifier())
@@ -226,6 +230,7 @@ def test_users_models_get_what_they_need():
         GridSearchCV(Pipeline([("svm", SVC())]), {"svm__C": np.array([1, 2])}, cv=StratifiedKFold(2)),
     ],
 )
+@pytest.mark.slow
 def test_the_snippet_runs_and_is_the_pipeline_that_was_measured(model):
     table, y = messy()
     scope = {"X": table, "y": y}

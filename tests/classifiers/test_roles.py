@@ -91,6 +91,7 @@ def test_one_subject_cannot_be_split():
 @pytest.mark.parametrize(
     "roles", [{"groups": "who"}, {"time": "day"}, {"groups": "who", "time": "day"}], ids="+".join
 )
+@pytest.mark.slow
 def test_the_snippet_leaves_the_roles_out_and_splits_by_them(roles, by_name):
     X, y = visits()
     table = X[[*"abcd", *(roles.values() if by_name else ())]]
@@ -110,6 +111,7 @@ def test_pigs_of_dietox_are_told_apart_no_better_than_by_guessing(shared):
     assert result.summary.startswith("No model beats the majority guess")
 
 
+@pytest.mark.slow
 def test_units_order_and_names_change_no_score():
     rng = np.random.default_rng(0)
     X = pd.DataFrame(

@@ -111,6 +111,7 @@ def test_it_says_when_nothing_beats_the_majority_guess(cost, beaten):
     st.integers(0, 2),
     st.integers(0, 7),
 )
+@pytest.mark.slow
 def test_the_rule_agrees_with_its_definition_in_any_order(rows, t, limit):
     named = [(f"m{place}", *row) for place, row in enumerate(rows)]
     allowed = [row for row in named if row[1] <= limit]

@@ -104,6 +104,7 @@ def test_page_report_and_library_agree(queue, tmp_path, monkeypatch, example, gr
         pd.testing.assert_frame_equal(names["found"].scores, found.scores)
 
 
+@pytest.mark.slow
 def test_drawing_the_page_fits_no_model(queue, monkeypatch):
     monkeypatch.setattr("separatrix.core.diagnosis.study.Study.__init__", None)
     view = after(queue, data=add(queue, blobs(0)).token)
@@ -113,6 +114,7 @@ def test_drawing_the_page_fits_no_model(queue, monkeypatch):
     assert "holds only the measures" in report_of(view)
 
 
+@pytest.mark.slow
 def test_a_test_set_is_secret_keyed_by_content_and_takes_its_results_with_it(queue):
     train, test = add(queue, blobs(0)), add(queue, blobs(1, shift=5), "later.csv")
     view = after(queue, "assessing", data=train.token, test=test.token)

@@ -46,6 +46,7 @@ def kinds(found):
 
 
 @pytest.mark.parametrize("name", CAUSES)
+@pytest.mark.slow
 def test_the_reasons_are_the_known_causes(name):
     make, causes = CAUSES[name]
     found = diagnose(make(0))
@@ -54,6 +55,7 @@ def test_the_reasons_are_the_known_causes(name):
     assert (found.assessment.reasons.prepared is not None) == is_hidden
 
 
+@pytest.mark.slow
 def test_the_columns_that_matter_are_named_and_the_prepared_problem_is_easier():
     found = diagnose(exclusive_or(0))
     assert set(finding(found, "irrelevant-features").columns) == {"x4", "x9"}

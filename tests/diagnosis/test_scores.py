@@ -13,6 +13,7 @@ from separatrix.core.diagnosis import cases
 @pytest.mark.parametrize(
     ("gap", "headline"), [(5, "Easy"), (2.5, "Moderate"), (1.3, "Hard"), (0, "No better than chance")]
 )
+@pytest.mark.slow
 def test_the_headline_and_the_interval_follow_the_true_overlap(gap, headline):
     table = clouds(gap)
     found, says_b = diagnose(table), table["x0"] + table["x1"] > gap / 2**0.5
@@ -52,6 +53,7 @@ def test_many_classes_get_one_verdict_and_the_confused_ones_are_named():
     assert "'d' and 'e'" in finding(found, "overlap").message
 
 
+@pytest.mark.slow
 def test_copies_do_not_make_noise_look_learnable():
     table = clouds(0, sizes=(160, 160), features=5)
     assert diagnose(pd.concat([table] * 3, ignore_index=True)).headline == "No better than chance"
@@ -63,6 +65,7 @@ def test_rows_of_a_few_categories_are_not_taken_for_copies():
     assert diagnose(pd.DataFrame({"colour": colour}), y).scores["value"]["error"] == pytest.approx(0.1)
 
 
+@pytest.mark.slow
 def test_arrays_a_file_and_a_data_set_give_the_same(tmp_path):
     table = clouds(2).round(3)
     table.to_csv(tmp_path / "table.csv", index=False)
@@ -76,6 +79,7 @@ def test_arrays_a_file_and_a_data_set_give_the_same(tmp_path):
     assert list(found.curve()) == ["rows", "error", "low", "high", "measured", "average_precision"]
 
 
+@pytest.mark.slow
 def test_a_large_table_is_sampled_says_so_and_keeps_its_shares(monkeypatch):
     monkeypatch.setattr(cases, "MOST_ROWS", 500)
     monkeypatch.setattr(cases, "FEWEST_SAMPLED_ROWS", 500)
@@ -89,6 +93,7 @@ def test_a_large_table_is_sampled_says_so_and_keeps_its_shares(monkeypatch):
     assert found.curve()["rows"].tolist()[-2:] == [500, 6000]
 
 
+@pytest.mark.slow
 def test_the_curve_forecasts_a_gain_only_where_rows_are_short():
     X = np.random.default_rng(0).normal(size=(320, 60))
     short, ample = diagnose(X, X.sum(axis=1) > 0).curve(), diagnose(clouds(1.5, (500, 500))).curve()
@@ -111,6 +116,7 @@ def test_a_tiny_table_gets_one_sentence(sizes):
             question()
 
 
+@pytest.mark.slow
 def test_a_class_of_one_row_counts_only_in_the_error():
     found = diagnose(clouds(14, (6, 6, 1)))
     assert found.headline == "Easy"
@@ -121,12 +127,14 @@ def test_a_class_of_one_row_counts_only_in_the_error():
 
 
 @pytest.mark.parametrize("X", [np.ones((40, 2)), np.full((40, 1), "same")])
+@pytest.mark.slow
 def test_rows_that_are_all_equal_are_no_better_than_chance(X):
     found = diagnose(X, np.arange(40) % 2)
     assert found.headline == "No better than chance"
     assert len(found.suspects()) == 40
 
 
+@pytest.mark.slow
 def test_rows_without_a_label_are_listed_last():
     table = clouds(2, (170, 170))
     suspects = diagnose(table[["x0", "x1"]], table["class"].mask(table.index == 3)).suspects()

@@ -7,6 +7,8 @@ from sklearn.datasets import load_iris
 from separatrix import InputError, compare, diagnose, measure, read
 from separatrix.core.diagnosis.findings import TRUST_CODES
 
+pytestmark = pytest.mark.slow
+
 
 def doubts(found):
     return [each.code for each in found.findings if each.code in TRUST_CODES]
@@ -77,7 +79,6 @@ def test_measure_keeps_its_values_and_warns():
     assert "repeated-subjects" not in [each.code for each in read(visits(), group=False).notices]
 
 
-@pytest.mark.slow
 def test_compare_detects_subjects_too():
     data = read(visits())
     assert compare(data.X, data.y, folds=3, repeats=1).table["cost"].min() > 0.3

@@ -63,11 +63,13 @@ def test_the_twelve_match(shape):
 
 
 @pytest.mark.parametrize("shape", EVERY_SHAPE)
+@pytest.mark.slow
 def test_every_row_and_edge_matches_over_several_leaves(shape):
     assert_same_distances(geometry_of(shape, 600))
 
 
 @pytest.mark.parametrize("shape", ["twenty features", "many specks", "bits"])
+@pytest.mark.slow
 def test_every_row_and_edge_matches_over_several_wide_leaves(shape):
     assert_same_distances(geometry_of(shape, 1300))
 

@@ -96,6 +96,7 @@ def test_a_separating_plane_lies_midway_in_the_points_own_coordinates():
     assert (found.weights[0], found.offset) == pytest.approx((0.5, -51.5))
 
 
+@pytest.mark.slow
 def test_many_features_reach_the_optimum_with_light_rows_in_single_precision(no_fallback):
     assert not assert_optimal(*shapes.gaussians(np.random.default_rng(0), 600, 170, apart=0.5)).separable
 

@@ -33,6 +33,7 @@ def obvious_shares(distance, in_b, voters):
 
 
 @pytest.mark.parametrize("voters", [1, 5, 10])
+@pytest.mark.slow
 def test_votes_of_other_rows_of_other_groups_and_for_queries(rows, features, levels, voters):
     points, in_b, rng = drawn(rows, features, levels)
     for groups in (None, rng.integers(-2, 2, rows), rng.permutation(rows) // 2):

@@ -53,6 +53,7 @@ def report(*arguments):
     return result.stdout
 
 
+@pytest.mark.slow
 def test_the_report_holds_the_verdict_values_and_figures(iris, tmp_path):
     assert run(str(tmp_path / "my iris.csv"), "--output", "out.html").exit_code == 0
     text = (tmp_path / "out.html").read_text(encoding="utf-8")
@@ -73,6 +74,7 @@ def test_the_report_holds_the_verdict_values_and_figures(iris, tmp_path):
     assert str(tmp_path) not in text
 
 
+@pytest.mark.slow
 def test_the_reports_own_command_and_python_reproduce_it(iris):
     settings = ["--seed", "7", "--max-rows", "60", "--ignore", "sepal width (cm)", "--label", "species"]
     iris[::3].to_csv("test.csv", index=False)
@@ -119,6 +121,7 @@ def test_the_dashboards_report_has_the_comparison_last_shown_but_no_token(iris, 
     assert upload.token not in text
 
 
+@pytest.mark.slow
 def test_users_text_stays_text(iris):
     iris.assign(species=np.repeat(MARKUP, 50)).rename(columns={"species": "<i>"}).to_csv(
         "<b>.csv", index=False
@@ -134,6 +137,7 @@ def test_users_text_stays_text(iris):
     assert "<a href" not in plotted
 
 
+@pytest.mark.slow
 def test_two_hundred_classes_with_long_names_stay_under_ten_megabytes(iris):
     found = Diagnosis(separatrix.read("my iris.csv"), Settings())
     names = [f"{at:03}" + "<&\N{GRINNING FACE}" * 60 for at in range(200)]
@@ -180,6 +184,7 @@ def test_a_profile_shows_as_a_table_and_gives_its_figures(iris):
     assert len(figures["map"].data[-1].x) == 3
 
 
+@pytest.mark.slow
 def test_a_diagnosis_of_arrays_is_displayed_and_saved_with_its_names_as_text(iris, tmp_path):
     X = iris.iloc[::3, :4].set_axis([*MARKUP, "<img>"], axis=1)
     y, people = np.repeat(MARKUP, 50)[::3], np.arange(50) // 2

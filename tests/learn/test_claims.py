@@ -51,6 +51,7 @@ def test_each_measure_misleads_as_its_note_says(name):
 
 
 @pytest.mark.parametrize("place", PLACES, ids=lambda place: place.path)
+@pytest.mark.slow
 def test_every_step_draws_at_both_ends_of_each_dial(place):
     stage = place.step.stage
     ends = [{dial.name: end} for dial in stage.dials for end in (dial.low, dial.high)]
@@ -134,6 +135,7 @@ def test_the_gaussians():
     assert noise.loc[100, "PC3"] < noise.loc[1, "PC3"] - 1
 
 
+@pytest.mark.slow
 def test_the_line_is_good_enough_only_with_few_rows():
     few, many = (choose(contest(rows)).table.set_index("model")["outcome"] for rows in (100, 1000))
     assert len(few) == 6

@@ -55,6 +55,7 @@ def tables(draw, plain=False):
 @pytest.mark.parametrize("name", WRITERS)
 @settings(max_examples=MUTATIONS // 3)
 @given(frame=tables())
+@pytest.mark.slow
 def test_a_table_comes_back_from_every_format(name, frame):
     if name == "xlsx":
         frame = frame.replace("=cmd", "cmd")  # The writer would store it as a formula.
@@ -78,6 +79,7 @@ def mutated(content, chance):
 
 
 @pytest.mark.parametrize("name", [*WRITERS, "libsvm"])
+@pytest.mark.slow
 def test_a_mutated_file_gives_a_result_or_a_clear_error(name):
     frame, chance = sample(8), random.Random(name)
     content = as_libsvm(frame.drop(columns="town")) if name == "libsvm" else WRITERS[name](frame)

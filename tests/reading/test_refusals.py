@@ -148,6 +148,7 @@ BOMBS = {
 
 
 @pytest.mark.parametrize("name", BOMBS)
+@pytest.mark.slow
 def test_a_small_file_that_unpacks_past_a_limit_takes_little_memory(name):
     content = BOMBS[name]()
     read(CLEAN)

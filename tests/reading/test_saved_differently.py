@@ -83,6 +83,7 @@ def test_a_file_reads_like_the_clean_one(name):
 
 @pytest.mark.parametrize("form", [",", ";", "xlsx"])
 @pytest.mark.parametrize("name", GRIDS)
+@pytest.mark.slow
 def test_a_sheet_reads_like_the_clean_one(name, form):
     rows = GRIDS[name]
     if name == "margin remark":

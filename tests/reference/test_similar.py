@@ -66,6 +66,7 @@ def test_neighbours_tell_a_left_out_sources_scores_better_than_the_median_or_its
     assert (trial["neighbours"] + 2 * trial["gain_se"] > trial["median"]).all()
 
 
+@pytest.mark.slow
 def test_the_picking_trial_rewards_measures_that_do_tell():
     sources, linear = whole_problems()[:16], np.arange(16) % 2
     rigged = sources.assign(**dict.fromkeys([*panel_models(), *ERRORS], 0.3), rows=99, features=9, classes=2)
@@ -76,6 +77,7 @@ def test_the_picking_trial_rewards_measures_that_do_tell():
     assert picking_trial(rigged)["regret"].tolist() == pytest.approx([20, 20, 0])
 
 
+@pytest.mark.slow
 def test_picking_from_the_measures_beats_the_forest_beyond_its_standard_error():
     # Five folds of sources, since leaving out each alone takes a quarter of a minute.
     sources = whole_problems()
@@ -93,6 +95,7 @@ def test_a_curved_boundary_gets_a_model_that_can_follow_it():
     assert diagnose(X, X[:, 0] * X[:, 1] > 0).first_to_try() in flexible
 
 
+@pytest.mark.slow
 def test_units_names_and_order_do_not_move_the_neighbours():
     X, y = table()
     found = diagnose(X, y)
@@ -110,6 +113,7 @@ def test_a_rare_class_does_not_make_the_footing_easy():
 
 
 @pytest.mark.parametrize("role", ["groups", "time"])
+@pytest.mark.slow
 def test_rows_of_one_subject_or_stretch_of_time_are_no_neighbours(role):
     rng, unit = np.random.default_rng(0), np.repeat(np.arange(60), 8)
     X, y = rng.normal(size=(60, 4))[unit] + 0.05 * rng.normal(size=(480, 4)), rng.permutation(60)[unit] % 2
@@ -125,6 +129,7 @@ def test_many_classes_constant_features_and_too_few_rows():
         diagnose(*table(6)).similar()
 
 
+@pytest.mark.slow
 def test_text_gets_no_list_and_the_rest_is_still_completed():
     rng = np.random.default_rng(0)
     words = [f"word{at}" for at in range(30)]
@@ -173,6 +178,7 @@ def test_the_record_names_the_inputs_and_the_roles_are_those_of_the_folder(share
     assert (shipped["auc"] - listed["auc"]).abs().median() < 0.02
 
 
+@pytest.mark.slow
 def test_an_interrupted_build_goes_on(tmp_path, monkeypatch):
     X, _ = table(45)
     files = {tmp_path / f"{name}.csv": "everyday" for name in ("crabs", "skulls")}

@@ -44,6 +44,7 @@ def differences(found, recorded, place=""):
 
 
 @pytest.mark.parametrize("part", [part for part in program.PARTS if part is not program.compare])
+@pytest.mark.slow
 def test_a_program_written_against_the_release_gets_its_values(part):
     def command(*words):
         result = invoke(*words)
@@ -54,6 +55,7 @@ def test_a_program_written_against_the_release_gets_its_values(part):
 
 
 @pytest.mark.parametrize("costs", ["equal", "dear"])
+@pytest.mark.slow
 def test_a_comparison_is_within_two_standard_errors_of_the_releases(costs):
     """The release's folds followed the features' units, so today's cannot be the same ones."""
     found = program.values(program.compare, None)[costs]

@@ -26,6 +26,7 @@ time.sleep(600)
 
 
 @pytest.mark.parametrize("method", sorted({processes.COPIED, "loky"}))
+@pytest.mark.slow
 def test_a_users_script_runs_once_and_its_child_ends_with_it(method, tmp_path):
     (script := tmp_path / "script.py").write_text(UNGUARDED_SCRIPT)
     with subprocess.Popen([sys.executable, script, method], stdout=subprocess.PIPE, text=True) as user:

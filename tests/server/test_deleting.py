@@ -76,6 +76,7 @@ def stored_files(queue):
     return set(queue.store.folder.rglob("*.val"))
 
 
+@pytest.mark.slow
 def test_delete_names_its_file_and_a_repeat_deletes_no_other(queue, call):
     first, second = add(queue, "first.csv"), add(queue, "second.csv")
     page, _ = draw(call, at(first, second))
@@ -121,6 +122,7 @@ def test_a_page_whose_upload_is_gone_acts_on_no_other(queue, call):
 
 
 @pytest.mark.parametrize("path", ["/", "/explore", "/compare", "/why"])
+@pytest.mark.slow
 def test_no_result_stands_for_a_file_or_settings_that_are_not_measured(queue, call, path):
     measured, new = add(queue, "measured.csv"), add(queue, "new.csv", TABLE + b"1,1,a\n")
     queue.run_here(View(queue, at(measured)).measuring(measured))

@@ -35,6 +35,7 @@ def process_of(queue, job):
     return psutil.Process(int(message.split()[1]))
 
 
+@pytest.mark.slow
 def test_the_same_content_is_worked_on_once_whatever_its_name(make_queue):
     queue = make_queue()
     first = started(queue, job_tasks.count_rows)
@@ -55,6 +56,7 @@ def test_the_same_content_is_worked_on_once_whatever_its_name(make_queue):
         (job_tasks.hoard, {"job_megabytes": 600}, "The job passed this server's memory limit of 600 MB."),
     ],
 )
+@pytest.mark.slow
 def test_a_failing_job_says_why_and_the_next_one_runs(make_queue, task, settings, message):
     queue = make_queue(workers=1, **settings)
     failing, following = started(queue, task), started(queue, job_tasks.count_rows)
@@ -63,6 +65,7 @@ def test_a_failing_job_says_why_and_the_next_one_runs(make_queue, task, settings
     assert ended(queue, following).state == "done"
 
 
+@pytest.mark.slow
 def test_a_comparison_killed_in_mid_model_is_reported_and_its_model_ends(make_queue):
     queue = make_queue()
     job = started(queue, job_tasks.fit_for_ever)

@@ -28,6 +28,7 @@ def client_of(make_queue):
         ({"Host": "127.0.0.1:8050", "Origin": "null"}, 403),
     ],
 )
+@pytest.mark.slow
 def test_foreign_hosts_and_origins_are_refused(client_of, headers, status):
     assert client_of(allow_host=("class.example",)).get("/health", headers=headers).status_code == status
 

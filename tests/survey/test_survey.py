@@ -79,6 +79,7 @@ def test_distance_measures_equal_the_obvious_version(seed, rows, features, level
     assert compute_survey(problem, list(expected)) == pytest.approx(expected, abs=1e-7, nan_ok=True)
 
 
+@pytest.mark.slow
 def test_several_blocks_and_tiles_on_two_threads_equal_the_obvious_version():
     problem = make_problem(encode(*mixed(1, 600, 5, levels=9)), "False", "True")
     expected = obvious_survey.distance_measures(problem.points, problem.in_b, problem.is_category)

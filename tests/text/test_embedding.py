@@ -11,6 +11,8 @@ from separatrix.cli.diagnose import command
 from separatrix.core.diagnosis import sentence_model
 from separatrix.core.diagnosis.sentence_model import SentenceModel
 
+pytestmark = pytest.mark.slow
+
 pytestmark = pytest.mark.skipif(not sentence_model.has_extra(), reason="the extra text is not installed")
 POOLING = "1_Pooling/config.json"
 
@@ -79,7 +81,6 @@ def test_each_failure_is_one_sentence(tmp_path, monkeypatch):
     refused(folder, "need the extra text")
 
 
-@pytest.mark.slow
 def test_a_model_from_the_hub_knows_what_is_alike():
     try:
         model = SentenceModel("Xenova/all-MiniLM-L6-v2")

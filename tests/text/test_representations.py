@@ -6,6 +6,8 @@ from made_up_text import sentences
 from separatrix import diagnose, measure
 from separatrix.core.measures.catalogue import PAPER
 
+pytestmark = pytest.mark.slow
+
 
 def test_each_step_shows_what_it_gains():
     rng = np.random.default_rng(0)

@@ -36,6 +36,7 @@ def test_the_measures_of_text_say_that_they_are_of_components(found):
 
 
 @pytest.mark.parametrize("form", [list, pd.Series, np.array, pd.DataFrame])
+@pytest.mark.slow
 def test_every_form_and_order_of_the_texts_gives_the_same_scores(form):
     table = sentences(300, told=0.6)
     shuffled = table.sample(frac=1, random_state=1)
@@ -49,6 +50,7 @@ def test_the_measures_ignore_the_order_of_the_texts():
     pd.testing.assert_frame_equal(first, second)
 
 
+@pytest.mark.slow
 def test_copies_of_texts_with_random_labels_teach_nothing():
     table = sentences(80, told=0)
     copied = pd.concat([table, table.assign(note=table["note"].str.upper()), table, table])
@@ -84,6 +86,7 @@ def test_the_reasons_name_the_column_that_decides_beside_a_vector_of_noise():
     assert codes(diagnose(X, y).findings)["overlap"].columns == ["size"]
 
 
+@pytest.mark.slow
 def test_a_verdict_without_the_text_warns_of_it():
     table = sentences().assign(size=np.random.default_rng(0).random(120))
     data = read(table, "label")
@@ -105,6 +108,7 @@ def test_authors_are_found_by_their_words():
     assert error(result) > 0.3
 
 
+@pytest.mark.slow
 def test_a_test_set_is_scored_and_its_shift_is_told_in_words():
     train, test = sentences(), sentences(seed=1)
     assert "shift" not in codes(diagnose(train, test=test).findings)
