@@ -18,8 +18,10 @@ FEWEST_SUBJECTS, _MANY_SUBJECTS = 8, 20
 _LEAST_REPEATED = 0.3  # share of the rows whose value occurs again
 _LARGEST_SUBJECT = 0.25
 _MOST_COLUMNS = 80  # looked at, as candidates and as evidence
-_MOST_ROWS = 50_000
+_MOST_ROWS, _PEEKED_ROWS = 50_000, 100
 _TEXT_TRAITS = 10  # components of the text and vectors
+# In a larger table every rounded measurement repeats its values, and would have to be tried.
+_MOST_ROWS_WITH_DECIMALS = 200_000
 _INDICATORS = 4  # of a category or the label
 # Of a column's variance: what is left within subjects where it is constant, and where rows are alike.
 _CONSTANT, _ALIKE = 0.1, 0.85
@@ -48,13 +50,17 @@ class _Column(NamedTuple):
     is_whole: bool = False
 
 
-def subject_candidates(data: Dataset, by_text: bool = True) -> list[Candidate]:
-    """Likeliest first. Only a model can tell whether keeping a subject's rows together changes the score."""
+def subject_candidates(data: Dataset, quickly: bool = False) -> list[Candidate]:
+    """Likeliest first. Only a model can tell whether keeping a subject's rows together changes the score.
+
+    `quickly` passes over text and columns with decimals, which spares every reading of a large file.
+    """
     encoded = data.encoded()
-    columns = [column for column in _repeating(data, encoded) if _could_be_subjects(column)]
+    only_whole = quickly or len(encoded.labels) > _MOST_ROWS_WITH_DECIMALS
+    columns = [column for column in _repeating(data, encoded, only_whole) if _could_be_subjects(column)]
     if not columns:
         return []
-    if by_text and encoded.content is not None:
+    if not quickly and encoded.content is not None:
         room = _MOST_COLUMNS - _TEXT_TRAITS
         matrix = np.hstack([encoded.matrix[:, :room], data.reduced.points[:, :_TEXT_TRAITS]])
         encoded = replace(
@@ -71,11 +77,13 @@ def subject_candidates(data: Dataset, by_text: bool = True) -> list[Candidate]:
     )
 
 
-def _repeating(data: Dataset, encoded: Encoded) -> Iterator[_Column]:
+def _repeating(data: Dataset, encoded: Encoded, only_whole: bool) -> Iterator[_Column]:
     for name, cells in data.beside.items():
         if name != data.time and name not in data.texts and cells.dtype.kind != "M":
             yield _Column(str(name), subject_codes(cells.iloc[encoded.rows]), None, False, True)
-    distinct = 1 + np.count_nonzero(np.diff(np.sort(encoded.matrix, axis=0), axis=0), axis=0)
+    tried = ~(only_whole & (encoded.matrix[:_PEEKED_ROWS] % 1).any(axis=0))
+    distinct = np.ones(len(tried), np.intp)
+    distinct[tried] += np.count_nonzero(np.diff(np.sort(encoded.matrix[:, tried], axis=0), axis=0), axis=0)
     repeating = (distinct >= FEWEST_SUBJECTS) & (distinct <= (1 - _LEAST_REPEATED / 2) * len(encoded.labels))
     if len(distinct) == 1 and not (data.texts or data.vectors):
         return
@@ -180,7 +188,7 @@ def noting_subjects(data: Dataset) -> Dataset:
     """With a warning for the measures, which `X` also carries to a caller who passes it on alone."""
     column = data.group
     if column is None and data.X.shape[1]:
-        candidates = subject_candidates(data, by_text=False)
+        candidates = subject_candidates(data, quickly=True)
         likely = (each for each in candidates if each.is_id_like and each.likeness >= _TELLING)
         column = next((each.name for each in likely if each.label_likeness >= _TELLING), None)
     if not column:
