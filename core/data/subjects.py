@@ -82,7 +82,7 @@ def _repeating(data: Dataset, encoded: Encoded, only_whole: bool) -> Iterator[_C
         if name != data.time and name not in data.texts and cells.dtype.kind != "M":
             yield _Column(str(name), subject_codes(cells.iloc[encoded.rows]), None, False, True)
     tried = ~(only_whole & (encoded.matrix[:_PEEKED_ROWS] % 1).any(axis=0))
-    distinct = np.ones(len(tried), np.intp)
+    distinct = np.ones(len(encoded.features), np.intp)
     distinct[tried] += np.count_nonzero(np.diff(np.sort(encoded.matrix[:, tried], axis=0), axis=0), axis=0)
     repeating = (distinct >= FEWEST_SUBJECTS) & (distinct <= (1 - _LEAST_REPEATED / 2) * len(encoded.labels))
     if len(distinct) == 1 and not (data.texts or data.vectors):
