@@ -292,6 +292,11 @@ def _filled(count: int, names: list[str]) -> Notice:
 def subject_codes(cells: "pd.Series[Any]") -> Ints:
     """A row that names no subject is one of its own."""
     codes = pd.factorize(cells.replace("", None) if types.is_string_dtype(cells) else cells)[0]
+    return with_gaps_apart(codes)
+
+
+def with_gaps_apart(codes: Ints) -> Ints:
+    """Each missing cell, which is −1, gets a new code of its own."""
     return np.where(codes < 0, codes.max() + np.cumsum(codes < 0), codes)
 
 

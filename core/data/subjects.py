@@ -12,7 +12,7 @@ from scipy import sparse
 from ..base.arrays import Floats, Ints, Singles
 from ..base.notices import merged
 from .dataset import SUBJECTS, Dataset, subjects_notice
-from .encoding import Encoded, subject_codes
+from .encoding import Encoded, subject_codes, with_gaps_apart
 
 FEWEST_SUBJECTS, _MANY_SUBJECTS = 8, 20
 _LEAST_REPEATED = 0.3  # share of the rows whose value occurs again
@@ -89,8 +89,7 @@ def _repeating(data: Dataset, encoded: Encoded, only_whole: bool) -> Iterator[_C
         return
     for at in np.argsort(-distinct * repeating, kind="stable")[: min(repeating.sum(), _MOST_COLUMNS)]:
         name, values, levels = encoded.features[at], encoded.column(at).values, encoded.levels.get(at)
-        codes = pd.factorize(values, sort=True)[0]
-        codes = np.where(codes < 0, codes.max() + np.cumsum(codes < 0), codes)
+        codes = with_gaps_apart(pd.factorize(values, sort=True)[0])
         numbers_them = bool(np.nanmax(values) - np.nanmin(values) == distinct[at] - 1)
         is_id_like = bool(levels or numbers_them or _NAMES.search(name))
         yield _Column(name, codes, at, levels is None, is_id_like, not np.nansum(values % 1))

@@ -7,12 +7,12 @@ import pandas as pd
 
 from ..base.arrays import Floats, Ints
 from ..base.progress import Progress, within
-from ..classifiers.metrics import HIGHER_IS_BETTER, TITLES
+from ..classifiers.metrics import HIGHER_IS_BETTER
 from ..data.folds import numbered
 from ..data.problem import stratified
 from .cases import Cases
 from .models import folds_of, hold_out
-from .scores import Z, score_table, shown
+from .scores import Z, in_a_sentence, score_table, shown
 
 _SHARES = (1 / 8, 1 / 4, 1 / 2)
 _FEWEST_ROWS, _FEWEST_CLASS_ROWS = 20, 3
@@ -57,7 +57,7 @@ def curve_advice(curve: pd.DataFrame, metric: str) -> str:
     now, ahead = curve[metric].iloc[-2:]
     loss, title = (
         1 - now if HIGHER_IS_BETTER[metric] else now,
-        "AUC" if metric == "auc" else TITLES[metric].lower(),
+        in_a_sentence(metric),
     )
     helps = abs(ahead - now) >= max(_WORTH_COLLECTING[0], _WORTH_COLLECTING[1] * loss)
     move = f"from {shown(metric, now)} to about {shown(metric, ahead)}"

@@ -111,9 +111,7 @@ class Diagnosis:
         doubts = assessment.doubts
         others = [each for each in (*self._about_data, *assessment.notices) if each not in doubts]
         reasons = assessment.reasons.findings if assessment.reasons else []
-        ordered = [*doubts, *(each for each in others if each.severity == "warning"), *reasons]
-        ordered += [each for each in others if each.severity != "warning"]
-        return sorted(ordered, key=lambda each: each.severity != "warning")
+        return sorted([*doubts, *reasons, *others], key=lambda each: each.severity != "warning")
 
     def curve(self) -> pd.DataFrame:
         """The error on tables of growing size. The last line is the forecast for twice the rows."""

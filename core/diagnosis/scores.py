@@ -72,9 +72,13 @@ def shown(metric: str, value: float) -> str:
     return f"{min(value, 0.999):.3f}" if 0.97 < value < 1 else f"{value:.2f}"
 
 
+def in_a_sentence(metric: str) -> str:
+    return "AUC" if metric == "auc" else TITLES[metric].lower()
+
+
 def in_words(metric: str, scores: pd.DataFrame) -> str:
     """Such as "an AUC of 0.92"."""
-    title = "AUC" if metric == "auc" else TITLES[metric].lower()
+    title = in_a_sentence(metric)
     return (
         f"{'a' if metric == 'balanced_error' else 'an'} {title} of {shown(metric, value_of(scores, metric))}"
     )
