@@ -63,6 +63,7 @@ def serve(config: Config, port: int | None, file: Path | None, open_browser: boo
             with file.open("rb") as stream:
                 url += f"?data={store.add(file.name, stream, file.stat().st_size).token}"
         queue = Queue(store)
+        queue.warm_up()
         app = create_app(queue)
         prepare_opening(queue, is_expected=open_browser and not file)
         print(f"Separatrix is at {url} (Ctrl-C stops it)", file=sys.stderr, flush=True)

@@ -1,11 +1,15 @@
 """The `separatrix` command."""
 
+import errno
+import io
+import sys
 from importlib import import_module
 from typing import Any
 
 import click
 
 from ..core.base.errors import InputError
+from ..core.base.files import is_closed_pipe
 from ..core.base.version import VERSION
 from ..core.base.wording import with_flags
 
@@ -14,6 +18,12 @@ SUBCOMMANDS = ("compare", "diagnose", "measure", "reference", "report", "serve")
 
 
 class Separatrix(click.Group):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                _write_any_text(stream)
+        return super().main(*arguments, **options)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(SUBCOMMANDS)
 
@@ -28,6 +38,18 @@ class Separatrix(click.Group):
             return super().invoke(ctx)
         except InputError as error:
             raise click.ClickException(with_flags(str(error), error.settings)) from error
+        except OSError as error:
+            if is_closed_pipe(error):
+                raise BrokenPipeError(errno.EPIPE, "Broken pipe") from error  # click ends quietly on this
+            raise
+
+
+def _write_any_text(stream: io.TextIOWrapper) -> None:
+    """A pipe gets the bytes that --output would write. Windows would use its own code page and line ends."""
+    if stream.isatty():
+        stream.reconfigure(errors="backslashreplace")
+    else:
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
 
 
 @click.group(cls=Separatrix, invoke_without_command=True)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Protocol, TextIO
 
 from ..core.base.errors import InputError
+from ..core.base.files import is_closed_pipe, reason_of
 from ..core.base.notices import Notice
 from ..core.base.progress import Progress
 from ..core.base.threads import thread_count
@@ -96,7 +97,7 @@ class Run:
                 yield stack.enter_context(closing(file))
                 return
             # A device or a pipe cannot be resumed or replaced, only written to.
-            device = stack.enter_context(output.open("w", encoding="utf-8")) if output else None
+            device = stack.enter_context(output.open("w", encoding="utf-8", newline="")) if output else None
             yield stack.enter_context(closing(Stream(lambda text: _put(text, device), self._format(), files)))
 
     def _results(self, files: list[Path], progress: Progress) -> Generator[tuple[Path, Result]]:
@@ -169,8 +170,9 @@ def _put(text: str, device: TextIO | None) -> None:
 def _write_errors_named() -> Iterator[None]:
     try:
         yield
-    except BrokenPipeError:
-        raise
-    except (OSError, sqlite3.Error) as error:
-        cause = str(getattr(error, "strerror", None) or error).lower()
-        raise InputError(f"The results cannot be written: {cause}.") from error
+    except OSError as error:
+        if is_closed_pipe(error):
+            raise
+        raise InputError(f"The results cannot be written: {reason_of(error)}.") from error
+    except sqlite3.Error as error:
+        raise InputError(f"The results cannot be written: {str(error).lower()}.") from error

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from ..core.base.errors import InputError
+from ..core.base.files import reason_of, replace_text
 from ..core.base.options import SCALES
 from ..core.reference.layout import COLLECTIONS, PARTS, SCORES_FILE
 from .options import EXISTING_FOLDER
@@ -36,7 +37,7 @@ def panel(uci: Path, wider: Path | None, output: Path, jobs: int) -> None:
         with terminal_progress() as progress:
             count = build_errors(uci, wider, output, jobs, progress)
     except OSError as error:
-        raise InputError(f"The table cannot be written: {str(error.strerror).lower()}.") from error
+        raise InputError(f"The table cannot be written: {reason_of(error)}.") from error
     say(f"{ERRORS_FILE} holds {count:,} problems.")
 
 
@@ -50,7 +51,6 @@ def forecast(output: Path | None) -> None:
     """Fit and validate the forecast, and test what else the shipped measures foretell."""
     import pandas as pd
 
-    from ..core.base.files import replace_text
     from ..core.building.forecast import fitted_record
     from ..core.building.trials import neighbours_trial, picking_trial
     from ..core.reference.forecast import RECORD
@@ -61,7 +61,7 @@ def forecast(output: Path | None) -> None:
         try:
             replace_text(output / RECORD, json.dumps(records, indent=1) + "\n")
         except OSError as error:
-            raise InputError(f"{RECORD} cannot be written: {str(error.strerror).lower()}.") from error
+            raise InputError(f"{RECORD} cannot be written: {reason_of(error)}.") from error
     print("The fitted numbers:")
     print_table(pd.DataFrame({"scale": scale, **record["formula"]} for scale, record in records.items()))
     print("\nMean miss in points, leaving one source out; then the 80% interval:")
@@ -157,7 +157,7 @@ def build(
             for table in build_tables(uci, wider, everyday, output or FOLDER, only or PARTS, progress):
                 say(f"Wrote {table}")
     except OSError as error:
-        raise InputError(f"The tables cannot be written: {str(error.strerror).lower()}.") from error
+        raise InputError(f"The tables cannot be written: {reason_of(error)}.") from error
 
 
 @command.command()
@@ -179,7 +179,7 @@ def scores(uci: Path | None, wider: Path | None, everyday: Path | None, output: 
         with terminal_progress() as progress:
             count = build_scores(uci, wider, everyday, output, progress)
     except OSError as error:
-        raise InputError(f"The tables cannot be written: {str(error.strerror).lower()}.") from error
+        raise InputError(f"The tables cannot be written: {reason_of(error)}.") from error
     say(f"{SCORES_FILE} holds {count:,} sources.")
 
 

@@ -3,14 +3,15 @@
 import ctypes
 import errno
 import os
-import signal
 import time
 from pathlib import Path
+
+import psutil
 
 from separatrix.components.server.store import reporting_full_disk
 from separatrix.core.base.errors import InputError
 from separatrix.core.base.threads import thread_count
-from separatrix.core.classifiers.isolation import isolated
+from separatrix.core.classifiers.isolation import isolated, model_workers
 
 
 def count_rows(source, progress):
@@ -33,11 +34,12 @@ def fit_for_ever(source, progress):
 
     def model():
         yield os.getpid()
-        ctypes.PyDLL(None).sleep(600)
+        ctypes.PyDLL("kernel32").Sleep(600_000) if os.name == "nt" else ctypes.PyDLL(None).sleep(600)
 
-    for pid in isolated(model, 600):
-        time.sleep(0.5)
-        progress(f"Process {pid}", 0.5)
+    with model_workers() as workers:
+        for pid in isolated(model, 600, workers):
+            time.sleep(0.5)
+            progress(f"Process {pid}", 0.5)
 
 
 def refuse(source, progress):
@@ -49,7 +51,7 @@ def crash(source, progress):
 
 
 def die(source, progress):
-    os.kill(os.getpid(), signal.SIGKILL)
+    psutil.Process().kill()
 
 
 def hoard(source, progress):

@@ -8,7 +8,7 @@ from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
 from ...core.base.errors import InputError
-from ...core.base.files import replace_text
+from ...core.base.files import reason_of, replace_text
 from ...core.classifiers.comparison import Comparison
 from ...core.diagnosis.diagnosis import Diagnosis
 from ...core.diagnosis.scores import value_of
@@ -103,7 +103,7 @@ def write(contents: Contents, path: Path) -> None:
     try:
         replace_text(path, render(contents))
     except OSError as error:
-        raise InputError(f"The report could not be written: {error.strerror}.") from error
+        raise InputError(f"The report could not be written: {reason_of(error)}.") from error
 
 
 def _diagnosis_figures(found: Diagnosis) -> dict[str, Figure]:

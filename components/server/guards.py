@@ -1,6 +1,7 @@
 """Who may talk to the server, and what it may say back."""
 
 import logging
+import mimetypes
 import socket
 from urllib.parse import urlsplit
 
@@ -21,12 +22,17 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+# Python takes these from the Windows registry, where other programs may have left text/plain. With nosniff, a
+# browser then refuses the scripts and the page stays blank.
+MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".png": "image/png"}
 
 
 def guard(server: Flask, config: Config) -> None:
     named = {name.lower() for name in config.allow_host}
     own = named | _own_names(config.host)
     server.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
+    for suffix, media_type in MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
 
     @server.before_request
     def refuse_foreigners() -> None:

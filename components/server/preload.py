@@ -1,4 +1,4 @@
-"""Importing this diagnoses a small table, so that processes forked afterwards have its code loaded."""
+"""Importing this diagnoses a small table, so that this process and its forks have the code loaded."""
 
 import numpy as np
 

@@ -4,7 +4,6 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from contextlib import closing
 from functools import partial
 
 from ...core.base import processes
@@ -20,21 +19,23 @@ FAILED = "Something went wrong while working on this; the server's log has the d
 KILLED = "The job was killed before it finished, perhaps because the machine ran out of memory."
 
 
-def run_job(work: Work, config: Config, progress: Progress, stop: threading.Event) -> str | None:
+def run_job(
+    workers: processes.Workers, work: Work, config: Config, progress: Progress, stop: threading.Event
+) -> str | None:
     """Returns why the work failed, or None if it finished or was stopped."""
-    with closing(processes.Child(partial(_run, work, config.threads_per_job), processes.PRELOADED)) as child:
-        limits = time.monotonic() + config.job_minutes * 60, config.job_megabytes * MEGABYTE
-        try:
+    try:
+        with workers.running(partial(_run, work, config.threads_per_job)) as child:
+            limits = time.monotonic() + config.job_minutes * 60, config.job_megabytes * MEGABYTE
             while isinstance(message := child.receive(*limits, stop), tuple):
                 progress(*message)
-        except processes.Stopped:
-            return None
-        except processes.Died:
-            return KILLED
-        except processes.PastDeadline:
-            return f"The job passed this server's time limit of {config.job_minutes:g} minutes."
-        except processes.PastMemory:
-            return f"The job passed this server's memory limit of {config.job_megabytes:,} MB."
+    except processes.Stopped:
+        return None
+    except processes.Died:
+        return KILLED
+    except processes.PastDeadline:
+        return f"The job passed this server's time limit of {config.job_minutes:g} minutes."
+    except processes.PastMemory:
+        return f"The job passed this server's memory limit of {config.job_megabytes:,} MB."
     return str(message) if message else None
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Literal
 
+from ...core.base import processes
 from ...core.base.errors import InputError
 from ...core.base.progress import Progress, silent
 from ...core.base.version import VERSION
@@ -59,6 +60,13 @@ class Queue:
         self._stopped: dict[str, str] = {}
         self._lock = threading.RLock()
         self._workers = ThreadPoolExecutor(store.config.workers, thread_name_prefix="job")
+        self._processes = processes.Workers(processes.PRELOADED)
+
+    def warm_up(self) -> None:
+        """Where jobs cannot be forked, keeps a process ready for the next one."""
+        self._processes.keep_a_spare(
+            self.store.config.workers, f"{__package__}.preload", f"{__package__}.tasks"
+        )
 
     def offer(self, job: Job) -> str:
         """Makes a job known, without starting it, and returns the ticket that starts it."""
@@ -136,6 +144,7 @@ class Queue:
             for entry in self._entries.values():
                 entry.stop.set()
         self._workers.shutdown(cancel_futures=True)
+        self._processes.close()
 
     def __len__(self) -> int:
         return len(self._entries)
@@ -147,7 +156,7 @@ class Queue:
             entry.advance("Starting", 0.0)
         try:
             work = partial(runner, entry.job, self.store)
-            failure = run_job(work, self.store.config, entry.advance, entry.stop)
+            failure = run_job(self._processes, work, self.store.config, entry.advance, entry.stop)
         except Exception:
             logging.getLogger(__name__).exception("A job could not be started")
             failure = FAILED

@@ -132,6 +132,7 @@ class Store:
         self.config = config
         # A folder of its own, since tidying removes every file that the cache does not know.
         self.folder = config.cache_dir / "separatrix-store"
+        self._undeleted: set[Path] = set()
         with _opening(config.cache_dir):
             self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
             self.cache = Cache(
@@ -217,6 +218,8 @@ class Store:
 
     def sweep(self) -> None:
         """Removes what is past its age, then the oldest entries while the store is past its size."""
+        for path in self._undeleted.copy():
+            self._remove(path)
         self.cache.cull()
 
     def tidy(self) -> None:
@@ -244,9 +247,14 @@ class Store:
         """Removes entries' files without writing to the database. An entry with no file reads as absent."""
         query = f"SELECT filename FROM Cache WHERE {column} = ? AND filename IS NOT NULL"
         for (name,) in self.cache._sql(query, (value,)).fetchall():
-            # Windows keeps a file that a job still has open.
-            with suppress(FileNotFoundError, PermissionError):
-                (self.folder / name).unlink()
+            self._remove(self.folder / name)
+
+    def _remove(self, path: Path) -> None:
+        try:
+            path.unlink(missing_ok=True)
+            self._undeleted.discard(path)
+        except PermissionError:  # Windows keeps a file that a job still has open, so the sweep tries again.
+            self._undeleted.add(path)
 
 
 def _tested_key(test: Upload) -> str:

@@ -1,8 +1,10 @@
-"""Checksums, and writes that leave either the old file or the new one."""
+"""Checksums, writes that leave either the old file or the new one, and why a write failed."""
 
+import errno
 import hashlib
 import os
 import shutil
+import sys
 from pathlib import Path
 
 
@@ -25,3 +27,23 @@ def replace_text(path: Path, text: str) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def check_writable(path: Path) -> None:
+    """Raises now what replacing an existing file would raise after the work."""
+    if path.is_file():
+        path.open("r+b").close()
+
+
+def reason_of(error: OSError) -> str:
+    """The end of a sentence. Windows denies access to a file that is open elsewhere, whatever its rights."""
+    file = error.filename2 or error.filename
+    if isinstance(error, PermissionError) and file and os.access(file, os.W_OK) and Path(file).is_file():
+        return f"{Path(file).name} seems to be open in another program, such as Excel; close it and try again"
+    return str(error.strerror or error).lower()
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Whether the reader has left, as `head` does. Windows calls that an invalid argument."""
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+    return on_windows or isinstance(error, BrokenPipeError)

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..base.errors import InputError
-from ..base.files import checksum, replace_text
+from ..base.files import check_writable, checksum, reason_of, replace_text
 from ..base.version import VERSION
 from ..reading.choices import Choices
 from ..reading.formats import RESULTS_NAME
@@ -58,7 +58,7 @@ class Journal:
     def entries(self) -> Iterator[Entry]:
         """Oldest first. A file that was measured again has several."""
         for key, digest, result in self._database.execute("SELECT * FROM entries ORDER BY rowid"):
-            yield Entry(key, Result.from_json(json.loads(result), digest))
+            yield Entry(_with_slashes(key), Result.from_json(json.loads(result), digest))
 
     def recorded(self) -> str:
         """The results, one a line, in the JSON of the release that measured each."""
@@ -99,6 +99,7 @@ class ResumableFile:
         self._output, self._form, self._plan = Path(os.path.realpath(output)), form, plan
         self._keys = {path: self._key(path) for path in paths}
         self.dropped = ""  # an unfinished last line that no run wrote, for the user to be shown
+        check_writable(self._output)
         self._journal = Journal(journal_path(self._output))
         try:
             self._resuming = not overwrite and self._output.exists() and self._output.stat().st_size > 0
@@ -109,7 +110,7 @@ class ResumableFile:
             raise
         self.todo = [path for path in paths if path not in done]
         self.kept = list(done.values())
-        self._started = False
+        self._started = self._is_behind = False
 
     def add(self, path: Path, result: Result) -> None:
         entry = Entry(self._keys[path], result)
@@ -118,18 +119,27 @@ class ResumableFile:
             replace_text(self._output, "")
             self._journal.restart(self._settings() | {"version": VERSION})
         self._journal.add(entry)
-        appends = self._started and entry.key not in self._entries
+        appends = self._started and not self._is_behind and entry.key not in self._entries
         self._entries[entry.key], self._started = entry, True
-        if appends:
-            with self._output.open("a", encoding="utf-8", newline="") as file:
-                file.write(self._form.between + self._form.entry(result))
-        else:
-            replace_text(self._output, self._text().removesuffix(self._form.tail))
+        try:
+            if appends:
+                with self._output.open("a", encoding="utf-8", newline="") as file:
+                    file.write(self._form.between + self._form.entry(result))
+            else:
+                replace_text(self._output, self._text().removesuffix(self._form.tail))
+            self._is_behind = False
+        except PermissionError:  # On Windows, someone is looking at the file. It catches up later.
+            self._is_behind = True
 
     def close(self) -> None:
         try:
             if self._entries:
                 replace_text(self._output, self._text())
+        except PermissionError as error:
+            raise InputError(
+                f"The results cannot be written: {reason_of(error)}. "
+                "They are kept, and the same command without --overwrite writes them."
+            ) from error
         finally:
             self._journal.close()
 
@@ -143,7 +153,7 @@ class ResumableFile:
         """The same from any working folder, and after data and output have moved together."""
         real = Path(os.path.realpath(path))
         same_drive = real.drive == self._output.drive
-        return os.fsencode(os.path.relpath(real, self._output.parent) if same_drive else real)
+        return _with_slashes(os.fsencode(os.path.relpath(real, self._output.parent) if same_drive else real))
 
     def _checksum(self, path: Path) -> str | None:
         try:
@@ -188,6 +198,11 @@ class ResumableFile:
             raise InputError(f"The output file has been edited or replaced since it was written; {_WAY_OUT}.")
         self.dropped = "" if torn else last.decode(errors="replace")
         return {entry.key: entry for entry in entries}
+
+
+def _with_slashes(key: bytes) -> bytes:
+    """So that Windows resumes a run from another system, and the other way round."""
+    return key.replace(os.sep.encode(), b"/")
 
 
 def _lines(content: bytes) -> list[bytes]:

@@ -42,9 +42,9 @@ class GrowingTable:
     def _claim(self, record: Mapping[str, Any]) -> None:
         """Lines made from other inputs or settings must not mix with new ones."""
         beside = self._path.with_suffix(".json")
-        if self._path.exists() and not (beside.exists() and json.loads(beside.read_text()) == record):
+        if self._path.exists() and not (beside.exists() and json.loads(beside.read_text("utf-8")) == record):
             raise InputError(
                 f"The folder's {self._path.name} was made from other inputs or versions; "
                 "delete it or choose another folder."
             )
-        beside.write_text(json.dumps(record, indent=2) + "\n")
+        replace_text(beside, json.dumps(record, indent=2) + "\n")

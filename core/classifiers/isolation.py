@@ -18,10 +18,16 @@ class ModelFailed(Exception):
     """The message is the reason, as the user will read it."""
 
 
-def isolated(work: Work, budget: float) -> Iterator[Any]:
+def model_workers() -> closing[processes.Workers]:
+    """For all the models of one comparison."""
+    return closing(processes.Workers(processes.COPIED))
+
+
+def isolated(work: Work, budget: float, workers: processes.Workers) -> Iterator[Any]:
     """What the work yields, as it comes. Raises ModelFailed if it raises, dies or passes the budget."""
+    is_daemon = multiprocessing.current_process().daemon
     try:
-        yield from (_here if multiprocessing.current_process().daemon else _in_child)(work, budget)
+        yield from _here(work, budget) if is_daemon else _in_child(work, budget, workers)
     except processes.Died:
         raise ModelFailed("Its process crashed or ran out of memory.") from None
     except processes.PastDeadline:
@@ -33,8 +39,8 @@ def reason_for(error: Exception) -> str:
     return f"{type(error).__name__}: {first_line}" if first_line else type(error).__name__
 
 
-def _in_child(work: Work, budget: float) -> Iterator[Any]:
-    with closing(processes.Child(partial(_send_all, work), processes.COPIED)) as child:
+def _in_child(work: Work, budget: float, workers: processes.Workers) -> Iterator[Any]:
+    with workers.running(partial(_send_all, work)) as child:
         child.receive()
         deadline = time.monotonic() + budget
         while (item := child.receive(deadline)) is not None:

@@ -14,10 +14,11 @@ from sklearn.pipeline import make_pipeline
 
 from ..base.errors import InputError
 from ..base.notices import Notice
+from ..base.processes import Workers
 from ..base.progress import Progress, silent, within
 from ..base.wording import listed, quoted
 from ..data.folds import make_folds
-from .isolation import ModelFailed, isolated
+from .isolation import ModelFailed, isolated, model_workers
 from .metrics import METRICS, scores
 from .panel import Estimator
 from .pipelines import TEXT_COMPONENTS, pipeline_for
@@ -90,12 +91,12 @@ def run_trials(
     results: dict[str, Trial | str] = {}
     fitted: dict[str, Estimator] = {}
     progress("Preparing the folds", 0.0)
-    with quietly_on_one_thread():
+    with quietly_on_one_thread(), model_workers() as workers:
         validation = CrossValidation(sample, folds, models.values())
         for place, (name, model) in enumerate(models.items()):
             part = within(progress, *(_FITTING_SHARE * at / len(models) for at in (place, place + 1)))
             try:
-                results[name], fitted[name] = _trial(name, model, validation, plan.time_budget, part)
+                results[name], fitted[name] = _trial(name, model, validation, plan.time_budget, workers, part)
             except ModelFailed as failure:
                 results[name] = str(failure).removeprefix(f"{InputError.__name__}: ")
         times = _time_all(
@@ -127,11 +128,16 @@ def default_repeats(rows: int, is_wide: bool = False) -> int:
 
 
 def _trial(
-    name: str, model: Estimator, validation: CrossValidation, budget: float, progress: Progress
+    name: str,
+    model: Estimator,
+    validation: CrossValidation,
+    budget: float,
+    workers: Workers,
+    progress: Progress,
 ) -> tuple[Trial, Estimator]:
     count, answers = len(validation.folds), []
     progress(f"{name}: fold 1 of {count}", 0.0)
-    for answer in isolated(partial(_cross_validate, model, validation), budget):
+    for answer in isolated(partial(_cross_validate, model, validation), budget, workers):
         answers.append(answer)
         if len(answers) < count:
             progress(f"{name}: fold {len(answers) + 1} of {count}", len(answers) / count)

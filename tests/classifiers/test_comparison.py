@@ -173,7 +173,10 @@ def test_models_run_on_one_thread_even_after_the_caller_used_several():
 
 def test_it_works_where_processes_cannot_be_forked(monkeypatch):
     monkeypatch.setattr(processes, "COPIED", "loky")
-    assert list(isolation.isolated(lambda: range(3), 60)) == [0, 1, 2]
+    with isolation.model_workers() as workers:
+        [first], [second] = (isolation.isolated(lambda: [os.getpid()], 60, workers) for _ in range(2))
+    assert first == second != os.getpid()
+    assert not psutil.pid_exists(first)
 
 
 def test_it_works_in_a_process_that_may_have_no_children(monkeypatch):

@@ -1,9 +1,9 @@
 """The supervisor that jobs, models and batch workers share."""
 
+import os
 import subprocess
 import sys
 from contextlib import closing
-from multiprocessing.connection import Connection
 
 import psutil
 import pytest
@@ -43,6 +43,37 @@ def test_a_pipe_that_breaks_when_polled_is_a_death(monkeypatch):
         raise BrokenPipeError
 
     with closing(processes.Child(lambda parent: None, processes.COPIED)) as child:
-        monkeypatch.setattr(Connection, "poll", as_on_windows)
+        monkeypatch.setattr(child._pipe, "poll", as_on_windows)
         with pytest.raises(processes.Died):
             child.receive()
+
+
+@pytest.mark.slow
+def test_a_spawned_child_is_ready_beforehand_and_is_kept_only_if_it_finished_and_stayed_small(monkeypatch):
+    def ask():
+        with workers.running(lambda parent: parent.send((os.getpid(), "wave" in sys.modules))) as child:
+            pid, is_warm = child.receive()
+        assert is_warm
+        return pid
+
+    with closing(processes.Workers(processes.FRESH)) as workers:
+        before = set(psutil.pids())
+        workers.keep_a_spare(1, "wave")
+        ready = set(psutil.pids()) - before
+        first = ask()
+        assert first in ready
+        assert ask() == first
+        with pytest.raises(processes.PastDeadline), workers.running(lambda parent: parent.receive()) as child:
+            child.receive(deadline=0)
+        assert not psutil.pid_exists(first)
+        monkeypatch.setattr(processes, "_MOST_KEPT_BYTES", 0)
+        assert not psutil.pid_exists(ask())
+
+
+def test_the_first_to_answer_may_be_beyond_the_pipes_that_windows_waits_for(monkeypatch):
+    monkeypatch.setattr(processes, "_PIPES_AT_ONCE", 1)
+    with (
+        closing(processes.Child(lambda parent: parent.receive(), processes.COPIED)) as silent,
+        closing(processes.Child(lambda parent: parent.send(1), processes.COPIED)) as talking,
+    ):
+        assert processes.first_to_answer([silent, talking]) is talking

@@ -1,4 +1,7 @@
+import mimetypes
+import re
 import socket
+import sys
 
 import pytest
 
@@ -64,3 +67,24 @@ def test_a_taken_default_port_gives_way_but_a_chosen_one_is_an_error(monkeypatch
             assert listener.getsockname()[1] != port
         with pytest.raises(InputError, match=f"port {port}"):
             serving.listen("127.0.0.1", port)
+
+
+def test_wrong_types_in_the_windows_registry_do_not_reach_the_browser(client_of):
+    right = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
+    for suffix in right:
+        mimetypes.add_type("text/plain", f".{suffix}")
+    client = client_of()
+    files = dict(re.findall(r'(?:src|href)="([^"?]+\.(js|css|svg))[?"]', client.get("/").text))
+    assert set(files.values()) == set(right)
+    assert {path: client.head(path).mimetype for path in files} == {
+        path: right[files[path]] for path in files
+    }
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such limit")
+@pytest.mark.parametrize(("hard", "raised", "fitting"), [(10**6, [8192], (70, 900)), (256, [], (21, 153))])
+def test_a_limit_of_256_open_files_is_raised_or_else_kept_to(monkeypatch, hard, raised, fitting):
+    asked = []
+    monkeypatch.setattr("resource.getrlimit", lambda _: (256, hard))
+    monkeypatch.setattr("resource.setrlimit", lambda _, limits: asked.append(limits[0]))
+    assert (serving._within_open_files(70), asked) == (fitting, raised)
