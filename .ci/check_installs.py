@@ -23,7 +23,7 @@ from serving import running_server  # noqa: E402
 
 
 def run(*command, **options):
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8", **options).stdout
 
 
 def pip(*arguments):
@@ -36,7 +36,7 @@ def install(what, folder):
     pip("--python", python, "install", "--no-deps", "--no-compile", what)
     # A path in a .pth file does not run that folder's own .pth files, so the editable install stays out.
     packages = next(folder.glob("lib/*/site-packages"))
-    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"), "utf-8")
     home = run(python, "-c", "import separatrix; print(separatrix.__file__)", cwd=folder)
     assert Path(home.strip()).is_relative_to(folder), home
 
@@ -56,7 +56,7 @@ def check_contents(wheel):
 
 
 def check_use(commands, folder):
-    (folder / "table.csv").write_text(TABLE)
+    (folder / "table.csv").write_text(TABLE, "utf-8")
     printed = run(commands / "separatrix", "measure", "table.csv", "--format", "json", cwd=folder)
     assert json.loads(printed)["files"][0]["pairs"][0]["separable"] is True
     with running_server(folder, program=commands / "separatrix") as server:

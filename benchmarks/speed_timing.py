@@ -61,10 +61,10 @@ def peer_python():
     """The peers are never dependencies: they get an environment of their own."""
     folder, pins = HERE.parent / ".venv-peers", HERE / "speed_peers.txt"
     python, installed = folder / "bin" / "python", folder / pins.name
-    if not installed.exists() or installed.read_text() != pins.read_text():
+    if not installed.exists() or installed.read_text("utf-8") != pins.read_text("utf-8"):
         subprocess.run([sys.executable, "-m", "venv", folder], check=True)
         subprocess.run([python, "-m", "pip", "install", "--quiet", "-r", pins], check=True, stdout=sys.stderr)
-        installed.write_text(pins.read_text())
+        installed.write_text(pins.read_text("utf-8"), "utf-8")
     return python
 
 
@@ -83,4 +83,4 @@ def peak_bytes(rows, features):
 
 def _worker(python, *arguments, environment):
     command = [python, HERE / "speed_worker.py", *map(str, arguments)]
-    return float(subprocess.check_output(command, env=os.environ | environment, text=True))
+    return float(subprocess.check_output(command, env=os.environ | environment, encoding="utf-8"))

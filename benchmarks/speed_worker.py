@@ -51,7 +51,7 @@ def peak_bytes(rows, features):
 
     separatrix.measure(*gaussians(rows, features))
     if sys.platform == "linux":  # where ru_maxrss would carry over the parent's peak
-        return 1024 * int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1])
+        return 1024 * int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text("utf-8"))[1])
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
 

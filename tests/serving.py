@@ -27,15 +27,15 @@ def running_server(folder, *flags, program=PROGRAM, **environment):
     """Keeps its uploads and its log in `folder`."""
     log = Path(folder) / "server.log"
     command = [program, "serve", "--no-browser", "--port", "0"]
-    with log.open("w") as output:
+    with log.open("w", encoding="utf-8") as output:
         process = subprocess.Popen(
             [*command, "--cache-dir", folder, *flags], stderr=output, env=os.environ | environment
         )
     try:
         deadline = time.monotonic() + START_SECONDS
-        while not (found := re.search(r"Separatrix is at (\S+)", log.read_text())):
-            assert process.poll() is None, log.read_text()
-            assert time.monotonic() < deadline, log.read_text()
+        while not (found := re.search(r"Separatrix is at (\S+)", log.read_text("utf-8"))):
+            assert process.poll() is None, log.read_text("utf-8")
+            assert time.monotonic() < deadline, log.read_text("utf-8")
             time.sleep(0.1)
         yield Server(found[1], process, log)
     finally:

@@ -14,12 +14,17 @@ PAGES = [*ROOT.glob("*.md"), *sorted((ROOT / "docs").glob("*.md"))]
 WITH_EXAMPLES = sorted(
     ".".join(["separatrix", *file.relative_to(ROOT).with_suffix("").parts])
     for file in (ROOT / "core").rglob("*.py")
-    if ">>> " in file.read_text()
+    if ">>> " in file.read_text("utf-8")
 )
 
 
 def rendered(page):
-    return MarkdownIt("commonmark").enable("table").use(anchors_plugin, max_level=4).render(page.read_text())
+    return (
+        MarkdownIt("commonmark")
+        .enable("table")
+        .use(anchors_plugin, max_level=4)
+        .render(page.read_text("utf-8"))
+    )
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
@@ -31,7 +36,7 @@ def test_every_link_leads_to_a_page_and_a_heading(page):
 
 
 def test_every_flag_of_the_server_is_documented():
-    manual = (ROOT / "docs" / "server.md").read_text()
+    manual = (ROOT / "docs" / "server.md").read_text("utf-8")
     flags = [flag for parameter in serve.params for flag in parameter.opts if flag.startswith("--")]
     assert "--host" in flags
     assert [flag for flag in flags if f"`{flag}`" not in manual] == []

@@ -16,6 +16,8 @@ import pytest
 @pytest.mark.slow
 def test_an_entry_point_loads_no_more_than_it_needs(code, absent):
     script = f"{code}; import sys; print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    loaded = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, encoding="utf-8", check=True
+    ).stdout
     assert "separatrix" in loaded.split()
     assert absent.isdisjoint(loaded.split())

@@ -48,5 +48,5 @@ def tiny_model(folder, **settings):
     }
     for name, content in settings.items():
         (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_text(json.dumps(content))
+        (folder / name).write_text(json.dumps(content), "utf-8")
     return str(folder)

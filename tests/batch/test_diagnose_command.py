@@ -69,7 +69,9 @@ def test_the_command_that_it_suggests_keeps_the_reading(diagnose):
 
 
 def test_a_guessed_label_is_said_before_the_headline(diagnose):
-    Path("pets.csv").write_text("weight,barks,colour\n" + "1,yes,red\n2,no,tan\n4,no,red\n7,yes,tan\n")
+    Path("pets.csv").write_text(
+        "weight,barks,colour\n" + "1,yes,red\n2,no,tan\n4,no,red\n7,yes,tan\n", "utf-8"
+    )
     text = " ".join(diagnose("pets.csv").stdout.split())
     before = text[: text.index("Too few rows")]
     assert all(words in before for words in ("only a guess", "'barks'", "'colour'", "--label"))
@@ -94,7 +96,7 @@ def test_strict_passes_subjects_that_were_named(diagnose, visits):
 @pytest.mark.parametrize("output", ["out.csv", "out.json", "out.txt"])
 def test_a_resumed_run_is_whole_and_strict_counts_the_kept_files(diagnose, output):
     leaky()
-    Path("tiny.csv").write_text(TINY)
+    Path("tiny.csv").write_text(TINY, "utf-8")
     diagnose("leaky.csv", "--output", output)
     resumed = diagnose("leaky.csv", "tiny.csv", "--output", output, "--strict")
     assert (resumed.exit_code, "1 of 2 files are done already" in resumed.stderr) == (3, True)
@@ -106,14 +108,14 @@ def test_a_resumed_run_is_whole_and_strict_counts_the_kept_files(diagnose, outpu
 
 def test_another_test_set_option_or_command_does_not_resume(diagnose, run):
     for name in ("tiny.csv", "test.csv"):
-        Path(name).write_text(TINY)
+        Path(name).write_text(TINY, "utf-8")
     words = ["tiny.csv", "--output", "out.csv", "--test", "test.csv"]
     diagnose(*words)
     before = Path("out.csv").read_bytes()
     assert "done already" in diagnose(*words).stderr
     changes = ["--metric", "auc", "--seed", "1", "--curve", "--no-group", "--trust", "x"]
     assert "other settings (seed, metric, curve, group, trust)" in diagnose(*words, *changes).stderr
-    Path("test.csv").write_text(TINY + "9,a\n")
+    Path("test.csv").write_text(TINY + "9,a\n", "utf-8")
     assert "other settings (test)" in diagnose(*words).stderr
     assert "another kind of result" in run("tiny.csv", "--output", "out.csv").stderr
     assert Path("out.csv").read_bytes() == before
@@ -121,7 +123,7 @@ def test_another_test_set_option_or_command_does_not_resume(diagnose, run):
 
 def test_csv_has_one_row_for_each_file(diagnose):
     leaky("=leaky.csv")
-    Path("tiny.csv").write_text(TINY)
+    Path("tiny.csv").write_text(TINY, "utf-8")
     Path("empty.csv").touch()
     result = diagnose("=leaky.csv", "empty.csv", "tiny.csv", "--format", "csv")
     table = pd.read_csv(io.StringIO(result.stdout), index_col="file")
@@ -136,7 +138,7 @@ def test_suspects_have_the_files_row_numbers_and_no_formulas(diagnose):
     """Below a header and two rows without a label, row n has x = n². Row 10 has the other class's label."""
     labels = {n: "=low" if n < 30 and n != 10 else "high" for n in range(4, 56)}
     Path("line.csv").write_text(
-        "x,label\n1,\n2,\n" + "".join(f"{n * n},{name}\n" for n, name in labels.items())
+        "x,label\n1,\n2,\n" + "".join(f"{n * n},{name}\n" for n, name in labels.items()), "utf-8"
     )
     diagnose("line.csv", "--output", "out.json")
     result = diagnose("line.csv", "--output", "out.json", "--suspects", "suspects.csv")
@@ -169,8 +171,8 @@ def test_suspects_have_the_files_row_numbers_and_no_formulas(diagnose):
     ],
 )
 def test_bad_input_names_its_cause_and_changes_no_file(diagnose, tmp_path, words, status, cause):
-    Path("tiny.csv").write_text(TINY)
-    Path("other.csv").write_text(TINY.replace("x", "z"))
+    Path("tiny.csv").write_text(TINY, "utf-8")
+    Path("other.csv").write_text(TINY.replace("x", "z"), "utf-8")
     Path("link.csv").symlink_to("tiny.csv")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     result = diagnose("tiny.csv", *words)

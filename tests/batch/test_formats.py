@@ -47,11 +47,13 @@ def test_version_1_still_opens(content):
 
 def test_what_is_written_is_the_current_sample():
     sample = SAMPLES / f"version-{Measuring.format_version}.json"
-    document = json.loads(sample.read_text())
+    document = json.loads(sample.read_text("utf-8"))
     settings, results = Settings(**document["settings"]), [Result.from_json(f) for f in document["files"]]
     plan = Measuring(settings, Choices(), Limits())
-    assert plan.json_format().text(results) == sample.read_text().replace(document["separatrix"], VERSION)
-    assert plan.csv_format().text(results) == sample.with_suffix(".csv").read_text()
+    assert plan.json_format().text(results) == sample.read_text("utf-8").replace(
+        document["separatrix"], VERSION
+    )
+    assert plan.csv_format().text(results) == sample.with_suffix(".csv").read_text("utf-8")
 
 
 ROW_PLANS = {
@@ -72,9 +74,9 @@ def shape(value):
 def test_a_row_for_each_data_set_is_written_as_its_sample_is(kind, run, diagnose, visits):
     plan = ROW_PLANS[kind]
     sample = SAMPLES / f"{kind}-{plan.format_version}.json"
-    document = json.loads(sample.read_text())
+    document = json.loads(sample.read_text("utf-8"))
     results = list(map(Result.from_json, document["files"]))
-    assert plan.csv_format().text(results) == sample.with_suffix(".csv").read_text()
+    assert plan.csv_format().text(results) == sample.with_suffix(".csv").read_text("utf-8")
     command, words = {
         "summary": (run, ["--summary", "--measures", "F1,N2"]),
         "diagnosis": (diagnose, ["--test", "later.csv", "--curve"]),

@@ -37,8 +37,8 @@ def test_a_scale_and_a_sample_travel_with_the_csv(run, data):
 
 
 def test_json_is_strict_with_infinite_and_undefined_values(run):
-    Path("apart.csv").write_text("x,label\n" + "0,a\n1,b\n" * 3)
-    Path("twins.csv").write_text("x,label\n" + "0,a\n0,b\n1,a\n1,b\n" * 2)
+    Path("apart.csv").write_text("x,label\n" + "0,a\n1,b\n" * 3, "utf-8")
+    Path("twins.csv").write_text("x,label\n" + "0,a\n0,b\n1,a\n1,b\n" * 2, "utf-8")
     saved = json.loads(run("apart.csv", "twins.csv", "--format", "json").stdout, parse_constant=pytest.fail)
     apart, twins = (entry["pairs"][0] for entry in saved["files"])
     assert (apart["F1"], apart["separable"], twins["N2"]) == ("Infinity", True, None)
@@ -48,7 +48,9 @@ def test_json_is_strict_with_infinite_and_undefined_values(run):
 def test_the_table_fits_80_columns_and_names_the_hardest_pair(run):
     long = "a class with a very long name indeed"
     rows = [f"{x},{name}" for x in range(8) for name in (f"{long} 1", f"{long} 2")]
-    Path("t\x1b[2J.csv").write_text("\n".join(["x,label", *rows, *(f"{x},far" for x in range(50, 58))]))
+    Path("t\x1b[2J.csv").write_text(
+        "\n".join(["x,label", *rows, *(f"{x},far" for x in range(50, 58))]), "utf-8"
+    )
     result = run("t\x1b[2J.csv", "--label", "label")
     text = result.stdout
     assert result.exit_code == 0, result.stderr
@@ -90,7 +92,7 @@ def test_bad_input_is_one_sentence_and_leaves_nothing_behind(run, data, tmp_path
 
 
 def test_a_bad_file_is_one_error_row_and_the_rest_go_on(run, data):
-    (data(3) / "set1.csv").write_text("x,label\n1,a\n2,a\n")
+    (data(3) / "set1.csv").write_text("x,label\n1,a\n2,a\n", "utf-8")
     result = run("data", "absent.csv", "--format", "csv")
     table = pd.read_csv(io.StringIO(result.stdout))
     assert result.exit_code == 1
@@ -121,7 +123,7 @@ def test_folders_give_each_data_file_once_and_say_what_was_left_out(run, data):
     (folder / "set1.csv").rename(folder / "deep" / "no-suffix")
     (folder / "deep" / "loop").symlink_to(folder)
     for name in ("README.md", ".DS_Store"):
-        (folder / name).write_text("words")
+        (folder / name).write_text("words", "utf-8")
     result = run("data", "data/../data/set0.csv", "--format", "csv")
     assert (
         read_results(result.stdout_bytes).pairs.table["file"].tolist()
@@ -136,4 +138,4 @@ def test_help_does_not_wait_for_the_numerical_stack():
         "import sys, separatrix.cli.measure, separatrix.cli.diagnose, separatrix.cli.reference;"
         "print(sorted({'numpy', 'pandas', 'dash'} & set(sys.modules)))"
     )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
+    assert subprocess.check_output([sys.executable, "-c", code], encoding="utf-8") == "[]\n"

@@ -53,7 +53,9 @@ def start():
 
     def begin(*words, **options):
         started.append(
-            subprocess.Popen(words, text=True, start_new_session=True, preexec_fn=heed_ctrl_c, **options)
+            subprocess.Popen(
+                words, encoding="utf-8", start_new_session=True, preexec_fn=heed_ctrl_c, **options
+            )
         )
         return started[-1]
 
@@ -98,7 +100,7 @@ def test_a_stopped_run_leaves_no_worker_and_resumes(run, data, start, stop, stat
     workers = eventually(lambda: len(found := workers_of(process.pid)) == 2 and found)
     workers[0].suspend()
     out = folder.with_name("out.csv")
-    eventually(lambda: out.exists() and out.read_text().count("\n") == 7)
+    eventually(lambda: out.exists() and out.read_text("utf-8").count("\n") == 7)
     (os.killpg if stop == signal.SIGINT else os.kill)(process.pid, stop)
     if stop == signal.SIGKILL:
         workers[0].resume()
@@ -106,13 +108,13 @@ def test_a_stopped_run_leaves_no_worker_and_resumes(run, data, start, stop, stat
     assert process.returncode == status
     eventually(lambda: all_gone(workers))
     assert "2 of 3 files are done already" in run("data", "--output", "out.csv").stderr
-    assert out.read_text() == whole
+    assert out.read_text("utf-8") == whole
 
 
 def test_a_cluster_gives_the_local_values_even_when_a_worker_is_killed(
     run, diagnose, data, start, tmp_path, monkeypatch
 ):
-    (data(12) / "set5.csv").write_text("")
+    (data(12) / "set5.csv").write_text("", "utf-8")
     local = run("data", "--format", "csv").stdout
     # The cluster runs in another folder, where the files' relative paths mean nothing.
     elsewhere = {"cwd": tmp_path / "cluster", "stderr": subprocess.DEVNULL}
@@ -142,7 +144,7 @@ def test_a_cluster_gives_the_local_values_even_when_a_worker_is_killed(
         victim.send_signal(signal.SIGSTOP)
         with meanwhile(kill_midway):
             assert run("data", "--output", "out.csv", "--scheduler", address).exit_code == 1
-        assert (Path("out.csv").read_text(), len(client.nthreads())) == (local, 1)
+        assert (Path("out.csv").read_text("utf-8"), len(client.nthreads())) == (local, 1)
 
         def kill_scheduler():
             eventually(lambda: any(client.processing().values()))

@@ -46,7 +46,7 @@ def test_an_interrupted_run_ends_as_a_whole_one_would(run, data, watch, name, fo
     Path(name).write_bytes(watch.on_disk[: len(watch.on_disk) - torn])
     assert run("data", "--output", name).exit_code == 0
     assert watch.names == ["set0", "set1", "set2"]
-    assert Path(name).read_text() == whole
+    assert Path(name).read_text("utf-8") == whole
 
 
 def test_ctrl_c_leaves_json_whole(run, data, watch):
@@ -58,26 +58,26 @@ def test_ctrl_c_leaves_json_whole(run, data, watch):
 
 def test_changed_and_failed_files_are_measured_again_and_others_kept(run, data, watch):
     folder = data(4)
-    mended = (folder / "set1.csv").read_text()
-    (folder / "set1.csv").write_text("")
+    mended = (folder / "set1.csv").read_text("utf-8")
+    (folder / "set1.csv").write_text("", "utf-8")
     assert run("data", "--output", "out.csv").exit_code == 1
     data(1, seed=1)
-    (folder / "set1.csv").write_text(mended)
+    (folder / "set1.csv").write_text(mended, "utf-8")
     fresh = run("data", "--format", "csv").stdout
     (folder / "set3.csv").unlink()
     watch.names = []
     assert run("data", "--output", "out.csv").exit_code == 0
     assert watch.names == ["set0", "set1"]
-    assert sorted(Path("out.csv").read_text().splitlines()) == sorted(fresh.splitlines())
+    assert sorted(Path("out.csv").read_text("utf-8").splitlines()) == sorted(fresh.splitlines())
 
 
 def test_the_same_files_under_other_names_are_not_repeated(run, data, watch, monkeypatch):
     folder = data(2)
     run("data", "--output", "data/out.csv")
-    before = (folder / "out.csv").read_text()
+    before = (folder / "out.csv").read_text("utf-8")
     monkeypatch.chdir(folder.rename(folder.with_name("moved")))
     assert run("out.csv", "set0.csv", "set1.csv", "--output", "out.csv").exit_code == 0
-    assert (Path("out.csv").read_text(), watch.names) == (before, ["set0", "set1"])
+    assert (Path("out.csv").read_text("utf-8"), watch.names) == (before, ["set0", "set1"])
 
 
 @pytest.mark.parametrize(
@@ -85,8 +85,8 @@ def test_the_same_files_under_other_names_are_not_repeated(run, data, watch, mon
     [
         (["--seed", "1", "--ignore", "u"], None, "other settings (seed, ignore)"),
         (["--format", "json"], None, "other settings (format)"),
-        ([], lambda out: out.write_text(out.read_text() + "my note\n"), "edited or replaced"),
-        ([], lambda out: out.write_text("my thesis"), "edited or replaced"),
+        ([], lambda out: out.write_text(out.read_text("utf-8") + "my note\n", "utf-8"), "edited or replaced"),
+        ([], lambda out: out.write_text("my thesis", "utf-8"), "edited or replaced"),
         ([], lambda out: journal_path(out).unlink(), "not from a run that can be resumed"),
     ],
 )
@@ -107,18 +107,18 @@ def test_an_output_that_is_not_this_runs_is_left_alone(run, data, words, damage,
 def test_an_unknown_unfinished_line_is_shown_before_it_goes(run, data):
     data(1)
     run("data", "--output", "out.csv")
-    whole = Path("out.csv").read_text()
-    Path("out.csv").write_text(whole + "data/set9.csv,a,")
+    whole = Path("out.csv").read_text("utf-8")
+    Path("out.csv").write_text(whole + "data/set9.csv,a,", "utf-8")
     assert "data/set9.csv,a" in run("data", "--output", "out.csv").stderr
-    assert Path("out.csv").read_text() == whole
+    assert Path("out.csv").read_text("utf-8") == whole
 
 
 def test_a_failed_overwrite_keeps_the_old_results(run, data):
     data(1)
     run("data", "--output", "out.csv")
-    before = Path("out.csv").read_text()
+    before = Path("out.csv").read_text("utf-8")
     assert run("absent.csv", "--output", "out.csv", "--overwrite").exit_code == 1
-    assert Path("out.csv").read_text() == before
+    assert Path("out.csv").read_text("utf-8") == before
 
 
 def test_deleting_the_output_starts_afresh(run, data, watch):
@@ -138,26 +138,26 @@ def test_two_runs_cannot_share_an_output(run, data):
 def test_a_result_is_kept_only_for_the_bytes_that_gave_it(run, data, monkeypatch):
     """The file is another one just while it is measured."""
     file, work_on = data(1) / "set0.csv", local.work_on
-    original = file.read_text()
+    original = file.read_text("utf-8")
 
     def meddle(*arguments):
         data(1, seed=1)
         result = work_on(*arguments)
-        file.write_text(original)
+        file.write_text(original, "utf-8")
         return result
 
     with monkeypatch.context() as patch:
         patch.setattr(local, "work_on", meddle)
         run("data", "--output", "out.csv")
     run("data", "--output", "out.csv")
-    assert Path("out.csv").read_text() == run("data", "--format", "csv").stdout
+    assert Path("out.csv").read_text("utf-8") == run("data", "--format", "csv").stdout
 
 
 @pytest.mark.parametrize("command", ["measure", "diagnose", "report"])
 @pytest.mark.slow
 def test_an_output_that_is_a_link_stays_one(command, tmp_path):
     file, link, target = (tmp_path / name for name in ("tiny.csv", "link", "target"))
-    file.write_text("x,label\n1,a\n2,b\n3,a\n5,b\n")
+    file.write_text("x,label\n1,a\n2,b\n3,a\n5,b\n", "utf-8")
     link.symlink_to(target)
     for _ in ("before the target exists", "and after"):
         assert CliRunner().invoke(main, [command, str(file), "--output", str(link)]).exit_code == 0

@@ -62,10 +62,10 @@ def open_page(browser, server, faults):
 @pytest.fixture(autouse=True)
 def _no_faults(server, faults):
     faults.clear()
-    logged = len(server.log.read_text())
+    logged = len(server.log.read_text("utf-8"))
     yield
     assert faults == []
-    assert "Traceback" not in server.log.read_text()[logged:]
+    assert "Traceback" not in server.log.read_text("utf-8")[logged:]
 
 
 @pytest.fixture

@@ -69,7 +69,9 @@ def test_results_from_elsewhere(page, tmp_path):
     page.goto("compare/elsewhere")
     headline = page.locator("#elsewhere-verdict h1")
     expect(headline).to_have_text("Small network")
-    (tmp_path / "results.csv").write_text(f"model;cost;se;time\n{HOSTILE};0,21;0,01;1\nslow;0,2;0,01;5\n")
+    (tmp_path / "results.csv").write_text(
+        f"model;cost;se;time\n{HOSTILE};0,21;0,01;1\nslow;0,2;0,01;5\n", "utf-8"
+    )
     with page.expect_file_chooser() as chooser:
         page.get_by_role("button", name="Open a table").click()
     chooser.value.set_files(tmp_path / "results.csv")

@@ -87,7 +87,7 @@ def test_a_continuous_label_is_split(page, tmp_path):
 
 def test_an_ambiguous_file_is_settled(page, tmp_path):
     rows = [f"1,{100 + 7 * row};{'ab'[row % 2]}" for row in range(30)]
-    (path := tmp_path / "ambiguous.csv").write_text("\n".join(["size;class", *rows]))
+    (path := tmp_path / "ambiguous.csv").write_text("\n".join(["size;class", *rows]), "utf-8")
     open_data_page(page, path, readable=False)
     expect(page.locator("#data-status")).to_contain_text("decimals or thousands")
     pick(page, "Decimal mark", "Comma")

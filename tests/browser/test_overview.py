@@ -150,7 +150,7 @@ def test_a_bad_file_is_explained_and_no_other_result_stands_for_it(page, tmp_pat
 
 def test_a_pasted_table_is_measured_and_its_names_stay_text(page, tmp_path):
     tagged = "<a href='//other.example'>x</a>"
-    text = write_blobs(tmp_path / "t.csv", classes=(tagged, "<b>y</b>", "=1+1")).read_text()
+    text = write_blobs(tmp_path / "t.csv", classes=(tagged, "<b>y</b>", "=1+1")).read_text("utf-8")
     page.goto("")
     page.get_by_role("button", name="Paste a table").click()
     page.locator("#paste-text").fill(text.replace(",", "\t"))
@@ -166,7 +166,7 @@ def test_a_pasted_table_is_measured_and_its_names_stay_text(page, tmp_path):
 def test_saved_results_open_as_a_collection_on_the_map_of_their_scale(page, tmp_path):
     data = separatrix.read(write_blobs(tmp_path / "blobs.csv", classes=list("abcd")))
     results = tmp_path / "results.csv"
-    results.write_text(profile_csv("blobs.csv", separatrix.measure(data.X, data.y, scale="range")))
+    results.write_text(profile_csv("blobs.csv", separatrix.measure(data.X, data.y, scale="range")), "utf-8")
     page.goto("")
     start_upload(page, results)
     expect(page.locator("#reading")).to_contain_text("6 problems; scaled to 0–1")

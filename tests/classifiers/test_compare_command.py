@@ -33,7 +33,7 @@ def test_costs_and_the_limit_reach_the_json(run):
 
 
 def test_its_own_csv_goes_back_through_the_rule(run, tmp_path):
-    (tmp_path / "saved.csv").write_text(run("iris.csv", *QUICK, "--format", "csv").stdout)
+    (tmp_path / "saved.csv").write_text(run("iris.csv", *QUICK, "--format", "csv").stdout, "utf-8")
     assert "Choose Small tree" in run("saved.csv", "--results").stdout
     assert "No model meets the cost limit" in run("saved.csv", "--results", "--max-cost", "0.001").stdout
 
@@ -76,7 +76,7 @@ def test_bad_input_gets_one_sentence(run, arguments, said):
 @pytest.mark.slow
 def test_subjects_and_the_four_scores_reach_every_format(run, tmp_path):
     rows = (f"{at // 4},{at // 4 % 7}.{at % 4},{'ab'[at // 4 % 2]}" for at in range(80))
-    (tmp_path / "visits.csv").write_text("\n".join(["who,size,class", *rows]))
+    (tmp_path / "visits.csv").write_text("\n".join(["who,size,class", *rows]), "utf-8")
     words = ["visits.csv", "--group", "who", *QUICK]
     result = run(*words)
     assert "Without features 50.0% 50.0% 0.500 0.500" in " ".join(result.stdout.split())

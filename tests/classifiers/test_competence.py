@@ -16,7 +16,7 @@ from separatrix.core.reference.tables import FOLDER
 
 
 def test_the_table_was_made_by_todays_panel_and_is_whole():
-    record = json.loads((FOLDER / ERRORS_FILE).with_suffix(".json").read_text())
+    record = json.loads((FOLDER / ERRORS_FILE).with_suffix(".json").read_text("utf-8"))
     assert record["panel"] == building.describe_panel()
     assert panel_models() == list(default_panel())
     problems = pd.concat([reference("wider"), reference("everyday")]).merge(
@@ -58,12 +58,14 @@ def test_an_interrupted_build_resumes_to_the_same_table(small_build, tmp_path):
 
     with pytest.raises(KeyboardInterrupt):
         small_build("resumed", progress=interrupt)
-    with (tmp_path / "resumed" / ERRORS_FILE).open("a") as table:
+    with (tmp_path / "resumed" / ERRORS_FILE).open("a", encoding="utf-8") as table:
         table.write("toy,01,c,0.")
     steps = []
     assert small_build("resumed", progress=lambda step, _: steps.append(step)) == small_build("whole") == 3
     assert steps == ["Problem 2 of 3", "Problem 3 of 3"]
-    assert (tmp_path / "resumed" / ERRORS_FILE).read_text() == (tmp_path / "whole" / ERRORS_FILE).read_text()
+    assert (tmp_path / "resumed" / ERRORS_FILE).read_text("utf-8") == (
+        tmp_path / "whole" / ERRORS_FILE
+    ).read_text("utf-8")
 
 
 def test_a_build_with_other_settings_does_not_touch_the_table(small_build, monkeypatch):

@@ -152,7 +152,7 @@ def test_kernels_work_with_nowhere_to_keep_them(monkeypatch):
 def test_a_kept_kernel_is_rebuilt_when_a_file_that_it_inlines_changes(tmp_path):
     head = f"from {kernel.__module__} import kernel\n"
     outer = "from inner import LEVEL, inner\n@kernel\ndef outer():\n    return inner() + LEVEL\n"
-    (tmp_path / "outer.py").write_text(head + outer)
+    (tmp_path / "outer.py").write_text(head + outer, "utf-8")
     script = f"""
 import sys
 from pathlib import Path
@@ -164,7 +164,7 @@ for result, level in [(1, 10), (1, 10), (2, 10), (2, 20)]:
     print(outer(), len(outer.stats.cache_hits))
     del sys.modules["outer"], sys.modules["inner"]
 """
-    printed = subprocess.check_output([sys.executable, "-B", "-c", script], text=True)
+    printed = subprocess.check_output([sys.executable, "-B", "-c", script], encoding="utf-8")
     assert printed.splitlines() == ["11 0", "11 1", "12 0", "22 0"]
 
 

@@ -166,11 +166,11 @@ def test_two_hundred_classes_with_long_names_stay_under_ten_megabytes(iris):
     ],
 )
 def test_bad_input_gets_one_sentence_and_loses_nothing(iris, tmp_path, arguments, cause):
-    (tmp_path / "report.html").write_text("earlier")
+    (tmp_path / "report.html").write_text("earlier", "utf-8")
     result = run("my iris.csv", *arguments)
     assert (result.exit_code, result.stderr.count("\n")) == (1, 1)
     assert cause in result.stderr
-    assert (tmp_path / "report.html").read_text() == "earlier"
+    assert (tmp_path / "report.html").read_text("utf-8") == "earlier"
     assert len(pd.read_csv("my iris.csv")) == 150
 
 
@@ -221,5 +221,7 @@ def test_a_profile_of_few_measures_gives_the_figures_it_can(iris):
 @pytest.mark.slow
 def test_the_library_loads_no_plotting_until_asked():
     code = "import separatrix, sys; separatrix.measure, separatrix.explain; print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, encoding="utf-8", check=True
+    ).stdout
     assert not {"plotly", "dash"} & set(loaded.split())

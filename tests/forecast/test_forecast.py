@@ -14,7 +14,7 @@ from separatrix.core.reference.forecast import RECORD, Formula
 from separatrix.core.reference.forecast import forecast as forecast_from
 from separatrix.core.reference.tables import FOLDER
 
-SHIPPED = json.loads((FOLDER / RECORD).read_text())
+SHIPPED = json.loads((FOLDER / RECORD).read_text("utf-8"))
 
 
 def gaussians(rows, features, gap, share=0.5):

@@ -103,7 +103,7 @@ def test_without_both_classes_there_is_a_hint_and_no_number(paint):
 )
 def test_the_download_measures_as_the_playground_does(recipe, tmp_path):
     file = tmp_path / "problem.csv"
-    file.write_text(to_csv(recipe.sample().table()))
+    file.write_text(to_csv(recipe.sample().table()), "utf-8")
     data = separatrix.read(file)
     assert separatrix.measure(data.X, data.y).pairs[list(PAPER)].iloc[0].to_dict() == solve(recipe).values
 

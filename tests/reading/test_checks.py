@@ -86,7 +86,7 @@ def module_of(path):
 
 def anchors_in(path):
     """(page, code) of each Notice; for a variable code, the module's hyphenated words."""
-    nodes = list(ast.walk(ast.parse(path.read_text())))
+    nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))
     keys = [key for node in nodes if isinstance(node, ast.Dict) for key in node.keys]
     keys += [item for node in nodes if isinstance(node, ast.Tuple) for item in node.elts]
     for call in nodes:
@@ -110,13 +110,13 @@ def anchors_in(path):
 
 
 def headings(page):
-    return set(re.findall(r"(?m)^#{2,4} `?([a-z\d-]+)`?$", (ROOT / "docs" / f"{page}.md").read_text()))
+    return set(re.findall(r"(?m)^#{2,4} `?([a-z\d-]+)`?$", (ROOT / "docs" / f"{page}.md").read_text("utf-8")))
 
 
 def test_the_manual_explains_every_code_and_no_other():
     anchors = {anchor for path in (ROOT / "core").rglob("*.py") for anchor in anchors_in(path)}
     assert {code for page, code in anchors if page == "notices"} == headings("notices")
-    index = set(re.findall(r"\((\w+)\.md#([\w-]+)\)", (ROOT / "docs" / "notices.md").read_text()))
+    index = set(re.findall(r"\((\w+)\.md#([\w-]+)\)", (ROOT / "docs" / "notices.md").read_text("utf-8")))
     elsewhere = {(page, code) for page, code in anchors if page != "notices"}
     assert elsewhere <= index
     assert {(page, code) for page, code in elsewhere if code not in headings(page)} == set()

@@ -107,7 +107,7 @@ def test_a_frame_may_mix_types_and_number_its_columns():
 
 
 def test_a_data_set_can_be_pickled_and_holds_no_path(tmp_path):
-    (path := tmp_path / "table.csv").write_text("x,class\n1.5,a\n2.5,b\n")
+    (path := tmp_path / "table.csv").write_text("x,class\n1.5,a\n2.5,b\n", "utf-8")
     pickled = pickle.dumps(separatrix.read(path))
     assert tmp_path.name.encode() not in pickled
     assert pickle.loads(pickled).summary == "2 rows, 1 feature, label class"

@@ -31,8 +31,8 @@ def test_an_error_keeps_its_settings_between_processes():
 
 
 def test_the_command_names_flags(tmp_path):
-    (tmp_path / "one.csv").write_text(ONE_COLUMN)
-    (tmp_path / "stray.csv").write_text(STRAY)
+    (tmp_path / "one.csv").write_text(ONE_COLUMN, "utf-8")
+    (tmp_path / "stray.csv").write_text(STRAY, "utf-8")
     run = CliRunner().invoke(main, ["measure", str(tmp_path), "--format", "json", "--jobs", "1"])
     failed, measured = json.loads(run.stdout)["files"]
     assert failed["error"].endswith("name the separator (--separator).")

@@ -12,7 +12,7 @@ MANY_LABELS = "Corel5k-test-sparse.arff"
 
 
 def test_every_sample_reads_as_expected(shared):
-    with (shared / "files" / "expected.csv").open() as listing:
+    with (shared / "files" / "expected.csv").open(encoding="utf-8") as listing:
         expectations = list(csv.DictReader(listing))
     assert len(expectations) == 12
     for expected in expectations:
@@ -65,7 +65,7 @@ def test_what_is_awkward_is_noticed(shared, name, code, words):
 
 
 def test_no_everyday_table_gets_a_wrong_label_in_silence(shared):
-    with (shared / "field.csv").open() as listing:
+    with (shared / "field.csv").open(encoding="utf-8") as listing:
         labels = {row["name"]: row["label"] for row in csv.DictReader(listing)}
     assert len(labels) == 59
     missed = []

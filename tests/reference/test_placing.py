@@ -42,7 +42,7 @@ def test_the_map_agrees_with_an_independent_implementation():
 def test_the_manual_shows_todays_components():
     printed = CliRunner().invoke(main, ["reference", "pca"]).stdout
     assert "PC6 paper" in printed
-    assert printed in (Path(__file__).parents[2] / "docs" / "reference.md").read_text()
+    assert printed in (Path(__file__).parents[2] / "docs" / "reference.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize(

@@ -166,7 +166,7 @@ def test_the_shipped_scores_and_footings_are_what_the_code_computes(shared, file
 
 
 def test_the_record_names_the_inputs_and_the_roles_are_those_of_the_folder(shared):
-    record = json.loads((FOLDER / SCORES_FILE).with_suffix(".json").read_text())
+    record = json.loads((FOLDER / SCORES_FILE).with_suffix(".json").read_text("utf-8"))
     files = [path for name in ("uci", "uci-wider", "field") for path in (shared / name).iterdir()]
     assert record["sha256"] == {path.name: checksum(path) for path in files}
     assert record["panel"] == describe_panel()

@@ -25,7 +25,7 @@ PAIRS_AND_SEPARABLE = {
     "all": (944, 447),
 }  # fmt: skip
 FOLDERS = {"paper": "uci", "wider": "uci-wider", "everyday": "field"}
-RECORDED = json.loads((FOLDER / RECORD).read_text())
+RECORDED = json.loads((FOLDER / RECORD).read_text("utf-8"))
 
 
 def command(*words):
@@ -140,7 +140,7 @@ def test_build_writes_tables_and_their_record(tmp_path, monkeypatch):
     rows = "".join(f"{x},a\n{x + 20},b\n" for x in range(10)) + "5,c\n"
     for name in ("uci/tiny.arff", "more/extra.arff"):
         (tmp_path / name).parent.mkdir()
-        (tmp_path / name).write_text(head + rows)
+        (tmp_path / name).write_text(head + rows, "utf-8")
     out = tmp_path / "out"
     for part in ("range", "survey"):
         command(
@@ -154,7 +154,7 @@ def test_build_writes_tables_and_their_record(tmp_path, monkeypatch):
     ]
     wider = read_table(out / "wider-survey.csv")
     assert (list(wider), wider[KEY].to_numpy().tolist()) == ([*KEY, *SURVEY], [["extra", "a", "b"]])
-    record = json.loads((out / RECORD).read_text())
+    record = json.loads((out / RECORD).read_text("utf-8"))
     assert len(record) == 4
     assert record["wider-range.csv"]["inputs"] == {"extra.arff": checksum(tmp_path / "more/extra.arff")}
     assert record["wider-range.csv"]["version"] == VERSION

@@ -50,7 +50,7 @@ def test_a_program_written_against_the_release_gets_its_values(part):
         result = invoke(*words)
         return result.exit_code, result.stdout
 
-    recorded = json.loads((HERE / "values.json").read_text())[part.__name__]
+    recorded = json.loads((HERE / "values.json").read_text("utf-8"))[part.__name__]
     assert list(differences(program.values(part, command), recorded)) == []
 
 
@@ -59,7 +59,7 @@ def test_a_program_written_against_the_release_gets_its_values(part):
 def test_a_comparison_is_within_two_standard_errors_of_the_releases(costs):
     """The release's folds followed the features' units, so today's cannot be the same ones."""
     found = program.values(program.compare, None)[costs]
-    recorded = json.loads((HERE / "values.json").read_text())["compare"][costs]
+    recorded = json.loads((HERE / "values.json").read_text("utf-8"))["compare"][costs]
     now, then = (pd.DataFrame(each["table"]).set_index("model") for each in (found, recorded))
     assert list(now.index) == list(then.index)
     assert ((now - then).abs().max(axis=1) <= 2 * np.maximum(now["se"], then["se"])).all()
@@ -105,7 +105,7 @@ def test_a_choice_that_the_release_lacked_is_a_change_only_when_it_is_made(monke
 @pytest.mark.slow
 def test_an_upload_stored_by_the_release_opens_and_its_pickles_stay_shut(tmp_path):
     shutil.unpack_archive(HERE / "store.zip")
-    held = json.loads(Path("held.json").read_text())
+    held = json.loads(Path("held.json").read_text("utf-8"))
     # The premise: the old jobs have not expired, and opening one would fail.
     with Store(Config(cache_dir=tmp_path)).cache as cache, pytest.raises((ImportError, pickle.PickleError)):
         cache.get(f"job:{held['tickets'][0]}")
@@ -121,4 +121,4 @@ def test_an_upload_stored_by_the_release_opens_and_its_pickles_stay_shut(tmp_pat
             assert "plants.csv" in drawn
             assert read_as in drawn
         assert "compare-cancel" in json.dumps(visitor.visit("/compare", data=held["revised"]).page)
-    assert "Traceback" not in server.log.read_text()
+    assert "Traceback" not in server.log.read_text("utf-8")

@@ -28,8 +28,8 @@ time.sleep(600)
 @pytest.mark.parametrize("method", sorted({processes.COPIED, "loky"}))
 @pytest.mark.slow
 def test_a_users_script_runs_once_and_its_child_ends_with_it(method, tmp_path):
-    (script := tmp_path / "script.py").write_text(UNGUARDED_SCRIPT)
-    with subprocess.Popen([sys.executable, script, method], stdout=subprocess.PIPE, text=True) as user:
+    (script := tmp_path / "script.py").write_text(UNGUARDED_SCRIPT, "utf-8")
+    with subprocess.Popen([sys.executable, script, method], stdout=subprocess.PIPE, encoding="utf-8") as user:
         try:
             assert user.stdout.readline() == "started\n"
             child = psutil.Process(int(user.stdout.readline()))

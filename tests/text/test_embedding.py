@@ -71,7 +71,7 @@ def test_each_failure_is_one_sentence(tmp_path, monkeypatch):
     refused(tmp_path / "absent", "in no folder")
     refused("no such/model name/at all", "neither a folder nor a model")
     refused(3, "is named by")
-    (tmp_path / "tiny" / "model.onnx").write_text("damaged")
+    (tmp_path / "tiny" / "model.onnx").write_text("damaged", "utf-8")
     refused(folder, "damaged")
     (tmp_path / "tiny" / "model.onnx").unlink()
     refused(folder, "no ONNX file")

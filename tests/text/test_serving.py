@@ -47,7 +47,7 @@ def test_the_report_shows_the_words_and_the_suspects_text_as_text(tmp_path):
     table = sentences()
     table.loc[7] = [table["note"][7] + " <b>bold</b>", "animals"]
     diagnose(table).save(tmp_path / "report.html")
-    page = (tmp_path / "report.html").read_text()
+    page = (tmp_path / "report.html").read_text("utf-8")
     assert table["note"][7].replace("<", "&lt;").replace(">", "&gt;") in page
     assert "horse" in page.partition("The telling words")[2].partition("</section>")[0]
 
