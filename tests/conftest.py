@@ -30,3 +30,17 @@ def two_folds(monkeypatch):
 
     make_folds = models.make_folds
     monkeypatch.setattr(models, "make_folds", lambda labels, _, __, *rest: make_folds(labels, 2, 1, *rest))
+
+
+@pytest.fixture
+def symlink():
+    def make(link, target):
+        try:
+            link.symlink_to(target)
+        except OSError as error:
+            if not hasattr(error, "winerror"):
+                raise
+        if not link.is_symlink():
+            pytest.skip("Windows makes symbolic links only for administrators or in developer mode")
+
+    return make

@@ -3,7 +3,7 @@
 import os
 import re
 import subprocess
-import sys
+import sysconfig
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 
 START_SECONDS = 240
-PROGRAM = Path(sys.executable).with_name("separatrix")
+PROGRAM = Path(sysconfig.get_path("scripts"), "separatrix")
 
 
 @dataclass

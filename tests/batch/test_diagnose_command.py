@@ -170,10 +170,11 @@ def test_suspects_have_the_files_row_numbers_and_no_formulas(diagnose):
         (["--metric", "f1"], 2, "--metric"),
     ],
 )
-def test_bad_input_names_its_cause_and_changes_no_file(diagnose, tmp_path, words, status, cause):
+def test_bad_input_names_its_cause_and_changes_no_file(diagnose, tmp_path, symlink, words, status, cause):
     Path("tiny.csv").write_text(TINY, "utf-8")
     Path("other.csv").write_text(TINY.replace("x", "z"), "utf-8")
-    Path("link.csv").symlink_to("tiny.csv")
+    if "link.csv" in words:
+        symlink(Path("link.csv"), "tiny.csv")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     result = diagnose("tiny.csv", *words)
     assert (result.exit_code, cause in result.stderr) == (status, True)

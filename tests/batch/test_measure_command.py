@@ -1,7 +1,9 @@
 import io
 import json
+import os
 import subprocess
 import sys
+from os.path import normpath as native
 from pathlib import Path
 
 import pandas as pd
@@ -18,7 +20,11 @@ def test_csv_is_a_file_column_and_the_librarys_pairs(run, data):
     expected = separatrix.measure(dataset.X, dataset.y, seed=3).pairs
     result = run("data/set0.csv", "--format", "csv", "--seed", "3")
     table = pd.read_csv(io.StringIO(result.stdout))
-    assert (result.exit_code, set(table.pop("file")), result.stdout[:5]) == (0, {"data/set0.csv"}, "file,")
+    assert (result.exit_code, set(table.pop("file")), result.stdout[:5]) == (
+        0,
+        {native("data/set0.csv")},
+        "file,",
+    )
     pd.testing.assert_frame_equal(table, expected, check_dtype=False)
     assert "60 rows, 3 features" in result.stderr
 
@@ -48,10 +54,9 @@ def test_json_is_strict_with_infinite_and_undefined_values(run):
 def test_the_table_fits_80_columns_and_names_the_hardest_pair(run):
     long = "a class with a very long name indeed"
     rows = [f"{x},{name}" for x in range(8) for name in (f"{long} 1", f"{long} 2")]
-    Path("t\x1b[2J.csv").write_text(
-        "\n".join(["x,label", *rows, *(f"{x},far" for x in range(50, 58))]), "utf-8"
-    )
-    result = run("t\x1b[2J.csv", "--label", "label")
+    file = "t.csv" if os.name == "nt" else "t\x1b[2J.csv"  # Windows allows no such name.
+    Path(file).write_text("\n".join(["x,label", *rows, *(f"{x},far" for x in range(50, 58))]), "utf-8")
+    result = run(file, "--label", "label")
     text = result.stdout
     assert result.exit_code == 0, result.stderr
     assert max(map(len, text.splitlines())) <= 80
@@ -98,7 +103,7 @@ def test_a_bad_file_is_one_error_row_and_the_rest_go_on(run, data):
     assert result.exit_code == 1
     assert table.groupby("file", sort=False).size().tolist() == [3, 1, 3, 1]
     assert table["class_a"][table["rows"].isna()].str.startswith("error: ").tolist() == [True, True]
-    assert list(read_results(result.stdout_bytes).errors) == ["data/set1.csv", "absent.csv"]
+    assert list(read_results(result.stdout_bytes).errors) == [native("data/set1.csv"), "absent.csv"]
     assert "2 of 4 files measured, 2 failed" in result.stderr
 
 
@@ -117,17 +122,17 @@ def test_a_fault_of_ours_costs_one_file_too(run, data, monkeypatch):
     assert len(second["pairs"]) == 3
 
 
-def test_folders_give_each_data_file_once_and_say_what_was_left_out(run, data):
+def test_folders_give_each_data_file_once_and_say_what_was_left_out(run, data, symlink):
     folder = data(2)
     (folder / "deep").mkdir()
     (folder / "set1.csv").rename(folder / "deep" / "no-suffix")
-    (folder / "deep" / "loop").symlink_to(folder)
+    symlink(folder / "deep" / "loop", folder)
     for name in ("README.md", ".DS_Store"):
         (folder / name).write_text("words", "utf-8")
     result = run("data", "data/../data/set0.csv", "--format", "csv")
     assert (
         read_results(result.stdout_bytes).pairs.table["file"].tolist()
-        == ["data/set0.csv"] * 3 + ["data/deep/no-suffix"] * 3
+        == [native("data/set0.csv")] * 3 + [native("data/deep/no-suffix")] * 3
     )
     assert result.exit_code == 0
     assert "README.md" in result.stderr

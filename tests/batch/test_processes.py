@@ -8,20 +8,22 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import distributed
 import psutil
 import pytest
+from serving import PROGRAM, survivors
 
 from separatrix.core.base.errors import InputError
 from separatrix.core.batch import cluster
 
 pytestmark = pytest.mark.slow
 
-COMMAND = [Path(sys.executable).with_name("separatrix"), "measure"]
-DASK = Path(sys.executable).with_name("dask")
+ON_WINDOWS = sys.platform == "win32"
+COMMAND = [PROGRAM, "measure"]
+DASK = PROGRAM.with_name("dask")
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 
@@ -52,32 +54,27 @@ def start():
     started = []
 
     def begin(*words, **options):
-        started.append(
-            subprocess.Popen(
-                words, encoding="utf-8", start_new_session=True, preexec_fn=heed_ctrl_c, **options
-            )
-        )
+        group = {} if ON_WINDOWS else {"start_new_session": True, "preexec_fn": heed_ctrl_c}
+        started.append(subprocess.Popen(words, encoding="utf-8", **group, **options))
         return started[-1]
 
     yield begin
     for process in started:
         if process.poll() is None:
-            os.killpg(process.pid, signal.SIGKILL)
+            to_family(process, psutil.Process.kill)
         process.wait()
 
 
+def to_family(process, action):
+    """On Windows a command is a launcher, whose descendant does the work."""
+    head = psutil.Process(process.pid)
+    for member in [*head.children(recursive=True), head]:
+        with suppress(psutil.NoSuchProcess):
+            action(member)
+
+
 def workers_of(pid):
-    return [child for child in psutil.Process(pid).children() if "spawn_main" in str(child.cmdline())]
-
-
-def all_gone(processes):
-    def is_gone(process):
-        try:
-            return process.status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
-
-    return all(map(is_gone, processes))
+    return [child for child in psutil.Process(pid).children(True) if "spawn_main" in str(child.cmdline())]
 
 
 def test_a_killed_worker_costs_one_file_and_the_others_keep_their_values_and_order(run, data, start):
@@ -91,8 +88,10 @@ def test_a_killed_worker_costs_one_file_and_the_others_keep_their_values_and_ord
     assert ["was killed" in entry["error"] for entry in differing] == [True]
 
 
-@pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
-def test_a_stopped_run_leaves_no_worker_and_resumes(run, data, start, stop, status):
+@pytest.mark.parametrize("stop", ["Ctrl-C", "kill"])
+def test_a_stopped_run_leaves_no_worker_and_resumes(run, data, start, stop):
+    if stop == "Ctrl-C" and ON_WINDOWS:
+        pytest.skip("Windows sends Ctrl-C to the whole console, which would stop the tests too")
     folder = data(3)
     whole = run("data", "--format", "csv").stdout
     # Holding one worker still keeps the run from finishing before it is stopped.
@@ -101,12 +100,14 @@ def test_a_stopped_run_leaves_no_worker_and_resumes(run, data, start, stop, stat
     workers[0].suspend()
     out = folder.with_name("out.csv")
     eventually(lambda: out.exists() and out.read_text("utf-8").count("\n") == 7)
-    (os.killpg if stop == signal.SIGINT else os.kill)(process.pid, stop)
-    if stop == signal.SIGKILL:
+    if stop == "Ctrl-C":
+        os.killpg(process.pid, signal.SIGINT)
+    else:
+        workers[0].parent().kill()
         workers[0].resume()
     assert "Traceback" not in process.communicate(timeout=120)[1]
-    assert process.returncode == status
-    eventually(lambda: all_gone(workers))
+    assert process.returncode == 130 if stop == "Ctrl-C" else process.returncode != 0
+    assert survivors(workers) == []
     assert "2 of 3 files are done already" in run("data", "--output", "out.csv").stderr
     assert out.read_text("utf-8") == whole
 
@@ -138,10 +139,10 @@ def test_a_cluster_gives_the_local_values_even_when_a_worker_is_killed(
         # A worker that is held still is sure to have unfinished files when it is killed.
         def kill_midway():
             eventually(lambda: Path("out.csv").exists() and client.processing()[held])
-            victim.kill()
+            to_family(victim, psutil.Process.kill)
 
         held = next(at for at, worker in client.scheduler_info()["workers"].items() if worker["name"] == "a")
-        victim.send_signal(signal.SIGSTOP)
+        to_family(victim, psutil.Process.suspend)
         with meanwhile(kill_midway):
             assert run("data", "--output", "out.csv", "--scheduler", address).exit_code == 1
         assert (Path("out.csv").read_text("utf-8"), len(client.nthreads())) == (local, 1)
@@ -149,9 +150,9 @@ def test_a_cluster_gives_the_local_values_even_when_a_worker_is_killed(
         def kill_scheduler():
             eventually(lambda: any(client.processing().values()))
             client.close()
-            scheduler.kill()
+            to_family(scheduler, psutil.Process.kill)
 
-        survivor.send_signal(signal.SIGSTOP)
+        to_family(survivor, psutil.Process.suspend)
         monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 2)
         with meanwhile(kill_scheduler):
             orphaned = run("data", "--scheduler", address)

@@ -155,15 +155,16 @@ def test_a_result_is_kept_only_for_the_bytes_that_gave_it(run, data, monkeypatch
 
 @pytest.mark.parametrize("command", ["measure", "diagnose", "report"])
 @pytest.mark.slow
-def test_an_output_that_is_a_link_stays_one(command, tmp_path):
+def test_an_output_that_is_a_link_stays_one(command, tmp_path, symlink):
     file, link, target = (tmp_path / name for name in ("tiny.csv", "link", "target"))
     file.write_text("x,label\n1,a\n2,b\n3,a\n5,b\n", "utf-8")
-    link.symlink_to(target)
+    symlink(link, target)
     for _ in ("before the target exists", "and after"):
         assert CliRunner().invoke(main, [command, str(file), "--output", str(link)]).exit_code == 0
         assert (link.is_symlink(), "tiny.csv" in target.read_text(encoding="utf-8")) == (True, True)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no /dev/fd")
 def test_a_report_from_a_pipe_has_the_checksum_of_what_came_through():
     content = b"x,label\n1,a\n2,b\n3,a\n5,b\n"
     source, sink = os.pipe()

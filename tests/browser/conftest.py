@@ -4,7 +4,7 @@ from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 from serving import running_server
 
 PATIENCE_MS = 120_000
@@ -28,11 +28,20 @@ def server(tmp_path_factory):
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        found = [shutil.which(name) for name in ("chromium", "chromium-browser", "google-chrome")]
-        path = next(filter(None, found), playwright.chromium.executable_path)
-        if not shutil.which(path):
-            (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium; `make browser` installs one")
-        yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+        on_path = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+        # Then Playwright's own, and the Chrome or Edge that Windows and macOS keep off the PATH.
+        ways = [{"executable_path": path} for path in (*on_path, playwright.chromium.executable_path)]
+        failures = []
+        for way in [*ways, {"channel": "chrome"}, {"channel": "msedge"}]:
+            try:
+                launched = playwright.chromium.launch(**way, args=CHROMIUM_FLAGS)
+                break
+            except Error as error:
+                failures.append(error)
+        else:
+            reason = f"no Chromium, Chrome or Edge starts; try `playwright install chromium` ({failures[0]})"
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+        yield launched
 
 
 @pytest.fixture(scope="session")
