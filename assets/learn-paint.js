@@ -5,8 +5,9 @@
   const limits = () => document.querySelector(".paint").dataset;
   let stroke = null;
 
-  // From 0 to 1 across and up the canvas, or null outside it.
+  // From 0 to 1 across and up the canvas, or null outside it and while it cannot be painted on.
   function placeOf({ clientX, clientY }) {
+    if (learn.idle.includes("tool")) return null;
     const box = document.querySelector(".canvas .nsewdrag")?.getBoundingClientRect();
     const place = box && [(clientX - box.left) / box.width, (box.bottom - clientY) / box.height];
     return place?.every((share) => share >= 0 && share <= 1) ? place : null;
@@ -54,18 +55,31 @@
   addEventListener("pointermove", (event) => {
     const place = event.isPrimary ? placeOf(event) : null;
     showBrush(event, place);
-    if (stroke && place) dabTowards(place);
+    if (!stroke) return;
+    // The brush is lifted while it is off the canvas.
+    if (!place) stroke.last = null;
+    else if (stroke.last) dabTowards(place);
+    else dab(place);
   });
 
   for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => (stroke = null));
 
   // What was painted on one shape means nothing on another. Back brings it back.
-  addEventListener("change", ({ target }) => target.closest(".learn .shapes") && learn.set("paint", ""));
+  addEventListener("change", ({ target }) => {
+    if (!target.closest(".learn .shapes")) return;
+    learn.cleared = [];
+    learn.set("paint", "");
+  });
 
   addEventListener("click", ({ target }) => {
     if (!target.closest("#learn-undo, #learn-clear")) return;
-    const strokes = target.id === "learn-undo" ? learn.values.paint.split(".").slice(0, -1) : [];
-    learn.set("paint", strokes.join("."));
+    const { paint } = learn.values;
+    if (target.id === "learn-undo") {
+      learn.set("paint", paint ? paint.split(".").slice(0, -1).join(".") : (learn.cleared.pop() ?? ""));
+    } else if (paint) {
+      learn.cleared.push(paint);
+      learn.set("paint", "");
+    }
     window.separatrix.set("message", { children: "" });
   });
 })();

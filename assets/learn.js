@@ -3,7 +3,8 @@
   const separatrix = (window.separatrix ??= {});
   const learn = (separatrix.learn ??= {});
   const SETTLE_MS = 200; // Browsers drop changes of the address that come much faster.
-  const GIVE_UP_MS = 10000;
+  const PATIENCE_MS = { first: 1500, most: 30000 };
+  const OVERDUE = "The server has not answered, so the plots still show the earlier settings. Trying again…";
   const PLAY_MS = 90;
   const TRAIL = 30;
   const all = (selector) => document.querySelectorAll(selector);
@@ -14,16 +15,32 @@
   let settling = null;
   let playing = null;
   let trail = [];
+  let drawn = []; // What the last frame changed in each plot, as text.
   learn.values = {};
+  learn.idle = [];
   learn.set = (name, value) => separatrix.set({ learn: name }, { value });
+
+  // The choice of a brush changes nothing that the server draws.
+  const wanted = () => JSON.stringify({ ...learn.values, tool: undefined });
 
   // One request at a time, always for the newest values: a slow server skips steps and never falls behind.
   function ask() {
-    const wanted = JSON.stringify(learn.values);
-    if (waiting || wanted === asked.values || !document.querySelector(".dial")) return;
-    asked = { values: wanted, at: Date.now() };
-    waiting = setTimeout(() => ((waiting = null), ask()), GIVE_UP_MS);
-    separatrix.set("learn-request", { data: { path: page.path, params: learn.values, at: asked.at } });
+    if (!waiting && wanted() !== asked.values) send(PATIENCE_MS.first);
+  }
+
+  // Dash does not tell of a failed request, so one that is overdue is said to be, and then sent again.
+  function send(patience) {
+    if (!document.querySelector(".dial")) return;
+    if (wanted() !== asked.values) asked = { values: wanted(), at: Date.now() };
+    waiting = setTimeout(() => {
+      sayOverdue(OVERDUE);
+      waiting = setTimeout(send, patience / 3, Math.min(2 * patience, PATIENCE_MS.most));
+    }, patience);
+    separatrix.set("learn-request", { data: { path: page.path, params: learn.values, at: asked.at, patience } });
+  }
+
+  function sayOverdue(text) {
+    for (const notice of all(".overdue")) notice.textContent = text;
   }
 
   function rememberSoon() {
@@ -44,6 +61,10 @@
       output.textContent = values[reading].toLocaleString("en") + unit;
     }
     for (const note of all("[data-note]")) note.classList.toggle("shown", note.dataset.note === values.show);
+    for (const link of all("a.onward")) {
+      const { path, params } = JSON.parse(link.dataset.go);
+      link.dataset.go = JSON.stringify({ path, params: { ...params, ...values } });
+    }
   }
 
   const valuesOf = (controls) => Object.fromEntries(controls.map(({ id, value }) => [id.learn, value]));
@@ -62,7 +83,10 @@
     if (frame.path !== page?.path) trail = [];
     page = frame;
     learn.values = valuesOf(controls);
-    asked = { values: JSON.stringify(learn.values) };
+    learn.idle = [];
+    learn.cleared = [];
+    asked = { values: wanted() };
+    drawn = [];
     clearTimeout(settling);
     stop();
     showControls();
@@ -78,11 +102,22 @@
 
   const widened = (axis, to) => ({ ...axis, range: [Math.min(axis.range[0], to - 0.7), Math.max(axis.range[1], to + 0.7)] });
 
-  function moved(figure, { shapes, trail: hasTrail }) {
-    if (!hasTrail) return { ...figure, layout: { ...figure.layout, shapes } };
-    const [star] = shapes;
+  function changed(figure, { data = figure.data, layout, trail: hasTrail }) {
+    // A plot that comes whole replaces the old one, whose axes Plotly has written its own ranges into.
+    if (layout.template) return { data, layout };
+    if (!hasTrail) return { data, layout: { ...figure.layout, ...layout } };
+    const [star] = layout.shapes;
     const axes = { xaxis: widened(figure.layout.xaxis, star.xanchor), yaxis: widened(figure.layout.yaxis, star.yanchor) };
-    return { ...figure, layout: { ...figure.layout, ...axes, shapes: [...trailTo(star), star] } };
+    return { data, layout: { ...figure.layout, ...axes, shapes: [...trailTo(star), star] } };
+  }
+
+  // The brushes are hidden by the style sheet, and learn-paint.js ignores the pointer.
+  function disable(idle) {
+    for (const { dataset } of all("[data-reading]")) {
+      const disabled = idle.includes(dataset.reading);
+      if (disabled !== learn.idle.includes(dataset.reading)) separatrix.set({ learn: dataset.reading }, { disabled });
+    }
+    learn.idle = idle;
   }
 
   learn.draw = (opening, answer, figures, controls) => {
@@ -93,13 +128,17 @@
     const frame = isNewVisit ? page : answer;
     clearTimeout(waiting);
     waiting = null;
+    sayOverdue("");
     setTimeout(ask);
     for (const slot of all("[data-text]")) slot.textContent = frame.texts[slot.dataset.text] ?? "";
     for (const bar of all("[data-bar]")) {
       bar.style.setProperty("--share", frame.bars[bar.dataset.bar]);
       bar.title = `Harder than ${Math.round(100 * frame.bars[bar.dataset.bar])}% of the reference problems`;
     }
-    return frame.plots.map((plot, at) => (plot.data ? plot : moved(figures[at], plot)));
+    disable(frame.idle);
+    const before = drawn;
+    drawn = frame.plots.map((plot) => JSON.stringify(plot));
+    return frame.plots.map((plot, at) => (drawn[at] === before[at] ? window.dash_clientside.no_update : changed(figures[at], plot)));
   };
 
   function stop() {

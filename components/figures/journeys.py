@@ -136,11 +136,16 @@ def species_figure(petals: pd.DataFrame, species: "pd.Series[str]", pair: Sequen
     return _chart(traces, xaxis=across, yaxis=up)
 
 
-def bars_figure(values: Mapping[str, float], labels: Sequence[str], colour: str) -> Figure:
-    """The bars keep to the left, to leave room for long labels."""
+def bars_figure(values: Mapping[str, float], labels: Sequence[str], colour: str, share: float) -> Figure:
+    """The longest bar takes `share` of the width, and leaves the rest to the labels."""
     bars = {"type": "bar", "orientation": "h", "y": list(values), "x": list(values.values())}
     look = {"text": list(labels), "marker": {"color": colour}, "textposition": "outside", "hoverinfo": "skip"}
-    across = {"visible": False, "range": [0, 4 * max(values.values())], "fixedrange": True}
+    across = {
+        "visible": False,
+        "automargin": False,
+        "range": [0, max(values.values()) / share],
+        "fixedrange": True,
+    }
     up = {"autorange": "reversed", "ticksuffix": " ", "fixedrange": True}
     return _chart(
         [bars | look | {"constraintext": "none"}], xaxis=across, yaxis=up, margin={"t": 4, "b": 4, "r": 0}

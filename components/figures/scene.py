@@ -1,5 +1,6 @@
 """The rows of a two-dimensional problem: under the layers that show what a measure counts, or on a button."""
 
+from base64 import b64encode
 from itertools import compress
 from typing import Any
 from urllib.parse import quote
@@ -8,8 +9,8 @@ import numpy as np
 
 from ...core.base.arrays import Floats
 from ...core.learn.overlays import Layer, Overlay
-from ...core.learn.recipe import DECIMALS, HALF_SIDE, ShapeRows
-from .theme import CLASSES, GRID, LINE, Figure, layout
+from ...core.learn.recipe import HALF_SIDE, ShapeRows
+from .theme import CLASSES, GRID, INK, LINE, Figure, layout
 
 PROJECTOR_FONT = {"size": 14}
 # Violet stands apart from both classes' colours, on a light page and a dark one.
@@ -18,10 +19,11 @@ COLOURS = {
     "a": CLASSES[0].colour,
     "b": CLASSES[1].colour,
     "counted": COUNTED,
+    "divisor": COUNTED,
     "rule": "#7b8499",
     "guide": LINE,
 }
-WIDTHS = {"a": 2, "b": 2, "counted": 2.5, "rule": 2.5, "guide": 1.2}
+WIDTHS = {"a": 2, "b": 2, "counted": 2.5, "divisor": 1.5, "rule": 2.5, "guide": 1.2}
 # Enough for a spline to pass for a circle.
 CORNERS = 12
 OUTLINES: dict[str, dict[str, Any]] = {
@@ -30,15 +32,26 @@ OUTLINES: dict[str, dict[str, Any]] = {
 }
 
 
-def scene_figure(sample: ShapeRows, overlay: Overlay) -> Figure:
+def scene_traces(sample: ShapeRows, overlay: Overlay) -> list[dict[str, Any]]:
+    points = overlay.view.rows if overlay.view else sample.points
     size = 9 if len(sample.points) <= 120 else 7.5 if len(sample.points) <= 300 else 6
     rows = [
-        _at(sample.points[members], "markers")
+        _at(points[members], "markers")
         | {"name": name, "legendrank": 1, "opacity": 0.3 if overlay.fades_rows else 1}
         | {"marker": {"color": look.colour, "symbol": look.symbol, "size": size + (name == "b")}}
         for name, look, members in zip("ab", CLASSES, (~sample.in_b, sample.in_b), strict=True)
     ]
-    layers = [_trace(layer, size) for layer in overlay.layers]
+    return [*(_trace(layer, size) for layer in overlay.layers), *rows]
+
+
+def scene_labels(overlay: Overlay) -> list[dict[str, Any]]:
+    """Says what runs across, unless that is x."""
+    foot = {"xref": "paper", "yref": "paper", "x": 0.5, "y": 0, "yanchor": "bottom", "showarrow": False}
+    look = {"bgcolor": INK, "borderpad": 3, "font": {"color": "white"}}
+    return [{"text": f"← {overlay.view.across} →", **foot, **look}] if overlay.view else []
+
+
+def empty_scene() -> Figure:
     axis = {
         "range": [-1, 1],
         "fixedrange": True,
@@ -56,7 +69,7 @@ def scene_figure(sample: ShapeRows, overlay: Overlay) -> Figure:
         hovermode=False,
         dragmode=False,
     )
-    return {"data": layers + rows, "layout": settings}
+    return {"data": [], "layout": settings}
 
 
 def _trace(layer: Layer, size: float) -> dict[str, Any]:
@@ -72,6 +85,8 @@ def _trace(layer: Layer, size: float) -> dict[str, Any]:
         weights = {"opacity": layer.weights.tolist()} if (layer.weights < 1).any() else {}
         return _at(layer.places, "markers") | named | {"marker": ring | weights}
     line = {"color": colour, "width": WIDTHS[layer.role], "simplify": False}
+    if layer.role == "divisor":
+        line["dash"] = "dash"
     if layer.kind == "lines":
         return _at(_apart(layer.places), "lines") | named | {"line": line}
     outlines = _circles(layer.places) if layer.kind == "discs" else layer.places
@@ -96,7 +111,10 @@ def _apart(outlines: Floats) -> Floats:
 
 
 def _at(points: Floats, mode: str) -> dict[str, Any]:
-    x, y = np.where(np.isnan(points[:, :2]), None, points[:, :2].round(DECIMALS)).T.tolist()  # type: ignore[call-overload]
+    """As Plotly's typed arrays: writing the numbers out would take longer than measuring the rows."""
+    x, y = (
+        {"dtype": "f4", "bdata": b64encode(points[:, at].astype("<f4").tobytes()).decode()} for at in (0, 1)
+    )
     return {"type": "scatter", "mode": mode, "x": x, "y": y}
 
 

@@ -19,6 +19,7 @@ from .recipe import ShapeRecipe
 
 CONTEST = ShapeRecipe("moons", overlap=80)
 CONTEST_ROWS = (100, 300, 1000)
+ROUNDS = 5  # of timing, for which the first visitor waits
 
 
 @once
@@ -37,7 +38,7 @@ def contest(rows: int) -> pd.DataFrame:
     errors = [cross_val_predict(model, points, in_b, cv=folds) != in_b for model in models.values()]
     batch = replace(CONTEST, rows=300).sample().points
     times = response_times(
-        {name: (one.fit(points, in_b).predict, batch) for name, one in models.items()}, silent
+        {name: (one.fit(points, in_b).predict, batch) for name, one in models.items()}, silent, ROUNDS
     )
     table = pd.DataFrame([cost_and_se(wrong.astype(float)) for wrong in errors], columns=["cost", "se"])
     return table.assign(model=list(models), time=[median(times[name]) for name in models])

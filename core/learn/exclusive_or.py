@@ -1,17 +1,18 @@
-"""One function written four ways, after Martin (1994), to set each form's size against its running time."""
+"""One function written six ways, four of them Martin's (1994), to set each form's size against its time."""
 
 import inspect
 import math
 import time
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from .once import once
 
 MARTIN_ITEMS = 40_000
-REPEATS = 5
+REPEATS = 3
 
 
 def _formula(a: int, b: int) -> int:
@@ -30,10 +31,18 @@ def _nonlinear_network(a: int, b: int) -> int:
     return math.tanh(math.tanh(a + b - 0.5) - math.tanh(a + b - 1.5)) > 0.5
 
 
+def _library_call(a: int, b: int) -> Any:
+    return np.ptp([a, b])
+
+
+def _cases(a: int, b: int) -> int:
+    return 0 if a == 0 and b == 0 else 1 if a == 0 and b == 1 else 1 if a == 1 and b == 0 else 0
+
+
 class Form(NamedTuple):
     title: str
     answer: Callable[[int, int], int]
-    martin_seconds: float
+    martin_seconds: float = math.nan
 
 
 FORMS = (
@@ -41,6 +50,8 @@ FORMS = (
     Form("Native operator", _operator, 0.05),
     Form("Linear network", _linear_network, 0.71),
     Form("Nonlinear network", _nonlinear_network, 9.62),
+    Form("Library call", _library_call),
+    Form("List of cases", _cases),
 )
 
 

@@ -62,7 +62,7 @@ class Contest:
 
 
 class Race:
-    dials = (Dial("items", "Items to classify", 10_000, MARTIN_ITEMS, 10_000, MARTIN_ITEMS),)
+    dials = (Dial("items", "Items to classify", 10_000, MARTIN_ITEMS, 10_000, 10_000),)
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ REASONS = (
     Step(
         "The boundary is complicated",
         "Nothing is ambiguous here: every spot belongs to one class. But the spirals' boundary is long and "
-        "curved, so the best straight line gets over a quarter of the rows wrong. Nearest neighbours get "
+        "curved, so the straight line gets over a quarter of the rows wrong. Nearest neighbours get "
         "almost none.",
         "Turn both problems with Rotation. Is there an angle at which a line copes with the spirals?",
         Sandbox(
@@ -149,8 +149,9 @@ def _board_and_margin(overlay: str, sliders: tuple[str, ...], measures: tuple[st
 ONE_NUMBER = (
     Step(
         "Ask a straight line",
-        "By the error of the best line, L2, there is no contest. It gets over a third of the checkerboard "
-        "wrong, and the narrow margin is as easy as a problem can be.",
+        "This line is placed so that the rows, in total, fall short of their own side by as little as "
+        "possible. By its error, L2, there is no contest. It gets over a third of the checkerboard wrong, "
+        "and the narrow margin is as easy as a problem can be.",
         "Change the seed a few times. The margin's L2 never leaves 0.",
         _board_and_margin("L2", ("draw",), ("L2",)),
     ),
@@ -177,7 +178,8 @@ NOISE = (
         "Nothing to learn",
         "These 30 labels are random, so every classifier will get half of new rows wrong. "
         "Yet each added feature gives a plane one more way to tilt towards the rows it has seen.",
-        "Add irrelevant features until L2 is 0. The plane now separates pure noise.",
+        "Add irrelevant features until L2 is 0. Rows then stand by their distance from the plane, which "
+        "separates pure noise.",
         Sandbox((Scene("Random labels", ShapeRecipe("random", 30), "L2"),), ("extra",), ("L2", "N3", "T2")),
     ),
     Step(
@@ -250,11 +252,10 @@ SIMPLEST = (
     ),
     Step(
         "Why time, and not size?",
-        "Exclusive-or, written four ways that give the same answers. Its size depends on the notation, and "
-        "does not say how long it takes. Martin's four forms took from 0.05 to 9.62 s for 40,000 items; "
-        "ours were timed on this machine.",
-        "Guess from the sizes how many times slower each form is than the operator. Then check, at several "
-        "lengths of run.",
+        "Exclusive-or, written six ways that give the same answers. Size does not tell time. The library "
+        "call is the second shortest and by far the slowest, since its name hides the work. The list of "
+        "cases is the longest, yet quick, since each of its steps is tiny.",
+        "Classify more items. Every time grows, but the long list of cases still beats the short call.",
         Race(),
     ),
 )

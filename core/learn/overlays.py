@@ -1,5 +1,6 @@
-"""What each measure counts, as layers over the rows' first two features, and how to read that picture."""
+"""What each measure counts, as layers over a picture of the rows, and how to read that picture."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -8,12 +9,14 @@ import numpy as np
 from scipy.spatial import Voronoi
 
 from ..base.arrays import Bools, Floats
+from ..base.wording import number
 from ..geometry.geometry import Geometry
 from ..geometry.plane import Plane
 from .recipe import ShapeRecipe
 
-# "a" and "b" belong to a class; "counted" is what the measure counts; "rule" is a classifier's boundary.
-Role = Literal["a", "b", "counted", "rule", "guide"]
+# "a" and "b" belong to a class; "counted" is what the measure counts, and "divisor" what it divides by;
+# "rule" is a classifier's boundary.
+Role = Literal["a", "b", "counted", "divisor", "rule", "guide"]
 
 # Well outside the canvas: what reaches this far looks endless.
 FAR = 4.0
@@ -31,10 +34,18 @@ class Layer:
     weights: Floats | None = None
 
 
+class View(NamedTuple):
+    """Takes the place of x and y where what is counted lies along an irrelevant feature. Up is still y."""
+
+    across: str
+    rows: Floats
+
+
 class Overlay(NamedTuple):
     layers: list[Layer]
-    tally: str  # the count, in words
+    tally: str  # the count in words, with the numbers that the measure is made of
     fades_rows: bool = False
+    view: View | None = None
 
 
 def classes(in_b: Bools) -> tuple[tuple[Role, Bools], tuple[Role, Bools]]:
@@ -58,12 +69,41 @@ def box(name: str, role: Role, low: Floats, high: Floats) -> Layer:
 
 
 def is_flat(plane: Plane) -> bool:
-    """The program's best answer may be to give every point of the canvas the same decision value."""
-    return bool(np.hypot(*plane.weights[:2]) < 1e-4)
+    """The least shortfall may come from giving every point the same decision value."""
+    return math.hypot(*plane.weights) < 1e-4
+
+
+class EdgeOn(NamedTuple):
+    """A plane as a line, among points that keep their decision values."""
+
+    line: Plane
+    place: Callable[[Floats], Floats]
+    view: View | None
+
+
+def edge_on(geometry: Geometry) -> EdgeOn:
+    """With more than two features, x and y do not tell a row's side, so its distance is drawn across."""
+    points, plane = geometry.problem.points, geometry.plane
+    if points.shape[1] == 2 or is_flat(plane):
+        return EdgeOn(plane, lambda rows: rows, None)
+    reach = 1.06 * max(np.abs(plane.decision(points)).max(), 1)
+
+    def place(rows: Floats) -> Floats:
+        return np.column_stack([plane.decision(rows) / reach, rows[:, 1]])
+
+    upright = Plane(np.array([reach, 0]), np.ones(2), np.zeros(2), 0, plane.slack)
+    return EdgeOn(upright, place, View("Distance from the plane", place(points)))
+
+
+def facing(points: Floats, feature: int) -> tuple[list[int], View | None]:
+    """The two columns to draw so that this feature is one of them."""
+    if feature < 2:
+        return [0, 1], None
+    return [feature, 1], View(_feature(feature).capitalize(), points[:, [feature, 1]])
 
 
 def plane_lines(name: str, role: Role, plane: Plane, levels: tuple[int, ...]) -> Layer:
-    """Where the decision value takes each level, with any further features at 0."""
+    """Where the decision value takes each level."""
     if is_flat(plane):
         return Layer(name, role, "lines", np.empty((0, 2, 2)))
     normal = plane.weights[:2]
@@ -99,23 +139,25 @@ def neighbour_regions(points: Floats, in_b: Bools) -> list[Layer]:
 
 
 def means_and_spreads(geometry: Geometry) -> Overlay:
-    points, best = geometry.problem.points, int(geometry.features.fisher.argmax())
+    best = int(geometry.features.fisher.argmax())
+    columns, view = facing(geometry.problem.points, best)
+    points, along = geometry.problem.points[:, columns], columns.index(best)
     layers, means, spreads = [], [], []
     for role, members in classes(geometry.problem.in_b):
         mean, spread = points[members].mean(axis=0), points[members].std(axis=0)
-        arms = np.diag(spread[:2])
+        arms = np.diag(spread)
         layers.append(box(f"{role}: mean ± σ", role, mean - spread, mean + spread))
-        layers.append(lines("", role, mean[:2] - arms, mean[:2] + arms))
+        layers.append(lines("", role, mean - arms, mean + arms))
         means.append(mean)
-        spreads.append(spread[best])
+        spreads.append(spread[along])
     start = means[0][None]
-    end = np.where(np.arange(points.shape[1]) == best, means[1], start)
+    end = np.where(np.arange(2) == along, means[1], start)
     tally = (
-        f"Along {_feature(best)} the means are {abs(means[0] - means[1])[best]:.3f} apart, "
+        f"Along {_feature(best)} the means are {abs(means[0] - means[1])[along]:.3f} apart, "
         f"with spreads of {spreads[0]:.3f} and {spreads[1]:.3f}."
     )
     gap = [lines("", "guide", end, means[1][None]), lines("Gap", "counted", start, end)]
-    return Overlay([*layers, *gap], tally, fades_rows=True)
+    return Overlay([*layers, *gap], tally, fades_rows=True, view=view)
 
 
 def overlap_box(geometry: Geometry) -> Overlay:
@@ -134,53 +176,69 @@ def overlap_box(geometry: Geometry) -> Overlay:
 def rows_outside_overlap(geometry: Geometry) -> Overlay:
     points, features = geometry.problem.points, geometry.features
     best = int(features.efficiency.argmax())
-    low, high = features.overlap_low, features.overlap_high
-    outside = (points[:, best] < low[best]) | (points[:, best] > high[best])
-    along = np.arange(len(low)) == best
-    band = (
-        [box("Overlap", "guide", np.where(along, low, -FAR), np.where(along, high, FAR))] if best < 2 else []
-    )
-    layers = [*band, box("", "guide", low, high), rings("Outside", points, outside)]
-    return Overlay(layers, f"{_of(outside)} rows lie outside the overlap along {_feature(best)}.")
+    outside = (points[:, best] < features.overlap_low[best]) | (points[:, best] > features.overlap_high[best])
+    columns, view = facing(points, best)
+    low, high, along = features.overlap_low[columns], features.overlap_high[columns], np.equal(columns, best)
+    layers = [
+        box("Overlap", "guide", np.where(along, low, -FAR), np.where(along, high, FAR)),
+        box("", "guide", low, high),
+        rings("Outside", points[:, columns], outside),
+    ]
+    return Overlay(layers, f"{_of(outside)} rows lie outside the overlap along {_feature(best)}.", view=view)
 
 
 def shortfalls(geometry: Geometry) -> Overlay:
-    points, in_b, plane = geometry.problem.points, geometry.problem.in_b, geometry.plane
-    layers = [*plane_sides(plane), plane_lines("Margins", "guide", plane, (-1, 1))]
-    sign = np.where(in_b, 1, -1)
+    points, plane = geometry.problem.points, geometry.plane
+    line, place, view = edge_on(geometry)
+    layers = [*plane_sides(line), plane_lines("Margins", "guide", line, (-1, 1))]
+    sign = np.where(geometry.problem.in_b, 1, -1)
     slack = 1 - sign * plane.decision(points)
     short = slack > 1e-6
     if not is_flat(plane):
-        normal = plane.weights[:2]
+        starts, normal = place(points)[short], line.weights
         moves = np.outer((sign * slack)[short], normal) / (normal @ normal)
-        layers.append(lines("Shortfall", "counted", points[short], points[short, :2] + moves))
-    tally = f"{_of(short)} rows fall short of their margin, by {plane.slack:.1f} margins in all."
-    return Overlay(layers, tally + _plane_remark(geometry))
+        layers.append(lines("Shortfall", "counted", starts, starts + moves))
+    rows, features = points.shape
+    if features == 2:
+        low, high = points.min(axis=0), points.max(axis=0)
+        corners = np.array([low, [high[0], low[1]], high, [low[0], high[1]]])
+        layers.append(lines("All rows", "guide", corners, np.roll(corners, 1, axis=0)))
+        layers.append(lines("Diagonal", "divisor", low[None], high[None]))
+    which = "the dashed diagonal" if features == 2 else f"the diagonal of all {features} features"
+    tally = (
+        f"{np.count_nonzero(short)} rows fall short by {plane.slack:.1f} margins in all. L1 divides that by "
+        f"{rows} rows and by {which}, {number(math.hypot(*geometry.features.span))}."
+    )
+    return Overlay(layers, tally + _plane_remark(plane), view=view)
 
 
 def plane_errors(geometry: Geometry) -> Overlay:
-    points = geometry.problem.points
-    errors = geometry.plane.errors(points, geometry.problem.in_b)
-    tally = f"{_of(errors)} rows are on the wrong side.{_plane_remark(geometry)}"
-    return Overlay([*plane_sides(geometry.plane), rings("Wrong side", points, errors)], tally)
+    points, plane = geometry.problem.points, geometry.plane
+    line, place, view = edge_on(geometry)
+    errors = plane.errors(points, geometry.problem.in_b)
+    tally = f"{_of(errors)} rows are on the wrong side.{_plane_remark(plane)}"
+    return Overlay([*plane_sides(line), rings("Wrong side", place(points), errors)], tally, view=view)
 
 
 def interpolated_plane_errors(geometry: Geometry) -> Overlay:
-    errors = geometry.plane.errors(*geometry.interpolated)
-    tally = f"{_of(errors)} in-between points are on the wrong side.{_plane_remark(geometry)}"
-    return Overlay([*plane_sides(geometry.plane), *_in_between(geometry, errors)], tally, fades_rows=True)
+    (points, in_b), plane = geometry.interpolated, geometry.plane
+    line, place, view = edge_on(geometry)
+    errors = plane.errors(points, in_b)
+    tally = f"{_of(errors)} in-between points are on the wrong side.{_plane_remark(plane)}"
+    layers = [*plane_sides(line), *_in_between(place(points), in_b, errors)]
+    return Overlay(layers, tally, fades_rows=True, view=view)
 
 
 def spanning_tree(geometry: Geometry) -> Overlay:
     points, in_b, tree = geometry.problem.points, geometry.problem.in_b, geometry.tree
     crosses = in_b[tree[:, 0]] != in_b[tree[:, 1]]
-    touched = np.isin(np.arange(len(points)), tree[crosses])
+    touched = np.bincount(tree[crosses].ravel(), minlength=len(points)) > 0
     layers = [
         lines("Tree", "guide", *points[tree[~crosses].T]),
         lines("Crossing", "counted", *points[tree[crosses].T]),
         rings("Touched", points, touched),
     ]
-    return Overlay(layers, f"{_of(touched)} rows touch an edge that joins the classes.")
+    return Overlay(layers, f"{_of(touched)} rows touch an edge that joins the classes.{_unseen(points)}")
 
 
 def friends_and_enemies(geometry: Geometry) -> Overlay:
@@ -192,9 +250,8 @@ def friends_and_enemies(geometry: Geometry) -> Overlay:
     ]
     friend = near.friend_distance[paired].mean() if paired.any() else 0
     enemy = near.enemy_distance.mean()
-    return Overlay(
-        layers, f"On average the nearest friend is {friend:.3f} away, the nearest enemy {enemy:.3f}."
-    )
+    tally = f"On average the nearest friend is {friend:.3f} away, the nearest enemy {enemy:.3f}."
+    return Overlay(layers, tally + _unseen(points))
 
 
 def neighbour_errors(geometry: Geometry) -> Overlay:
@@ -205,21 +262,24 @@ def neighbour_errors(geometry: Geometry) -> Overlay:
         lines("To enemy", "counted", points[wrong], points[near.enemy[wrong]]),
         rings("Misled", points, near.vote_error),
     ]
-    return Overlay(layers, f"{_of(near.vote_error)} rows are nearer to an enemy than to any friend.")
+    return Overlay(
+        layers, f"{_of(near.vote_error)} rows are nearer to an enemy than to any friend.{_unseen(points)}"
+    )
 
 
 def neighbour_rule(geometry: Geometry) -> Overlay:
     """N3 again, under the boundary that all the rows together draw."""
-    (*_, misled), tally, _ = neighbour_errors(geometry)
-    return Overlay([*neighbour_regions(geometry.problem.points, geometry.problem.in_b), misled], tally)
+    links = neighbour_errors(geometry)
+    regions = neighbour_regions(geometry.problem.points, geometry.problem.in_b)
+    return Overlay([*regions, links.layers[-1]], links.tally)
 
 
 def interpolated_neighbour_errors(geometry: Geometry) -> Overlay:
-    errors = geometry.interpolated_errors
+    errors, (points, in_b) = geometry.interpolated_errors, geometry.interpolated
     # The boundary alone: shading every row's cell would double what each move of a slider sends.
     boundary = neighbour_regions(geometry.problem.points, geometry.problem.in_b)[-1:]
-    tally = f"{_of(errors)} in-between points are nearest to a row of the other class."
-    return Overlay([*boundary, *_in_between(geometry, errors)], tally, fades_rows=True)
+    tally = f"{_of(errors)} in-between points are nearest to a row of the other class.{_unseen(points)}"
+    return Overlay([*boundary, *_in_between(points, in_b, errors)], tally, fades_rows=True)
 
 
 def retained_balls(geometry: Geometry) -> Overlay:
@@ -228,7 +288,7 @@ def retained_balls(geometry: Geometry) -> Overlay:
     kept = [(role, discs[members & balls.retained]) for role, members in classes(geometry.problem.in_b)]
     layers = [Layer(f"Balls of {role}", role, "discs", own) for role, own in kept]
     layers += [Layer(f"Centres of {role}", role, "dots", own[:, :2]) for role, own in kept]
-    tally = f"{_of(balls.retained)} balls are kept; the rest lie inside another."
+    tally = f"{_of(balls.retained)} balls are kept; the rest lie inside another.{_unseen(points)}"
     return Overlay(layers, tally, fades_rows=True)
 
 
@@ -237,8 +297,7 @@ def rows_alone(geometry: Geometry) -> Overlay:
     return Overlay([], f"{rows} rows for {features} features.")
 
 
-def _in_between(geometry: Geometry, errors: Floats) -> list[Layer]:
-    points, in_b = geometry.interpolated
+def _in_between(points: Floats, in_b: Bools, errors: Floats) -> list[Layer]:
     dots = [Layer(f"Between {role}", role, "dots", points[members, :2]) for role, members in classes(in_b)]
     return [*dots, rings("Wrong", points, errors)]
 
@@ -248,13 +307,17 @@ def _of(counted: Floats | Bools) -> str:
 
 
 def _feature(column: int) -> str:
-    return "xy"[column] if column < 2 else "an irrelevant feature"
+    return "xy"[column] if column < 2 else f"irrelevant feature {column - 1}"
 
 
-def _plane_remark(geometry: Geometry) -> str:
-    if is_flat(geometry.plane):
-        return " No line does better than one answer for all."
-    return " The line is a slice of the plane." if geometry.problem.points.shape[1] > 2 else ""
+def _plane_remark(plane: Plane) -> str:
+    return " The shortfall is least with one answer for all." if is_flat(plane) else ""
+
+
+def _unseen(points: Floats) -> str:
+    return (
+        f" Distances use all {points.shape[1]} features, not only these two." if points.shape[1] > 2 else ""
+    )
 
 
 OVERLAYS: dict[str, Callable[[Geometry], Overlay]] = {
@@ -298,12 +361,12 @@ NOTES = {
         ShapeRecipe("gaussians", noise=2),
     ),
     "L1": Note(
-        "Each stroke takes a row to its own class's margin.",
+        "Each stroke takes a row to its class's margin.",
         "Irrelevant features enlarge the box, so L1 of random labels falls by more than half.",
         ShapeRecipe("random", extra=20),
     ),
     "L2": Note(
-        "The plane is the one that minimises L1, and ringed rows are its errors.",
+        "Another line may make fewer errors than the ringed ones.",
         "With 95% of rows in one class, random labels score about 5%.",
         ShapeRecipe("random", imbalance=95),
     ),

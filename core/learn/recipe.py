@@ -8,6 +8,7 @@ and then four base-36 digits for every dab: two for x and two for y, from one ed
 import re
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,10 +34,10 @@ class Dial:
     stops: tuple[str, ...] = ()
     playable: bool = False
 
-    def read(self, params: Params) -> float:
+    def read(self, params: Params, default: float | None = None) -> float:
         """A whole number if the step is one."""
-        kind = type(self.step)
-        return params.number(self.name, kind(self.low), kind(self.high), kind(self.default))
+        kind, default = type(self.step), self.default if default is None else default
+        return params.number(self.name, kind(self.low), kind(self.high), kind(default))
 
 
 def choice_dial(name: str, title: str, stops: tuple[str, ...]) -> Dial:
@@ -125,7 +126,6 @@ SHAPES = {
 TOOLS = {"a": "Paint a", "b": "Paint b", "e": "Erase", "f": "Flip"}
 BRUSH_RADIUS = 0.08
 MAX_LENGTH = 1500
-MAX_DABS = MAX_LENGTH // 4
 
 _STROKE = f"[{''.join(TOOLS)}](?:[0-9a-z]{{4}})+"
 _STROKES = re.compile(rf"(?:{_STROKE}(?:\.{_STROKE})*)?")
@@ -202,7 +202,9 @@ class ShapeRecipe:
 
     def updated(self, params: Params) -> "ShapeRecipe":
         """This recipe with whatever allowed values `params` holds."""
-        numbers: dict[str, Any] = {name: self.dial(name).read(params) for name in DIALS}
+        numbers: dict[str, Any] = {
+            name: dial.read(params, getattr(self, name)) for name, dial in DIALS.items()
+        }
         strokes = params.values.get("paint", self.paint)
         if not are_strokes(strokes):
             params.rejected.add("paint")
@@ -211,6 +213,14 @@ class ShapeRecipe:
 
     def dial(self, name: str) -> Dial:
         return replace(DIALS[name], default=getattr(self, name))
+
+    @property
+    def idle_dials(self) -> list[str]:
+        """Those that would change nothing. Painted rows stay put, and only gain irrelevant features."""
+        if self.shape != "blank":
+            return []
+        working = {"extra": self.paint, "draw": self.paint and self.extra}
+        return [name for name in DIALS if not working.get(name)]
 
     def params(self) -> dict[str, Any]:
         """For an address, with None where the default will do."""
@@ -223,23 +233,31 @@ class ShapeRecipe:
         """Each class has its own draws, so a slider moves, adds or removes rows and deals none anew."""
         rows_a = min(round(self.rows * self.imbalance / 100), self.rows - 1)
         a, b = self._class_rows(-1, rows_a), self._class_rows(1, self.rows - rows_a)
-        points, in_b, kept = paint(np.vstack([a.points, b.points])[:, :2], np.r_[a.in_b, b.in_b], self.paint)
-        painted = self._irrelevant(0, MAX_DABS)[: len(points) - len(a.points) - len(b.points)]
-        extra = np.vstack([a.points[:, 2:], b.points[:, 2:], painted])
-        return ShapeRows(np.hstack([points, extra])[kept].round(DECIMALS), in_b[kept])
+        points, in_b, kept = paint(
+            np.concatenate([a.points, b.points]), np.concatenate([a.in_b, b.in_b]), self.paint
+        )
+        if self.extra:
+            counts = {-1: len(a.points), 1: len(b.points), 0: len(points) - len(a.points) - len(b.points)}
+            points = np.hstack([points, np.vstack([self._irrelevant(*each) for each in counts.items()])])
+        return ShapeRows(points[kept].round(DECIMALS), in_b[kept])
 
     def _class_rows(self, side: int, rows: int) -> ShapeRows:
-        draws = np.random.default_rng([self.draw, side + 1]).random((rows, DRAWS_PER_ROW))
+        draws = _draws(self.draw, side, rows)
         points = turned(SHAPES[self.shape].points(draws, side, self.overlap / 100), self.rotation)
         # Steps of the golden ratio fill 0 to 1 evenly, so the share that is flipped is the share asked for.
         flipped = (np.arange(len(points)) * golden + 0.5) % 1 < self.noise / 100
-        return ShapeRows(
-            np.hstack([_folded(points), self._irrelevant(side, len(points))]), flipped ^ (side > 0)
-        )
+        return ShapeRows(_folded(points), flipped ^ (side > 0))
 
     def _irrelevant(self, side: int, rows: int) -> Floats:
+        """Painted rows have the side 0."""
         generator = np.random.default_rng([self.draw, side + 1, 1])
         return generator.uniform(-HALF_SIDE, HALF_SIDE, (rows, MAX_EXTRA))[:, : self.extra]
+
+
+@lru_cache(maxsize=256)
+def _draws(seed: int, side: int, rows: int) -> Floats:
+    """Most sliders leave these as they are."""
+    return np.random.default_rng([seed, side + 1]).random((rows, DRAWS_PER_ROW))
 
 
 DIALS = {

@@ -1,9 +1,8 @@
 """A playground problem, measured and placed among the reference problems."""
 
+import threading
 from functools import lru_cache
 from typing import NamedTuple
-
-import pandas as pd
 
 from ..data.problem import problem_from
 from ..geometry.geometry import Geometry
@@ -13,6 +12,9 @@ from ..reference.placing import percentiles
 from ..reference.projection import projection
 from .recipe import ShapeRecipe
 
+# Measuring lets go of the interpreter dozens of times. Threads that take turns spare each other those waits.
+_TURN = threading.Lock()
+
 
 class Solved(NamedTuple):
     geometry: Geometry
@@ -21,15 +23,16 @@ class Solved(NamedTuple):
     place: tuple[float, float]  # PC1 and PC2
 
 
-# A class that follows a lesson asks for the same few problems again and again.
-@lru_cache(maxsize=256)
+# A class that follows a lesson asks for the same few problems again and again. One holds up to 4 MB.
+@lru_cache(maxsize=64)
 def solve(recipe: ShapeRecipe) -> Solved | None:
     """None until both classes have a row."""
     sample = recipe.sample()
     if not sample.has_both_classes:
         return None
     geometry = Geometry(problem_from(*sample))
-    row = pair_row(geometry)
+    with _TURN:
+        row = pair_row(geometry)
     values = {name: row[name] for name in PAPER}
-    position = projection().project(pd.DataFrame([row])).iloc[0]
-    return Solved(geometry, values, percentiles(values), (float(position["PC1"]), float(position["PC2"])))
+    across, up = projection().place(row)[:2].tolist()
+    return Solved(geometry, values, percentiles(values), (across, up))

@@ -48,19 +48,19 @@ PAPER_ENTRIES = (
     ),
     Measure(
         "L1", "Linear error distance",
-        "How far rows fall short of their own side of the best plane; 0 when a plane separates them.",
+        "How far rows fall short of their own side of a plane, at the least; 0 when a plane separates them.",
         "min Σtᵢ with yᵢ(w·xᵢ + b) + tᵢ ≥ 1 and t ≥ 0, over n × the bounding box's diagonal",
         "higher", 0, inf, True, LINEARITY,
     ),
     Measure(
         "L2", "Linear error rate",
-        "The share of rows on the wrong side of the best plane.",
+        "The share of rows on the wrong side of L1's plane, which has the least shortfall.",
         "rows misplaced by the plane of L1 / n",
         "higher", 0, 1, False, LINEARITY,
     ),
     Measure(
         "L3", "Linear nonlinearity",
-        "How often the best plane misplaces a point drawn between two rows of one class.",
+        "How often L1's plane misplaces a point drawn between two rows of one class.",
         "interpolated points misplaced by the plane of L1 / n",
         "higher", 0, 1, False, LINEARITY,
     ),

@@ -1,8 +1,9 @@
 """The principal components of the paper's collection: the map on which every problem is placed."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -37,11 +38,16 @@ class Projection:
         An infinite F1 gives way to the column `finite_F1` where the frame has one.
         """
         values = _inputs(frame)
-        position = np.nan_to_num(self._standardised(values)) @ self.loadings.to_numpy()
+        position = self._positions(values)
         inside = (values <= self.edge * (1 + _EDGE_TOLERANCE)).all(axis=1)
         return pd.DataFrame(
             {**dict(zip(COMPONENTS, position.T, strict=True)), "beyond": ~inside}, frame.index
         )
+
+    def place(self, row: Mapping[str, Any]) -> Floats:
+        """PC1 to PC12 of one row that has all twelve, without the cost of making a frame."""
+        given = np.array([[row[name] for name in (*PAPER, FINITE_F1)]], dtype=float)
+        return np.asarray(self._positions(_with_stand_ins(given, has_n2=True))[0])
 
     def cosines(self) -> "pd.Series[float]":
         """How closely each of the first six components points the way of the paper's."""
@@ -57,15 +63,22 @@ class Projection:
             lines[f"{name} paper"] = {"share": share, **paper.LOADINGS[name].to_dict()}
         return pd.DataFrame.from_dict(lines, orient="index").round(3)
 
+    def _positions(self, values: Floats) -> Floats:
+        return np.asarray(np.nan_to_num(self._standardised(values)) @ self.loadings.to_numpy())
+
     def _standardised(self, values: Floats) -> Floats:
         return np.asarray((np.minimum(values, self.edge) - self.mean) / self.deviation)
 
 
 def _inputs(frame: pd.DataFrame) -> Floats:
     given = frame.reindex(columns=[*PAPER, FINITE_F1]).to_numpy(dtype=float, copy=True)
+    return _with_stand_ins(given, "N2" in frame)
+
+
+def _with_stand_ins(given: Floats, has_n2: bool) -> Floats:
     f1, n2, finite_f1 = given[:, PAPER.index("F1")], given[:, PAPER.index("N2")], given[:, -1]
     np.copyto(f1, finite_f1, where=np.isinf(f1) & np.isfinite(finite_f1))
-    if "N2" in frame:
+    if has_n2:
         # N2 is 0/0 only where every row has a twin in the other class, which is as hard as it gets.
         n2[np.isnan(n2)] = np.inf
     return given[:, :-1]

@@ -1,9 +1,11 @@
 """Whatever a note, a lesson or a caption says of our data, measured. Change words and test together."""
 
+import sys
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from plotly.io.json import to_json_plotly
 
 from separatrix.components.pages.learn import lesson as lesson_page
 from separatrix.components.pages.learn.lesson import PLACES
@@ -12,7 +14,8 @@ from separatrix.core.classifiers.outcomes import OUTSIDE_BAND
 from separatrix.core.classifiers.selection import choose
 from separatrix.core.learn import studies, too_good
 from separatrix.core.learn.contest import contest
-from separatrix.core.learn.lessons import LESSONS, Contest, Race
+from separatrix.core.learn.exclusive_or import FORMS, race
+from separatrix.core.learn.lessons import LESSONS, Race
 from separatrix.core.learn.overlays import NOTES
 from separatrix.core.learn.presets import PRESETS, apart, kinds
 from separatrix.core.learn.solved import solve
@@ -52,16 +55,18 @@ def test_each_measure_misleads_as_its_note_says(name):
 
 @pytest.mark.parametrize("place", PLACES, ids=lambda place: place.path)
 @pytest.mark.slow
-def test_every_step_draws_at_both_ends_of_each_dial(place):
+def test_every_step_answers_each_of_its_dials(place):
     stage = place.step.stage
-    ends = [{dial.name: end} for dial in stage.dials for end in (dial.low, dial.high)]
-    # Timing takes a while, and one more end would show nothing new.
-    for end in ends[:1] if isinstance(stage, Contest | Race) else ends:
-        params = Params(end)
-        frame = lesson_page.frame(stage, params)
-        assert len(frame.plots) == len(lesson_page.panels(stage))
-        assert frame.texts
-        assert not params.rejected
+    for dial in stage.dials:
+        # The race takes as long as it is asked to.
+        last = dial.low + dial.step if isinstance(stage, Race) else dial.high
+        ends = [Params({dial.name: end}) for end in (dial.low, last)]
+        low, high = (lesson_page.frame(stage, params) for params in ends)
+        assert len(low.plots) == len(high.plots) == len(lesson_page.panels(stage))
+        assert to_json_plotly(low.plots) != to_json_plotly(high.plots)
+        assert low.texts
+        assert high.texts
+        assert not any(params.rejected for params in ends)
 
 
 def test_ambiguity():
@@ -141,6 +146,33 @@ def test_the_line_is_good_enough_only_with_few_rows():
     assert len(few) == 6
     assert few["Straight line"] != OUTSIDE_BAND
     assert many["Straight line"] == OUTSIDE_BAND
+
+
+def instructions(form):
+    """What the interpreter runs for the four inputs. It stands in for the time, which a test cannot trust."""
+    events, before = [], sys.gettrace()
+
+    def note(frame, event, argument):
+        frame.f_trace_opcodes = True
+        events.append(event)
+        return note
+
+    # Python 3.12 reports instructions only if some frame has asked for them beforehand.
+    sys._getframe().f_trace_opcodes = True
+    sys.settrace(note)
+    for a, b in ((0, 0), (0, 1), (1, 0), (1, 1)):
+        form.answer(a, b)
+    sys.settrace(before)
+    return events.count("opcode")
+
+
+def test_size_does_not_tell_time():
+    forms = race(100).assign(work=list(map(instructions, FORMS))).set_index("form").sort_values("characters")
+    assert len(forms) == 6
+    assert (forms.index[1], forms.index[-1]) == ("Library call", "List of cases")
+    assert forms["work"].idxmax() == "Library call"
+    assert forms.loc["Library call", "work"] > 3 * forms.loc["List of cases", "work"]
+    assert forms["characters"].corr(forms["work"]) < 0.1
 
 
 @pytest.mark.parametrize("name", PRESETS)

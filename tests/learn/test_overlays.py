@@ -1,15 +1,19 @@
 """Each test reads a figure as a student would, counts what is drawn, and must arrive at the measure."""
 
 import json
+import re
+from base64 import b64decode
 
 import numpy as np
 import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
 from separatrix.components.pages.learn.scenes import scene
+from separatrix.core.learn.lessons import LESSONS
 from separatrix.core.learn.overlays import OVERLAYS
 from separatrix.core.learn.recipe import SHAPES, ShapeRecipe
 from separatrix.core.learn.solved import solve
+from separatrix.core.measures.catalogue import CATALOGUE
 
 FLAT = [
     *(
@@ -21,9 +25,15 @@ FLAT = [
     ShapeRecipe("moons", imbalance=80, paint="ai0i0j0j0.eg0k0.fa0k0"),
     ShapeRecipe("blank", paint="aa0a0i0i0k0c0.bi0i0q0r0"),  # one row of each class on the same spot
 ]
+# In the last, an irrelevant feature happens to be the best one.
+WIDE = [
+    ShapeRecipe("random", 30, extra=15),
+    ShapeRecipe("rings", 60, extra=5),
+    ShapeRecipe("random", extra=20),
+]
 ANY = [
     *FLAT,
-    ShapeRecipe("rings", 60, extra=5),
+    *WIDE,
     ShapeRecipe("random", imbalance=95),
     ShapeRecipe("blank", paint="aa0a0.bi0k0"),
 ]
@@ -31,7 +41,9 @@ ANY = [
 
 class Drawing:
     def __init__(self, recipe, overlay):
-        self.traces = json.loads(json.dumps(scene(recipe, overlay)[0], allow_nan=False))["data"]
+        figure, self.overlay = scene(recipe, overlay)
+        self.traces = json.loads(json.dumps(figure, allow_nan=False))["data"]
+        self.labels = [label["text"] for label in figure["layout"]["annotations"]]
         self.value = solve(recipe).values.get(overlay)
         self.rows = np.vstack([self.points("a"), self.points("b")])
         self.in_b = np.arange(len(self.rows)) >= len(self.points("a"))
@@ -41,7 +53,12 @@ class Drawing:
         return found
 
     def points(self, name):
-        return np.array([self.trace(name)["x"], self.trace(name)["y"]], dtype=float).T
+        coded = (self.trace(name)[axis] for axis in "xy")
+        values = [np.frombuffer(b64decode(each["bdata"]), each["dtype"]) for each in coded]
+        return np.array(values, dtype=float).T.round(6)
+
+    def stated(self):
+        return [float(word) for word in re.findall(r"\b\d+(?:\.\d+)?", self.overlay.tally)]
 
     def outlines(self, name, corners=2):
         return self.points(name).reshape(-1, corners + 1, 2)[:, :corners]
@@ -73,7 +90,7 @@ def test_the_ringed_share_is_the_measure(recipe, measure, rings):
     assert drawing.ringed(rings) / len(drawing.rows) == pytest.approx(drawing.value)
 
 
-@pytest.mark.parametrize("recipe", FLAT)
+@pytest.mark.parametrize("recipe", FLAT + WIDE)
 def test_f1_from_the_boxes(recipe):
     drawing = Drawing(recipe, "F1")
     a, b = (drawing.outlines(f"{name}: mean ± σ", 5)[0, :4] for name in "ab")
@@ -88,16 +105,46 @@ def test_f2_from_the_areas(recipe):
     assert drawing.area("Overlap") / drawing.area("All rows") == pytest.approx(drawing.value)
 
 
-@pytest.mark.parametrize("recipe", FLAT)
-def test_l1_from_the_strokes(recipe):
+@pytest.mark.parametrize("recipe", WIDE)
+def test_f3_rings_the_rows_outside_the_band(recipe):
+    drawing = Drawing(recipe, "F3")
+    band = drawing.outlines("Overlap", 5)[0]
+    outside = ((drawing.rows < band.min(axis=0)) | (drawing.rows > band.max(axis=0))).any(axis=1)
+    assert sorted(drawing.rows[outside].tolist()) == sorted(drawing.points("Outside").tolist())
+
+
+def test_a_picture_says_when_it_is_not_of_x_and_y():
+    assert Drawing(WIDE[0], "L2").labels == ["← Distance from the plane →"]
+    assert Drawing(WIDE[-1], "F3").labels == ["← Irrelevant feature 5 →"]
+    assert Drawing(WIDE[0], "N3").labels == Drawing(FLAT[0], "L2").labels == []
+    assert "all 17 features" in Drawing(WIDE[0], "N3").overlay.tally
+
+
+@pytest.mark.parametrize("recipe", FLAT + WIDE)
+def test_l1_from_the_strokes_and_from_the_words(recipe):
     drawing = Drawing(recipe, "L1")
+    short, margins, rows, *_, diagonal = drawing.stated()
+    assert margins / rows / diagonal == pytest.approx(drawing.value, rel=0.02)
     margin = np.hypot(*np.diff(drawing.outlines("Margins").mean(axis=1), axis=0)[0]) / 2
-    diagonal = np.hypot(*np.ptp(drawing.rows, axis=0))
-    found = drawing.lengths("Shortfall").sum() / margin / len(drawing.rows) / diagonal
-    assert found == pytest.approx(drawing.value, rel=0.01)
+    assert len(drawing.lengths("Shortfall")) == short
+    assert drawing.lengths("Shortfall").sum() / margin == pytest.approx(margins, abs=0.06)
+    if not recipe.extra:
+        assert drawing.lengths("Diagonal")[0] == pytest.approx(diagonal, abs=0.005)
+        assert drawing.lengths("Diagonal")[0] == pytest.approx(np.hypot(*np.ptp(drawing.rows, axis=0)))
 
 
-@pytest.mark.parametrize("recipe", FLAT[:-1])
+def test_the_plane_is_not_said_to_make_the_fewest_errors():
+    drawing = Drawing(ShapeRecipe("xor", imbalance=60), "L2")
+    corners = drawing.rows @ [1, -1]
+    fewest = min(((corners > edge) != drawing.in_b).sum() for edge in corners)
+    assert fewest < drawing.ringed("Wrong side") == 80
+    assert drawing.overlay.tally.endswith("The shortfall is least with one answer for all.")
+    steps = [step for lesson in LESSONS.values() for step in lesson.steps]
+    words = [*(step.text for step in steps), *(CATALOGUE[name].meaning for name in ("L1", "L2", "L3"))]
+    assert not re.search("best (straight )?(line|plane)", " ".join(words))
+
+
+@pytest.mark.parametrize("recipe", FLAT[:-1] + WIDE)
 @pytest.mark.parametrize(("measure", "names"), [("L2", ("a", "b")), ("L3", ("Between a", "Between b"))])
 def test_errors_from_the_side_of_the_line(recipe, measure, names):
     drawing = Drawing(recipe, measure)
@@ -146,12 +193,12 @@ def test_the_neighbour_boundary_is_as_far_from_one_class_as_from_the_other(recip
 @pytest.mark.parametrize("recipe", ANY)
 def test_t1_from_the_balls(recipe):
     drawing = Drawing(recipe, "T1")
-    balls = sum(drawing.trace(f"Balls of {name}")["x"].count(None) for name in "ab")
+    balls = sum(np.isnan(drawing.points(f"Balls of {name}")[:, 0]).sum() for name in "ab")
     assert balls == len(drawing.points("Centres of a")) + len(drawing.points("Centres of b"))
     assert balls / len(drawing.rows) == pytest.approx(drawing.value)
 
 
 @pytest.mark.parametrize("recipe", ANY)
-@pytest.mark.parametrize("overlay", OVERLAYS)
-def test_every_overlay_draws_every_row(recipe, overlay):
-    assert len(Drawing(recipe, overlay).rows) == solve(recipe).values["T2"] * (2 + recipe.extra)
+def test_every_overlay_draws_every_row(recipe):
+    counts = {len(Drawing(recipe, overlay).rows) for overlay in OVERLAYS}
+    assert counts == {len(recipe.sample().points)}

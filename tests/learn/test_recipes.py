@@ -3,6 +3,7 @@ from dataclasses import replace
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,9 +13,11 @@ from separatrix.components.pages.learn import playground
 from separatrix.core.base.cells import to_csv
 from separatrix.core.base.params import Params
 from separatrix.core.learn.exclusive_or import FORMS, race
-from separatrix.core.learn.recipe import DIALS, MAX_DABS, MAX_LENGTH, SHAPES, ShapeRecipe
+from separatrix.core.learn.recipe import DIALS, MAX_LENGTH, SHAPES, ShapeRecipe
 from separatrix.core.learn.solved import solve
 from separatrix.core.measures.catalogue import PAPER
+from separatrix.core.measures.compute import pair_row
+from separatrix.core.reference.projection import projection
 
 CENTRE = "i0i0"
 recipes = st.builds(
@@ -82,13 +85,28 @@ def test_the_longest_painting_is_measured():
         ("extra", "nan"),
         ("paint", "ai0i"),
         ("paint", "ai0i0."),
-        ("paint", "a" + CENTRE * MAX_DABS),
+        ("paint", "a" + CENTRE * (MAX_LENGTH // 4)),
     ],
 )
 def test_a_mangled_value_falls_back_and_is_named(name, value):
     params = Params({name: value, "overlap": "30"})
     assert playground.frame(params) == playground.frame(Params({"overlap": 30}))
     assert params.rejected == {name}
+
+
+@pytest.mark.parametrize(
+    "changes", [{}, {"paint": "aa0a0.bi0k0"}, {"paint": "aa0a0.bi0k0", "extra": 1}, {"shape": "moons"}]
+)
+def test_a_slider_is_disabled_just_when_it_would_change_nothing(changes):
+    recipe = replace(ShapeRecipe("blank"), **changes)
+    moved = {name: replace(recipe, **{name: dial.high}).sample().table() for name, dial in DIALS.items()}
+    same = [name for name, table in moved.items() if table.empty or table.equals(recipe.sample().table())]
+    assert playground.frame(Params(recipe.params())).idle == same
+
+
+def test_the_brush_is_put_away_while_rows_are_not_at_their_x_and_y():
+    assert playground.frame(Params({"extra": 3, "show": "L2"})).idle == ["tool"]
+    assert playground.frame(Params({"extra": 3, "show": "N3"})).idle == []
 
 
 @pytest.mark.parametrize("paint", ["", f"a{CENTRE}", f"a{CENTRE}.b{CENTRE}.e{CENTRE}"])
@@ -99,16 +117,24 @@ def test_without_both_classes_there_is_a_hint_and_no_number(paint):
 
 
 @pytest.mark.parametrize(
-    "recipe", [ShapeRecipe("spirals", overlap=20, extra=3, paint=f"b{CENTRE}"), ShapeRecipe("xor", 10)]
+    "recipe",
+    [
+        ShapeRecipe("spirals", overlap=20, extra=3, paint=f"b{CENTRE}"),
+        ShapeRecipe("xor", 10),
+        ShapeRecipe("blank", paint="aa0a0a0k0.bk0a0k0c0"),
+    ],
 )
 def test_the_download_measures_as_the_playground_does(recipe, tmp_path):
     file = tmp_path / "problem.csv"
     file.write_text(to_csv(recipe.sample().table()), "utf-8")
     data = separatrix.read(file)
-    assert separatrix.measure(data.X, data.y).pairs[list(PAPER)].iloc[0].to_dict() == solve(recipe).values
+    pairs = separatrix.measure(data.X, data.y).pairs
+    assert pairs[list(PAPER)].iloc[0].to_dict() == solve(recipe).values
+    row = pd.DataFrame([pair_row(solve(recipe).geometry)])
+    assert projection().project(row).iloc[0, :2].tolist() == pytest.approx(solve(recipe).place)
 
 
-def test_the_four_forms_are_one_function_and_their_texts_are_what_is_timed():
+def test_the_forms_are_one_function_and_their_texts_are_what_is_timed():
     for form, text in zip(FORMS, race(100)["text"], strict=True):
         for a, b in product((0, 1), repeat=2):
-            assert form.answer(a, b) == eval(text, {"a": a, "b": b, "math": math}) == (a != b)
+            assert form.answer(a, b) == eval(text, {"a": a, "b": b, "math": math, "np": np}) == (a != b)

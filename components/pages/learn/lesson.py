@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-import pandas as pd
 from dash import html
 
 from ....core.base.params import Params
@@ -11,7 +10,7 @@ from ....core.base.wording import percent
 from ....core.classifiers.selection import choose
 from ....core.learn import studies, too_good
 from ....core.learn.contest import CONTEST_ROWS, contest
-from ....core.learn.exclusive_or import race
+from ....core.learn.exclusive_or import MARTIN_ITEMS, race
 from ....core.learn.lessons import (
     LESSONS,
     Clinic,
@@ -27,6 +26,7 @@ from ....core.learn.lessons import (
 from ....core.learn.solved import solve
 from ....core.measures.catalogue import PAPER
 from ...figures import journeys
+from ...figures.scene import empty_scene
 from ...figures.theme import BLUE, ORANGE, Figure, as_text
 from ...figures.trade_off import trade_off_figure
 from ...server.address import link
@@ -47,7 +47,7 @@ class Panel(NamedTuple):
     title: str
     help_text: str
     backdrop: Figure | None = None
-    playground: Values | None = None  # the parameters that open the same problem there
+    playground: Values | None = None  # the parameters that open the same problem there, before any dial moves
 
 
 def panels(stage: Stage) -> list[Panel]:
@@ -106,15 +106,16 @@ def frame(stage: Stage, params: Params) -> Frame:
 
 
 def _scene_panel(each: Scene) -> Panel:
-    shown = each.overlay if each.overlay in PAPER else None
-    return Panel(each.title, SCENE_HELP, playground=each.recipe.params() | {"show": shown})
+    shown = each.overlay if each.overlay in PAPER else "N3"
+    return Panel(each.title, SCENE_HELP, empty_scene(), each.recipe.params() | {"show": shown})
 
 
 def _sandbox(stage: Sandbox, values: Values) -> Frame:
     result = Frame([])
     for at, each in enumerate(stage.scenes):
         recipe = each.recipe.updated(Params(values))
-        figure, result.texts[f"caption-{at}"] = scene(recipe, each.overlay)
+        figure, overlay = scene(recipe, each.overlay)
+        result.texts[f"caption-{at}"] = overlay.tally
         result.plots.append(figure)
         if solved := solve(recipe):
             result.texts[f"values-{at}"] = _listed(solved.values, stage.measures)
@@ -181,28 +182,26 @@ def _clinic(trap: str, is_honest: bool) -> Frame:
 
 
 def _race(items: int) -> Frame:
-    forms = race(items).set_index("form")
+    forms = race(items).set_index("form").sort_values("characters")
     sizes, times = forms["characters"], 1000 * forms["seconds"]
     size_labels = [
-        f"<b>{size}</b>   {as_text(text)}" for size, text in zip(sizes, forms["text"], strict=True)
+        f"<b>{size}</b>   {as_text(text.replace(' == ', '=='))}"
+        for size, text in zip(sizes, forms["text"], strict=True)
     ]
-    time_labels = [f"<b>{time:.1f} ms</b>   ×{time / times.min():.1f}" for time in times]
+    time_labels = [f"<b>{time:.1f} ms</b>  ×{time / times.min():.1f}" for time in times]
     plots = [
-        journeys.bars_figure(dict(sizes), size_labels, ORANGE),
-        journeys.bars_figure(dict(times), time_labels, BLUE),
+        journeys.bars_figure(dict(sizes), size_labels, ORANGE, share=0.12),
+        journeys.bars_figure(dict(times), time_labels, BLUE, share=0.4),
     ]
-    martin = ", ".join(f"{seconds:g}" for seconds in forms["martin_seconds"])
-    order = "the same order as" if sizes.rank().equals(times.rank()) else "another order than"
+    slowest, longest = str(times.idxmax()), str(sizes.idxmax())
+    martin = forms["martin_seconds"].dropna()
     texts = {
-        "caption-0": f"On this machine, size puts them in {order} time.",
-        "caption-1": f"Sizes differ {_spread(sizes)}-fold, times {_spread(times)}-fold. "
-        f"Martin's, in this order: {martin} s.",
+        "caption-0": f"Martin timed four of these, compiled: {martin.min():g} to {martin.max():g} s "
+        f"for {MARTIN_ITEMS:,} items.",
+        "caption-1": f"The slowest has {sizes[slowest]} characters. The longest, with {sizes[longest]}, "
+        f"is {times[slowest] / times[longest]:.0f} times as fast.",
     }
     return Frame(plots, texts)
-
-
-def _spread(values: "pd.Series[float]") -> str:
-    return f"{values.max() / values.min():.0f}"
 
 
 def _listed(values: Any, names: Iterable[str]) -> str:
@@ -251,7 +250,9 @@ def layout(place: Place, params: Params) -> html.Div:
 
 
 def _plot(at: int, panel: Panel) -> html.Section:
-    onward = link("Playground", "/learn", **panel.playground) if panel.playground else None
+    onward = (
+        link("Playground", "/learn", className="onward", **panel.playground) if panel.playground else None
+    )
     footer = html.P([onward, slot(f"values-{at}", "values"), slot(f"caption-{at}")], className="tally")
     return live_plot(at, panel.title, panel.help_text, panel.backdrop, footer=footer)
 

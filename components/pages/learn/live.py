@@ -21,15 +21,16 @@ OPENING, REQUEST, FRAME = "learn-opening", "learn-request", "learn-frame"
 
 @dataclass
 class Frame:
-    """A plot with no `data` only moves the shapes of the one on the page. `texts` and `bars` fill `slot`s."""
+    """Each plot holds only what it changes in the one on the page. `texts` and `bars` fill `slot`s."""
 
     plots: list[Figure]
     texts: dict[str, str] = field(default_factory=dict)
     bars: dict[str, float] = field(default_factory=dict)
+    idle: list[str] = field(default_factory=list)  # the controls to disable, since they would do nothing
 
 
 def moving(*shapes: dict[str, Any], trail: bool = False) -> Figure:
-    return {"shapes": list(shapes), "trail": trail}
+    return {"layout": {"shapes": list(shapes)}, "trail": trail}
 
 
 def control_id(name: Any) -> dict[str, Any]:
@@ -90,6 +91,7 @@ def stores(path: str, frame: Frame, defaults: Mapping[str, Any]) -> list[Any]:
     opening = vars(frame) | {"path": path, "defaults": dict(defaults), "visit": uuid4().hex}
     return [
         html.Data(id=OPENING, value=to_json_plotly(opening), hidden=True),
+        html.P(className="overdue callout warning", role="alert"),
         dcc.Store(id=REQUEST),
         dcc.Store(id=FRAME),
     ]

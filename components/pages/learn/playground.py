@@ -16,7 +16,7 @@ from ....core.learn.recipe import BRUSH_RADIUS, DIALS, MAX_LENGTH, SHAPES, TOOLS
 from ....core.learn.solved import solve
 from ....core.measures.catalogue import CATALOGUE, PAPER
 from ...figures.journeys import backdrop
-from ...figures.scene import thumbnail
+from ...figures.scene import empty_scene, thumbnail
 from ...server.address import ADDRESS, link, navigate
 from ...server.queue import Queue
 from ...server.view import View
@@ -69,14 +69,17 @@ MEASURES_HELP = (
 
 def frame(params: Params) -> Frame:
     recipe = ShapeRecipe().updated(params)
-    figure, tally = scene(recipe, params.choice("show", PAPER, DEFAULTS["show"]))
+    figure, overlay = scene(recipe, params.choice("show", PAPER, DEFAULTS["show"]))
     texts, bars = dict.fromkeys(PAPER, "–"), dict.fromkeys(PAPER, 0.0)
     if solved := solve(recipe):
         texts = {name: brief(value) for name, value in solved.values.items()}
         bars = {
             name: 0 if math.isnan(share) else round(share, 3) for name, share in solved.percentiles.items()
         }
-    return Frame([figure, star_with_trail(recipe)], texts | {"tally": tally}, bars)
+    # A brush would miss rows that are not drawn at their x and y.
+    idle = recipe.idle_dials + ["tool"] * bool(overlay.view)
+    texts |= {"tally": overlay.tally, "brush": "Choose another measure to paint." * bool(overlay.view)}
+    return Frame([figure, star_with_trail(recipe)], texts, bars, idle)
 
 
 def layout(params: Params) -> html.Div:
@@ -111,13 +114,20 @@ def _canvas(recipe: ShapeRecipe, tool: str) -> html.Section:
     limits = attributes(data_radius=BRUSH_RADIUS, data_longest=MAX_LENGTH)
     tools = [
         choices("tool", "Brush", TOOLS, tool, "segments brushes"),
+        slot("brush", "no-brush muted"),
         html.Button("Undo", id="learn-undo"),
         html.Button("Clear", id="learn-clear", title="Remove all that was painted"),
         html.Data(id=control_id("paint"), value=recipe.paint, className="paint", **limits),
     ]
     footer = html.Div([html.P(slot("tally"), className="tally", role="status"), takeaway_buttons()])
     return live_plot(
-        0, "Your problem: paint on it", SCENE_HELP, None, controls=tools, footer=footer, className="canvas"
+        0,
+        "Your problem: paint on it",
+        SCENE_HELP,
+        empty_scene(),
+        controls=tools,
+        footer=footer,
+        className="canvas",
     )
 
 

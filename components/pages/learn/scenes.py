@@ -5,13 +5,14 @@ from ....core.learn.overlays import OVERLAYS, Overlay
 from ....core.learn.recipe import ShapeRecipe, ShapeRows
 from ....core.learn.solved import solve
 from ...figures.journeys import star
-from ...figures.scene import scene_figure
+from ...figures.scene import scene_labels, scene_traces
 from ...figures.theme import Figure
 from .live import moving
 
 SCENE_HELP = (
     "Blue circles are class a and red triangles class b; violet marks what the measure counts. "
-    "Irrelevant features are measured but not drawn, so with them, rows that look close may be far apart."
+    "Irrelevant features are measured but not drawn, so with them, rows that look close may be far apart. "
+    "L1, L2 and L3 then draw each row at its distance from the plane."
 )
 MAP_TITLE = "The reference map"
 CROPPED = "A few outlying problems lie outside the view; double-click to see them all."
@@ -26,7 +27,8 @@ def brief(value: float) -> str:
     return "<.001" if 0 < value < 0.001 else number(round(value, 3) if value < 0.1 else value)
 
 
-def scene(recipe: ShapeRecipe, overlay_name: str) -> tuple[Figure, str]:
+def scene(recipe: ShapeRecipe, overlay_name: str) -> tuple[Figure, Overlay]:
+    """What changes in an `empty_scene`."""
     if solved := solve(recipe):
         problem = solved.geometry.problem
         sample, overlay = ShapeRows(problem.points, problem.in_b), OVERLAYS[overlay_name](solved.geometry)
@@ -35,7 +37,7 @@ def scene(recipe: ShapeRecipe, overlay_name: str) -> tuple[Figure, str]:
             recipe.sample(),
             Overlay([], "Paint at least one row of each class to measure them."),
         )
-    return scene_figure(sample, overlay), overlay.tally
+    return {"data": scene_traces(sample, overlay), "layout": {"annotations": scene_labels(overlay)}}, overlay
 
 
 def star_with_trail(recipe: ShapeRecipe) -> Figure:
