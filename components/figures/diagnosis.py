@@ -10,7 +10,7 @@ from ...core.diagnosis.scores import shown
 from ...core.measures.summary import Pairs
 from .heat_map import numbers_in_order
 from .moves import VARIANT, arrow_map, with_move
-from .theme import BLUE, HEAT, LINE, Figure, layout, shortened
+from .theme import BLUE, HEAT, LINE, Figure, layout, shortened, translucent
 
 MOST_CONFUSED_CLASSES, MOST_WRITTEN_CLASSES = 30, 8
 
@@ -118,5 +118,5 @@ def prepared_close_up(reasons: Reasons, pairs: Pairs) -> Figure:
 def _band(lines: pd.DataFrame, colour: str) -> dict[str, Any]:
     rows = lines["rows"].tolist()
     outline = {"x": rows + rows[::-1], "y": [*lines["low"], *lines["high"][::-1]]}
-    style = {"mode": "lines", "line": {"width": 0}, "fill": "toself", "fillcolor": f"{colour}26"}
+    style = {"mode": "lines", "line": {"width": 0}, "fill": "toself", "fillcolor": translucent(colour, 0.15)}
     return outline | style | {"hoverinfo": "skip", "showlegend": False}

@@ -10,7 +10,7 @@ from ...core.measures.catalogue import CATALOGUE, PAPER
 from ...core.reference.placing import OWN
 from .axes import Axis, axis_for
 from .points import groups, tooltips
-from .theme import KINDS, Figure, layout
+from .theme import KINDS, Figure, layout, translucent
 
 BINS = 36
 # The part of each strip, from its bottom, that the distribution takes; the ticks go below it.
@@ -55,7 +55,7 @@ def _distribution(values: "pd.Series[float]", axis: Axis, kind: str) -> dict[str
         "mode": "lines",
         "line": {"width": 0},
         "fill": "tozeroy",
-        "fillcolor": f"{look.colour}80",
+        "fillcolor": translucent(look.colour, 0.5),
         "hoverinfo": "skip",
     }
 

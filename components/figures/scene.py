@@ -10,7 +10,7 @@ import numpy as np
 from ...core.base.arrays import Floats
 from ...core.learn.overlays import Layer, Overlay
 from ...core.learn.recipe import HALF_SIDE, ShapeRows
-from .theme import CLASSES, GRID, INK, LINE, Figure, layout
+from .theme import CLASSES, GRID, INK, LINE, Figure, layout, translucent
 
 PROJECTOR_FONT = {"size": 14}
 # Violet stands apart from both classes' colours, on a light page and a dark one.
@@ -91,7 +91,7 @@ def _trace(layer: Layer, size: float) -> dict[str, Any]:
         return _at(_apart(layer.places), "lines") | named | {"line": line}
     outlines = _circles(layer.places) if layer.kind == "discs" else layer.places
     closed = np.concatenate([outlines, outlines[:, :1]], axis=1)
-    wash = {"fill": "toself", "fillcolor": GRID if layer.role == "guide" else f"{colour}24"}
+    wash = {"fill": "toself", "fillcolor": GRID if layer.role == "guide" else translucent(colour, 0.14)}
     shape = OUTLINES.get(layer.kind, {})
     corners = _apart(closed)
     repeated = np.r_[False, (corners[1:] == corners[:-1]).all(axis=1)][: len(corners)]

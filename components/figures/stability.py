@@ -13,7 +13,7 @@ from ...core.measures.catalogue import CATALOGUE, PAPER
 from .axes import axis_for
 from .moves import VARIANT
 from .profile import profile_figure
-from .theme import ACCENT, LINE, Figure, layout
+from .theme import ACCENT, LINE, Figure, layout, translucent
 
 CURVE_COLUMNS = 4
 SHUFFLE_BINS = 30
@@ -127,7 +127,7 @@ def _curve(curve: pd.DataFrame, name: str) -> list[dict[str, Any]]:
         "line": {"color": VARIANT},
         "hovertemplate": f"%{{x:,}} rows<br>{name} %{{y:.3~g}}<extra></extra>",
     }
-    band = {"y": by_size.max().tolist(), "fill": "tonexty", "fillcolor": f"{VARIANT}30"}
+    band = {"y": by_size.max().tolist(), "fill": "tonexty", "fillcolor": translucent(VARIANT, 0.19)}
     return [edge | {"y": by_size.min().tolist()}, edge | band, median]
 
 

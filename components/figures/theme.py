@@ -80,5 +80,11 @@ def as_text(name: object) -> str:
     return html.escape(str(name), quote=False)
 
 
+def translucent(colour: str, opacity: float) -> str:
+    """Of a colour written #rrggbb. Plotly 5 takes no eight-digit colours."""
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red}, {green}, {blue}, {opacity})"
+
+
 def own_look(position: int) -> Look:
     return OWN[position % len(OWN)]

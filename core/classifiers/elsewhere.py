@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..base.cells import unguarded
 from ..base.errors import InputError
+from ..data.text_type import TEXT
 from ..reading.choices import MEGABYTE, Choices, Limits
 from ..reading.columns import parsed_columns
 from ..reading.formats import read_table
@@ -53,7 +54,7 @@ def _with_known_columns(given: Any) -> pd.DataFrame:
 
 
 def _texts(cells: pd.Series) -> "pd.Series[str]":
-    return cells.astype(str).fillna("").str.strip()
+    return cells.astype(TEXT).fillna("").str.strip()
 
 
 def _names(cells: pd.Series) -> "pd.Series[str]":

@@ -17,6 +17,7 @@ from ..data.dataset import Dataset
 from ..data.encoding import Column
 from ..data.order import content_order
 from ..data.roles import Roles
+from ..data.text_type import TEXT
 from .panel import Estimator
 from .pipelines import MAX_CATEGORIES, Preparation, preparation_for
 
@@ -92,7 +93,7 @@ def _wide(data: Dataset, rows: Ints) -> list[pd.DataFrame]:
             "Compare takes no sparse matrix of this size; give it the texts, or reduce it first."
         )
     return [
-        *(pd.DataFrame({name: data.text(name)[rows]}, dtype="str") for name in data.worded),
+        *(pd.DataFrame({name: data.text(name)[rows]}, dtype=TEXT) for name in data.worded),
         *(
             pd.DataFrame(each[rows], dtype=float).add_prefix(f"{name} ")
             for name, each in data.vectors.items()

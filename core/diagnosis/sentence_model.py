@@ -1,7 +1,8 @@
 """A sentence model in ONNX form, from the Hugging Face hub or a folder. It needs the extra `text`."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -60,21 +61,19 @@ class SentenceModel:
     def vectors(self, texts: Sequence[str], progress: Progress = silent) -> Singles:
         """One vector of length 1 for each text."""
         import onnxruntime
-        from tokenizers import Tokenizer, Truncation
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = thread_count(), 4
+        length = self._length()
         try:
-            tokenizer = Tokenizer.from_file(self._folder / "tokenizer.json").compile()
+            split = _splitter(self._folder / "tokenizer.json", length)
             session = onnxruntime.InferenceSession(self._weights, options, ["CPUExecutionProvider"])
         except Exception as error:  # The two libraries' errors share no other base.
             raise self._refusal("has files that are damaged") from error
-        length, pooling, parts = self._length(), self._pooling(session), []
+        pooling, parts = self._pooling(session), []
         for start in range(0, len(texts), _SPLIT_TEXTS):
             prepared = self._prepared(texts[start : start + _SPLIT_TEXTS], length)
-            tokens = [
-                e.ids for e in tokenizer.encode_batch(prepared, padding=None, truncation=Truncation(length))
-            ]
+            tokens = [each.ids for each in split(prepared)]
             order, pooled = np.argsort([-len(ids) for ids in tokens], kind="stable"), list[Singles]()
             done = 0
             while done < len(order):  # Texts of like length go together, which spares most of the padding.
@@ -157,6 +156,18 @@ def _pooled(tokens: Singles, lengths: Ints, pooling: str) -> Singles:
 
 def _is_folder(model: str) -> bool:
     return model.startswith((".", "~")) or Path(model).is_absolute() or Path(model).is_dir()
+
+
+def _splitter(file: Path, length: int) -> Callable[[list[str]], Any]:
+    """Texts to at most `length` tokens each, without padding."""
+    import tokenizers
+
+    tokenizer = tokenizers.Tokenizer.from_file(str(file))
+    if tokenizers.__version__.startswith("0."):  # Colab has this, beside transformers.
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(length)
+        return partial(tokenizer.encode_batch)
+    return partial(tokenizer.compile().encode_batch, padding=None, truncation=tokenizers.Truncation(length))
 
 
 def _downloaded(model: str, progress: Progress) -> Path:

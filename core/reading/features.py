@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from ..base.errors import InputError
 from ..base.notices import Notice
 from ..base.wording import counted, listed, quoted, rows_named
+from ..data.text_type import TEXT
 from .dates import Moments, are_dates, numbering, parse_dates
 from .plan import ColumnRoles
 from .roles import BESIDE, FEATURES
@@ -258,7 +259,7 @@ def _dtype(names: tuple[str, ...]) -> pd.CategoricalDtype:
 
 
 def text_series(cells: pa.Array, name: str) -> "pd.Series[str]":
-    return pd.Series(pd.array(cells, dtype="str"), name=name)
+    return pd.Series(pd.array(cells, dtype=TEXT), name=name)
 
 
 def matched(column: ParsedColumn, known: list[str], missing: frozenset[str]) -> "pd.Series[str]":

@@ -1,11 +1,10 @@
 """Tell a file's format and encoding from its content, and read it into a table."""
 
+import codecs
 import re
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-
-import chardet
 
 from ..base.errors import InputError
 from ..base.notices import Notice
@@ -20,8 +19,17 @@ from .table import Table
 from .typed import read_typed, typed_format
 from .unpacking import read_path, unpacked
 
-# A table has too few words to tell the old single-byte encodings apart, so only the commonest is offered.
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+# UTF-32's first, since that of UTF-16 begins it.
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: "utf-8",
+}
+# Control characters that serve neither as spacing nor as separators.
+_CONTROL = re.compile(rb"[\0\x02-\x08\x0e-\x19]")
+_PROBED_BYTES = 1 << 16
 _ASSUMED = Notice(
     "encoding-assumed",
     "info",
@@ -31,12 +39,25 @@ _ASSUMED = Notice(
 )
 
 
-def decoded(content: bytes, chosen: str | None) -> tuple[bytes, list[Notice]]:
-    encoding = (
-        chosen or chardet.detect(content, max_bytes=len(content), include_encodings=_ENCODINGS)["encoding"]
-    )
-    if encoding is None:
+def _encoding_of(content: bytes) -> str:
+    if marked := next((name for mark, name in _MARKS.items() if content.startswith(mark)), None):
+        return marked
+    start = content[:_PROBED_BYTES].rstrip(b"\0")
+    # In UTF-16, one byte of each digit, separator and line end is zero, and always the same one.
+    first, second = start[::2].count(0), start[1::2].count(0)
+    if abs(first - second) > max(len(start) / 100, min(first, second), 1):
+        return "utf-16-be" if first > second else "utf-16-le"
+    if not start or len(_CONTROL.findall(start)) > max(len(start) / 100, 1):
         raise InputError("The file is binary, not a table; if it is text, name its encoding.", "encoding")
+    with suppress(UnicodeError):
+        content.decode()
+        return "utf-8"
+    # A table has too few words to tell the old single-byte encodings apart, so this is the commonest.
+    return "Windows-1252"
+
+
+def decoded(content: bytes, chosen: str | None) -> tuple[bytes, list[Notice]]:
+    encoding = chosen or _encoding_of(content)
     try:
         text = content.decode(encoding).removeprefix("\ufeff").rstrip("\x1a\0")
         utf8 = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").encode()
