@@ -27,7 +27,7 @@ from .core.measures import profile
 from .core.measures.profile import Settings
 from .core.measures.summary import RANKING
 from .core.reading.arrays import dataset_like, dataset_of, is_texts
-from .core.reading.choices import MEGABYTE, Choices, Limits
+from .core.reading.choices import Choices, Limits
 from .core.reading.reader import read
 from .core.reading.second_file import read_like
 from .core.reference import tables
@@ -102,12 +102,8 @@ def _test_set(train: Dataset, test: Any, was_read: bool, reading: dict[str, Any]
     if isinstance(test, tuple) and len(test) == 2:
         return dataset_like(train, *test)
     if was_read or isinstance(test, str | os.PathLike):
-        return read_like(
-            train,
-            test,
-            Choices.from_dict(train.choices),
-            Limits(int(reading.get("max_megabytes", Limits.max_bytes / MEGABYTE) * MEGABYTE)),
-        )
+        limits = Limits.of(**{name: value for name, value in reading.items() if name.startswith("max_")})
+        return read_like(train, test, Choices.from_dict(train.choices), limits)
     return dataset_like(train, test)
 
 

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+import struct
 import zipfile
 from xml.sax.saxutils import escape
 
@@ -127,6 +128,40 @@ def as_ods(rows, edit=str):
     sheet = f'<office:body><table:table table:name="data">{body}</table:table></office:body>'
     kind = "application/vnd.oasis.opendocument.spreadsheet"
     return as_zip({"mimetype": kind, "META-INF/manifest.xml": "<manifest/>", "content.xml": edit(sheet)})
+
+
+def as_xls(cells):
+    """Excel 97's format, for a dictionary from row and column to a number or a short text."""
+
+    def record(kind, form="", *values, text=""):
+        body = struct.pack("<" + form, *values) + text.encode("utf-16-le")
+        return struct.pack("<HH", kind, len(body)) + body
+
+    def cell(row, column, value):
+        if isinstance(value, str):
+            return record(0x204, "4HB", row, column, 0, len(value), 1, text=value)
+        return record(0x203, "3Hd", row, column, 0, value)
+
+    def part(kind, *records):
+        return b"".join([record(0x809, "HH12x", 0x600, kind), *records, record(0xA)])
+
+    def book(sheet_start):
+        return part(0x5, record(0x85, "IHBB", sheet_start, 0, 4, 1, text="data"))
+
+    def entry(name, kind, child, sector, size):
+        name = name.encode("utf-16-le")
+        return struct.pack("<64sHBB3i36xiQ", name, len(name) + 2, kind, 1, -1, -1, child, sector, size)
+
+    stream = book(len(book(0))) + part(0x10, *(cell(*place, value) for place, value in cells.items()))
+    # Sectors of 512 bytes: the header, the table that chains the others, the directory, and the stream.
+    count = max(len(stream) // 512 + 1, 8)
+    header = struct.pack("<Q16x5H10x8i", 0xE11AB1A1E011CFD0, 62, 3, 0xFFFE, 9, 6, 1, 1, 0, 4096, -2, 0, -2, 0)
+    chains = struct.pack(f"<{count + 2}i", -3, -2, *range(3, count + 2), -2)
+    directory = entry("Root Entry", 5, 1, -2, 0) + entry("Workbook", 2, -1, 2, 512 * count)
+    sectors = (
+        (header + bytes(4)).ljust(512, b"\xff") + chains.ljust(512, b"\xff") + directory.ljust(512, b"\0")
+    )
+    return sectors + stream.ljust(512 * count, b"\0")
 
 
 WRITERS = {

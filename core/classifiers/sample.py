@@ -14,7 +14,7 @@ from ..base.notices import Notice, merged
 from ..base.wording import listed
 from ..data.checks import check
 from ..data.dataset import Dataset
-from ..data.encoding import Column
+from ..data.encoding import Column, require_room
 from ..data.order import content_order
 from ..data.roles import Roles
 from ..data.text_type import TEXT
@@ -61,6 +61,8 @@ def make_sample(data: Dataset) -> Sample:
     encoded = data.encoded()
     order = content_order(encoded)
     columns = [encoded.column(at) for at in range(len(encoded.features))]
+    marks = sum(min(len(levels), MAX_CATEGORIES) for levels in encoded.levels.values())
+    require_room(len(encoded.labels), marks, "One-hot coding")
     renamed = [_renamed(column, order.codes.get(at)) for at, column in enumerate(columns)]
     table, wide = _table(columns, order.rows), _wide(data, encoded.rows[order.rows])
     units = Roles.of(encoded, np.arange(len(table)))._replace(subjects=encoded.groups).units

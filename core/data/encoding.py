@@ -11,7 +11,7 @@ from scipy import sparse
 from ..base.arrays import Bools, Floats, Hashes, Ints
 from ..base.errors import InputError
 from ..base.notices import Notice
-from ..base.wording import listed
+from ..base.wording import listed, quoted
 
 _NUMBER_KINDS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
 _TIME_KINDS = {"datetime64", "datetime", "date", "period", "timedelta64", "timedelta"}
@@ -92,6 +92,8 @@ def _numbers(cells: pd.Series) -> Floats:
 _FEW_CATEGORIES = 10
 MAX_CLASSES = 1_000
 MAX_EXPANDED_CELLS = 500_000_000  # 4 GB; for what one-hot coding or a sparse matrix expands to
+# Of those, for features of many categories. Measuring takes several copies, and these cells are nearly all 0.
+_MOST_WASTED_CELLS, _MANY_CATEGORIES = 25_000_000, 100
 MAX_MAGNITUDE = 1e100  # sums of squares stay finite
 # The key, among the `attrs` of X, of the columns of text and vectors that `read` kept beside it.
 LEFT_BESIDE = "separatrix_beside"
@@ -135,9 +137,15 @@ class Encoded:
         if not self.levels:
             return self
         codes = {at: np.unique(self.matrix[:, at]).tolist() for at in self.levels}
+        many = {self.features[at]: len(own) for at, own in codes.items() if len(own) > _MANY_CATEGORIES}
+        if (cells := len(self.labels) * sum(many.values())) > _MOST_WASTED_CELLS:
+            raise InputError(
+                f"One-hot coding of the many categories of {listed(map(quoted, many))} would fill {cells:,} "
+                f"cells, and the limit is {_MOST_WASTED_CELLS:,}; merge the rare ones, or keep them as codes."
+            )
         parts = [(at, code) for at in range(len(self.features)) for code in codes.get(at, [None])]
-        _require_room(len(self.labels), len(parts), "One-hot coding")
-        matrix, names = self.matrix[:, [at for at, _ in parts]].copy(order="C"), []
+        require_room(len(self.labels), len(parts), "One-hot coding")
+        matrix, names = self.matrix.take([at for at, _ in parts], axis=1), []
         for place, (at, code) in enumerate(parts):
             names.append(self.features[at] + ("" if code is None else f"={self.levels[at][int(code)]}"))
             if code is not None:
@@ -177,7 +185,7 @@ def as_table(X: Any) -> pd.DataFrame:
     if hasattr(X, "to_pandas"):
         X = X.to_pandas()
     if sparse.issparse(X):
-        _require_room(X.shape[0], X.shape[-1], "The sparse matrix")
+        require_room(X.shape[0], X.shape[-1], "The sparse matrix")
         X = X.toarray()
     if isinstance(X, list | tuple):
         X = np.array(X, dtype=object)  # rows of unequal length come out one-dimensional
@@ -256,7 +264,7 @@ def _about_kinds(columns: list[Column], rows: int) -> list[Notice]:
     return notices
 
 
-def _require_room(rows: int, features: int, what: str) -> None:
+def require_room(rows: int, features: int, what: str) -> None:
     if rows * features > MAX_EXPANDED_CELLS:
         raise InputError(
             f"{what} would fill {rows:,} × {features:,} cells, and the limit is {MAX_EXPANDED_CELLS:,}."

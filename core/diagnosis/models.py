@@ -15,6 +15,7 @@ from ..base.progress import Progress, silent
 from ..classifiers.panel import Estimator
 from ..classifiers.pipelines import MAX_CATEGORIES
 from ..classifiers.validation import quietly_on_one_thread
+from ..data.encoding import require_room
 from ..data.folds import Fold, make_folds
 from .cases import Cases
 from .word_models import WordPanel, word_model_names
@@ -50,6 +51,7 @@ class Preparer:
         marks = [
             (at, code) for at, top in tops.items() for code in range(top == 1, min(top + 1, MAX_CATEGORIES))
         ]
+        require_room(len(values), len(marks), "One-hot coding")
         self._marked, self._codes = np.array(marks, np.intp).reshape(-1, 2).T
         self.sources: Ints = np.concatenate([self._numbers, self._gappy, self._marked])
         centred = self._centred(values)

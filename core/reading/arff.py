@@ -1,7 +1,10 @@
 """Weka's ARFF, dense or sparse, and KEEL, which is a dialect of it."""
 
+import io
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -44,14 +47,15 @@ def without_comment(line: str) -> str:
     return (found[0] if found else line).strip()
 
 
-def split_values(text: str) -> list[str]:
+def split_values(text: str) -> Iterator[str]:
     """Values with their quotes still on. Commas separate them, or spaces where there is no comma."""
     if "," not in re.sub(QUOTED, "", text):
-        return _SPACE_SEPARATED.findall(text)
-    return _COMMA_SEPARATED.findall(text)[:-1]
+        return (found[0] for found in _SPACE_SEPARATED.finditer(text))
+    return (found[1] for found in _COMMA_SEPARATED.finditer(text) if found[0])
 
 
 def read_attributes(header: str, limits: Limits) -> list[Attribute]:
+    limits.check_objects(header.count("\n"), "lines of header")
     limits.check_columns(len(re.findall(r"(?im)^[ \t]*@attribute", header)))
     # A long list of categories may run over several lines.
     lines = "\n".join(map(without_comment, header.split("\n")))
@@ -92,6 +96,7 @@ def _attribute(declaration: str) -> Attribute:
 _START = re.compile(rb"(?:\s*+[%#][^\n]*+)*+\s*+@(?:relation|attribute)\b", re.IGNORECASE)
 _DATA = re.compile(rb"^[ \t]*@data\b[^\n]*", re.IGNORECASE | re.MULTILINE)
 _WEIGHT = re.compile(r",\s*\{\s*[\d.eE+-]+\s*\}$")
+_SPARSE_ROW = re.compile(rb"\n[^\S\n]*+\{")
 _SPARSE_ENTRY = re.compile(rf"\s*(\d{{1,9}})\s+({QUOTED}|[^,]+)\s*(?:,|$)")
 _MISSING = ("?", "", "<null>")
 # Decoding has removed every NUL, so one can stand between the values of a row.
@@ -108,14 +113,17 @@ def read_arff(content: bytes, limits: Limits) -> Table:
         raise InputError("The ARFF file is truncated: it has no @data line.")
     header = content[: data.start()].decode()
     attributes = read_attributes(header, limits)
-    lines = enumerate(content[data.end() :].decode().split("\n"), header.count("\n") + 1)
-    rows = {number: text for number, line in lines if (text := without_comment(line))}
+    omitted = [_omitted_value(attribute) for attribute in attributes]
+    if sparse_rows := sum(1 for _ in _SPARSE_ROW.finditer(content, data.end())):
+        limits.check_cells(sparse_rows, len(attributes))
+        limits.check_unpacked(sparse_rows * sum(map(len, omitted)))
+    lines = enumerate(io.BytesIO(content[data.end() :]), header.count("\n") + 1)
+    rows = {number: text for number, line in lines if (text := without_comment(line.decode()))}
     if not rows:
         raise InputError("The file has a header but no rows of data.")
-    if any(row[0] == "{" for row in rows.values()):
-        limits.check_cells(len(rows), len(attributes))
-    omitted = [_omitted_value(attribute) for attribute in attributes]
-    joined = pa.array((_joined(row, number, omitted) for number, row in rows.items()), pa.large_string())
+    joined = pa.array(
+        (_joined(row, number, omitted, limits) for number, row in rows.items()), pa.large_string()
+    )
     values = pc.split_pattern(joined, _BETWEEN).flatten()
     starts = np.arange(len(rows)) * len(attributes)
     columns = [_column(a, values.take(starts + at).cast(pa.string())) for at, a in enumerate(attributes)]
@@ -129,14 +137,15 @@ def _omitted_value(attribute: Attribute) -> str:
     return "'" + re.sub(r"(['\\])", r"\\\1", attribute.categories[0]) + "'"
 
 
-def _joined(row: str, number: int, omitted: list[str]) -> str:
+def _joined(row: str, number: int, omitted: list[str], limits: Limits) -> str:
     if row[-1] == "}":
         row = _WEIGHT.sub("", row) or row
     if row[0] == "{":
         return _BETWEEN.join(_sparse_values(row, number, omitted))
     if row.count(",") == len(omitted) - 1:
         return row.replace(",", _BETWEEN)
-    values = split_values(row)
+    values = list(islice(split_values(row), limits.max_columns + 1))
+    limits.check_columns(len(values))
     if len(values) != len(omitted):
         cause = "the file may be truncated" if len(values) < len(omitted) else "quote any that holds a comma"
         raise InputError(f"Row {number} has {len(values):,} values for {len(omitted):,} attributes; {cause}.")
@@ -147,7 +156,7 @@ def _sparse_values(row: str, number: int, omitted: list[str]) -> list[str]:
     if row[-1] != "}" or _SPARSE_ENTRY.sub("", row[1:-1]).strip():
         raise InputError(f"The sparse row {number} is truncated or is not of the form {{index value, …}}.")
     values = omitted.copy()
-    for index, value in _SPARSE_ENTRY.findall(row[1:-1]):
+    for index, value in map(re.Match.groups, _SPARSE_ENTRY.finditer(row[1:-1])):
         if int(index) >= len(values):
             raise InputError(f"Row {number} has a value for attribute {index}, which is not declared.")
         values[int(index)] = value

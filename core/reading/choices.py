@@ -6,8 +6,10 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Literal
 
 from ..base.errors import InputError
+from ..base.wording import counted
 
 MEGABYTE = 1_000_000
+_OBJECT_BYTES = 100
 ROLES = ("number", "category", "id", "group", "time", "text", "ignore")
 # At most one column has each of these roles, and each is also a choice of its own.
 SINGLE_ROLES = ("group", "time")
@@ -20,6 +22,11 @@ class Limits:
     max_bytes: int = 500 * MEGABYTE
     max_columns: int = 100_000
     max_classes: int = 200
+
+    @classmethod
+    def of(cls, max_megabytes: float = max_bytes / MEGABYTE, **others: int) -> "Limits":
+        """From the arguments of `read`."""
+        return cls(int(max_megabytes * MEGABYTE), **others)
 
     def __str__(self) -> str:
         return (
@@ -40,9 +47,17 @@ class Limits:
         if count > self.max_bytes:
             raise InputError(f"{what} is larger than the limit of {self.size}.", "max_megabytes")
 
+    def check_unpacked(self, count: int) -> None:
+        self.check_bytes(count, "The unpacked file")
+
     def check_cells(self, rows: int, columns: int) -> None:
         """For formats that leave cells out: in memory, every cell takes eight bytes."""
-        self.check_bytes(8 * rows * columns, f"Unpacked to {rows:,} rows of {columns:,} columns, the table")
+        shape = f"{counted(rows, 'row')} of {counted(columns, 'column')}"
+        self.check_bytes(8 * rows * columns, f"Unpacked to {shape}, the table")
+
+    def check_objects(self, count: int, what: str) -> None:
+        """For rows and records that are read one by one, which take far more room than a cell."""
+        self.check_bytes(_OBJECT_BYTES * count, f"With its {count:,} {what}, the unpacked file")
 
     def check_columns(self, count: int) -> None:
         if count > self.max_columns:

@@ -20,7 +20,12 @@ from .table import Table
 _HEAD_ROWS = 100
 _SNIFFED_LINES, _SNIFFED_CHARACTERS, _LONGEST_QUOTE = 25, 300, 30_000
 _LONG_QUOTE = re.compile(r'(?<![^,;\t| \n])"(?:[^"]|""){40,}+"(?![^,;\t| \n])')
+_OPEN_QUOTE = re.compile(rb'(?<![^,;\t|\n])"(?:[^"]|""){40,}+\Z')
 _LONGEST_CELL = 2**31 - 1
+_LARGEST_BLOCK = 1 << 30
+# In the start of a file, which may end before the closing quote.
+QUOTATION = re.compile(rb'"[^"]*+"?')
+_SPACES = bytes.maketrans(b"\t\v\f", b"   ")
 
 
 @dataclass(frozen=True)
@@ -37,23 +42,25 @@ class Dialect:
 
 
 def read_delimited(content: bytes, choices: Choices, limits: Limits, *, unwrap: bool = True) -> Table:
-    limits.check_cells(content.count(b"\n"), 1)
     skipped = _comment_lines(content) if choices.skip is None else min(choices.skip, len(content))
     if skipped:
         content = b"".join(content.split(b"\n", skipped)[skipped:])
     if not content or content.isspace():
         raise InputError("No rows are left below the skipped lines.")
-    dialect = _sniff(content[: limits.head_bytes], choices.separator)
+    dialect = _sniff(_head(content, limits), choices.separator)
     if dialect.separator == " ":
-        unquoted = re.sub(rb'"[^"]*"', b"x", content[: limits.head_bytes])
+        unquoted = QUOTATION.sub(b"x", _head(content, limits))
         limits.check_columns(
             max(len(line.split()) for line in unquoted.split(b"\n", _HEAD_ROWS)[:_HEAD_ROWS])
         )
     content = _without_padding(content, dialect)
-    head = dialect.rows(content[: limits.head_bytes].decode(errors="ignore"), _HEAD_ROWS)
+    head = dialect.rows(_head(content, limits).decode(errors="ignore"), _HEAD_ROWS)
     lengths = [len(row) for row in head if any(row)] or [1]
     limits.check_columns(max(lengths))
-    grid = _grid(content, dialect, lengths, skipped + 1)
+    # Empty and short rows are filled up. A file that leaves nothing out has a byte for each cell.
+    if (lines := content.count(b"\n")) * max(lengths) > len(content):
+        limits.check_cells(lines, max(lengths))
+    grid = _grid(content, dialect, lengths, skipped + 1, limits)
     if unwrap and (lines := grid.as_lines()):
         return read_delimited(lines, choices, limits, unwrap=False)
     table = table_from_grid(grid, "delimited text", choices)
@@ -62,14 +69,27 @@ def read_delimited(content: bytes, choices: Choices, limits: Limits, *, unwrap: 
 
 def _comment_lines(content: bytes) -> int:
     """How many lines of a long opening comment can go unread. Its last line may be the header."""
-    comment = re.match(rb"(?:#(?:[ #][^\n]*)?\n)*", content)
+    comment = re.match(rb"(?:#(?:[ #][^\n]*+)?+\n)*+", content)
     count = comment[0].count(b"\n") if comment else 0
     return count - 1 if count > 3 else 0
 
 
+def _head(content: bytes, limits: Limits) -> bytes:
+    """The start. A line too long to fit in it says nothing of the others, so what follows takes its place."""
+    size = limits.head_bytes
+    start, end = content.rfind(b"\n", 0, size) + 1, content.find(b"\n", size) + 1
+    if end - start > size and end < len(content):
+        return content[:start] + content[end : end + size - start]
+    return content[:size]
+
+
 def _sniff(head: bytes, chosen: str | None) -> Dialect:
     """The sniffer is slow, so it sees only the start of the first lines, with long quotations cut out."""
-    start = b"\n".join(line[:_LONGEST_QUOTE] for line in head.split(b"\n", _HEAD_ROWS)[:_HEAD_ROWS])
+    start = b""
+    for line in head.split(b"\n", _HEAD_ROWS)[:_HEAD_ROWS]:
+        start += line[:_LONGEST_QUOTE] + b'"' * (line.count(b'"', _LONGEST_QUOTE) % 2) + b"\n"
+    if start.count(b'"') % 2:
+        start = _OPEN_QUOTE.sub(b'"text"', start)
     lines = list(filter(str.strip, _LONG_QUOTE.sub('"text"', start.decode(errors="ignore")).split("\n")))
     sample = "\n".join(line[:_SNIFFED_CHARACTERS].strip(" ") for line in lines[:_SNIFFED_LINES])
     separator = SEPARATORS.get(chosen, chosen) if chosen else None
@@ -85,7 +105,10 @@ def _sniff(head: bytes, chosen: str | None) -> Dialect:
 
 def _without_padding(content: bytes, dialect: Dialect) -> bytes:
     if dialect.separator == " ":
-        return b"\n".join(b" ".join(line.split()) for line in content.split(b"\n"))
+        content = content.translate(_SPACES)
+        while b"  " in content:
+            content = content.replace(b"  ", b" ")
+        return content.replace(b" \n", b"\n").replace(b"\n ", b"\n").strip(b" ")
     separator, quote = dialect.separator.encode(), dialect.quote.encode()
     if b" " + quote not in content:
         return content
@@ -97,10 +120,10 @@ def _without_padding(content: bytes, dialect: Dialect) -> bytes:
     return re.sub(padded, rb"\1", content, flags=re.MULTILINE)
 
 
-def _grid(content: bytes, dialect: Dialect, head_lengths: list[int], first_row: int) -> Grid:
+def _grid(content: bytes, dialect: Dialect, head_lengths: list[int], first_row: int, limits: Limits) -> Grid:
     """Arrow reads the rows of the usual length; the few others are read one by one and put back in place."""
     usual = max(Counter(head_lengths).most_common(), key=lambda pair: (pair[0] > 1, pair[1], pair[0]))[0]
-    regular, odd_lines = _parse(content, dialect, usual)
+    regular, odd_lines = _parse(content, dialect, usual, limits)
     count = regular.num_rows + len(odd_lines)
     odd = {at: _trimmed(dialect.rows(line, 1)[0], usual, dialect) for at, line in odd_lines.items()}
     lengths = np.full(count, usual)
@@ -114,16 +137,51 @@ def _grid(content: bytes, dialect: Dialect, head_lengths: list[int], first_row: 
     return grid
 
 
-def _parse(content: bytes, dialect: Dialect, width: int) -> tuple[pa.Table, dict[int, str]]:
+def _parse(content: bytes, dialect: Dialect, width: int, limits: Limits) -> tuple[pa.Table, dict[int, str]]:
+    # A block must hold whole rows, and many of them, or a wide table is cut into slivers.
+    block = max(1 << 22, 2000 * width)
+    while True:
+        try:
+            return _parse_blocks(content, dialect, width, min(block, _LARGEST_BLOCK), limits)
+        except pa.ArrowInvalid as error:
+            if block >= len(content):
+                raise InputError(
+                    "The text cannot be split into rows; check its quotes and separator."
+                ) from error
+            if block >= _LARGEST_BLOCK:
+                raise InputError("A row is longer than 1 GB, or a quote in it is never closed.") from error
+        _check_long_lines(content, dialect, limits)
+        block *= 8
+
+
+def _check_long_lines(content: bytes, dialect: Dialect, limits: Limits) -> None:
+    """A row that did not fit a block may have one long cell, which is fine, or too many cells."""
+    separator, quote = dialect.separator.encode(), dialect.quote.encode()
+    is_quoted, at = False, 0
+    for start in range(0, len(content), limits.head_bytes):
+        end = start + limits.head_bytes
+        if content.find(b"\n", start, end) < 0 and content.find(quote, start, end) < 0:
+            is_quoted, at = is_quoted != bool(content.count(quote, at, start) % 2), start
+            limits.check_columns(0 if is_quoted else content.count(separator, start, end))
+
+
+def _parse_blocks(
+    content: bytes, dialect: Dialect, width: int, block: int, limits: Limits
+) -> tuple[pa.Table, dict[int, str]]:
     odd_lines: dict[int, str] = {}
+    refusals: list[InputError] = []
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
         odd_lines[row.number - 1] = row.text
+        try:
+            limits.check_columns(row.actual_columns)
+            limits.check_objects(len(odd_lines), "or more rows of another length")
+        except InputError as error:  # Arrow would print it and go on with an error of its own.
+            refusals.append(error)
+            return "error"
         return "skip"
 
     names = [str(index) for index in range(width)]
-    # A block must hold whole rows, and many of them, or a wide table is cut into slivers.
-    block = min(max(1 << 22, 2000 * width), 1 << 30)
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(content),
@@ -138,8 +196,10 @@ def _parse(content: bytes, dialect: Dialect, width: int) -> tuple[pa.Table, dict
             ),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
         )
-    except pa.ArrowInvalid as error:
-        raise InputError("The text cannot be split into rows; check its quotes and separator.") from error
+    except pa.ArrowInvalid:
+        if refusals:
+            raise refusals[0] from None
+        raise
     return table, odd_lines
 
 

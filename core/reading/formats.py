@@ -12,7 +12,7 @@ from ..base.wording import quoted
 from . import workbook
 from .arff import is_arff, read_arff
 from .choices import Choices, Limits
-from .delimited import read_delimited
+from .delimited import QUOTATION, read_delimited
 from .libsvm import is_libsvm, read_libsvm
 from .records import is_json, read_json
 from .table import Table
@@ -50,7 +50,7 @@ def _encoding_of(content: bytes) -> str:
     if not start or len(_CONTROL.findall(start)) > max(len(start) / 100, 1):
         raise InputError("The file is binary, not a table; if it is text, name its encoding.", "encoding")
     with suppress(UnicodeError):
-        content.decode()
+        _ = content.isascii() or content.decode()
         return "utf-8"
     # A table has too few words to tell the old single-byte encodings apart, so this is the commonest.
     return "Windows-1252"
@@ -59,14 +59,16 @@ def _encoding_of(content: bytes) -> str:
 def decoded(content: bytes, chosen: str | None) -> tuple[bytes, list[Notice]]:
     encoding = chosen or _encoding_of(content)
     try:
-        text = content.decode(encoding).removeprefix("\ufeff").rstrip("\x1a\0")
-        utf8 = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").encode()
+        utf8 = content if encoding == "utf-8" and content.isascii() else content.decode(encoding).encode()
     except UnicodeError as error:
         raise InputError(
             f"The file is truncated or is not {encoding} text; name its encoding.", "encoding"
         ) from error
     except (LookupError, ValueError) as error:
         raise InputError(f"There is no text encoding called {quoted(encoding)}.") from error
+    utf8 = utf8.removeprefix(codecs.BOM_UTF8).rstrip(b"\x1a\0")
+    for line_end in (b"\r\r\n", b"\r\n", b"\r"):
+        utf8 = utf8.replace(line_end, b"\n")
     return utf8.replace(b"\0", b""), [_ASSUMED] if not chosen and "1252" in encoding else []
 
 
@@ -118,7 +120,7 @@ def _refuse_by_start(start: bytes, choices: Choices, limits: Limits) -> None:
     # JSON may be one long line, in any encoding.
     may_be_json = start[:256].lstrip(b"\xef\xbb\xbf\xfe\xff\0 \t").startswith((b"[", b"{"))
     if choices.separator is None and choices.skip is None and not may_be_json:
-        first_line = re.sub(rb'"[^"]*"', b"", re.split(rb"[\r\n]", start, maxsplit=1)[0])
+        first_line = QUOTATION.sub(b"", re.split(rb"[\r\n]", start, maxsplit=1)[0])
         # A lower bound, whichever of these is the separator.
         limits.check_columns(min(filter(None, map(first_line.count, b"\t;|,")), default=0))
 
@@ -147,6 +149,7 @@ def _read_text(text: bytes, choices: Choices, limits: Limits) -> Table:
             "The file holds saved summaries or diagnoses and not data; to use it as data, take its CSV "
             f"without the column {FORMAT_COLUMN}."
         )
+    limits.check_cells(text.count(b"\n"), 1)
     if is_json(text):
         return read_json(text, limits)
     if is_arff(text):

@@ -50,7 +50,7 @@ def label_levels(label: ParsedColumn, choices: Choices, limits: Limits, *, verba
         )
     # Far past the limit, merging spellings cannot help and would be slow.
     if not choices.classes and label.distinct_count > max(10 * limits.max_classes, 10_000):
-        raise _too_many(label, label.distinct_count, limits)
+        raise too_many_classes(label, label.distinct_count, limits)
     spellings = Spellings(label.text)
     if label.raw.categories:
         return spellings.levels(str, label.raw.categories)
@@ -106,7 +106,7 @@ def choose_classes(
         notices += excluded(int(np.count_nonzero(codes != levels.codes)))
     present = [levels.names[code] for code in np.unique(codes) if code >= 0]
     if len(present) > limits.max_classes:
-        raise _too_many(label, len(present), limits)
+        raise too_many_classes(label, len(present), limits)
     if len(present) < 2:
         found = f"only one class, {quoted(present[0])}" if present else "no values"
         remedy, setting = (
@@ -118,7 +118,7 @@ def choose_classes(
     return Classes(codes, levels.names, notices + _named_like_missing(present))
 
 
-def _too_many(label: ParsedColumn, count: int, limits: Limits) -> InputError:
+def too_many_classes(label: ParsedColumn, count: int, limits: Limits) -> InputError:
     remedy, setting = (
         (_SPLIT, "split") if is_numeric(label) else ("choose some classes or another label", "classes")
     )

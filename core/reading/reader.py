@@ -89,7 +89,7 @@ def read(
         encoding=encoding,
         sheet=sheet,
     )
-    limits = Limits(int(max_megabytes * MEGABYTE), max_columns, max_classes)
+    limits = Limits.of(max_megabytes, max_columns=max_columns, max_classes=max_classes)
     data = read_dataset(as_source(file, limits), choices, limits)
     if not data.X.shape[1]:
         return data

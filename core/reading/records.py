@@ -1,5 +1,6 @@
 """JSON: a list of records, one record a line, or a table as pandas and web services wrap it."""
 
+import io
 import json
 import re
 import sys
@@ -24,6 +25,7 @@ _START = re.compile(rb'\s*+(?:\[\s*+)?\{\s*+(?:"[^\n]*?"\s*+:|\})|\s*+\[\s*+(?:\
 # Comments, and the fence around code that was copied from a document.
 _REMARK = re.compile(rb"^[ \t]*+(?://|#|```).*", re.MULTILINE)
 _HEAD_BYTES = 1 << 16
+_LONGEST_PREFIX = 500
 _RECORD = '{"height": 1.7, "class": "a"}'
 
 
@@ -32,7 +34,8 @@ def is_json(text: bytes) -> bool:
 
 
 def read_json(text: bytes, limits: Limits) -> Table:
-    limits.check_bytes(4 * (text.count(b",") + text.count(b"\n")), "Unpacked, the file")
+    limits.check_unpacked(4 * (text.count(b",") + text.count(b"\n")))
+    limits.check_objects(text.count(b"{") + text.count(b"["), "records and lists")
     text = _REMARK.sub(b"", text)
     try:
         lines = dict(_lines(text))
@@ -60,11 +63,11 @@ def read_json(text: bytes, limits: Limits) -> Table:
 def _lines(text: bytes) -> Iterator[tuple[int, Any]]:
     """Each line's number and value, or nothing if the first line is not a whole value."""
     is_first = True
-    for number, line in enumerate(text.split(b"\n"), 1):
+    for number, line in enumerate(io.BytesIO(text), 1):
         if not line.strip():
             continue
         try:
-            yield number, _parsed(line, number)
+            yield number, _parsed(line.rstrip(b"\n"), number)
         except InputError:
             if is_first:
                 return
@@ -114,10 +117,13 @@ def _records(document: Any, limits: Limits) -> list[Any]:
             return values
         rows = dict.fromkeys(chain.from_iterable(values))
         limits.check_cells(len(rows), len(values))
+        limits.check_objects(len(rows), "records")
         return [{name: cells.get(row) for name, cells in document.items()} for row in rows]
     if values and all(isinstance(value, list | np.ndarray) for value in values):
         if len(set(map(len, values))) > 1:
             raise InputError("The JSON's columns are lists of different lengths.")
+        limits.check_cells(len(values[0]), len(values))
+        limits.check_objects(len(values[0]), "records")
         return _zipped(list(document), zip(*values, strict=True))
     return [document]
 
@@ -130,6 +136,8 @@ def _zipped(names: list[Any], rows: Any) -> list[Record]:
 
 
 def _flattened(record: Record, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    if len(prefix) > _LONGEST_PREFIX:  # It is repeated in the name of each column below.
+        raise InputError("The JSON is nested too deeply, or under too long a name, to be a table.")
     for name, value in record.items():
         yield from (
             _flattened(value, f"{prefix}{name}.") if isinstance(value, dict) else [(prefix + name, value)]

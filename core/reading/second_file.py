@@ -16,7 +16,7 @@ from ..data.dataset import Dataset
 from .choices import Choices, Limits
 from .columns import Finder, parsed_columns, without_values
 from .features import FeatureBuilder, matched, text_series
-from .labels import excluded, split_levels
+from .labels import excluded, split_levels, too_many_classes
 from .plan import ColumnRoles
 from .reader import as_source, table_of
 from .roles import Guess, Role
@@ -39,6 +39,8 @@ def read_like(train: Dataset, source: Any, choices: Choices, limits: Limits) -> 
     kept = np.flatnonzero(~is_new) if choices.classes else np.arange(len(y))
     if not len(kept):
         raise InputError("The test set has no row of the chosen classes.", "classes")
+    if (count := y.iloc[kept].nunique()) > max(limits.max_classes, train.y.nunique()):
+        raise too_many_classes(columns[label_name], count, limits)
     present = without_values([columns[name] for name in roles if name in columns], choices.missing)
     guesses = {name: Guess(role, "the training set has this role") for name, role in roles.items()}
     known = {

@@ -8,6 +8,7 @@ import warnings
 import zipfile
 from contextlib import suppress
 from dataclasses import replace
+from itertools import accumulate, chain
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
+from pandas.io.stata import StataReader
 
 from ..base.errors import InputError
 from ..base.notices import Notice
@@ -23,8 +25,8 @@ from ..base.wording import listed, quoted
 from .choices import Limits
 from .table import RawColumn, Table, as_mask
 
-_BATCH_ROWS = 1 << 14
-_UNPACKED = "The unpacked file"
+_FEW_ROWS = 64
+_DELTAS = {"DELTA_BYTE_ARRAY", "DELTA_LENGTH_BYTE_ARRAY"}
 # What starts a frame of LZ4 or Zstandard, the two ways in which Feather is compressed.
 _FRAME_STARTS = (0x184D2204, 0xFD2FB528)
 _DAMAGE = (
@@ -47,30 +49,32 @@ def read_typed(content: bytes, format_name: str, limits: Limits) -> Table:
 
 
 def _read_parquet(content: bytes, limits: Limits) -> Table:
-    plain = pq.ParquetFile(pa.BufferReader(content))
-    facts, schema = plain.metadata, plain.schema_arrow
+    file = pq.ParquetFile(pa.BufferReader(content))
+    facts = file.metadata
     limits.check_columns(facts.num_columns)
     limits.check_cells(facts.num_rows, facts.num_columns)
     groups = [facts.row_group(at) for at in range(facts.num_row_groups)]
-    limits.check_bytes(sum(group.total_byte_size for group in groups), _UNPACKED)
-    lists = [at for at in range(facts.num_columns) if facts.schema.column(at).max_repetition_level]
-    limits.check_bytes(4 * sum(group.column(at).num_values for group in groups for at in lists), _UNPACKED)
-    # Repeated text is stored once, and is kept so until its true size is known.
-    texts = [each.name for each in schema if _is_text(each.type)]
-    batches, size = [], 0
-    for batch in pq.ParquetFile(pa.BufferReader(content), read_dictionary=texts).iter_batches(_BATCH_ROWS):
-        size += sum(map(_unpacked_size, batch.columns))
-        limits.check_bytes(size, _UNPACKED)
-        batches.append(
-            pa.record_batch(
-                [_as_type(c, f.type) for c, f in zip(batch.columns, schema, strict=True)], schema=schema
-            )
-        )
-    return read_arrow(pa.Table.from_batches(batches, schema), limits, "Parquet")
-
-
-def _as_type(cells: pa.Array, kind: pa.DataType) -> pa.Array:
-    return cells if cells.type == kind else cells.dictionary_decode().cast(kind)
+    limits.check_unpacked(sum(group.total_byte_size for group in groups))
+    leaves = [facts.schema.column(at) for at in range(facts.num_columns)]
+    # Numbers in lists, and values of a fixed length, take as much room whether or not they repeat.
+    sizes = {at: max(leaf.length, 4 * bool(leaf.max_repetition_level)) for at, leaf in enumerate(leaves)}
+    limits.check_unpacked(
+        sum(size * group.column(at).num_values for at, size in sizes.items() if size for group in groups)
+    )
+    texts = {at: leaf.path for at, leaf in enumerate(leaves) if leaf.physical_type == "BYTE_ARRAY"}
+    used = {at: {name for group in groups for name in group.column(at).encodings} for at in texts}
+    prefixed = [path for at, path in texts.items() if "DELTA_BYTE_ARRAY" in used[at]]
+    listed_once = [path for at, path in texts.items() if not used[at] & _DELTAS]
+    # Repeated text is stored once, and is kept so until its true size is known. Where only the starts of
+    # texts are shared, the library cannot keep them so, and they are measured a few at a time.
+    coded = pq.ParquetFile(pa.BufferReader(content), metadata=facts, read_dictionary=listed_once)
+    parts = chain(
+        (coded.read_row_group(at, listed_once) for at in range(len(groups)) if listed_once),
+        (pa.table(batch) for batch in (file.iter_batches(_FEW_ROWS, columns=prefixed) if prefixed else ())),
+    )
+    for size in accumulate(map(_table_size, parts)):
+        limits.check_unpacked(size)
+    return read_arrow(file.read(), limits, "Parquet")
 
 
 def _read_feather(content: bytes, limits: Limits) -> Table:
@@ -79,13 +83,11 @@ def _read_feather(content: bytes, limits: Limits) -> Table:
     # The library cannot say how far a buffer unpacks, but the 8 bytes before its frame do.
     words = np.frombuffer(content, "<u8", len(content) // 8)
     sizes = words[:-1][np.isin(words.view("<u4")[2::2], _FRAME_STARTS)]
-    limits.check_bytes(int(sizes[sizes < 1 << 44].sum()), _UNPACKED)
+    limits.check_unpacked(int(sizes[sizes < 1 << 44].sum()))
     table = reader.read_all()
     limits.check_cells(*table.shape)
-    table.validate(full=True)
-    limits.check_bytes(
-        sum(_unpacked_size(cells) for column in table.columns for cells in column.chunks), _UNPACKED
-    )
+    table.validate()
+    limits.check_unpacked(_table_size(table))
     return read_arrow(table, limits, "Feather")
 
 
@@ -93,23 +95,65 @@ def _is_text(kind: pa.DataType) -> bool:
     return kind in (pa.string(), pa.large_string(), pa.binary(), pa.large_binary())
 
 
+def _table_size(table: pa.Table) -> int:
+    return sum(_unpacked_size(cells) for column in table.columns for cells in column.chunks)
+
+
 def _unpacked_size(cells: pa.Array) -> int:
-    if pa.types.is_dictionary(cells.type) and _is_text(cells.type.value_type):
-        return int(pc.sum(pc.binary_length(cells.dictionary).take(cells.indices)).as_py() or 0)
+    """With whatever the array stores once written out for each cell."""
+    kind = cells.type
+    if isinstance(kind, pa.BaseExtensionType):
+        return _unpacked_size(cells.storage)
+    if pa.types.is_dictionary(kind):
+        return int(pc.sum(pa.array(_lengths(cells.dictionary)).take(cells.indices)).as_py() or 0)
+    if pa.types.is_run_end_encoded(kind):
+        return int(np.diff(cells.run_ends, prepend=0).astype(float) @ _lengths(cells.values))
+    if _is_view(kind):
+        return int(_lengths(cells).sum())
+    if pa.types.is_struct(kind):
+        return sum(_unpacked_size(cells.field(at)) for at in range(kind.num_fields))
+    if _is_list(kind) or pa.types.is_map(kind):
+        return max(_unpacked_size(cells.values), 4 * len(cells.values))
     return int(cells.nbytes)
 
 
+def _lengths(cells: pa.Array) -> NDArray[np.int64]:
+    """In bytes, as text."""
+    if _is_view(cells.type):
+        # The library has no function for it; a view is four integers, of which the first is the length.
+        views = np.frombuffer(cells.buffers()[1] or b"", "<u4", 4 * len(cells), 16 * cells.offset)
+        return np.where(cells.is_valid(), views[::4], 0).astype(np.int64)
+    cells.validate(full=True)
+    lengths = pc.binary_length(cells if _is_text(cells.type) else _as_text(cells))
+    return np.asarray(lengths.fill_null(0), np.int64)
+
+
+def _is_view(kind: pa.DataType) -> bool:
+    return kind in (pa.string_view(), pa.binary_view())
+
+
+def _stata_frame(content: bytes, limits: Limits, *, labelled: bool) -> pd.DataFrame:
+    """Of a table past the limit, only enough rows to show that."""
+    with StataReader(io.BytesIO(content), convert_categoricals=labelled) as reader:
+        columns = len(reader.variable_labels())
+        limits.check_columns(columns)
+        frame = reader.read(limits.max_bytes // (8 * max(columns, 1)) + 1)
+    limits.check_unpacked(8 * frame.size)
+    return frame
+
+
 def _read_stata(content: bytes, limits: Limits) -> Table:
-    with warnings.catch_warnings(action="ignore"):
+    # A long text is stored once, and as Python's strings it stays so.
+    with warnings.catch_warnings(action="ignore"), pd.option_context("future.infer_string", False):
         try:
-            frame = pd.read_stata(io.BytesIO(content))
+            frame = _stata_frame(content, limits, labelled=True)
+        except InputError:
+            raise
         except ValueError:  # Stata lets two values share a label, and pandas does not.
-            frame = pd.read_stata(io.BytesIO(content), convert_categoricals=False)
-    limits.check_cells(*frame.shape)
+            frame = _stata_frame(content, limits, labelled=False)
+    worded = frame.select_dtypes(exclude=["number", "datetime"])
+    limits.check_unpacked(sum(len(str(cell)) for _, cells in worded.items() for cell in cells))
     for name, cells in frame.select_dtypes("category").items():
-        limits.check_bytes(
-            int(np.dot(cells.cat.categories.astype(str).str.len(), cells.value_counts(sort=False))), _UNPACKED
-        )
         # A measurement with a label on a few of its values, such as "refused", is no column of categories.
         if not all(isinstance(value, str) for value in cells.cat.categories):
             frame[name] = cells.astype(object)
@@ -122,11 +166,10 @@ def _read_npz(content: bytes, limits: Limits) -> Table:
         if "indptr" in archive.files or {"row", "col", "format"} <= set(archive.files):
             raise InputError("The file is a sparse matrix, which has no labels; save it as LIBSVM with them.")
         shapes = {name.removesuffix(".npy"): _shape(archive.zip, name) for name in archive.zip.namelist()}
-        limits.check_bytes(
-            4 * sum(math.prod(max(n, 1) for n in shape) for shape in shapes.values()), _UNPACKED
-        )
+        limits.check_unpacked(4 * sum(math.prod(max(n, 1) for n in shape) for shape in shapes.values()))
         rows = max(shapes.values(), key=math.prod)[:1]
         kept = [name for name, shape in shapes.items() if shape and shape[:1] == rows]
+        limits.check_cells(sum(rows), len(kept))
         columns = [_array_column(name, archive[name]) for name in kept]
     others = [name for name in shapes if name not in kept]
     message = f"Arrays of another length than the largest one's were left out: {listed(map(quoted, others))}."

@@ -67,7 +67,7 @@ def _unpack_once(content: bytes, limits: Limits) -> bytes | None:
             with opener(io.BytesIO(content)) as stream:
                 _count(stream, 0, limits)
                 stream.seek(0)
-                return bytes(stream.read())
+                return read_stream(stream, limits)
     if not content.startswith((ZIP, b"PK\x05\x06")):
         return None
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
@@ -77,7 +77,7 @@ def _unpack_once(content: bytes, limits: Limits) -> bytes | None:
 def _only_member(archive: zipfile.ZipFile, limits: Limits) -> bytes | None:
     """The one file in a zip, or None for a workbook or .npz, which are zips that stay packed."""
     members = [m for m in archive.infolist() if not m.is_dir() and not _is_clutter(m.filename)]
-    limits.check_bytes(sum(member.file_size for member in members), "The unpacked file")
+    limits.check_unpacked(sum(member.file_size for member in members))
     if any(member.flag_bits & 1 for member in members):
         raise InputError("The zip is protected by a password; unpack it first.")
     are_arrays = bool(members) and all(name.endswith(".npy") for name in archive.namelist())
@@ -101,5 +101,5 @@ def _count(stream: IO[bytes], total: int, limits: Limits) -> int:
     """Measure before keeping anything, so that a refusal takes no memory."""
     while chunk := stream.read(_CHUNK):
         total += len(chunk)
-        limits.check_bytes(total, "The unpacked file")
+        limits.check_unpacked(total)
     return total

@@ -2,6 +2,9 @@
 
 import io
 import re
+import signal
+import subprocess
+import sys
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -16,7 +19,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from ..base.errors import InputError
 from ..base.notices import Notice
 from ..base.wording import counted, listed, quoted
-from .choices import Choices, Limits
+from .choices import MEGABYTE, Choices, Limits
 from .delimited import read_delimited
 from .grid import Grid, table_from_grid
 from .table import Table
@@ -28,7 +31,22 @@ _NOTES_RATIO = 5
 _DAMAGED = "The workbook is damaged, protected by a password, or no workbook."
 # The row and column of the first and of the last cell that were merged.
 Span = tuple[tuple[int, int], tuple[int, int]]
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')
+_FILLED_CELL = re.compile(rb"""<(?:\w++:)?c\s(?:[^<>]*?\s)??r=["']([A-Z]{1,7})(\d{1,10})[^<>]*+(?<!/)>""")
+_SHARED_TEXT = re.compile(rb"<(?:\w++:)?si\b")
+_USE_OF_TEXT = re.compile(rb"""t=["']s["'][^<>]*+>\s*+<(?:\w++:)?v>(\d{1,10})""")
+_LEAST_MARKUP = len("<si><t></t></si>")
+_CHUNK = 1 << 22
+# Reads every sheet within as many bytes as its argument says. Short of memory, the library aborts.
+_TRIAL = """
+import io, resource, sys
+from python_calamine import CalamineWorkbook
+content, most = io.BytesIO(sys.stdin.buffer.read()), resource.getrlimit(resource.RLIMIT_AS)[0]
+resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+resource.setrlimit(resource.RLIMIT_AS, (min(int(sys.argv[1]), most if most > 0 else sys.maxsize),) * 2)
+book = CalamineWorkbook.from_filelike(content)
+sheets = [book.get_sheet_by_name(name) for name in book.sheet_names]
+"""
+_TRIAL_BYTES = 100 * MEGABYTE
 
 
 @contextmanager
@@ -69,7 +87,7 @@ def read_workbook(content: bytes, choices: Choices, limits: Limits) -> Table:
         merged = _fill_merged(
             rows, sheet.start or (0, 0), sheet.merged_cell_ranges or spans.get(sheet.name, [])
         )
-        grid = _grid(rows, sheet.start[0] if sheet.start else 0, choices.skip or 0)
+        grid = _grid(rows, sheet.start[0] if sheet.start else 0, choices.skip or 0, limits)
     lines = grid.as_lines()
     table = (
         read_delimited(lines, choices, limits, unwrap=False)
@@ -91,24 +109,53 @@ def _find_sheet(names: list[str], wanted: str) -> str:
 
 
 def _check_extent(content: bytes, limits: Limits) -> dict[str, list[Span]]:
-    """The library lays a sheet out in full, so one stray cell in a far corner would exhaust the memory.
+    """The library lays out every sheet in full, up to a stray cell in a far corner, and copies a text into
+    each cell that shares it.
 
     Returns, by sheet, the merged cells that the library does not report.
     """
-    if not content.startswith(ZIP):
-        return {}
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        if "content.xml" in archive.namelist():
-            return _OpenDocument(archive.read("content.xml"), limits).spans
-        for name in filter(re.compile(r"xl/worksheets/[^/]+\.xml").fullmatch, archive.namelist()):
-            rows = columns = 0
-            with archive.open(name) as part:
-                while chunk := part.read(1 << 22):
-                    cells = _FILLED_CELL.findall(chunk)
-                    rows = max([rows, *map(int, {row for _, row in cells})])
-                    columns = max([columns, *map(_column_number, {letters for letters, _ in cells})])
-            limits.check_cells(rows, columns)
+    if content.startswith(ZIP):
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            if "content.xml" in archive.namelist():
+                return _OpenDocument(archive.read("content.xml"), limits).spans
+            if "xl/workbook.bin" not in archive.namelist():
+                _check_xlsx(archive, limits)
+                return {}
+    _try_binary(content, limits)
     return {}
+
+
+def _check_xlsx(archive: zipfile.ZipFile, limits: Limits) -> None:
+    shared = next((name for name in archive.namelist() if name.lower() == "xl/sharedstrings.xml"), None)
+    xml = archive.read(shared) if shared else b""
+    starts = np.fromiter(map(re.Match.start, _SHARED_TEXT.finditer(xml)), np.int64)
+    lengths = np.append((np.diff(starts, append=len(xml)) - _LEAST_MARKUP).clip(0), 0)
+    cells = text_bytes = 0
+    for name in filter(re.compile(r"xl/worksheets/[^/]+\.xml", re.I).fullmatch, archive.namelist()):
+        rows = columns = 0
+        with archive.open(name) as part:
+            while chunk := part.read(_CHUNK):
+                places = _FILLED_CELL.findall(chunk)
+                rows = max([rows, *map(int, {row for _, row in places})])
+                columns = max([columns, *map(_column_number, {letters for letters, _ in places})])
+                uses = np.fromiter(map(int, _USE_OF_TEXT.findall(chunk)), np.int64)
+                text_bytes += int(lengths.take(uses, mode="clip").sum())
+        limits.check_cells(rows, columns)
+        cells += rows * columns
+        limits.check_unpacked(max(8 * cells, text_bytes))
+
+
+def _try_binary(content: bytes, limits: Limits) -> None:
+    """The library tells nothing of an .xls file before laying it out, so another process tries that first.
+
+    Only Linux holds a process to a limit on memory.
+    """
+    if sys.platform != "linux":
+        return
+    room = _TRIAL_BYTES + 4 * limits.max_bytes  # The library's cells are four times as large as ours.
+    command = [sys.executable, "-P", "-c", _TRIAL, str(room)]
+    if subprocess.run(command, input=content, capture_output=True).returncode == -signal.SIGABRT:
+        limits.check_unpacked(room)
 
 
 class _OpenDocument:
@@ -118,7 +165,9 @@ class _OpenDocument:
         self.spans: dict[str, list[Span]] = {}
         self._limits, self._sheet = limits, ""
         self._row = self._next_row = self._column = self._width = self._height = self._earlier_cells = 0
+        self._repeats = self._text_bytes = 0
         parser = expat.ParserCreate()
+        parser.CharacterDataHandler = lambda text: self._add_text(len(text))
         parser.StartElementHandler = self._enter
         try:
             parser.Parse(xml, True)
@@ -138,12 +187,19 @@ class _OpenDocument:
             if (spanned := int(facts.get("table:number-rows-spanned", 1))) > 1:
                 span = (self._row, self._column), (self._row + spanned - 1, self._column)
                 self.spans.setdefault(self._sheet, []).append(span)
-            self._column += max(int(facts.get("table:number-columns-repeated", 1)), 0)
+            columns = max(int(facts.get("table:number-columns-repeated", 1)), 0)
+            self._column, self._repeats = self._column + columns, 0
             if any(name.startswith("office:") or name == "table:formula" for name in facts):
                 self._height, self._width = self._next_row, max(self._width, self._column)
-                self._limits.check_bytes(
-                    8 * (self._earlier_cells + self._height * self._width), "The unpacked file"
-                )
+                self._limits.check_unpacked(8 * (self._earlier_cells + self._height * self._width))
+                self._repeats = columns * (self._next_row - self._row)
+                self._add_text(len(facts.get("office:string-value", "")))
+        elif tag == "text:s":  # a run of spaces
+            self._add_text(max(int(facts.get("text:c", 1)), 0))
+
+    def _add_text(self, length: int) -> None:
+        self._text_bytes += length * self._repeats
+        self._limits.check_unpacked(self._text_bytes)
 
 
 def _column_number(letters: bytes) -> int:
@@ -175,9 +231,13 @@ def _fill_merged(rows: list[list[Any]], start: tuple[int, int], spans: Sequence[
     )
 
 
-def _grid(rows: list[list[Any]], top: int, skip: int) -> Grid:
-    rows = rows[max(skip - top, 0) :]
-    columns = [pa.array(list(map(_as_text, cells)), pa.string()) for cells in zip(*rows, strict=True)]
+def _grid(rows: list[list[Any]], top: int, skip: int, limits: Limits) -> Grid:
+    rows, columns, size = rows[max(skip - top, 0) :], [], 0
+    for cells in zip(*rows, strict=True):
+        texts = list(map(_as_text, cells))
+        size += sum(map(len, texts))  # A merged cell's text is only now written out for each row.
+        limits.check_unpacked(size)
+        columns.append(pa.array(texts, pa.string()))
     return Grid(columns, max(top, skip) + 1, np.full(len(rows), len(columns)), len(columns))
 
 

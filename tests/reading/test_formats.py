@@ -11,6 +11,7 @@ from reading_tables import (
     WRITERS,
     as_ods,
     as_text,
+    as_xls,
     as_xlsx,
     assert_holds,
     notice,
@@ -271,3 +272,23 @@ def test_orange_without_flags_and_with_a_label_spelled_twice():
 def test_arrow_categories_do_not_follow_the_order_of_the_rows():
     table = pa.table({"town": pa.array(list("baab")).dictionary_encode(), "y": [0, 0, 1, 1]})
     assert list(separatrix.read(table).X["town"].cat.categories) == ["a", "b"]
+
+
+def test_an_xls_workbook():
+    cells = {(row, at): cell for row, own in enumerate(rows_of(sample())) for at, cell in enumerate(own)}
+    assert_holds(read(as_xls(cells)), sample())
+
+
+@pytest.mark.parametrize("encoding", ["DELTA_BYTE_ARRAY", "DELTA_LENGTH_BYTE_ARRAY", "PLAIN"])
+def test_parquet_may_store_its_text_in_any_way(encoding):
+    options = {"use_dictionary": False, "column_encoding": {"town": encoding}, "row_group_size": 15}
+    assert_holds(read(sample().to_parquet(**options)), sample())
+
+
+@pytest.mark.parametrize(("row", "words"), [(0, "some, words "), (3, "a line\n")])
+def test_a_cell_may_be_longer_than_the_blocks_that_text_is_read_in(row, words):
+    frame = sample().assign(note=[f"This is note number {at} of the table" for at in range(40)])
+    frame.loc[row, "note"] = words * (8_500_000 // len(words)) + "end"
+    data = read(frame.to_csv(index=False), "class", roles={"note": "id"})
+    assert_holds(data, sample())
+    assert data.ids.tolist() == frame["note"].tolist()

@@ -1,14 +1,15 @@
-import gzip
 import io
+import os
 import pickle
 import random
+import re
+import subprocess
+import sys
 import tracemalloc
+from collections import defaultdict
 
+import expanding
 import numpy as np
-import openpyxl
-import pandas as pd
-import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 from reading_tables import WRITERS, as_ods, as_xlsx, as_zip, read, sample, saved
 from scipy import sparse
@@ -113,52 +114,34 @@ def test_each_limit_holds_in_each_format_and_can_be_raised(name):
     assert len(read(content, "town", max_columns=4, max_classes=3).X) == 40
 
 
-def far_cell():
-    book, content = openpyxl.Workbook(), io.BytesIO()
-    book.active["A1"] = book.active["XFD1048576"] = "x"
-    book.save(content)
-    return content.getvalue()
+@pytest.fixture(scope="module")
+def outcomes():
+    pytest.importorskip("resource")
+    # The usual allocators reserve far more addresses than they use.
+    plain = {"ARROW_DEFAULT_MEMORY_POOL": "system", "MALLOC_ARENA_MAX": "1", "OMP_NUM_THREADS": "1"}
+    command = [sys.executable, expanding.__file__]
+    done = subprocess.run(command, env=os.environ | plain, capture_output=True, text=True, timeout=300)
+    return defaultdict(lambda: done.stderr, (line.split(": ", 1) for line in done.stdout.splitlines()))
 
 
-def pa_parquet(table, **options):
-    return saved(lambda file: pq.write_table(table, file, **options))
-
-
-LONG_TEXTS = pa.DictionaryArray.from_arrays([0, 1] * 5000, ["a" * 50_000, "b" * 50_000])
-BOMBS = {
-    "gzip": lambda: gzip.compress(bytes(40_000_000), 1),
-    "zip": lambda: as_zip({"table.csv": bytes(40_000_000)}),
-    "far cell": far_cell,
-    "libsvm": lambda: "1 1:1 90000:1\n" * 100,
-    "libsvm index": lambda: "1 99999999999:1\n",
-    "sparse arff": lambda: "@relation r\n" + "@attribute x real\n" * 2000 + "@data\n" + "{}\n" * 5000,
-    "parquet": lambda: pd.DataFrame({"x": [0] * 2_000_000, "class": 1}).to_parquet(),
-    "parquet of long texts": lambda: pa_parquet(pa.table({"x": LONG_TEXTS}), store_schema=False),
-    "parquet of vectors": lambda: pa_parquet(
-        pa.table({"x": pa.FixedSizeListArray.from_arrays(np.zeros(8_000_000, "i1"), 8000)})
-    ),
-    "feather": lambda: saved(pd.DataFrame({"x": np.zeros(5_000_000)}).to_feather, compression="zstd"),
-    "feather of long texts": lambda: saved(pa.table({"x": LONG_TEXTS}).to_pandas().to_feather),
-    "npz": lambda: saved(np.savez_compressed, X=np.zeros((2000, 5000), bool)),
-    "json": lambda: "".join(f'{{"x{at}": 1}}\n' for at in range(3000)),
-    "ods": lambda: as_ods(
-        [[1.0]], lambda xml: xml.replace("-row>", '-row table:number-rows-repeated="9000000">', 1)
-    ),
-}
-
-
-@pytest.mark.parametrize("name", BOMBS)
+@pytest.mark.parametrize("name", [*expanding.FILES, "one-hot"])
 @pytest.mark.slow
-def test_a_small_file_that_unpacks_past_a_limit_takes_little_memory(name):
-    content = BOMBS[name]()
-    read(CLEAN)
-    tracemalloc.start()
-    try:
-        with pytest.raises(InputError, match="the limit of"):
-            read(content, max_megabytes=30)
-        assert tracemalloc.get_traced_memory()[1] < 10_000_000
-    finally:
-        tracemalloc.stop()
+def test_input_past_a_limit_is_refused_under_a_cap_on_memory(outcomes, name):
+    assert re.match("InputError.* the limit ", outcomes[name]), outcomes[name]
+
+
+@pytest.mark.parametrize("use", [separatrix.diagnose, separatrix.compare])
+def test_the_models_refuse_a_one_hot_coding_past_the_limit(use, monkeypatch):
+    monkeypatch.setattr("separatrix.core.data.encoding.MAX_EXPANDED_CELLS", 50)
+    with pytest.raises(InputError, match="One-hot coding would fill"):
+        use(read(WRITERS["comma"](sample())))
+
+
+@pytest.mark.parametrize(("limit", "cause"), [("max_columns", "more columns"), ("max_classes", "30 classes")])
+def test_a_test_file_has_the_limits_of_its_training_file(limit, cause):
+    test = "x,w,a,b,class\n" + "".join(f"1,2,3,4,k{at}\n" for at in range(30))
+    with pytest.raises(InputError, match=cause):
+        separatrix.diagnose(io.BytesIO(CLEAN.encode()), test=io.BytesIO(test.encode()), **{limit: 4})
 
 
 def test_a_large_file_with_too_many_columns_is_refused_by_its_start(tmp_path):
