@@ -44,13 +44,17 @@ def command(*, file: Path, output: Path, **options: Any) -> None:
     from ..components.report.parts import other_notices
 
     with terminal_progress() as progress:
-        contents = _gather(file, progress, **options)
+        contents = _gather(file, within(progress, 0, 0.95), **options)
+        progress("Writing the report", 0.95)
+        if is_piped := output == Path("-"):
+            page = render(contents)
+        else:
+            write(contents, output)
     show_notices([*contents.found.assessment.doubts, *other_notices(contents.found)])
-    if output == Path("-"):
-        click.echo(render(contents).encode(), nl=False)
-        return
-    write(contents, output)
-    say(f"Wrote {output}")
+    if is_piped:
+        click.echo(page.encode(), nl=False)
+    else:
+        say(f"Wrote {output}")
 
 
 def _gather(

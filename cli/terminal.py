@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 PLAIN_WIDTH = 80
 GAP = "  "
 _LONGEST_STEP = 40
+# The bar vanishes when the work ends, so while it shows, 100% would be untrue.
+_NEARLY_DONE = 0.99
 
 
 def printable(text: str) -> str:
@@ -81,7 +83,9 @@ def terminal_progress() -> Iterator[Progress]:
         redirect_stdout=sys.stdout.isatty(),
     ) as bar:
         task = bar.add_task("Starting", total=1)
-        yield lambda step, done: bar.update(task, description=shortened(step, _LONGEST_STEP), completed=done)
+        yield lambda step, done: bar.update(
+            task, description=shortened(step, _LONGEST_STEP), completed=min(done, _NEARLY_DONE)
+        )
 
 
 def cell_text(value: object) -> str:

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import separatrix
-from separatrix.cli.terminal import table_text
+from separatrix.cli.terminal import table_text, terminal_progress
 from separatrix.core.batch import measuring
 from separatrix.core.batch.saved import read_results
 
@@ -144,3 +144,11 @@ def test_help_does_not_wait_for_the_numerical_stack():
         "print(sorted({'numpy', 'pandas', 'dash'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], encoding="utf-8") == "[]\n"
+
+
+def test_the_bar_never_shows_all_as_done_while_work_goes_on(capsys, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    with terminal_progress() as progress:
+        progress("The last step", 1.0)
+    assert "99%" in capsys.readouterr().err
