@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import sys
+import tempfile
 import threading
 import time
 from contextlib import suppress
@@ -55,6 +56,8 @@ def run(server: Flask, listener: socket.socket, queue: Queue) -> None:
     os.environ["OMP_NUM_THREADS"] = "1"
     threadpool_limits(1)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    # Waitress holds an upload in a temporary file, which belongs on the disk whose room the store checks.
+    tempfile.tempdir = str(queue.store.folder)
     threads, connections = _within_open_files(config.queue_size + config.workers + SPARE_THREADS)
     try:
         waitress.create_server(

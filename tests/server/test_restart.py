@@ -1,5 +1,12 @@
 """A real server, killed and stopped."""
 
+import sys
+import time
+from contextlib import closing, suppress
+from http.client import HTTPConnection
+from pathlib import Path
+from urllib.parse import urlsplit
+
 import numpy as np
 import pandas as pd
 import psutil
@@ -19,9 +26,25 @@ def start_long_job(visitor, token, again=False):
             return
 
 
+def folder_of_an_unfinished_upload(server):
+    address = urlsplit(server.url)
+    with closing(HTTPConnection(address.hostname, address.port)) as connection:
+        connection.request("POST", "/upload", bytes(1_000_000), {"Content-Length": "2000000"})
+        for _ in range(300):
+            # Its temporary file has no name, so only the system's list of open files shows it.
+            for file in Path(f"/proc/{server.process.pid}/fd").iterdir():
+                with suppress(FileNotFoundError):
+                    if file.stat().st_nlink == 0 and file.stat().st_size > 500_000:
+                        return file.readlink().parent
+            time.sleep(0.1)
+    pytest.fail("The upload is in no file.")
+
+
 @pytest.mark.slow
 def test_a_killed_server_keeps_its_results_and_no_stop_leaves_a_process(tmp_path):
     with running_server(tmp_path) as server:
+        if sys.platform == "linux":
+            assert folder_of_an_unfinished_upload(server).is_relative_to(tmp_path.resolve())
         visitor = Visitor(server.url)
         small, long = (
             visitor.upload("small.csv", table(40, 2)),
