@@ -1,11 +1,15 @@
 ON_WINDOWS := $(filter Windows_NT,$(OS))
 PYTHON ?= $(if $(ON_WINDOWS),python,python3)
 VENV := .venv
+UV_VERSION := 0.13.15
 BIN := $(CURDIR)/$(VENV)/$(if $(ON_WINDOWS),Scripts,bin)
 NAMED := $(VENV)/named
-PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+PARALLEL := --numprocesses 2 --dist loadfile --no-loadscope-reorder
+PYTEST := $(BIN)/pytest $(PARALLEL)
+LOWEST := $(CURDIR)/.venv-lowest
+LOWEST_PYTHON := $(LOWEST)/$(if $(ON_WINDOWS),Scripts,bin)/python
 
-.PHONY: run test quick kernels lint types bench browser
+.PHONY: run test quick lowest kernels lint types bench browser
 
 run: $(VENV)/.run
 	$(BIN)/separatrix serve
@@ -15,6 +19,12 @@ test: kernels browser
 
 quick: kernels
 	$(PYTEST) --ignore tests/browser -m "not slow" $(ARGS)
+
+# numba keeps one compiled copy of a kernel in each place, so this version of it gets a place of its own.
+lowest: export NUMBA_CACHE_DIR := $(LOWEST)/kernels
+lowest: $(LOWEST)/.installed browser
+	$(LOWEST_PYTHON) tests/kernels.py
+	$(LOWEST_PYTHON) -P -m pytest $(PARALLEL) $(ARGS)
 
 kernels: $(VENV)/.kernels
 
@@ -48,6 +58,13 @@ $(VENV)/.run: pyproject.toml requirements.txt | $(VENV)/pyvenv.cfg
 	touch $@
 
 $(VENV)/.dev: pyproject.toml requirements.txt requirements-dev.txt | $(VENV)/pyvenv.cfg
-	$(BIN)/pip install --quiet uv==0.13.15
+	$(BIN)/pip install --quiet uv==$(UV_VERSION)
 	$(BIN)/uv pip install --quiet --python $(BIN)/python -r requirements-dev.txt
 	touch $@ $(VENV)/.run
+
+$(LOWEST)/.installed: pyproject.toml requirements-dev.txt
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(LOWEST_PYTHON) -m pip install --quiet uv==$(UV_VERSION)
+	$(LOWEST_PYTHON) -m uv pip install --quiet --resolution lowest-direct --editable ".[cluster,text]" \
+		$$(grep -E '^(hypothesis|openpyxl|playwright|pytest)' requirements-dev.txt)
+	touch $@

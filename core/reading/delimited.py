@@ -58,8 +58,8 @@ def read_delimited(content: bytes, choices: Choices, limits: Limits, *, unwrap: 
     lengths = [len(row) for row in head if any(row)] or [1]
     limits.check_columns(max(lengths))
     # Empty and short rows are filled up. A file that leaves nothing out has a byte for each cell.
-    if (lines := content.count(b"\n")) * max(lengths) > len(content):
-        limits.check_cells(lines, max(lengths))
+    if (height := content.count(b"\n")) * max(lengths) > len(content):
+        limits.check_cells(height, max(lengths))
     grid = _grid(content, dialect, lengths, skipped + 1, limits)
     if unwrap and (lines := grid.as_lines()):
         return read_delimited(lines, choices, limits, unwrap=False)

@@ -137,7 +137,8 @@ def _stata_frame(content: bytes, limits: Limits, *, labelled: bool) -> pd.DataFr
     with StataReader(io.BytesIO(content), convert_categoricals=labelled) as reader:
         columns = len(reader.variable_labels())
         limits.check_columns(columns)
-        frame = reader.read(limits.max_bytes // (8 * max(columns, 1)) + 1)
+        most = limits.max_bytes // (8 * max(columns, 1))
+        frame: pd.DataFrame = reader.read(most + 1)  # type: ignore[attr-defined]
     limits.check_unpacked(8 * frame.size)
     return frame
 

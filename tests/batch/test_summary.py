@@ -65,7 +65,9 @@ def test_every_format_has_the_librarys_row(run, data):
     words = ["data", "absent.csv", "--summary", "--scale", "range", "--format"]
     table = pd.read_csv(io.StringIO(run(*words, "csv").stdout))
     assert table["failure"].notna().tolist() == [False, False, True]
-    assert (table.loc[1, list(expected)].tolist(), table["scale"][1]) == (expected.iloc[0].tolist(), "range")
+    # pandas 2 reads the last digit of a number inexactly.
+    assert table.loc[1, list(expected)].tolist() == pytest.approx(expected.iloc[0].tolist(), rel=1e-13)
+    assert table["scale"][1] == "range"
     assert json.loads(run(*words, "json").stdout)["files"][1]["values"] == expected.iloc[0].to_dict()
     text = run(*words, "table").stdout
     assert (f"{expected['N1_median'][0]:.3f}" in text, max(map(len, text.splitlines())) <= 80) == (True, True)

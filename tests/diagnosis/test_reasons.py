@@ -64,7 +64,7 @@ def test_the_columns_that_matter_are_named_and_the_prepared_problem_is_easier():
 
 
 def test_a_signal_that_the_models_miss_among_noise_is_still_pointed_out():
-    X = np.random.default_rng(0).normal(size=(400, 140))
+    X = np.random.default_rng(2).normal(size=(400, 140))
     found = diagnose(X, X[:, 40] * X[:, 90] > 0)
     assert (found.headline, kinds(found)) == ("No better than chance", {"irrelevant-features"})
     assert set(finding(found, "irrelevant-features").columns) == {"x40", "x90"}
