@@ -41,6 +41,7 @@
 
   function sayOverdue(text) {
     for (const notice of all(".overdue")) notice.textContent = text;
+    for (const root of all(".learn")) root.classList.toggle("is-overdue", Boolean(text));
   }
 
   function rememberSoon() {
@@ -92,23 +93,41 @@
     showControls();
   }
 
-  function trailTo({ xanchor: x, yanchor: y, fillcolor: color }) {
-    if (String(trail.at(-1)) !== String([x, y])) trail = [...trail.slice(-TRAIL), [x, y]];
-    return trail.slice(1).map(([x1, y1], at) => {
-      const [x0, y0] = trail[at];
-      return { type: "line", x0, y0, x1, y1, line: { color, width: 2.5 }, opacity: 0.15 + (0.8 * (at + 1)) / trail.length };
-    });
+  function withTrail(marks) {
+    const [line, star] = marks;
+    if (line.name !== "trail" || !star.x.length) return marks;
+    const place = [star.x[0], star.y[0]];
+    if (String(trail.at(-1)) !== String(place)) trail = [...trail.slice(-TRAIL), place];
+    return [{ ...line, x: trail.map(([x]) => x), y: trail.map(([, y]) => y) }, star];
   }
 
-  const widened = (axis, to) => ({ ...axis, range: [Math.min(axis.range[0], to - 0.7), Math.max(axis.range[1], to + 0.7)] });
+  // The axes that have to grow to hold the star. They grow by more than is needed, and so seldom.
+  function widened(layout, star) {
+    const wider = ["x", "y"].flatMap((name) => {
+      const [axis, [to]] = [layout[`${name}axis`], star[name]];
+      const [low, high] = axis.range;
+      const isOut = to < low + 0.3 || to > high - 0.3;
+      return isOut ? [[`${name}axis`, { ...axis, range: [Math.min(low, to - 1), Math.max(high, to + 1)] }]] : [];
+    });
+    return wider.length ? Object.fromEntries(wider) : null;
+  }
 
-  function changed(figure, { data = figure.data, layout, trail: hasTrail }) {
+  // Given a new figure, Plotly draws all 944 points of the map again. An animation draws only the marks.
+  function marked(figure, marks, at, isFirst) {
+    const plot = all(".learn .plot")[at].querySelector(".js-plotly-plot");
+    const kept = figure.data.filter((trace) => !trace.isMark);
+    const data = withTrail(marks).map((mark) => ({ ...mark, isMark: true }));
+    const axes = marks[0].name === "trail" && widened(figure.layout, marks[1]);
+    if (isFirst || axes || !plot?.data?.at(-1)?.isMark) return { data: [...kept, ...data], layout: { ...figure.layout, ...axes } };
+    const atOnce = { transition: { duration: 0 }, frame: { duration: 0, redraw: false }, mode: "immediate" };
+    // It is refused when a newer one takes its place.
+    window.Plotly.animate(plot, { data, traces: data.map((_, each) => kept.length + each) }, atOnce).catch(() => {});
+    return window.dash_clientside.no_update;
+  }
+
+  function changed(figure, { data, layout }) {
     // A plot that comes whole replaces the old one, whose axes Plotly has written its own ranges into.
-    if (layout.template) return { data, layout };
-    if (!hasTrail) return { data, layout: { ...figure.layout, ...layout } };
-    const [star] = layout.shapes;
-    const axes = { xaxis: widened(figure.layout.xaxis, star.xanchor), yaxis: widened(figure.layout.yaxis, star.yanchor) };
-    return { data, layout: { ...figure.layout, ...axes, shapes: [...trailTo(star), star] } };
+    return { data, layout: layout.template ? layout : { ...figure.layout, ...layout } };
   }
 
   // The brushes are hidden by the style sheet, and learn-paint.js ignores the pointer.
@@ -138,7 +157,10 @@
     disable(frame.idle);
     const before = drawn;
     drawn = frame.plots.map((plot) => JSON.stringify(plot));
-    return frame.plots.map((plot, at) => (drawn[at] === before[at] ? window.dash_clientside.no_update : changed(figures[at], plot)));
+    return frame.plots.map((plot, at) => {
+      if (drawn[at] === before[at]) return window.dash_clientside.no_update;
+      return plot.marks ? marked(figures[at], plot.marks, at, isNewVisit) : changed(figures[at], plot);
+    });
   };
 
   function stop() {

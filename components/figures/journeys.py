@@ -1,4 +1,4 @@
-"""The lessons' maps and charts. What moves is a layout shape, so Plotly need not redraw the points."""
+"""The lessons' maps and charts. What moves is a trace of its own, so Plotly need not redraw the rest."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -16,7 +16,8 @@ from .maps import reference_map
 from .scene import COUNTED, PROJECTOR_FONT
 from .theme import ACCENT, CLASSES, GREEN, INK, LINE, ORANGE, Figure, layout
 
-Shape = dict[str, Any]
+Trace = dict[str, Any]
+_MARK = {"type": "scatter", "showlegend": False, "hoverinfo": "skip"}
 DASHES = ("solid", "dash", "dot", "dashdot")
 SIGNPOST = {"arrowhead": 0, "arrowwidth": 1, "arrowcolor": LINE, "bgcolor": INK, "font": {"color": "white"}}
 # By study and first axis: the rows that get a label, and its offset in pixels, right and down.
@@ -34,16 +35,22 @@ STUDY_LOOKS = {
 }
 
 
-def star(x: float, y: float) -> Shape:
-    angles, reach = np.arange(10) * np.pi / 5, np.tile([15, 6.5], 5)
-    outline = "L".join(f"{r * np.sin(a):.1f},{r * np.cos(a):.1f}" for a, r in zip(angles, reach, strict=True))
-    pinned = {"xsizemode": "pixel", "ysizemode": "pixel", "xanchor": x, "yanchor": y}
-    look = {"fillcolor": ACCENT, "opacity": 1, "line": {"color": "white", "width": 1.5}}
-    return {"type": "path", "name": "star", "path": f"M{outline}Z", **pinned, **look}
+def star(*places: Sequence[float]) -> Trace:
+    """At one place, or at none."""
+    look = {"symbol": "star", "size": 24, "color": ACCENT, "line": {"color": "white", "width": 1.5}}
+    across, up = ([place[axis] for place in places] for axis in (0, 1))
+    return {**_MARK, "mode": "markers", "name": "star", "x": across, "y": up, "marker": look}
 
 
-def cursor(x: float) -> Shape:
-    return {"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper", "line": {"color": ACCENT}}
+def trail() -> Trace:
+    """Empty: the browser knows where the star has been."""
+    look = {"opacity": 0.5, "line": {"color": ACCENT, "width": 2.5, "simplify": False}}
+    return {**_MARK, "mode": "lines", "name": "trail", "x": [], "y": [], **look}
+
+
+def cursor(x: float) -> Trace:
+    """For a `curves_figure`."""
+    return {**_MARK, "mode": "lines", "x": [x, x], "y": [-1, 2], "line": {"color": ACCENT}}
 
 
 def backdrop(x: str = "PC1", y: str = "PC2", extra: Sequence[dict[str, Any]] = ()) -> Figure:

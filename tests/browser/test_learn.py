@@ -72,7 +72,7 @@ def test_the_measures_follow_the_controls_and_the_address(page):
     page.mouse.up()
     assert len({request.post_data_json["inputs"][0]["value"]["at"] for request in requests}) == 1
     assert len(requests[-1].response().body()) < 5_000
-    page.wait_for_function(f"{PLOTS}[1].layout.shapes.at(-2)?.type === 'line'")  # the star's trail
+    page.wait_for_function(f"{PLOTS}[1].data.at(-2).x.length > 1")  # the star's trail
 
     pick(page, "T1")
     expect(page.locator(".note:visible")).to_contain_text("Covering balls")
@@ -160,7 +160,7 @@ def test_a_choice_and_play_move_a_lesson_and_the_paper_opens_in_the_linked_views
     page.get_by_role("button", name="Play").click()
     page.wait_for_url("**/learn/cases/2?m=99")
     expect(page.get_by_role("button", name="Play")).to_be_visible()
-    page.wait_for_function(f"{PLOTS}[1].layout.shapes[0].xanchor < -2")
+    page.wait_for_function(f"{PLOTS}[1].data.at(-1).x[0] < -2")
 
     page.get_by_role("link", name="The paper").click()
     page.get_by_role("link", name="5", exact=True).click()

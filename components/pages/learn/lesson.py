@@ -134,11 +134,11 @@ def _journey(stage: Journey, at: int) -> Frame:
     texts = {"values-0": _listed(problem, stage.curves or ("F1", "L2", "N3"))}
     if at not in places.index:
         return Frame(
-            [first, moving()],
+            [first, moving(journeys.star())],
             texts | {"values-1": _listed(problem, ["N2"]), "caption-1": "Left off the map."},
         )
     caption = "A plane separates the classes." if problem["L1"] == 0 else "No plane separates the classes."
-    star = moving(journeys.star(*(places[axis].loc[at] for axis in stage.axes)))
+    star = moving(journeys.star([places[axis].loc[at] for axis in stage.axes]))
     return Frame([first, star], texts | {"values-1": _listed(problem, ["N2", "T2"]), "caption-1": caption})
 
 
@@ -153,7 +153,7 @@ def _iris(at: int) -> Frame:
     )
     caption = "A plane separates this pair." if pair["separable"] else "No plane separates this pair."
     texts = {"values-0": _listed(pair, ("F1", "L2", "N1")), "caption-1": caption}
-    return Frame([petals, moving(journeys.star(place["PC1"], place["PC2"]))], texts)
+    return Frame([petals, moving(journeys.star([place["PC1"], place["PC2"]]))], texts)
 
 
 def _contest(t: float, rows: int) -> Frame:

@@ -29,8 +29,9 @@ class Frame:
     idle: list[str] = field(default_factory=list)  # the controls to disable, since they would do nothing
 
 
-def moving(*shapes: dict[str, Any], trail: bool = False) -> Figure:
-    return {"layout": {"shapes": list(shapes)}, "trail": trail}
+def moving(*marks: dict[str, Any]) -> Figure:
+    """Traces over a plot that stays. It takes the same number of them in every frame."""
+    return {"marks": list(marks)}
 
 
 def control_id(name: Any) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from ....core.base.wording import number
 from ....core.learn.overlays import OVERLAYS, Overlay
 from ....core.learn.recipe import ShapeRecipe, ShapeRows
 from ....core.learn.solved import solve
-from ...figures.journeys import star
+from ...figures.journeys import star, trail
 from ...figures.scene import scene_labels, scene_traces
 from ...figures.theme import Figure
 from .live import moving
@@ -42,4 +42,4 @@ def scene(recipe: ShapeRecipe, overlay_name: str) -> tuple[Figure, Overlay]:
 
 def star_with_trail(recipe: ShapeRecipe) -> Figure:
     solved = solve(recipe)
-    return moving(star(*solved.place), trail=True) if solved else moving()
+    return moving(trail(), star(solved.place) if solved else star())
