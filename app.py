@@ -22,6 +22,7 @@ from separatrix.components.server.index import index_page
 from separatrix.components.server.manager import QueuedManager
 from separatrix.components.server.queue import Queue
 from separatrix.components.server.routes import routes
+from separatrix.components.server.scripts import LeanDash, deliver, pack_plotly
 from separatrix.components.server.store import Store, sole_use
 from separatrix.components.server.view import prepare_opening
 from separatrix.core.base.processes import preload
@@ -31,7 +32,7 @@ PAGES = (overview.PAGE, explore.PAGE, compare.PAGE, why.PAGE, data.PAGE, learn.P
 
 def create_app(queue: Queue) -> Dash:
     config = queue.store.config
-    app = Dash(
+    app = LeanDash(
         "separatrix",
         title="Separatrix",
         update_title=None,
@@ -45,6 +46,7 @@ def create_app(queue: Queue) -> Dash:
         enable_mcp=False,
     )
     guard(app.server, config)
+    deliver(app)
     app.server.register_blueprint(routes(queue))
     app.layout = shell.layout(queue)
     shell.register(app, queue, PAGES)
@@ -56,6 +58,7 @@ def create_app(queue: Queue) -> Dash:
 def serve(config: Config, port: int | None, file: Path | None, open_browser: bool) -> None:
     with serving.listen(config.host, port) as listener, sole_use(config.cache_dir):
         preload("separatrix.app", "separatrix.components.server.preload")
+        pack_plotly()
         store = Store(config)
         store.tidy()
         url = serving.url_of(listener, config.prefix)

@@ -1,22 +1,24 @@
-// One selection for all linked plots, kept in the browser: redrawing is the cost, so the server is left out.
-// A point's customdata starts with its problem's id; a bar trace lists each bar's ids in meta.members.
+// One selection for all linked plots. It is a list of problems' ids, which mean the same on any page.
+// A point's customdata starts with its id. Histograms list the ids in each bin, in meta.
 (() => {
   const separatrix = (window.separatrix ??= {});
   const SELECTED_COLOUR = "#6b7488";
-  let pressedPlot = null;
 
-  addEventListener("pointerdown", ({ target }) => (pressedPlot = target.closest?.(".plot")?.id ?? pressedPlot), true);
-  addEventListener("click", ({ target }) => target.closest("button, a, label") && (pressedPlot = null), true);
+  // In a histogram the range is widened to whole bars, and holds everything that lies in them.
+  function binned({ range = {} }, panels) {
+    const axis = Object.keys(panels).find((name) => name in range);
+    if (!axis) return { ids: [] };
+    const { edges, members, title } = panels[axis];
+    const [low, high] = [Math.min(...range[axis]), Math.max(...range[axis])];
+    const bins = [...members.keys()].filter((bin) => edges[bin + 1] > low && edges[bin] < high);
+    return { ids: bins.flatMap((bin) => members[bin]), band: { title, ends: [edges[bins[0]], edges[bins.at(-1) + 1]] } };
+  }
 
-  separatrix.brushed = (store, plot, event, figure) => {
-    // Clearing a plot's outline makes it report an empty selection, which the user never made.
-    if (plot !== pressedPlot) return;
-    const idsOf = ({ curveNumber, pointNumber }) => {
-      const trace = figure.data[curveNumber];
-      return trace?.meta?.members?.[pointNumber] ?? trace?.customdata?.[pointNumber]?.[0] ?? [];
-    };
-    const ids = [...new Set((event?.points ?? []).flatMap(idsOf))];
-    separatrix.set(store, { data: { ids: ids.length ? ids : null, source: plot, at: Date.now() } });
+  separatrix.brushed = (plot, event, { layout }) => {
+    const { ids, band } = layout.meta.panels
+      ? binned(event, layout.meta.panels)
+      : { ids: event.points.flatMap(({ customdata }) => customdata?.[0] ?? []) };
+    return { ids: ids.length ? [...new Set(ids)] : null, band, source: plot, at: event.at };
   };
 
   // The selected share of each bar, drawn over the faded whole.
@@ -37,28 +39,52 @@
     }));
   }
 
-  separatrix.paint = (plot, figure, selection) => {
-    const { callback_context, no_update } = window.dash_clientside;
-    const isNewFigure = callback_context.triggered.some(({ prop_id }) => prop_id.startsWith(`${plot}-`));
-    const hasBars = figure.data.some((trace) => trace.meta?.members);
-    if (!isNewFigure && !hasBars && selection?.ids && selection.source === plot) return no_update;
-    if (isNewFigure && pressedPlot === plot) pressedPlot = null;
-    const chosen = new Set(selection?.ids);
+  // Only on an axis that still has the bins which were brushed.
+  const bands = (panels, { title, ends: [x0, x1] }) =>
+    Object.entries(panels)
+      .filter(([, panel]) => panel.title === title && panel.edges.includes(x0) && panel.edges.includes(x1))
+      .map(([axis]) => ({
+        type: "rect",
+        ...{ xref: axis, x0, x1, yref: `${axis.replace("x", "y")} domain`, y0: 0, y1: 1 },
+        ...{ layer: "below", fillcolor: `${SELECTED_COLOUR}26`, line: { color: SELECTED_COLOUR, width: 1, dash: "dot" } },
+      }));
+
+  // The figure with the selection in it, or nothing if the plot shows that already.
+  separatrix.painted = (plot, figure, selection, isShown) => {
+    const { panels } = figure.layout.meta;
+    if (isShown && !panels && selection?.ids && selection.source === plot) return null;
+    const chosen = selection?.ids && new Set(selection.ids);
     const data = figure.data.map((trace) => ({
       ...trace,
-      selectedpoints: selection?.ids ? (trace.customdata ?? []).flatMap(([id], at) => (chosen.has(id) ? at : [])) : null,
+      selectedpoints: chosen ? (trace.customdata ?? []).flatMap(([id], at) => (chosen.has(id) ? at : [])) : null,
     }));
-    if (hasBars) pressedPlot = pressedPlot === plot ? null : pressedPlot;
-    const revision = selection?.at ?? 0;
-    const layout = { ...structuredClone(figure.layout), selections: [], selectionrevision: revision, editrevision: revision };
-    return { data: [...data, ...(selection?.ids ? selectedBars(data, chosen) : [])], layout };
+    // A new revision, or Plotly would put back its own outline and what lay in it.
+    const revision = performance.now();
+    const layout = { ...figure.layout, selections: [], selectionrevision: revision, editrevision: revision };
+    if (!(chosen && panels)) return { data, layout };
+    const shapes = selection.band ? bands(panels, selection.band) : [];
+    return { data: [...data, ...selectedBars(data, chosen)], layout: { ...layout, shapes } };
+  };
+
+  // The style and class of a plot whose size follows from its figure.
+  separatrix.roomFor = (figure) => {
+    const { no_update } = window.dash_clientside;
+    const meta = figure?.layout.meta;
+    return meta ? [{ height: meta.height }, meta.crowded ? "plot crowded" : "plot"] : [no_update, no_update];
+  };
+
+  separatrix.countSelected = (ids, selection) => {
+    const total = ids.length.toLocaleString("en");
+    if (!selection?.ids) return [`${total} problems`, true];
+    const shown = new Set(ids);
+    const here = selection.ids.filter((id) => shown.has(id)).length;
+    const elsewhere = selection.ids.length - here;
+    const rest = elsewhere ? `, and ${elsewhere.toLocaleString("en")} not shown here` : "";
+    return [`${here.toLocaleString("en")} of ${total} selected${rest}`, false];
   };
 
   separatrix.selectedRows = (rows, selection) => {
     const chosen = new Set(selection?.ids);
-    const kept = selection?.ids ? rows.filter(({ id }) => chosen.has(id)) : rows;
-    const total = rows.length.toLocaleString("en");
-    const count = selection?.ids ? `${kept.length.toLocaleString("en")} of ${total} selected` : `${total} problems`;
-    return [kept, count, !selection?.ids];
+    return (rows ?? []).filter(({ id }) => !selection?.ids || chosen.has(id));
   };
 })();

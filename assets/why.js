@@ -4,10 +4,9 @@
 
   // Only the rows' positions go to the server, not everything that Plotly says about each point.
   separatrix.brushedRows = (selected) => {
-    const { callback_context, no_update } = window.dash_clientside;
+    const { callback_context } = window.dash_clientside;
     if (!selected || callback_context.triggered_id === "why-reset") return null;
-    // Drawing the plot again also reports a selection, which has no shape.
-    if (!selected.range && !selected.lassoPoints) return no_update;
+    if (!selected.range && !selected.lassoPoints) return null;
     return selected.points.map((point) => point.customdata[0]);
   };
 

@@ -2,6 +2,15 @@
 
 from playwright.sync_api import expect
 
+VIEWPORT = {"width": 1280, "height": 720}
+# WebGL in software, and none of the work that only a visible browser needs.
+CHROMIUM_FLAGS = [
+    "--enable-unsafe-swiftshader",
+    "--disable-gpu-compositing",
+    "--disable-gpu-rasterization",
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI",
+]
+
 
 def upload(page, path):
     """Chooses a file, and waits until it is measured."""
@@ -23,7 +32,8 @@ def choose(page, control_id, option):
 
 
 def traces(page, graph_id):
-    """A plot's data, once it has some."""
+    """A plot's data, once it has been brought into view and drawn."""
+    page.locator(f"#{graph_id}").scroll_into_view_if_needed()
     plot = f"document.querySelector('#{graph_id} .js-plotly-plot')"
     page.wait_for_function(f"{plot}?.data?.length > 0")
     return page.evaluate(f"JSON.parse(JSON.stringify({plot}.data))")

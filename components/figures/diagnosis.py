@@ -54,7 +54,7 @@ def curve_figure(curve: pd.DataFrame, metric: str, guess: float) -> Figure:
         "xaxis": {"type": "log", "title": {"text": "Rows"}, **ticks},
         "yaxis": {"title": {"text": TITLES[metric]}, **up},
     }
-    return {"data": traces, "layout": layout(**axes, showlegend=True, legend={"traceorder": "normal"})}
+    return {"data": traces, "layout": layout(**axes, showlegend=True)}
 
 
 def confusion_figure(confusion: pd.DataFrame) -> Figure:

@@ -21,9 +21,10 @@ def histograms_height(measures: Sequence[str]) -> int:
 
 
 def histograms_figure(table: pd.DataFrame, measures: Sequence[str], log: bool = True) -> Figure:
-    """Binned here. Each bar trace lists the problems in its bars, so that the browser can brush them."""
+    """Binned here. Each panel and each bar trace lists the problems in its bins, for brushing."""
     traces: list[dict[str, Any]] = []
     axes: dict[str, Any] = {}
+    panels: dict[str, Any] = {}
     own = [(rows, trace) for rows, trace in groups(table, size=5) if trace.get("meta")]
     for number, name in enumerate(measures, 1):
         axis = axis_for(name, table[name], log)
@@ -33,23 +34,30 @@ def histograms_figure(table: pd.DataFrame, measures: Sequence[str], log: bool = 
         for rows, trace in own:
             places = {"x": axis.place(rows[name]).tolist(), "y": [0] * len(rows), "cliponaxis": False}
             panel.append(trace | places | tooltips(rows, [name]) | {"mode": "markers"})
-        on = {"xaxis": f"x{number}", "yaxis": f"y{number}", "showlegend": number == 1}
-        traces += [trace | on | {"legendgroup": trace["name"]} for trace in panel]
+        on = {"xaxis": f"x{number}", "yaxis": f"y{number}"} | ({"showlegend": False} if number > 1 else {})
+        traces += [trace | on for trace in panel]
         title = {"text": name + " (log)" * axis.log, "standoff": 2}
+        brushable = {"title": title["text"], "edges": edges.round(5).tolist(), "members": _members(bins)}
+        panels[f"x{number}" if number > 1 else "x"] = brushable
         axes[f"xaxis{number}"] = {"title": title, "tickangle": 0, "ticklabelstandoff": 6, **axis.ticks(4)}
         axes[f"yaxis{number}"] = {"nticks": 4, "rangemode": "nonnegative"}
     rows_of_panels = math.ceil(len(measures) / ACROSS)
     grid = {"rows": rows_of_panels, "columns": ACROSS, "pattern": "independent", "xgap": 0.16, "ygap": 0.36}
-    legend = {"traceorder": "normal"}
-    return {"data": traces, "layout": layout(**axes, grid=grid, barmode="stack", bargap=0.08, legend=legend)}
+    bars = {"barmode": "stack", "bargap": 0.08, "selectdirection": "h"}
+    return {"data": traces, "layout": layout(**axes, **bars, grid=grid, meta={"panels": panels})}
+
+
+def _members(bins: "pd.Series[int]") -> list[list[str]]:
+    ids, where = bins.index.to_numpy(), bins.to_numpy()
+    return [ids[where == at].tolist() for at in range(BINS)]
 
 
 def _bars(bins: "pd.Series[int]", edges: Any, kind: str) -> dict[str, Any]:
-    members = [bins.index[bins == at].tolist() for at in range(BINS)]
-    look = KINDS[kind]
+    members, look = _members(bins), KINDS[kind]
     return {
         "type": "bar",
         "name": look.title,
+        "legendgroup": kind,
         "x": ((edges[:-1] + edges[1:]) / 2).round(5).tolist(),
         "y": [len(ids) for ids in members],
         "meta": {"members": members},

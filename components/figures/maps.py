@@ -2,7 +2,9 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from ...core.base.wording import pair_name
 from ...core.measures.catalogue import CATALOGUE
@@ -16,6 +18,8 @@ from .theme import INK, LINE, Figure, layout, shortened
 MOST_SVG_POINTS = 4000
 LONGEST_LABEL = 44
 OUTLYING = 0.005
+# Room for the legend, ticks and titles. Plotly draws every point a second time if it has to make more.
+MARGIN = {"l": 62, "r": 14, "t": 36, "b": 46}
 
 
 def map_figure(
@@ -49,14 +53,14 @@ def map_figure(
     if len(beyond) and not (x in CATALOGUE and y in CATALOGUE):
         ring = {"symbol": "circle-open", "size": 28, "color": LINE, "line": {"width": 2}}
         traces.append(at(beyond) | {"name": "Beyond the map", "marker": ring, "hoverinfo": "skip"})
-    labels = [_label(pair, across, up) for _, pair in table[table["focused"]].iterrows()]
     axes = {
         key: {"title": {"text": axis_title(axis.name, scale, axis.log)}, **axis.ticks()}
         for key, axis in (("xaxis", across), ("yaxis", up))
     }
-    if len(own):
-        labels += _zoom_to_bulk(table, {"xaxis": x, "yaxis": y}, axes)
-    return {"data": traces, "layout": layout(**axes, annotations=labels, showlegend=True)}
+    labels = _zoom_to_bulk(table, {"xaxis": x, "yaxis": y}, axes) if len(own) else []
+    middle = [sum(axes[key].get("range", axis.ends)) / 2 for key, axis in (("xaxis", across), ("yaxis", up))]
+    labels += [_label(pair, across, up, middle) for _, pair in own[own["focused"]].iterrows()]
+    return {"data": traces, "layout": layout(**axes, annotations=labels, showlegend=True, margin=MARGIN)}
 
 
 def reference_map(scale: str = "none", x: str = "PC1", y: str = "PC2", opacity: float = 0.45) -> Figure:
@@ -67,25 +71,28 @@ def reference_map(scale: str = "none", x: str = "PC1", y: str = "PC2", opacity: 
     return figure
 
 
+def bulk_range(reference: ArrayLike, kept: ArrayLike) -> list[float]:
+    """Along a component: all but the reference's few outliers, which would squeeze the rest into a strip."""
+    places = np.concatenate([np.quantile(np.asarray(reference, float), [OUTLYING, 1 - OUTLYING]), kept])
+    margin = 0.08 * np.ptp(places)
+    return [float(places.min() - margin), float(places.max() + margin)]
+
+
 def _zoom_to_bulk(table: pd.DataFrame, names: dict[str, str], axes: dict[str, Any]) -> list[dict[str, Any]]:
-    """Outliers would squeeze the later components into a corner. Returns the note that says so."""
-    outside = pd.Series(False, table.index)
+    """The user's problems stay in view. Returns the note that says what does not."""
+    is_own, outside = table["kind"] == OWN, pd.Series(False, table.index)
     for key, name in names.items():
-        if name in COMPONENTS[2:]:
-            wanted = [*table[name].quantile([OUTLYING, 1 - OUTLYING]), *table.loc[table["kind"] == OWN, name]]
-            margin = 0.1 * (max(wanted) - min(wanted))
-            axes[key]["range"] = [min(wanted) - margin, max(wanted) + margin]
+        if name in COMPONENTS:
+            axes[key]["range"] = bulk_range(table[name][~is_own], table[name][is_own])
             outside |= ~table[name].between(*axes[key]["range"])
     corner = {"xref": "paper", "yref": "paper", "x": 1, "y": 0, "showarrow": False, "font": {"size": 10}}
-    return (
-        [corner | {"text": f"{outside.sum()} out of view: double-click to see all"}] if outside.any() else []
-    )
+    return [corner | {"text": "Outliers lie out of view: double-click to see all"}] if outside.any() else []
 
 
-def _label(pair: "pd.Series[Any]", across: Axis, up: Axis) -> dict[str, Any]:
+def _label(pair: "pd.Series[Any]", across: Axis, up: Axis, middle: list[float]) -> dict[str, Any]:
     """Points from the side that has room."""
     x, y = float(across.place(pair[across.name])), float(up.place(pair[up.name]))
-    leftwards, downwards = x > sum(across.ends) / 2, y > sum(up.ends) / 2
+    leftwards, downwards = x > middle[0], y > middle[1]
     return {
         "text": shortened(pair_name(pair), LONGEST_LABEL),
         "x": x,

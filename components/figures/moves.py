@@ -34,7 +34,12 @@ def with_move(the_map: Figure, start: pd.DataFrame, end: pd.DataFrame, name: str
     """A map that already shows the problem `start`, with an arrow from there to `end`."""
     origin, moved = _trace(start, scale, "", {}), _trace(end, scale, name, _PREPARED)
     notes = [*the_map["layout"]["annotations"], _arrow(origin, moved, 0)]
-    return {"data": [*the_map["data"], moved], "layout": the_map["layout"] | {"annotations": notes}}
+    axes = {}
+    for key in "xy":
+        axis, [place] = the_map["layout"][f"{key}axis"], moved[key]
+        low, high = axis["range"]
+        axes[f"{key}axis"] = axis | {"range": [min(low, place - 0.5), max(high, place + 0.5)]}
+    return {"data": [*the_map["data"], moved], "layout": the_map["layout"] | axes | {"annotations": notes}}
 
 
 def branch_map(whole: pd.DataFrame, branches: pd.DataFrame, scale: str) -> Figure:

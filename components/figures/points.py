@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from plotly.colors import qualitative
 
@@ -12,12 +11,15 @@ from ...core.base.wording import number
 from ...core.measures.catalogue import CATALOGUE
 from ...core.reference.placing import OWN
 from .axes import axis_for
-from .theme import BLUE, DIVERGING, KINDS, LINE, ORANGE, SEQUENTIAL, as_text, own_look, shortened
+from .theme import BLUE, DIVERGING, KINDS, LINE, ORANGE, SEQUENTIAL, as_text, legend_name, own_look
 
 # Without Safe's rose and grey, which would pass for the user's problems and for no value.
 PALETTE = [BLUE, ORANGE, *qualitative.Safe[3:-1], *qualitative.Dark24]
 # Beyond this many, full-sized markers would hide the map.
 FEW_OWN = 30
+_EDGE = {"color": "white", "width": 1}
+# After the traces that name no rank.
+_OWN_RANK = 1001
 
 Group = tuple[pd.DataFrame, dict[str, Any]]
 
@@ -45,18 +47,17 @@ def tooltips(
     rows: pd.DataFrame, names: Sequence[str], colouring: PointColours | None = None
 ) -> dict[str, Any]:
     """customdata starts with the problem's id, by which assets/brushing.js links the plots."""
-    text = rows["name"].map(as_text)
-    for name in dict.fromkeys(names):
-        text += f"<br>{name} " + rows[name].map(number)
+    lines = [[as_text(name) for name in rows["name"].tolist()]]
+    lines += [
+        [f"<br>{name} {number(value)}" for value in rows[name].tolist()] for name in dict.fromkeys(names)
+    ]
     if colouring and pd.api.types.is_numeric_dtype(colouring.values):
-        colours = colouring.values.reindex(rows.index).dropna()
-        text += (f"<br>{colouring.title} " + colours.map(number).astype(str)).reindex(
-            rows.index, fill_value=""
-        )
+        colours = colouring.values.reindex(rows.index).tolist()
+        lines.append(["" if pd.isna(each) else f"<br>{colouring.title} {number(each)}" for each in colours])
     if any(name not in CATALOGUE for name in names):
-        text += np.where(rows["beyond"], "<br>Beyond the map: drawn at its edge", "")
+        lines.append(["<br>Beyond the map: drawn at its edge" * each for each in rows["beyond"].tolist()])
     return {
-        "customdata": list(zip(rows.index.tolist(), text, strict=True)),
+        "customdata": list(zip(rows.index.tolist(), map("".join, zip(*lines, strict=True)), strict=True)),
         "hovertemplate": "%{customdata[1]}<extra></extra>",
     }
 
@@ -98,17 +99,24 @@ def _graded(colouring: PointColours, values: "pd.Series[Any]") -> dict[str, Any]
 
 
 def _own_groups(table: pd.DataFrame, size: float) -> Iterator[Group]:
-    for position, (_, rows) in enumerate(table[table["kind"] == OWN].groupby("owner")):
-        look, name = own_look(position), rows["owner_name"].iloc[0]
-        plain = size * (2.3 if len(rows) <= FEW_OWN else 1.6) * (1 if look.symbol == "star" else 0.8)
-        marker = {
-            "color": look.colour,
-            "symbol": look.symbol,
-            "size": np.where(rows["focused"], size * 3.6, plain).tolist(),
-            "opacity": 1,
-            "line": {"color": "white", "width": 1},
+    """A data set's pairs, and last of all the focused one."""
+    own = table[table["kind"] == OWN]
+    for (is_focused, place), rows in own.groupby(["focused", "owner"]):
+        look, pairs = own_look(rows["owner"].iloc[0]), (own["owner"] == place).sum()
+        marker = {"color": look.colour, "symbol": look.symbol, "opacity": 1, "line": _EDGE}
+        if is_focused:
+            marker["size"] = size * 3.6
+        elif pairs <= FEW_OWN:
+            marker["size"] = size * (2.3 if look.symbol == "star" else 1.8)
+        else:
+            marker |= {"size": size * 1.2, "opacity": 0.45, "line": {"width": 0}}
+        legend = {
+            "name": legend_name(rows["owner_name"].iloc[0]),
+            "legendgroup": f"own-{place}",
+            "legendrank": _OWN_RANK + int(rows["owner"].iloc[0]),
+            "showlegend": bool(not is_focused or pairs == 1),
         }
-        yield rows, {"name": shortened(name), "marker": marker, "meta": {"own": True}}
+        yield rows, legend | {"marker": marker, "meta": {"own": True}}
 
 
 def _symbols(rows: pd.DataFrame) -> list[str]:
@@ -118,6 +126,6 @@ def _symbols(rows: pd.DataFrame) -> list[str]:
 def clicked_problem(click: Any, table: pd.DataFrame) -> "pd.Series[Any] | None":
     """The atlas's row for a plot's clickData, if a problem was clicked."""
     match click:
-        case {"points": [{"customdata": [int(position), *_]}, *_]} if 0 <= position < len(table):
-            return table.iloc[position]
+        case {"points": [{"customdata": [str(problem), *_]}, *_]} if problem in table.index:
+            return table.iloc[list(table.index).index(problem)]
     return None

@@ -9,6 +9,11 @@ def shortened(name: object, longest: int = 32) -> str:
     return as_text(text if len(text) <= longest else text[: longest - 1] + "…")
 
 
+def legend_name(name: str) -> str:
+    """Loses its middle if it is long, since files' names tend to differ at their ends."""
+    return as_text(name if len(name) <= 32 else f"{name[:15]}…{name[-16:]}")
+
+
 Figure = dict[str, Any]
 
 
@@ -63,7 +68,14 @@ TEMPLATE = {
         "margin": {"l": 10, "r": 14, "t": 28, "b": 10},
         "hovermode": "closest",
         "hoverlabel": {"bgcolor": INK, "bordercolor": INK, "font": {"color": "white"}, "align": "left"},
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemsizing": "constant"},
+        "legend": {
+            "orientation": "h",
+            "x": 0,
+            "y": 1,
+            "yanchor": "bottom",
+            "itemsizing": "constant",
+            "traceorder": "normal",
+        },
         "modebar": {"bgcolor": "rgba(0,0,0,0)", "color": LINE, "activecolor": ACCENT, "orientation": "v"},
         "xaxis": _AXIS,
         "yaxis": _AXIS,

@@ -102,7 +102,7 @@ def _body(view: View, page: Page, is_unknown: bool = False) -> list[Any]:
 def _content(view: View, page: Page) -> Any:
     # Results of another file, or of other settings, would be taken for this one's.
     if page.needs in ("pairs", "rows") and not view.is_ready:
-        return callout(f"The results for {view.upload.name} appear here once it is measured.")
+        return callout(f"The results for {view.name_of(view.upload)} appear here once it is measured.")
     return callout(NO_ROWS) if page.needs == "rows" and not view.has_rows else page.layout(view)
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from ...core.measures.catalogue import PAPER
 from ...core.measures.summary import Pairs
-from ...core.reference.placing import OWN, atlas
+from ...core.reference.placing import OWN, Own, atlas
 from ..figures.heat_map import class_order, heat_map
 from ..figures.maps import map_figure
 from ..figures.profile import profile_figure
@@ -42,7 +42,7 @@ def _atlas(name: str, ranked: Pairs, focus: int, measures: str) -> pd.DataFrame:
     legend = (
         name[:LONGEST_NAME] if len(drawn) == len(pairs) else f"Hardest {len(drawn)} of {len(pairs):,} pairs"
     )
-    return atlas(scale, [(legend, pairs.assign(**names).iloc[drawn])], (0, 0), measures=measures)
+    return atlas(scale, [Own(legend, pairs.assign(**names).iloc[drawn])], (0, 0), measures=measures)
 
 
 def _class_by_class(pairs: pd.DataFrame, measure: str, focus: int) -> Figure:

@@ -48,6 +48,11 @@ class Upload:
     def is_example(self) -> bool:
         return self.file in EXAMPLES
 
+    @property
+    def key(self) -> str:
+        """Names it as the token does, but opens nothing."""
+        return hashlib.sha256(self.token.encode()).hexdigest()[:8]
+
 
 def example_upload(name: str) -> Upload:
     return Upload(name, EXAMPLES[name].title, content=name, file=name)

@@ -16,7 +16,8 @@ from ...core.classifiers.metrics import METRICS
 from ...core.diagnosis.diagnosis import Diagnosis
 from ...core.measures.profile import Settings
 from ...core.measures.summary import Pairs
-from ...core.reference.placing import atlas
+from ...core.reference.placing import Own, atlas
+from ..figures.theme import legend_name
 from .job import Job, Source
 from .queue import Queue
 from .store import GONE, Upload, example_upload
@@ -60,7 +61,9 @@ class View:
         found = [self.store.find(token) for token in tokens[-MOST_UPLOADS:]]
         self.lost = found.count(None)
         self.left_out = len(tokens) - len(found)
-        self.uploads = [upload for upload in found if upload] or [DEFAULT_EXAMPLE]
+        self.uploads = list({upload.token: upload for upload in found if upload}.values()) or [
+            DEFAULT_EXAMPLE
+        ]
         by_token = {upload.token: upload for upload in self.uploads}
         asked = self.params.choice("focus", [*tokens, *by_token], (tokens or list(by_token))[-1])
         self.upload = by_token.get(asked, self.uploads[-1])
@@ -168,15 +171,32 @@ class View:
 
     def atlas(self, collection: str = "paper") -> pd.DataFrame:
         """The reference problems and those of every data set shown."""
-        own = [(each.upload.name, each.found.pairs.table) for each in self.shown]
-        focus = (self.shown.index(self.current), self.pair_position)
+        own = [
+            Own(
+                self.name_of(each.upload), each.found.pairs.table, each.upload.key, self.place_of(each.upload)
+            )
+            for each in self.shown
+        ]
+        focus = (self.place_of(self.current.upload), self.pair_position)
         return atlas(self.scale, own, focus, collection, self.measures)
 
+    def place_of(self, upload: Upload) -> int:
+        """Decides its symbol, so it does not depend on which of the others are measured yet."""
+        return self.uploads.index(upload) if upload in self.uploads else 0
+
+    def name_of(self, upload: Upload) -> str:
+        """Numbered if a legend could not tell it from an earlier one."""
+        earlier = self.uploads[: self.place_of(upload)]
+        alike = sum(legend_name(each.name) == legend_name(upload.name) for each in earlier)
+        return f"{upload.name} ({alike + 1})" if alike else upload.name
+
     def data_with(self, upload: Upload, instead_of: Upload | None = None) -> dict[str, Any]:
-        """The address's parameters that add an upload to those shown, and focus it."""
+        """The address's parameters that show an upload, last or in another's place, and focus it."""
         asked = self.uploads if "data" in self.params else []
-        tokens = [each.token for each in asked if each not in (upload, instead_of)]
-        return self.turning_to(upload) | {"data": ",".join([*tokens, upload.token]), "focus": None}
+        listed = [upload if each == instead_of else each for each in asked]
+        tokens = list(dict.fromkeys(each.token for each in (*listed, upload)))
+        focus = None if tokens[-1] == upload.token else upload.token
+        return self.turning_to(upload) | {"data": ",".join(tokens), "focus": focus}
 
     def turning_to(self, upload: Upload) -> dict[str, Any]:
         """The address's parameters that focus an upload. A test set belongs to one file."""
@@ -186,7 +206,7 @@ class View:
 
     def focus_on(self, problem: "pd.Series[Any]") -> dict[str, Any]:
         """The address's parameters that focus one of the user's problems in the atlas."""
-        return self.turning_to(self.shown[problem["owner"]].upload) | {"pair": int(problem["pair"])}
+        return self.turning_to(self.uploads[problem["owner"]]) | {"pair": int(problem["pair"])}
 
     def _result(self, upload: Upload) -> Any:
         job = self.measuring(upload)

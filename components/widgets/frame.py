@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from dash import dcc, html
+from dash import html
 
-from ..figures.theme import Figure, layout
+from ..figures.theme import Figure
+from .plot import Plot
 
 BRUSHES = ["select2d", "lasso2d"]
 ZOOMS = ["zoom2d", "pan2d", "resetScale2d"]
@@ -34,8 +35,9 @@ def plot_frame(
     footer: Any = None,
     buttons: Sequence[str] = ZOOMS,
     className: str = "",
+    **props: Any,
 ) -> html.Section:
-    """`buttons` are Plotly's mode bar buttons: add BRUSHES where the plot can be brushed."""
+    """`buttons` are Plotly's mode bar's: add BRUSHES where it can be brushed. `props` go to the `Plot`."""
     config: Any = {
         "displaylogo": False,
         "showSendToCloud": False,
@@ -44,13 +46,8 @@ def plot_frame(
         "modeBarButtons": [list(buttons)],
         "displayModeBar": "hover" if buttons else False,
     }
-    graph = dcc.Graph(
-        id=graph_id,
-        figure=figure or {"data": [], "layout": layout(xaxis={"visible": False}, yaxis={"visible": False})},
-        config=config,
-        responsive=True,
-        style={"height": height},
-        className="plot",
+    graph = Plot(
+        id=graph_id, figure=figure, config=config, style={"height": height}, className="plot", **props
     )
     return card(
         title,

@@ -16,6 +16,17 @@ INFINITE = 1e308
 FORMAT = f"params.value == null ? '' : params.value >= {INFINITE} ? '∞' : d3.format('.4~g')(params.value)"
 
 
+class Grid(dash_ag_grid.AgGrid):  # type: ignore[misc]
+    """assets/lazy.js loads its scripts when it comes into view, and `seen=False` then turns true."""
+
+    _namespace, _type = "separatrix", "Grid"
+
+    def __init__(self, seen: bool = True, **props: Any) -> None:
+        super().__init__(**props)
+        self._prop_names = self.available_properties = [*self._prop_names, "seen"]
+        self.seen = seen
+
+
 def plain_table(headers: Sequence[Any], rows: Iterable[Sequence[Any]], className: str = "") -> html.Div:
     head = html.Thead(html.Tr([html.Th(header, scope="col") for header in headers]))
     body = html.Tbody([html.Tr([html.Td(cell) for cell in row]) for row in rows])
@@ -39,7 +50,7 @@ def grid_rows(frame: pd.DataFrame) -> list[dict[Any, Any]]:
 
 
 def grid(grid_id: str, frame: pd.DataFrame, height: int = 380, **options: Any) -> Any:
-    return dash_ag_grid.AgGrid(
+    return Grid(
         id=grid_id,
         columnDefs=grid_columns(frame),
         rowData=grid_rows(frame),

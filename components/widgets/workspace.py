@@ -84,14 +84,14 @@ def delete_button(words: str, view: View, upload: Upload, test: Upload | None = 
     """assets/upload.js asks the question. The answer names these tokens, so a repeat deletes nothing more."""
     attributes: dict[str, Any] = {
         "data-delete": ",".join(each.token for each in (upload, test) if each),
-        "data-question": f"Delete {_named(upload, test)} from the server?",
+        "data-question": f"Delete {_named(view, upload, test)} from the server?",
     }
     hint = f"Uploads are deleted anyway after {view.store.config.keep_hours:g} hours."
     return html.Button(words, className="quiet", title=hint, **attributes)
 
 
-def _named(upload: Upload, test: Upload | None = None) -> str:
-    return upload.name + (f" and its test set {test.name}" if test else "")
+def _named(view: View, upload: Upload, test: Upload | None = None) -> str:
+    return view.name_of(upload) + (f" and its test set {test.name}" if test else "")
 
 
 def register(app: Dash, queue: Queue) -> None:
@@ -108,7 +108,11 @@ def register(app: Dash, queue: Queue) -> None:
         files = {upload.file for upload in doomed}
         test = {"test": None} if view.test and view.test.file in files else {}
         navigate(**_without(view, [each for each in view.uploads if each.file in files]) | test)
-        return f"Deleted {_named(*doomed)} from the server." if doomed else "That file was already deleted."
+        return (
+            f"Deleted {_named(view, *doomed)} from the server."
+            if doomed
+            else "That file was already deleted."
+        )
 
     @app.callback(Input({LABEL: ALL}, "n_clicks"), State(ADDRESS, "data"), prevent_initial_call=True)
     def choose_label(clicks: list[int | None], address: Any) -> None:
@@ -142,19 +146,17 @@ def _reading(view: View) -> list[Any]:
 
 
 def _chip(view: View, upload: Upload) -> html.Span:
-    drawn = [each.upload for each in view.shown]
-    if upload in drawn:
-        look = own_look(drawn.index(upload))
+    name = view.name_of(upload)
+    if upload in [each.upload for each in view.shown]:
+        look = own_look(view.place_of(upload))
         swatch = html.Span(GLYPHS[look.symbol], className="swatch", style={"color": look.colour})
     elif view.queue.status(view.queue.offer(view.measuring(upload))).state in ("stopped", "done"):
         swatch = html.Span("⚠", className="swatch", title="Not measured, or with another scale: click to see")
     else:
         swatch = html.Span("…", className="swatch", title="Being measured")
-    parts = [link([swatch, upload.name], **view.turning_to(upload))]
+    parts = [link([swatch, name], **view.turning_to(upload))]
     if len(view.uploads) > 1 or not upload.is_example:
-        parts.append(
-            link("×", className="remove", label=f"Stop showing {upload.name}", **_without(view, [upload]))
-        )
+        parts.append(link("×", className="remove", label=f"Stop showing {name}", **_without(view, [upload])))
     return html.Span(parts, className="chip current" if upload == view.upload else "chip")
 
 

@@ -3,14 +3,14 @@
 import math
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ..base.arrays import Floats
 from ..measures.catalogue import CATALOGUE, FINITE_F1, PAPER
-from .layout import NOISE
+from .layout import COLLECTIONS, NOISE
 from .projection import located, projection
 from .tables import catalogue, reference, stored
 
@@ -68,26 +68,35 @@ OWN = "yours"
 REFERENCE_OWNER = -1
 
 
+class Own(NamedTuple):
+    """One of the user's data sets. `key` tells it from every other, and `place` is its turn in their list."""
+
+    name: str
+    pairs: pd.DataFrame
+    key: str = OWN
+    place: int = 0
+
+
 def atlas(
     scale: str = "none",
-    own: Sequence[tuple[str, pd.DataFrame]] = (),
+    own: Sequence[Own] = (),
     focus: tuple[int, int] | None = None,
     collection: str = "paper",
     measures: str = "paper",
 ) -> pd.DataFrame:
-    """`own` holds a name and a table of pairs for each data set; `focus` is a position in each of the two.
+    """The index holds ids, which mean the same problem in every atlas. `focus` is an `owner` and a `pair`.
 
     Beside the reference's columns there are the components, `beyond`, `name`, `focused`, the source's
-    `domain`, `description` and `credit`, and for the user's problems `owner` (the data set's position),
+    `domain`, `description` and `credit`, and for the user's problems `owner` (the data set's place),
     `owner_name` and `pair` (the position in its table).
     """
     tables = [_reference(scale, collection, measures)]
-    for owner, (name, pairs) in enumerate(own):
-        pairs = pairs.reset_index(drop=True)
-        table = pairs.assign(source=pairs.get("file", name), kind=OWN, owner=owner, owner_name=name)
+    for name, pairs, key, place in own:
+        pairs = pairs.set_axis([f"{key}-{at}" for at in range(len(pairs))])
+        table = pairs.assign(source=pairs.get("file", name), kind=OWN, owner=place, owner_name=name)
         names = table["source"] + ": " + table["class_a"] + " vs " + table["class_b"]
-        tables.append(table.assign(name=names, pair=pairs.index).join(projection(scale).project(pairs)))
-    table = pd.concat(tables, ignore_index=True)
+        tables.append(table.assign(name=names, pair=range(len(pairs))).join(projection(scale).project(pairs)))
+    table = pd.concat(tables)
     focused = focus is not None and (table["owner"] == focus[0]) & (table["pair"] == focus[1])
     return table.assign(focused=focused)
 
@@ -97,4 +106,8 @@ def _reference(scale: str, collection: str, measures: str) -> pd.DataFrame:
     table = located(collection, scale, measures=measures)
     table = table.join(catalogue()[["domain", "description", "credit"]], on="source")
     table.loc[table["source"] == NOISE, "domain"] = "synthetic"
-    return table.assign(name=problem_names(table), owner=REFERENCE_OWNER, owner_name="", pair=-1)
+    # A collection that extends another starts with that one's problems.
+    ids = [f"{COLLECTIONS[collection][0][0]}{at}" for at in range(len(table))]
+    return table.assign(name=problem_names(table), owner=REFERENCE_OWNER, owner_name="", pair=-1).set_axis(
+        ids
+    )

@@ -4,18 +4,11 @@ from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
+from browsing import CHROMIUM_FLAGS, VIEWPORT
 from playwright.sync_api import Error, expect, sync_playwright
 from serving import running_server
 
 PATIENCE_MS = 120_000
-VIEWPORT = {"width": 1280, "height": 720}
-# WebGL in software, and none of the work that only a visible browser needs.
-CHROMIUM_FLAGS = [
-    "--enable-unsafe-swiftshader",
-    "--disable-gpu-compositing",
-    "--disable-gpu-rasterization",
-    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI",
-]
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -100,12 +93,13 @@ def kept_tab():
 def page(kept_tab, open_page):
     """One tab for all tests: half of a first load is compiling Plotly and AG Grid, which a tab does once.
 
-    The app keeps its state in the address, so leaving the page forgets the test.
+    The app keeps its state in the address, but for Explore's brush, so leaving the page forgets the test.
     """
     if kept_tab.page is None or kept_tab.page.is_closed():
         kept_tab.page = open_page()
     yield (page := kept_tab.page)
     if not page.is_closed():
+        page.evaluate("() => { try { sessionStorage.clear() } catch {} }")
         page.goto("about:blank")
         page.unroute_all()
         page.emulate_media(color_scheme="light")

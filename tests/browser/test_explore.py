@@ -2,83 +2,85 @@ import pandas as pd
 from browsing import brush, choose, traces
 from playwright.sync_api import expect
 
-POINT_PLOTS = ("matrix-plot", "pair-plot", "pca-plot", "pca2-plot")
 
-
-def selected_ids(page, graph_id):
-    return {
-        trace["customdata"][at][0]
-        for trace in traces(page, graph_id)
-        for at in trace.get("selectedpoints") or []
-    }
-
-
-def wait_for_selection(page, count):
-    expect(page.locator("#selection-count")).to_have_text(
-        f"{count} of 947 selected" if count else "947 problems"
-    )
-    page.wait_for_function(
-        """([ids, count]) => ids.every(id => count === document.querySelector(`#${id} .js-plotly-plot`)?.data
-            ?.filter(trace => trace.name)
-            .reduce((sum, trace) => sum + (trace.selectedpoints?.length ?? 0), 0))""",
-        arg=[POINT_PLOTS, count],
-    )
+def expect_selected(page, graph_id, count):
+    """Returns the ids, once the plot is in view and shows that many."""
+    traces(page, graph_id)
+    ids = f"""document.querySelector('#{graph_id} .js-plotly-plot').data.filter(trace => trace.name)
+        .flatMap(trace => (trace.selectedpoints ?? []).map(at => trace.customdata[at][0]))"""
+    page.wait_for_function(f"new Set({ids}).size === {count}")
+    return set(page.evaluate(ids))
 
 
 def brushed(page, graph_id, *corners):
     before = page.locator("#selection-count").text_content()
     brush(page, graph_id, *corners)
     expect(page.locator("#selection-count")).not_to_have_text(before)
-    count = int(page.locator("#selection-count").text_content().split()[0])
-    wait_for_selection(page, count)
-    return count
+    return int(page.locator("#selection-count").text_content().split()[0])
 
 
-def test_a_brush_in_any_plot_selects_the_same_problems_everywhere(page):
-    page.goto("explore")
-    wait_for_selection(page, 0)
-    brushed(page, "pair-plot", (0.2, 0.1), (0.8, 0.8))
-    chosen = selected_ids(page, "pair-plot")
-    assert 0 < len(chosen) < 947
-    assert all(selected_ids(page, other) == chosen for other in POINT_PLOTS)
+def downloaded(page):
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download CSV").click()
+    return pd.read_csv(download.value.path())
+
+
+def test_a_brush_selects_the_same_problems_everywhere_whatever_changes_around_them(page):
+    page.goto("explore?data=wine,iris")
+    expect(page.locator("#selection-count")).to_have_text("950 problems")
+    traces(page, "matrix-plot")
+    assert page.locator("#pca-plot .js-plotly-plot, #problem-table .ag-root").count() == 0
+    assert not page.evaluate("'dash_ag_grid' in window")
+
+    count = brushed(page, "pair-plot", (0.01, 0.5), (0.3, 0.99))
+    chosen = expect_selected(page, "pair-plot", count)
+    assert all(expect_selected(page, other, count) == chosen for other in ("matrix-plot", "pca2-plot"))
     bars = [trace for trace in traces(page, "histograms-plot") if trace["name"] == "Selected"]
-    assert [sum(trace["y"]) for trace in bars] == [len(chosen)] * 4
+    before = downloaded(page)
+    assert (len(before), set(before["upload"].dropna())) == (count, {"Wine", "Iris"})
+    assert [sum(trace["y"]) for trace in bars] == [(before["kind"] != "yours").sum()] * 4
     page.locator("#problem-table").scroll_into_view_if_needed()
     rows = page.locator("#problem-table .ag-row")
     expect(rows.nth(5)).to_be_visible()
-    assert set(rows.evaluate_all("rows => rows.map(row => Number(row.getAttribute('row-id')))")) <= chosen
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download CSV").click()
-    assert len(pd.read_csv(download.value.path())) == len(chosen)
+    assert set(rows.evaluate_all("rows => rows.map(row => row.getAttribute('row-id'))")) <= chosen
+    expect(page.locator("#problem-table .focused").first).to_contain_text("Iris: versicolor")
+    expect(page.locator("#region")).to_contain_text("Random forest")
 
-    choose(page, "explore-colour", "Source")
-    expect(page.locator("#pca-plot .legend")).to_contain_text("abalone")
-    wait_for_selection(page, len(chosen))
-    assert "colour=source" in page.url
-
-    for source in ("pca-plot", "matrix-plot", "histograms-plot"):
-        brushed(page, source, (0.3, 0.02), (0.9, 0.98))
-        assert selected_ids(page, "pair-plot") == selected_ids(page, "pca2-plot") != chosen
+    choose(page, "pair-picker", "setosa vs versicolor")
+    expect(page.locator("#pair-plot .annotation")).to_contain_text("setosa vs versicolor")
+    assert expect_selected(page, "pair-plot", count) == chosen
+    page.get_by_text("Wider", exact=True).click()
+    expect(page.locator("#selection-count")).not_to_contain_text("of 950")
+    page.get_by_role("link", name="Stop showing Wine").click()
+    kept = before[before["upload"] != "Wine"]
+    expect(page.locator("#selection-count")).to_contain_text(f"and {count - len(kept)} not shown here")
+    assert set(downloaded(page)["N2"]) == set(kept["N2"])
     page.get_by_role("button", name="Reset", exact=True).click()
-    wait_for_selection(page, 0)
+    expect_selected(page, "pair-plot", 0)
 
 
-def test_a_clicked_problem_is_shown_and_a_mangled_address_falls_back(page):
-    page.goto("explore?x=F1&y=bogus&m=N1&colour=difference")
+def test_a_brush_through_a_histogram_takes_its_range_and_a_clicked_problem_is_shown(page):
+    page.goto("explore?view=histograms&m=N1,L2&y=bogus&colour=difference")
     expect(page.locator("#page .callout")).to_contain_text("not understood (y)")
+    count = brushed(page, "histograms-plot", (0.03, 0.45), (0.23, 0.5))
+    page.wait_for_function("document.querySelector('#histograms-plot .js-plotly-plot').layout.shapes")
+    [band] = page.evaluate("document.querySelector('#histograms-plot .js-plotly-plot').layout.shapes")
+    chosen = downloaded(page)
+    assert (chosen["kind"] == "yours").sum() == 3
+    expect_selected(page, "matrix-plot", count)
+    page.get_by_role("button", name="Reset", exact=True).click()
+    expect(page.locator("#selection-count")).to_have_text("947 problems")
+    assert downloaded(page)["N1"].between(band["x0"] - 1e-5, band["x1"]).sum() == len(chosen) == count
+
     traces(page, "pair-plot")
     page.locator("#pair-plot .scatterlayer .trace").last.locator(".point").last.click(force=True)
     expect(page.locator("#problem")).to_contain_text("Iris: versicolor vs virginica")
-    expect(page.locator("#region")).to_contain_text("Random forest")
+    page.get_by_text("Everyday", exact=True).click()
+    expect(page.locator("#selection-count")).to_have_text("180 problems")
+    choose(page, "explore-colour", "Domain")
+    expect(page.locator("#matrix-plot .legend")).to_contain_text("finance")
+    assert "colour=domain" in page.url
     page.get_by_role("button", name="All twelve").click()
     page.wait_for_function(
         "document.querySelector('#matrix-plot .js-plotly-plot').data[0].dimensions.length == 12"
     )
-
-
-def test_the_everyday_problems_are_coloured_by_domain_and_can_be_brushed(page):
-    page.goto("explore?collection=everyday&colour=domain")
-    expect(page.locator("#pca-plot .legend")).to_contain_text("finance")
-    brush(page, "pair-plot", (0.5, 0.02), (0.98, 0.6))
-    expect(page.locator("#selection-count")).to_contain_text("of 180 selected")
-    expect(page.locator("#region")).to_contain_text("Random forest")

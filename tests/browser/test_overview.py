@@ -1,6 +1,7 @@
 import io
 import json
 import time
+from collections import Counter
 
 import numpy as np
 import pandas as pd
@@ -22,7 +23,7 @@ def write_blobs(path, rows=60, features=3, classes=("a", "b"), seed=0):
 
 
 def own_points(page, graph_id="overview-map"):
-    return {trace["name"]: len(trace["customdata"]) for trace in traces(page, graph_id) if "meta" in trace}
+    return Counter(each["name"] for each in traces(page, graph_id) if "meta" in each for _ in each["x"])
 
 
 def downloaded(page, button):
@@ -156,6 +157,7 @@ def test_a_pasted_table_is_measured_and_its_names_stay_text(page, tmp_path):
     page.locator("#paste-text").fill(text.replace(",", "\t"))
     page.get_by_role("button", name="Measure").click()
     expect(page.locator("#subject")).to_contain_text("Pasted table")
+    traces(page, "heat-map")
     expect(page.locator("#heat-map")).to_contain_text("<b>y</b>")
     assert page.locator("#page a[*|href*='other.example']").count() == 0
     saved = downloaded(page, page.get_by_role("button", name="CSV", exact=True))

@@ -12,7 +12,7 @@ from separatrix.components.figures.maps import map_figure
 from separatrix.components.figures.matrix import matrix_figure
 from separatrix.components.figures.points import PointColours
 from separatrix.components.figures.profile import profile_figure
-from separatrix.core.reference.placing import atlas
+from separatrix.core.reference.placing import Own, atlas
 
 TAG = "<a href='x'>"
 
@@ -25,7 +25,7 @@ def pairs():
 
 @pytest.fixture(scope="module")
 def table(pairs):
-    return atlas(own=[(TAG, pairs)], focus=(0, 0))
+    return atlas(own=[Own(TAG, pairs)], focus=(0, 0))
 
 
 def test_a_log_axis_keeps_zero_and_infinity_apart_from_the_rest():

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import dash_ag_grid
 from dash import Dash, Input, Output, State, ctx, dcc, html, no_update
 
 from ....core.base.errors import InputError
@@ -15,7 +14,7 @@ from ...server.queue import Queue
 from ...server.view import View
 from ...widgets.controls import segments
 from ...widgets.frame import card
-from ...widgets.tables import plain_table
+from ...widgets.tables import Grid, plain_table
 
 COSTS, PRESET, GRID, PROBLEM = "compare-costs", "compare-preset", "compare-matrix", "compare-costs-problem"
 WEIGHTED = "compare-weighted"
@@ -39,7 +38,7 @@ def layout(request: Request) -> html.Section:
         for at, name in enumerate(request.counts)
     ]
     options = {"singleClickEdit": True, "stopEditingWhenCellsLoseFocus": True, "suppressMovableColumns": True}
-    grid = dash_ag_grid.AgGrid(
+    grid = Grid(
         id=GRID,
         columnDefs=[first, *columns],
         rowData=_rows(request.costs, request),

@@ -14,7 +14,7 @@ from ...widgets.controls import dropdown
 from ...widgets.frame import card
 from ...widgets.tables import plain_table
 from .plots import SELECTION, Exploration, control
-from .selection import selected
+from .selection import TABLE, selected
 
 REGION = "region"
 HELP = (
@@ -40,8 +40,8 @@ def model_controls(state: Exploration) -> list[html.Div]:
     ]
 
 
-def region_card(state: Exploration) -> html.Section:
-    return card("How the classifiers do here", HELP, html.Div(_report(state.table), id=REGION))
+def region_card() -> html.Section:
+    return card("How the classifiers do here", HELP, html.Div(id=REGION))
 
 
 def register(app: Dash, queue: Queue) -> None:
@@ -55,11 +55,13 @@ def register(app: Dash, queue: Queue) -> None:
     @app.callback(
         Output(REGION, "children"),
         Input(SELECTION, "data"),
+        Input(TABLE, "seen"),
         State(ADDRESS, "data"),
         prevent_initial_call=True,
     )
-    def report(selection: Any, address: Any) -> list[Any]:
-        return _report(selected(Exploration.at(queue, address).table, selection))
+    def report(selection: Any, is_seen: bool, address: Any) -> list[Any]:
+        """Once the table beside it has come into view."""
+        return _report(selected(Exploration.at(queue, address).table, selection)) if is_seen else []
 
 
 def _report(problems: pd.DataFrame) -> list[Any]:

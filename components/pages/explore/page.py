@@ -37,14 +37,12 @@ def layout(view: View) -> list[Any]:
         loadings_figure(projection(view.scale)),
         buttons=(),
     )
-    frames = [plots.frame(name, state) for name in dict.fromkeys(first + names)]
+    frames = [plots.frame(name, state, name in first) for name in dict.fromkeys(first + names)]
     return [
         _controls(state),
-        selection.bar(),
+        selection.bar(state),
         html.Div([*frames, loadings], className="columns linked-views"),
-        html.Div(
-            [selection.table_card(state), classifiers.region_card(state)], className="columns wide-narrow"
-        ),
+        html.Div([selection.table_card(state), classifiers.region_card()], className="columns wide-narrow"),
     ]
 
 

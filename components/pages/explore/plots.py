@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from typing import Any
 
 import pandas as pd
-from dash import Dash, Input, Output, State, dcc, html
+from dash import Dash, Input, Output, State, html, no_update
 
 from ....core.base.params import Params
 from ....core.classifiers.competence import colouring, colourings, panel_models
@@ -110,7 +110,7 @@ HEIGHT = 440
 COLOURS = ("colour", "model", "rival")
 MATRIX_CELL_PIXELS = 80
 BRUSHING = "Drag a box or a lasso to select problems in every plot; click a point to see that problem. "
-LOG_AXES = "On a log axis, zeros have a place of their own, left of the smallest value."
+LOG_AXES = "On a log axis, zeros have a place of their own, and tiny values stand together at the mark ≤."
 PCA = "Principal components of the twelve standardised measures, fitted on the paper's 944 problems alone."
 
 
@@ -144,7 +144,7 @@ PLOTS = {
     ),
     "histograms": Plot(
         "Histograms",
-        "These are the measures of the scatter matrix. Your problems stand on the baseline.",
+        "These are the scatter matrix's measures. A drag takes whole bars, and your problems under them.",
         ("m", "log"),
         lambda state: histograms_figure(state.table, state.measures, state.log),
     ),
@@ -159,7 +159,8 @@ def graph(name: str) -> str:
     return f"{name}-plot"
 
 
-def frame(name: str, state: Exploration) -> html.Section:
+def frame(name: str, state: Exploration, is_first: bool) -> html.Section:
+    """The first plots come with the page, and the others are asked for as they come into view."""
     plot = PLOTS[name]
     controls: list[Any] = []
     if name in MAPS:
@@ -173,11 +174,12 @@ def frame(name: str, state: Exploration) -> html.Section:
         graph(name),
         plot.title,
         BRUSHING + plot.help,
-        height=HEIGHT,
+        _drawn(name, state) if is_first else None,
+        height=_height(name, state),
         controls=controls,
-        footer=dcc.Store(id=f"{graph(name)}-figure", data=_drawn(name, state)),
-        buttons=BRUSHES + ZOOMS,
+        buttons=(BRUSHES[:1] if name == "histograms" else BRUSHES) + ZOOMS,
         className=f"linked {name}",
+        seen=is_first,
     )
 
 
@@ -195,49 +197,56 @@ def register(app: Dash, queue: Queue) -> None:
 
 
 def _register_plot(app: Dash, queue: Queue, name: str) -> None:
-    plot, bare = graph(name), f"{graph(name)}-figure"
+    plot = graph(name)
 
     @app.callback(
-        Output(bare, "data"),
+        Output(plot, "figure"),
         inputs={
             "values": {param: Input(control(param), "value") for param in PLOTS[name].params},
+            "is_seen": Input(plot, "seen"),
             "address": State(ADDRESS, "data"),
         },
         prevent_initial_call=True,
     )
-    def redraw(values: dict[str, Any], address: Any) -> Figure:
-        return _drawn(name, Exploration(View(queue, address), Params(values)))
+    def redraw(values: dict[str, Any], is_seen: bool, address: Any) -> Any:
+        return _drawn(name, Exploration(View(queue, address), Params(values))) if is_seen else no_update
 
     app.clientside_callback(
-        f"(figure, selection) => separatrix.paint('{plot}', figure, selection)",
-        Output(plot, "figure"),
-        Input(bare, "data"),
-        Input(SELECTION, "data"),
+        "selection => selection ?? null", Output(plot, "selection"), Input(SELECTION, "data")
     )
     app.clientside_callback(
-        f"(event, figure) => separatrix.brushed('{SELECTION}', '{plot}', event, figure)",
+        f"(event, figure) => separatrix.brushed('{plot}', event, figure)",
+        Output(SELECTION, "data", allow_duplicate=True),
         Input(plot, "selectedData"),
-        State(bare, "data"),
+        State(plot, "figure"),
         prevent_initial_call=True,
     )
     if name not in MAPS:
         app.clientside_callback(
-            "({layout}) => [{height: layout.meta.height}, layout.meta.crowded ? 'plot crowded' : 'plot']",
+            "figure => separatrix.roomFor(figure)",
             Output(plot, "style"),
             Output(plot, "className"),
-            Input(bare, "data"),
+            Input(plot, "figure"),
         )
+
+
+def _is_crowded(name: str, state: Exploration) -> bool:
+    return name == "matrix" and len(state.measures) > FEW_MEASURES
+
+
+def _height(name: str, state: Exploration) -> int:
+    if name == "histograms":
+        return histograms_height(state.measures)
+    return MATRIX_CELL_PIXELS * len(state.measures) if _is_crowded(name, state) else HEIGHT
 
 
 def _drawn(name: str, state: Exploration) -> Figure:
     figure = PLOTS[name].draw(state)
-    crowded = name == "matrix" and len(state.measures) > FEW_MEASURES
-    height = MATRIX_CELL_PIXELS * len(state.measures) if crowded else HEIGHT
-    room = {
-        "height": histograms_height(state.measures) if name == "histograms" else height,
-        "crowded": crowded,
+    meta = figure["layout"].get("meta", {}) | {
+        "height": _height(name, state),
+        "crowded": _is_crowded(name, state),
     }
     # The zoom lasts for as long as the axes mean the same.
     axes = state.axes(name) if name in MAPS else state.measures
-    figure["layout"] |= {"dragmode": "select", "uirevision": f"{axes}{state.log}", "meta": room}
+    figure["layout"] |= {"dragmode": "select", "uirevision": f"{axes}{state.log}", "meta": meta}
     return figure

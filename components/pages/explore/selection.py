@@ -17,15 +17,21 @@ from ...widgets.frame import card
 from ...widgets.tables import csv_download, grid, grid_rows
 from .plots import PLOTS, SELECTION, Exploration, graph
 
-TABLE, ROWS, CLICKED, PROBLEM = "problem-table", "problem-rows", "clicked", "problem"
+TABLE, ROWS, IDS, CLICKED, PROBLEM = "problem-table", "problem-rows", "problem-ids", "clicked", "problem"
 
 
-def bar() -> html.Div:
+def bar(state: Exploration) -> html.Div:
     buttons = [
         html.Button("Reset", id="reset", disabled=True),
         html.Button("Download CSV", id="download-selection"),
     ]
-    stores = [dcc.Store(id=SELECTION), dcc.Store(id=CLICKED), dcc.Download(id="selection-file")]
+    stores = [
+        # Too long for the address, so the tab keeps it.
+        dcc.Store(id=SELECTION, storage_type="session"),
+        dcc.Store(id=IDS, data=state.table.index.tolist()),
+        dcc.Store(id=CLICKED),
+        dcc.Download(id="selection-file"),
+    ]
     count = html.Strong(id="selection-count", role="status")
     hint = html.Span("Drag in any plot to select; click a point to see it.", className="muted small")
     row = html.Div([count, *buttons], className="row")
@@ -33,14 +39,15 @@ def bar() -> html.Div:
 
 
 def table_card(state: Exploration) -> html.Section:
-    listed = _own_first(state.table)[["name", *state.available, "kind", "rows", "features"]]
-    table = grid(TABLE, listed.iloc[:0], height=420)
+    table = grid(TABLE, _listed(state).iloc[:0], height=420)
+    table.seen, table.rowClassRules = False, {"focused": "params.data.focused"}
     table.columnDefs[0] |= {"headerName": "Problem", "pinned": "left", "width": 220, "tooltipField": "c0"}
     return card(
         "Problems",
-        "The selected problems, or all, with yours first. Click a heading to sort, or a row to see it.",
+        "The selected problems, or all. The focused pair is marked, and your others follow it. "
+        "Click a heading to sort, or a row to see it.",
         table,
-        dcc.Store(id=ROWS, data=grid_rows(listed)),
+        dcc.Store(id=ROWS),
     )
 
 
@@ -48,9 +55,15 @@ def register(app: Dash, queue: Queue) -> None:
     app.clientside_callback(
         "(rows, selection) => separatrix.selectedRows(rows, selection)",
         Output(TABLE, "rowData"),
+        Input(ROWS, "data"),
+        Input(SELECTION, "data"),
+        prevent_initial_call=True,
+    )
+    app.clientside_callback(
+        "(ids, selection) => separatrix.countSelected(ids, selection)",
         Output("selection-count", "children"),
         Output("reset", "disabled"),
-        Input(ROWS, "data"),
+        Input(IDS, "data"),
         Input(SELECTION, "data"),
     )
     app.clientside_callback(
@@ -66,10 +79,18 @@ def register(app: Dash, queue: Queue) -> None:
             prevent_initial_call=True,
         )
     app.clientside_callback(
-        f"c => c && separatrix.set('{CLICKED}', {{data: {{points: [{{customdata: [Number(c.rowId)]}}]}}}})",
+        f"c => c && separatrix.set('{CLICKED}', {{data: {{points: [{{customdata: [c.rowId]}}]}}}})",
         Input(TABLE, "cellClicked"),
         prevent_initial_call=True,
     )
+
+    @app.callback(
+        Output(ROWS, "data"), Input(TABLE, "seen"), State(ADDRESS, "data"), prevent_initial_call=True
+    )
+    def list_rows(_: bool, address: Any) -> list[dict[Any, Any]]:
+        state = Exploration.at(queue, address)
+        focused = set(state.table.index[state.table["focused"]])
+        return [row | {"focused": row["id"] in focused} for row in grid_rows(_listed(state))]
 
     @app.callback(
         Output(PROBLEM, "children"), Input(CLICKED, "data"), State(ADDRESS, "data"), prevent_initial_call=True
@@ -89,18 +110,23 @@ def register(app: Dash, queue: Queue) -> None:
     def download(_: int, selection: Any, address: Any) -> Any:
         state = Exploration.at(queue, address)
         problems = selected(_own_first(state.table), selection)
-        return csv_download(problems[[*DESCRIPTION, *state.available]], "problems.csv")
+        listed = problems[[*DESCRIPTION, *state.available]].assign(upload=problems["owner_name"])
+        return csv_download(listed, "problems.csv")
 
 
 def selected(table: pd.DataFrame, selection: Any) -> pd.DataFrame:
     match selection:
         case {"ids": list(ids)}:
-            return table[table.index.isin([each for each in ids if isinstance(each, int)])]
+            return table[table.index.isin([each for each in ids if isinstance(each, str)])]
     return table
 
 
 def _own_first(table: pd.DataFrame) -> pd.DataFrame:
-    return table.sort_values("owner", ascending=False, kind="stable")
+    return table.sort_values(["focused", "owner"], ascending=False, kind="stable")
+
+
+def _listed(state: Exploration) -> pd.DataFrame:
+    return _own_first(state.table)[["name", *state.available, "kind", "rows", "features"]]
 
 
 def _problem(problem: "pd.Series[Any]", state: Exploration) -> list[Any]:

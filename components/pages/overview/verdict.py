@@ -69,7 +69,7 @@ def _subject(view: View) -> list[Any]:
         about = f"all {len(view.diagnosis.profile.class_counts):,} classes"
     if view.has_rows and (test := view.assessing.test):
         about += f" · test set {test.name}"
-    return [html.Strong(view.current.upload.name), f" · {about}"]
+    return [html.Strong(view.name_of(view.current.upload)), f" · {about}"]
 
 
 def _notices(view: View) -> list[Notice]:

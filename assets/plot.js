@@ -1,0 +1,126 @@
+// The browser's half of components/widgets/plot.py, and the download buttons of frame.py.
+// Drawing is the cost, so a plot is drawn only while it is in view, and one plot at a time.
+(() => {
+  const separatrix = (window.separatrix ??= {});
+  const { createElement, useEffect, useRef } = React;
+  // Of each plot's element: its latest props, whether it is in view, and what it shows.
+  const plots = new Map();
+  let isDrawing = false;
+
+  const isBehind = ({ props, shows }) => props.figure && (props.figure !== shows.figure || props.selection !== shows.selection);
+  const usesWebGl = ({ props }) => props.figure.data?.some(({ type }) => type === "splom" || type === "scattergl");
+  // Lets the browser show the last plot, and answer the user, before the next one.
+  const pause = () => new Promise((go) => requestAnimationFrame(() => setTimeout(go)));
+
+  async function drawInView() {
+    if (isDrawing) return;
+    isDrawing = true;
+    try {
+      await separatrix.load("plotly");
+      for (;;) {
+        const waiting = [...plots.values()].filter((plot) => plot.isInView && isBehind(plot));
+        if (!waiting.length) break;
+        await draw(waiting.find((plot) => !usesWebGl(plot)) ?? waiting[0]).catch(reportError);
+        if (waiting.length > 1) await pause();
+      }
+    } finally {
+      isDrawing = false;
+    }
+  }
+
+  async function draw(plot) {
+    const { element, props, shows } = plot;
+    const { id, figure, selection, config } = props;
+    plot.shows = { figure, selection };
+    const painted = selection === undefined ? figure : separatrix.painted(id, figure, selection, figure === shows.figure);
+    if (!painted) return;
+    const isFirst = !element.data;
+    // Plotly writes into what it is given.
+    const data = (painted.data ?? []).map((trace) => ({ ...trace }));
+    const layout = { ...structuredClone(painted.layout), width: undefined, height: undefined, autosize: true };
+    plot.isDrawing = true;
+    try {
+      await Plotly.react(element, data, layout, config);
+    } finally {
+      plot.isDrawing = false;
+    }
+    if (isFirst && element.on) listen(plot);
+  }
+
+  function listen(plot) {
+    const brief = ({ points, range, lassoPoints }) => ({
+      points: points.map(({ curveNumber, pointNumber, customdata, x, y }) => ({ curveNumber, pointNumber, customdata, x, y })),
+      range,
+      lassoPoints,
+      at: Date.now(),
+    });
+    const report = (props) => plot.props.setProps(props);
+    plot.element.on("plotly_click", (event) => report({ clickData: brief(event) }));
+    // Drawing a plot again also reports a selection, which the user never made.
+    plot.element.on("plotly_selected", (event) => event && !plot.isDrawing && report({ selectedData: brief(event) }));
+    plot.element.on("plotly_deselect", () => plot.isDrawing || report({ selectedData: { points: [], at: Date.now() } }));
+  }
+
+  const resizes = new ResizeObserver((entries) => {
+    for (const { target } of entries) {
+      const drawn = target._fullLayout;
+      const differs = drawn && Math.abs(drawn.width - target.clientWidth) + Math.abs(drawn.height - target.clientHeight) > 2;
+      if (differs && target.clientWidth) Plotly.Plots.resize(target);
+    }
+  });
+
+  separatrix.Plot = (props) => {
+    const inner = useRef();
+    const isLoading = window.dash_component_api.useDashContext().useLoading();
+    useEffect(() => {
+      const element = inner.current;
+      const plot = { element, props, shows: {} };
+      plots.set(element, plot);
+      resizes.observe(element);
+      const stopWatching = separatrix.watch(element, (isInView) => {
+        plot.isInView = isInView;
+        if (isInView && plot.props.seen === false) plot.props.setProps({ seen: true });
+        if (isInView) drawInView();
+      });
+      return () => {
+        stopWatching();
+        resizes.unobserve(element);
+        plots.delete(element);
+        window.Plotly?.purge(element);
+      };
+    }, []);
+    useEffect(() => {
+      const plot = Object.assign(plots.get(inner.current), { props });
+      if (plot.isInView && isBehind(plot)) drawInView();
+    });
+    const { id, className, style } = props;
+    return createElement(
+      "div",
+      { id, className, style, "data-dash-is-loading": isLoading || undefined },
+      createElement("div", { ref: inner, style: { height: "100%", width: "100%" } }),
+    );
+  };
+
+  addEventListener("beforeprint", () => window.Plotly && [...plots.values()].filter(isBehind).forEach(draw));
+
+  addEventListener("click", ({ target }) => {
+    const button = target.closest("button[data-image]");
+    const frame = button?.closest(".frame");
+    const plot = plots.get(frame?.querySelector(".plot > div"));
+    if (!plot?.props.figure) return;
+    const { element } = plot;
+    // Its button may be in view while the plot is not.
+    separatrix.load("plotly").then(async () => {
+      if (isBehind(plot)) await draw(plot);
+      // On white, since the page's own background, which may be dark, is not part of the figure.
+      const figure = { data: element.data, layout: { ...element.layout, paper_bgcolor: "white" } };
+      Plotly.downloadImage(figure, {
+        format: button.dataset.image,
+        filename: frame.querySelector("h2").textContent.toLowerCase().replace(/\W+/g, "-"),
+        width: element.clientWidth,
+        height: element.clientHeight,
+        scale: button.dataset.image === "png" ? 2 : 1,
+      });
+    });
+  });
+})();

@@ -1,0 +1,77 @@
+"""How the page's scripts reach the browser: compressed, and the large ones apart. None comes from outside."""
+
+import gzip
+import re
+import sqlite3
+import threading
+from concurrent.futures import Future
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import version
+from importlib.resources import files
+from typing import Any
+
+import brotli
+from dash import Dash
+from diskcache import Cache
+from flask import Response, request
+from flask_compress import Compress
+from platformdirs import user_cache_path
+
+PLOTLY = f"plotly-{version('plotly')}.js"
+# Chromium then compiles all of it on another thread while it arrives, and not piecemeal on the page's own.
+COMPILE_AHEAD = b"//# allFunctionsCalledOnLoad\n"
+YEAR_SECONDS = 365 * 24 * 3600
+# Dash puts these in every page. The first is for browsers too old for ours, and the grid is loaded when seen.
+LEFT_OUT = re.compile(r'<script src="[^"]*/(deps/polyfill|dash_table/|dash_ag_grid/)[^"]*"></script>')
+GRID = re.compile(r'src="([^"]*/dash_ag_grid/[^"]*)"')
+
+
+class LeanDash(Dash):
+    """Names the large scripts in the body's data, for assets/lazy.js."""
+
+    def interpolate_index(self, **parts: Any) -> str:  # type: ignore[override]
+        [grid] = GRID.findall(parts["scripts"])
+        page = super().interpolate_index(**parts | {"scripts": LEFT_OUT.sub("", parts["scripts"])})
+        plotly = self.get_relative_path(f"/{PLOTLY}")
+        return str(page).replace("<body", f'<body data-plotly="{plotly}" data-grid="{grid}"', 1)
+
+
+def deliver(app: Dash) -> None:
+    # Browsers accept Brotli only from localhost and over HTTPS.
+    app.server.config.update(
+        COMPRESS_ALGORITHM=["br", "gzip"], COMPRESS_ALGORITHM_STREAMING=["br"], COMPRESS_BR_LEVEL=5
+    )
+    Compress(app.server)
+
+    @app.server.get(app.config.routes_pathname_prefix + PLOTLY)
+    def plotly() -> Response:
+        ready = ["br", "gzip"] if pack_plotly().done() else ["gzip"]
+        encoding = request.accept_encodings.best_match(ready, "identity")
+        body = {"br": pack_plotly().result, "gzip": _gzipped, "identity": _plotly}[encoding]()
+        response = Response(body, mimetype="text/javascript", headers={"Content-Encoding": encoding})
+        response.cache_control.max_age, response.cache_control.immutable = YEAR_SECONDS, True
+        return response
+
+
+@cache
+def pack_plotly() -> "Future[bytes]":
+    """Starts on the tightest packing. It takes ten seconds, so all servers of this user share the result."""
+    packed: Future[bytes] = Future()
+
+    def pack() -> None:
+        with suppress(OSError, sqlite3.Error), Cache(user_cache_path("separatrix-scripts")) as kept:
+            packed.set_result(kept.get(PLOTLY) or brotli.compress(_plotly(), lgwin=24))
+            kept.add(PLOTLY, packed.result())
+
+    threading.Thread(target=pack, daemon=True).start()
+    return packed
+
+
+@cache
+def _gzipped() -> bytes:
+    return gzip.compress(_plotly(), 6)
+
+
+def _plotly() -> bytes:
+    return COMPILE_AHEAD + files("plotly").joinpath("package_data/plotly.min.js").read_bytes()
