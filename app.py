@@ -58,7 +58,7 @@ def create_app(queue: Queue) -> Dash:
 def serve(config: Config, port: int | None, file: Path | None, open_browser: bool) -> None:
     with serving.listen(config.host, port) as listener, sole_use(config.cache_dir):
         preload("separatrix.app", "separatrix.components.server.preload")
-        pack_plotly()
+        threading.Thread(target=pack_plotly, daemon=True).start()
         store = Store(config)
         store.tidy()
         url = serving.url_of(listener, config.prefix)

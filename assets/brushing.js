@@ -4,6 +4,12 @@
   const separatrix = (window.separatrix ??= {});
   const SELECTED_COLOUR = "#6b7488";
 
+  // It is too long for the address, so the tab keeps it.
+  function keep(selection) {
+    sessionStorage.setItem("selection", JSON.stringify(selection));
+    return selection;
+  }
+
   // In a histogram the range is widened to whole bars, and holds everything that lies in them.
   function binned({ range = {} }, panels) {
     const axis = Object.keys(panels).find((name) => name in range);
@@ -18,8 +24,11 @@
     const { ids, band } = layout.meta.panels
       ? binned(event, layout.meta.panels)
       : { ids: event.points.flatMap(({ customdata }) => customdata?.[0] ?? []) };
-    return { ids: ids.length ? [...new Set(ids)] : null, band, source: plot, at: event.at };
+    return { ...keep(ids.length ? { ids: [...new Set(ids)], band } : null), source: plot };
   };
+
+  // Runs as the page is drawn, and on Reset.
+  separatrix.resetOrRestore = (clicks) => (clicks ? keep(null) : JSON.parse(sessionStorage.getItem("selection")));
 
   // The selected share of each bar, drawn over the faded whole.
   function selectedBars(traces, chosen) {

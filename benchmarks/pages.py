@@ -89,7 +89,7 @@ def main():
     arguments = parser.parse_args()
     sides = {"this": {}} | ({"other": {"PYTHONPATH": str(arguments.against)}} if arguments.against else {})
     figures = {side: defaultdict(list) for side in sides}
-    pack_plotly().result()
+    pack_plotly()
     with ExitStack() as stack:
         urls = {}
         for side, environment in sides.items():

@@ -3,8 +3,6 @@
 import gzip
 import re
 import sqlite3
-import threading
-from concurrent.futures import Future
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
@@ -26,6 +24,9 @@ YEAR_SECONDS = 365 * 24 * 3600
 LEFT_OUT = re.compile(r'<script src="[^"]*/(deps/polyfill|dash_table/|dash_ag_grid/)[^"]*"></script>')
 GRID = re.compile(r'src="([^"]*/dash_ag_grid/[^"]*)"')
 
+# Plotly's script by its encoding, once `pack_plotly` is done.
+_packed: dict[str, bytes] = {}
+
 
 class LeanDash(Dash):
     """Names the large scripts in the body's data, for assets/lazy.js."""
@@ -46,26 +47,19 @@ def deliver(app: Dash) -> None:
 
     @app.server.get(app.config.routes_pathname_prefix + PLOTLY)
     def plotly() -> Response:
-        ready = ["br", "gzip"] if pack_plotly().done() else ["gzip"]
-        encoding = request.accept_encodings.best_match(ready, "identity")
-        body = {"br": pack_plotly().result, "gzip": _gzipped, "identity": _plotly}[encoding]()
-        response = Response(body, mimetype="text/javascript", headers={"Content-Encoding": encoding})
+        encoding = request.accept_encodings.best_match([*_packed, "gzip"])
+        body = (_packed.get(encoding) or _gzipped()) if encoding else _plotly()
+        response = Response(body, mimetype="text/javascript")
+        response.content_encoding = encoding
         response.cache_control.max_age, response.cache_control.immutable = YEAR_SECONDS, True
         return response
 
 
-@cache
-def pack_plotly() -> "Future[bytes]":
-    """Starts on the tightest packing. It takes ten seconds, so all servers of this user share the result."""
-    packed: Future[bytes] = Future()
-
-    def pack() -> None:
-        with suppress(OSError, sqlite3.Error), Cache(user_cache_path("separatrix-scripts")) as kept:
-            packed.set_result(kept.get(PLOTLY) or brotli.compress(_plotly(), lgwin=24))
-            kept.add(PLOTLY, packed.result())
-
-    threading.Thread(target=pack, daemon=True).start()
-    return packed
+def pack_plotly() -> None:
+    """The tightest packing takes ten seconds, so it is kept for all of this user's servers."""
+    with suppress(OSError, sqlite3.Error), Cache(user_cache_path("separatrix-scripts")) as kept:
+        _packed["br"] = kept.get(PLOTLY) or brotli.compress(_plotly(), lgwin=24)
+        kept.add(PLOTLY, _packed["br"])
 
 
 @cache

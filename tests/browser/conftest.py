@@ -8,7 +8,7 @@ from browsing import CHROMIUM_FLAGS, VIEWPORT
 from playwright.sync_api import Error, expect, sync_playwright
 from serving import running_server
 
-PATIENCE_MS = 120_000
+PATIENCE_MS = 1000 * int(os.environ.get("BROWSER_PATIENCE", "120"))
 expect.set_options(timeout=PATIENCE_MS)
 
 

@@ -49,7 +49,7 @@ def test_a_brush_selects_the_same_problems_everywhere_whatever_changes_around_th
     choose(page, "pair-picker", "setosa vs versicolor")
     expect(page.locator("#pair-plot .annotation")).to_contain_text("setosa vs versicolor")
     assert expect_selected(page, "pair-plot", count) == chosen
-    page.get_by_text("Wider", exact=True).click()
+    page.locator("label", has_text="Wider").click()
     expect(page.locator("#selection-count")).not_to_contain_text("of 950")
     page.get_by_role("link", name="Stop showing Wine").click()
     kept = before[before["upload"] != "Wine"]
@@ -75,7 +75,7 @@ def test_a_brush_through_a_histogram_takes_its_range_and_a_clicked_problem_is_sh
     traces(page, "pair-plot")
     page.locator("#pair-plot .scatterlayer .trace").last.locator(".point").last.click(force=True)
     expect(page.locator("#problem")).to_contain_text("Iris: versicolor vs virginica")
-    page.get_by_text("Everyday", exact=True).click()
+    page.locator("label", has_text="Everyday").click()
     expect(page.locator("#selection-count")).to_have_text("180 problems")
     choose(page, "explore-colour", "Domain")
     expect(page.locator("#matrix-plot .legend")).to_contain_text("finance")

@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 from plotly.graph_objects import Figure
 
@@ -12,6 +13,7 @@ from separatrix.components.figures.maps import map_figure
 from separatrix.components.figures.matrix import matrix_figure
 from separatrix.components.figures.points import PointColours
 from separatrix.components.figures.profile import profile_figure
+from separatrix.core.data.examples import example_file
 from separatrix.core.reference.placing import Own, atlas
 
 TAG = "<a href='x'>"
@@ -36,6 +38,46 @@ def test_a_log_axis_keeps_zero_and_infinity_apart_from_the_rest():
     assert (ticks[-3.5], ticks[0], ticks[2.5]) == ("0", "1", "∞")
 
 
+def test_tiny_values_stand_at_a_marked_floor_so_that_the_rest_can_be_told_apart():
+    values = [0, 1e-99, 1e-6, 0.01, 1]
+    axis = axis_for("F2", values)
+    assert axis.place(values).tolist() == [-7.2, -6, -6, -2, 0]
+    assert dict(zip(*axis.ticks().values(), strict=True))[-6] == "≤10⁻⁶"
+    assert axis_for("F2", [1e-30, 1e-26]).place([1e-30, 1e-26]).tolist() == [-30, -26]
+
+
+def test_an_id_means_one_problem_in_every_atlas(pairs):
+    first, second = Own("a.csv", pairs, "k1", 0), Own("b.csv", pairs, "k2", 1)
+    tables = [
+        atlas("none", [first, second]),
+        atlas("range", [second._replace(place=0)], collection="wider"),
+        atlas("standard", [first], collection="everyday"),
+    ]
+    assert all(each.index.is_unique for each in tables)
+    names = pd.concat(tables)["name"].groupby(level=0)
+    assert names.nunique().max() == 1
+    assert (names.size() > 1).sum() == 944 + 3 + 3
+
+
+def test_the_map_opens_on_the_bulk_and_on_the_users_problems(pairs):
+    iris = separatrix.read(example_file("iris"))
+    near = map_figure(atlas(own=[Own("iris", separatrix.measure(iris.X, iris.y).pairs)]), "none")["layout"]
+    assert np.ptp(near["yaxis"]["range"]) < 0.5 * np.ptp(atlas()["PC2"])
+    table = atlas(own=[Own("far", pairs)])
+    far = map_figure(table, "none")["layout"]
+    assert table["PC1"].tail(3).between(*far["xaxis"]["range"]).all()
+    assert table["PC2"].tail(3).between(*far["yaxis"]["range"]).all()
+
+
+def test_the_focused_pair_is_drawn_last_and_a_crowd_of_others_is_quiet(pairs):
+    crowd = pd.concat([pairs] * 20)
+    table = atlas(own=[Own("many", crowd, "m", 0), Own("few", pairs, "f", 1)], focus=(0, 7))
+    many, few, focused = matrix_figure(table, ["F1", "N1"])["data"][-3:]
+    assert [id for id, _ in focused["customdata"]] == ["m-7"]
+    assert many["marker"]["size"] < few["marker"]["size"] < focused["marker"]["size"]
+    assert many["marker"]["line"]["width"] == 0
+
+
 @pytest.mark.parametrize(
     "draw",
     [
@@ -58,7 +100,8 @@ def test_a_problem_beyond_the_map_is_marked(table):
 
 def test_each_histogram_counts_every_reference_problem_once(table):
     bars = [trace for trace in histograms_figure(table, ["F1"])["data"] if trace.get("type") == "bar"]
-    assert sorted(id for trace in bars for ids in trace["meta"]["members"] for id in ids) == list(range(944))
+    members = [id for trace in bars for ids in trace["meta"]["members"] for id in ids]
+    assert sorted(members) == sorted(table.index[:944])
     assert [sum(trace["y"]) for trace in bars] == [447, 397, 100]
 
 

@@ -1,3 +1,4 @@
+import gzip
 import mimetypes
 import re
 import socket
@@ -88,3 +89,14 @@ def test_a_limit_of_256_open_files_is_raised_or_else_kept_to(monkeypatch, hard, 
     monkeypatch.setattr("resource.getrlimit", lambda _: (256, hard))
     monkeypatch.setattr("resource.setrlimit", lambda _, limits: asked.append(limits[0]))
     assert (serving._within_open_files(70), asked) == (fitting, raised)
+
+
+def test_scripts_are_compressed_and_the_large_ones_are_named_but_not_loaded(client_of):
+    client = client_of(prefix="/tool/")
+    page = client.get("/tool/").text
+    loaded = re.findall(r'<script src="([^"]+)"', page)
+    assert not [script for script in loaded if re.search("grid|plotly|polyfill|dash_table", script)]
+    for script in (loaded[0], *re.findall(r'data-(?:plotly|grid)="([^"]+)"', page)):
+        packed = client.get(script, headers={"Accept-Encoding": "gzip"})
+        assert gzip.decompress(packed.data) == client.get(script).data
+        assert packed.mimetype.endswith("javascript")

@@ -26,8 +26,7 @@ def bar(state: Exploration) -> html.Div:
         html.Button("Download CSV", id="download-selection"),
     ]
     stores = [
-        # Too long for the address, so the tab keeps it.
-        dcc.Store(id=SELECTION, storage_type="session"),
+        dcc.Store(id=SELECTION),
         dcc.Store(id=IDS, data=state.table.index.tolist()),
         dcc.Store(id=CLICKED),
         dcc.Download(id="selection-file"),
@@ -67,10 +66,7 @@ def register(app: Dash, queue: Queue) -> None:
         Input(SELECTION, "data"),
     )
     app.clientside_callback(
-        "() => ({ids: null, at: Date.now()})",
-        Output(SELECTION, "data"),
-        Input("reset", "n_clicks"),
-        prevent_initial_call=True,
+        "clicks => separatrix.resetOrRestore(clicks)", Output(SELECTION, "data"), Input("reset", "n_clicks")
     )
     for name in PLOTS:
         app.clientside_callback(
