@@ -4,8 +4,8 @@
   const settings = () => document.body.dataset;
   const PAUSE_MS = 600;
   // A token opens an upload to whoever has it, and lessons are passed around. In Learn these
-  // parameters are therefore held in the tab's history, and not in the address.
-  const PRIVATE = ["data", "focus", "test", "pair"];
+  // parameters, and those that belong to the file, are therefore held in the tab's history instead.
+  const isPrivate = (name) => ["data", "focus", ...settings().ofFile.split(",")].includes(name);
   const isLearn = (path) => path.split("/")[1] === "learn";
   let lastRemembered = 0;
 
@@ -34,8 +34,10 @@
     const kept = Object.entries(here.params).filter(
       ([name]) => !path || settings().workspace.split(",").includes(name),
     );
-    const entries = Object.entries({ ...Object.fromEntries(kept), ...params }).filter(([, value]) => value != null);
-    const isHeld = ([name]) => isLearn(path ?? here.path) && PRIVATE.includes(name);
+    const entries = Object.entries({ ...Object.fromEntries(kept), ...params }).filter(
+      ([, value]) => value != null && value !== "",
+    );
+    const isHeld = ([name]) => isLearn(path ?? here.path) && isPrivate(name);
     const query = new URLSearchParams(entries.filter((entry) => !isHeld(entry))).toString().replaceAll("%2C", ",");
     return {
       href: settings().prefix + (path ?? here.path).slice(1) + (query && `?${query}`),
@@ -51,6 +53,12 @@
     const isNews = separatrix.here().path === "/" && ["data", "test"].some((name) => name in (destination.params ?? {}));
     if (location.pathname !== before || isNews) scrollTo(0, 0);
     separatrix.refresh();
+  };
+
+  // The parameters that drop whatever belongs to the focused file, as View.turning_to does on the server.
+  separatrix.leavingFile = () => {
+    const ofPage = JSON.parse(settings().ofReading)[separatrix.here().path] ?? [];
+    return Object.fromEntries(["focus", ...settings().ofFile.split(","), ...ofPage].map((name) => [name, null]));
   };
 
   separatrix.remember = (names, values, asStep) => {

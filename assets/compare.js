@@ -19,3 +19,19 @@ addEventListener("click", ({ target }) => {
   button.fileInput = input;
   input.click();
 });
+
+// For components/pages/compare/decision.py. Returns the box's text and the slider's place.
+(window.separatrix ??= {}).linkSlider = (text, slid, usual, end) => {
+  const { callback_context, no_update } = window.dash_clientside;
+  const changed = callback_context.triggered.map(({ prop_id }) => prop_id);
+  if (changed.length === 1 && changed[0].endsWith("slider.value")) return [String(slid), no_update];
+  const typed = Number((text?.trim() || usual).replace(",", "."));
+  return [no_update, typed >= 0 ? Math.min(typed, end) : no_update];
+};
+
+// For components/pages/compare/results.py. `compared` asks the report for this comparison.
+separatrix.rememberComparison = (names, values, defaults) => {
+  const written = values.map((value, at) => (value === defaults[names[at]] ? null : value));
+  separatrix.remember([...names, "t", "limit", "compared"], [...written, null, null, 1]);
+  return window.dash_clientside.no_update;
+};

@@ -44,7 +44,7 @@
     if (asTest) return separatrix.go({ params: { test: tokens[0] } });
     const { path, params } = separatrix.here();
     const data = [params.data, ...tokens].filter(Boolean).join(",");
-    const anew = { focus: null, pair: null, exact: null, test: null, metric: null };
+    const anew = { ...separatrix.leavingFile(), exact: null, metric: null };
     separatrix.go({ path: path.startsWith("/learn") ? "/" : null, params: { data, ...anew } });
   }
 

@@ -4,9 +4,11 @@
 
   // Only the rows' positions go to the server, not everything that Plotly says about each point.
   separatrix.brushedRows = (selected) => {
-    const { callback_context } = window.dash_clientside;
-    if (!selected || callback_context.triggered_id === "why-reset") return null;
-    if (!selected.range && !selected.lassoPoints) return null;
+    const isBrush = selected?.range || selected?.lassoPoints;
+    if (!isBrush || window.dash_clientside.callback_context.triggered_id === "why-reset") {
+      separatrix.remember(["brushed"], [null]);
+      return null;
+    }
     return selected.points.map((point) => point.customdata[0]);
   };
 
@@ -14,6 +16,9 @@
     const written = values.map((value) => String(value ?? "") || null);
     if (clicks) separatrix.go({ params: Object.fromEntries(names.map((name, at) => [name, written[at]])) });
   };
+
+  // Whether the form says something other than what the outcome beside it was made from.
+  separatrix.isUnapplied = (values, applied) => values.some((value, at) => String(value ?? "") !== applied[at]);
 
   // One class above a line and the other below it, each scaled to its own peak.
   (window.dashAgGridComponentFunctions ??= {}).ClassHistograms = ({ value, colours }) => {

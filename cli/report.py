@@ -100,7 +100,9 @@ def _gather(
 
 def _compare(dataset: "Dataset", seed: int, progress: Progress) -> "Compared":
     from ..components.report.document import Compared
+    from ..components.report.parts import cost_cells
     from ..core.classifiers.comparison import compare
+    from ..core.classifiers.costs import CostChoice
     from ..core.classifiers.trials import TrialPlan, default_repeats
 
     repeats = default_repeats(len(dataset.y), bool(dataset.texts or dataset.vectors))
@@ -110,4 +112,6 @@ def _compare(dataset: "Dataset", seed: int, progress: Progress) -> "Compared":
         "Costs": "equal",
         "Response time": "per row of a batch",
     }
-    return Compared(compare(dataset, repeats=repeats, seed=seed, progress=progress), settings)
+    counts = {str(name): count for name, count in sorted(dataset.y.value_counts().items()) if count}
+    costs = cost_cells(CostChoice(list(counts)), counts)
+    return Compared(compare(dataset, repeats=repeats, seed=seed, progress=progress), settings, costs)

@@ -69,6 +69,7 @@ def register(app: Dash, queue: Queue, pages: Sequence[Page]) -> None:
         size = "workspace" if page in (None, pages[0]) else "workspace compact"
         bar = (size, workspace.example_links(view), workspace.data_sets(view))
         address = visit | {"upload": view.upload.token}
+        address |= {"mend": view.turning_to(view.upload)} if view.is_substitute else {}
         body = _body(view, page or pages[0], page is None)
         return navigation, *bar, no_update if ticket == requested else ticket, body, address
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
@@ -43,6 +44,7 @@ class Compared:
 
     comparison: Comparison
     settings: dict[str, str]
+    costs: pd.DataFrame
     address: str | None = None
 
 

@@ -1,18 +1,20 @@
 """A diagnosis as lines and cells of text, so that the page, the report and a notebook show the same."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import pandas as pd
 
 from ...core.base.notices import Notice
 from ...core.base.wording import counted, pair_name, percent, short
+from ...core.classifiers.costs import CostChoice
 from ...core.classifiers.metrics import HIGHER_IS_BETTER, METRICS, TITLES
 from ...core.diagnosis.assessment import Assessment
 from ...core.diagnosis.diagnosis import Diagnosis
 from ...core.diagnosis.findings import Evidence, Finding
 from ...core.diagnosis.scores import shown, value_of
 
-MOST_LEADING, MOST_FEATURES = 3, 10
+MOST_LEADING, MOST_FEATURES, MOST_COSTED = 3, 10, 30
 _LONGEST_TEXT = 300
 MEANINGS = {
     "error": "The share of rows that get the wrong class.",
@@ -136,6 +138,19 @@ def word_cells(assessment: Assessment) -> pd.DataFrame:
     words = assessment.reasons.words if assessment.reasons else None
     lines = [] if words is None else [(name, ", ".join(own["word"])) for name, own in words.groupby("class")]
     return pd.DataFrame(lines, columns=["Class", "Words"])
+
+
+def cost_cells(costs: CostChoice, counts: Mapping[str, int]) -> pd.DataFrame:
+    """The whole matrix. Of very many classes, the same costs as a list: the edits, then each class's rest."""
+    if len(counts) <= MOST_COSTED:
+        lines = [
+            [name, *map("{:.6g}".format, row)] for name, row in zip(counts, costs.matrix(counts), strict=True)
+        ]
+        return pd.DataFrame(lines, columns=["True ↓  Predicted →", *map(short, counts)])
+    preset = CostChoice(costs.classes, costs.preset).matrix(counts).max(axis=1)
+    lines = [[*mistake, f"{cost:.6g}"] for mistake, cost in costs.edits.items()]
+    lines += [[name, "any other class", f"{cost:.6g}"] for name, cost in zip(counts, preset, strict=True)]
+    return pd.DataFrame(lines, columns=["True", "Predicted", "Cost"])
 
 
 def wrong_labels(found: Diagnosis) -> str:

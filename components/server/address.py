@@ -15,8 +15,20 @@ ADDRESS = "address"
 MESSAGE = "message"
 # Setting this store's data to a `destination` goes there.
 NAVIGATE = "navigate"
-# Which data is shown and how it is measured: these go along from page to page.
-WORKSPACE = ("data", "focus", "pair", "scale", "categories", "seed", "exact", "measures", "test", "metric")
+# The settings of a comparison. `t` and `limit` mean something else on other pages, hence the longer names.
+COMPARING = (
+    "classes", "folds", "repeats", "budget", "costs", "timing", "compare_t", "compare_limit", "inspect",
+    "compared",
+)  # fmt: skip
+# These belong to the focused file, and are dropped when another is focused.
+OF_FILE = ("pair", "test", *COMPARING)
+# Which data is shown, and how it is measured and compared: these go along from page to page.
+WORKSPACE = ("data", "focus", "scale", "categories", "seed", "exact", "measures", "metric", *OF_FILE)
+# By path, a page's own parameters that are about the rows, columns or costs of one reading of one file.
+OF_READING = {
+    "/why": ("brushed", "row", "x", "y", "feature", "keep", "column", "low", "high", "among", "components"),
+    "/compare": ("t", "limit"),
+}
 
 
 def destination(path: str | None = None, **params: Any) -> dict[str, Any]:

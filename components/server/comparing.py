@@ -1,22 +1,22 @@
 """A comparison as the app's address asks for it, and the job that runs it."""
 
-import re
-from contextlib import suppress
+import hashlib
+import json
 from functools import cached_property
 from typing import Any
+from urllib.parse import urlencode
 
-from ...core.base.errors import InputError
 from ...core.base.params import Params
 from ...core.base.progress import Progress
-from ...core.classifiers.comparison import Comparison, decide, default_t
-from ...core.classifiers.costs import MAX_COST, CostChoice
+from ...core.classifiers.comparison import Comparison, decide
+from ...core.classifiers.costs import PRESETS, CostChoice
 from ...core.classifiers.panel import default_panel
 from ...core.classifiers.sample import make_sample
 from ...core.classifiers.scores import Scores, score
-from ...core.classifiers.selection import DEFAULT_T
 from ...core.classifiers.timing import TIMINGS
 from ...core.classifiers.trials import MAX_REPEATS, TrialPlan, Trials, default_repeats, run_trials
 from ...core.measures.profile import Settings
+from .address import COMPARING
 from .job import Job, Source
 from .tasks import with_roles
 from .view import View
@@ -24,6 +24,7 @@ from .view import View
 MAX_FOLDS = 20
 MAX_BUDGET = 86_400.0
 MAX_T = 100.0
+_MARK = "of-"
 
 
 def compare_upload(source: Source, progress: Progress, classes: list[str], **plan: Any) -> Trials:
@@ -34,25 +35,9 @@ def compare_upload(source: Source, progress: Progress, classes: list[str], **pla
     return run_trials(sample, default_panel(plan["seed"], data), TrialPlan(**plan), progress=progress)
 
 
-def typed_number(text: object, what: str) -> float:
-    """As people type a number that cannot be negative, with a point or a comma."""
-    typed = str(text).strip()
-    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", typed):
-        raise InputError(f"{typed} is ambiguous; write it with a decimal point or without the comma.")
-    with suppress(ValueError):
-        if 0 <= (value := float(typed.replace(",", "."))) <= MAX_COST:
-            return value
-    raise InputError(f"{what} must be a number, zero or more.")
-
-
-def rule_from(params: Params) -> tuple[float | None, float | None]:
-    """t and the cost limit, each None where it is not given or not understood."""
-    t = params.number("t", 0.0, MAX_T, DEFAULT_T) if "t" in params else None
-    try:
-        return t, typed_number(params.values["limit"], "The limit") if "limit" in params else None
-    except InputError:
-        params.rejected.add("limit")
-        return t, None
+def rule_from(params: Params, t: str = "t", limit: str = "limit") -> tuple[float | None, float | None]:
+    """t and the cost limit, each None where it is not given or has a problem."""
+    return params.typed(t, "t", 0, MAX_T), params.typed(limit, "The cost limit", 0)
 
 
 class Request:
@@ -74,11 +59,39 @@ class Request:
             self.params.number("budget", 1.0, MAX_BUDGET, TrialPlan.time_budget),
         )
         self.timing = self.params.choice("timing", TIMINGS, "batch")
-        self.costs = CostChoice.from_params(self.params, list(self.all_counts))
-        if self.costs.edits and not self.costs.suits(self.counts):
-            self.params.rejected.add("costs")
-            self.costs = CostChoice(self.costs.classes)
-        self.t, self.max_cost = rule_from(self.params)
+        self.costs, self.costs_remark = self._costs()
+        # An address may also give these two under their short names.
+        for name in ("t", "limit"):
+            if name in self.params:
+                self.params.values.setdefault(f"compare_{name}", self.params.values[name])
+        self.t, self.max_cost = rule_from(self.params, "compare_t", "compare_limit")
+
+    def _costs(self) -> tuple[CostChoice, str]:
+        """With the reason, if the address's edits do not apply."""
+        classes, words = list(self.all_counts), self.params.words("costs")
+        marks = [word for word in words if word.startswith(_MARK)]
+        if marks and marks != [self._classes_mark]:
+            preset = words[0] if words[0] in PRESETS else "equal"
+            return CostChoice(
+                classes, preset
+            ), "The edited costs were for other classes, so they do not apply."
+        unmarked = Params({"costs": ",".join(word for word in words if word not in marks)})
+        costs = CostChoice.from_params(unmarked, classes)
+        self.params.rejected |= unmarked.rejected
+        if costs.edits and not costs.suits(self.counts):
+            return CostChoice(classes), "No mistake between these classes cost anything, so all count alike."
+        return costs, ""
+
+    def written(self, costs: CostChoice) -> str:
+        """For the address. Edits go by the classes' positions, so they carry a mark of these classes."""
+        return f"{costs},{self._classes_mark}" if costs.edits else str(costs)
+
+    @cached_property
+    def _classes_mark(self) -> str:
+        source = Source(self.view.store, self.view.current.upload)
+        label = source.cached(source.key("label"), lambda: str(source.dataset().y.name))
+        described = json.dumps([source.upload.content, label, self.all_counts])
+        return _MARK + hashlib.sha256(described.encode()).hexdigest()[:6]
 
     @cached_property
     def job(self) -> Job:
@@ -96,11 +109,10 @@ class Request:
 
     @cached_property
     def comparison(self) -> Comparison | None:
-        if self.scores is None:
+        """None also while t or the limit has a problem, since no choice would be the one asked for."""
+        if self.scores is None or self.params.problems:
             return None
-        # The slider can only show the default rounded.
-        t = None if self.t == round(default_t(self.scores.split.units), 2) else self.t
-        return decide(self.scores, t, self.max_cost)
+        return decide(self.scores, self.t, self.max_cost)
 
     @property
     def settings(self) -> dict[str, str]:
@@ -115,15 +127,10 @@ class Request:
             "Response time": "per row of a batch" if self.timing == "batch" else "for a single row",
         }
 
-    def note_as_latest(self) -> None:
-        """For the report, which is asked for on another page. Examples are everyone's, so they keep none."""
-        if not (upload := self.job.upload).is_example:
-            latest = self.params.values | {"pair": self.view.pair_position}
-            self.view.store.keep(f"latest-comparison:{upload.token}", latest, upload)
-
-
-def latest_request(view: View) -> Request:
-    """What the Compare page last showed for the view's data set, or else the default. Starts no job."""
-    token = view.current.upload.token
-    latest = view.store.get(f"latest-comparison:{token}") or view.params.values
-    return Request(View(view.queue, {"params": latest | {"data": token, "focus": None}}))
+    @property
+    def address(self) -> str:
+        """The page that repeats this comparison, without the tokens that would open the data."""
+        given = {name: self.params.text(name) for name in COMPARING if name not in ("inspect", "compared")}
+        given |= {"costs": self.written(self.costs), "seed": str(self.plan.seed)}
+        given |= {"pair": str(self.view.pair_position)} if self.scope == "pair" else {}
+        return f"/compare?{urlencode({name: text for name, text in given.items() if text}, safe=',')}"

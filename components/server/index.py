@@ -1,8 +1,9 @@
 """The HTML around the app. Dash has no file input, so that and the dialogs are plain markup."""
 
+import json
 from html import escape
 
-from .address import WORKSPACE
+from .address import OF_FILE, OF_READING, WORKSPACE
 from .config import Config
 
 TEMPLATE = """<!doctype html>
@@ -36,6 +37,8 @@ def index_page(config: Config) -> str:
     for_scripts = {
         "prefix": config.prefix,
         "workspace": ",".join(WORKSPACE),
+        "of-file": ",".join(OF_FILE),
+        "of-reading": json.dumps(OF_READING),
         "max-bytes": str(config.limits.max_bytes),
         "max-size": config.limits.size,
     }

@@ -1,15 +1,17 @@
-"""The routes beside Dash's own: uploads, health and the manual."""
+"""The routes beside Dash's own: uploads and their files, health and the manual."""
 
+import io
 from pathlib import Path
 from typing import Any
 
-from flask import Blueprint, abort, render_template_string, request, send_from_directory
+from flask import Blueprint, abort, render_template_string, request, send_file, send_from_directory
 from markdown_it import MarkdownIt
 from mdit_py_plugins.anchors import anchors_plugin
 
 from ...core.base.errors import InputError
 from ...core.base.version import VERSION
 from .queue import Queue
+from .store import GONE
 
 DOCS = Path(__file__).parents[2] / "docs"
 MANUAL_PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Separatrix manual</title>
@@ -33,6 +35,14 @@ def routes(queue: Queue) -> Blueprint:
         except InputError as error:
             return {"error": str(error) + " The server's owner can raise it." * bool(error.settings)}, 413
         return {"token": stored.token}, 201
+
+    @blueprint.get("/file/<token>")
+    def file(token: str) -> Any:
+        if (stored := queue.store.find(token)) is None:
+            abort(404, GONE)
+        source = queue.store.source(stored)
+        content = source if isinstance(source, Path) else io.BytesIO(source)
+        return send_file(content, "application/octet-stream", True, stored.file_name, etag=False)
 
     @blueprint.get("/health")
     def health() -> dict[str, Any]:

@@ -12,7 +12,7 @@ from typing import Any
 import brotli
 from dash import Dash
 from diskcache import Cache
-from flask import Response, request
+from flask import Flask, Response, request
 from flask_compress import Compress
 from platformdirs import user_cache_path
 
@@ -33,24 +33,28 @@ class LeanDash(Dash):
 
     def interpolate_index(self, **parts: Any) -> str:  # type: ignore[override]
         [grid] = GRID.findall(parts["scripts"])
-        page = super().interpolate_index(**parts | {"scripts": LEFT_OUT.sub("", parts["scripts"])})
-        plotly = self.get_relative_path(f"/{PLOTLY}")
+        parts["scripts"] = LEFT_OUT.sub("", parts["scripts"])
+        page = super().interpolate_index(**parts)  # type: ignore[no-untyped-call]
+        plotly = self.config.requests_pathname_prefix + PLOTLY
         return str(page).replace("<body", f'<body data-plotly="{plotly}" data-grid="{grid}"', 1)
 
 
 def deliver(app: Dash) -> None:
+    server: Flask = app.server
     # Browsers accept Brotli only from localhost and over HTTPS.
-    app.server.config.update(
+    server.config.update(
         COMPRESS_ALGORITHM=["br", "gzip"], COMPRESS_ALGORITHM_STREAMING=["br"], COMPRESS_BR_LEVEL=5
     )
-    Compress(app.server)
+    Compress(server)
 
-    @app.server.get(app.config.routes_pathname_prefix + PLOTLY)
+    @server.get(app.config.routes_pathname_prefix + PLOTLY)
     def plotly() -> Response:
         encoding = request.accept_encodings.best_match([*_packed, "gzip"])
         body = (_packed.get(encoding) or _gzipped()) if encoding else _plotly()
         response = Response(body, mimetype="text/javascript")
-        response.content_encoding = encoding
+        if encoding:
+            response.content_encoding = encoding
+        response.vary.add("Accept-Encoding")
         response.cache_control.max_age, response.cache_control.immutable = YEAR_SECONDS, True
         return response
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+import re
 import secrets
 import shutil
 import sqlite3
@@ -52,6 +53,15 @@ class Upload:
     def key(self) -> str:
         """Names it as the token does, but opens nothing."""
         return hashlib.sha256(self.token.encode()).hexdigest()[:8]
+
+    @property
+    def file_name(self) -> str:
+        """What a download of the file is called: its own name, if a browser saves that unchanged."""
+        if self.is_example:
+            return f"{self.file}.csv"
+        if re.fullmatch(r'\w[^\\/:*?"<>|%~]*\.[A-Za-z]\w*', self.name):
+            return self.name
+        return f"table-{self.content[:6]}.data"
 
 
 def example_upload(name: str) -> Upload:

@@ -18,6 +18,7 @@ from ...core.measures.profile import Settings
 from ...core.measures.summary import Pairs
 from ...core.reference.placing import Own, atlas
 from ..figures.theme import legend_name
+from .address import OF_FILE, OF_READING
 from .job import Job, Source
 from .queue import Queue
 from .store import GONE, Upload, example_upload
@@ -25,6 +26,7 @@ from .tasks import assessing_job, complete_upload, measure_upload, open_results
 
 DEFAULT_EXAMPLE = example_upload("iris")
 MOST_UPLOADS = 12
+MAX_SEED = 2**32 - 1
 NO_ROWS = "A table of results has measures but no rows. Drop a data set to use this page."
 
 
@@ -67,10 +69,12 @@ class View:
         by_token = {upload.token: upload for upload in self.uploads}
         asked = self.params.choice("focus", [*tokens, *by_token], (tokens or list(by_token))[-1])
         self.upload = by_token.get(asked, self.uploads[-1])
-        # The address's pair and test set then belong to an upload that is gone.
+        # The address's pair, test set and costs then belong to an upload that is gone.
         self.is_substitute = asked not in by_token
+        for name in self.leaving_file if self.is_substitute else ():
+            self.params.values.pop(name, None)
 
-        tests = [] if self.is_substitute else list(map(self.store.find, self.params.words("test")[:1]))
+        tests = list(map(self.store.find, self.params.words("test")[:1]))
         self.test = next(iter(tests), None)
         self.lost_test = tests == [None]
         self.metric = self.params.choice("metric", METRICS, "") or None
@@ -81,7 +85,7 @@ class View:
             self.scale = results.pairs.scale
         self.categories = self.params.choice("categories", CATEGORY_CODINGS, "codes")
         self.measures = self.params.choice("measures", ("paper", "all"), "paper")
-        self.seed = self.params.number("seed", 0, 2**32 - 1, 0)
+        self.seed = self.params.number("seed", 0, MAX_SEED, 0)
         self.max_rows = None if self.params.flag("exact") else self.store.config.sample_rows
 
     def measuring(self, upload: Upload) -> Job:
@@ -155,7 +159,7 @@ class View:
     @cached_property
     def pair_position(self) -> int:
         hardest = self.pairs.hardest
-        if self.is_substitute or not self.is_ready:
+        if not self.is_ready:
             return hardest
         return self.params.number("pair", 0, len(self.pairs) - 1, hardest)
 
@@ -199,10 +203,18 @@ class View:
         return self.turning_to(upload) | {"data": ",".join(tokens), "focus": focus}
 
     def turning_to(self, upload: Upload) -> dict[str, Any]:
-        """The address's parameters that focus an upload. A test set belongs to one file."""
-        return {"focus": upload.token, "pair": None} | (
-            {} if upload.file == self.upload.file and not self.is_substitute else {"test": None}
-        )
+        """The address's parameters that focus an upload, and drop what does not hold for it."""
+        dropped: dict[str, None] = {"pair": None}
+        if upload.file != self.upload.file or self.is_substitute:
+            dropped = self.leaving_file
+        elif upload != self.upload:
+            dropped |= dict.fromkeys(OF_READING.get(self.path, ()))
+        return {**dropped, "focus": upload.token}
+
+    @property
+    def leaving_file(self) -> dict[str, None]:
+        """The address's parameters that drop whatever belongs to the focused file."""
+        return dict.fromkeys((*OF_FILE, *OF_READING.get(self.path, ())))
 
     def focus_on(self, problem: "pd.Series[Any]") -> dict[str, Any]:
         """The address's parameters that focus one of the user's problems in the atlas."""

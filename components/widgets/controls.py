@@ -40,6 +40,18 @@ def segments(control_id: str, label: str, options: Mapping[Any, str], value: Any
     return field(label, control, "snug")
 
 
+def number_box(control_id: Any, label: str, value: Any, className: str = "", **settings: Any) -> html.Div:
+    """For `Params.typed`. It holds text, since a box of numbers reports what is out of range as empty."""
+    text = "" if value is None else f"{value:.15g}" if isinstance(value, float) else str(value)
+    return field(label, dcc.Input(text, "text", id=control_id, autoComplete="off", **settings), className)
+
+
+def problem_line(line_id: str, *problems: str | None) -> html.P:
+    """Goes right below the boxes that it speaks of. While it is empty, it is not shown."""
+    text = " ".join(filter(None, problems)) or None
+    return html.P(text, id=line_id, className="callout warning problem", role="alert")
+
+
 def _listed(options: Mapping[Any, str]) -> Any:
     # As a list, since a browser reorders an object whose keys are numbers.
     return [{"value": value, "label": label} for value, label in options.items()]

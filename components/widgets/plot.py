@@ -23,4 +23,4 @@ class Plot(Component):
             *("seen", "selection", "clickData", "selectedData"),
         ]
         self._valid_wildcard_attributes = self.available_wildcard_properties = []
-        super().__init__(**props)
+        super().__init__(**props)  # type: ignore[no-untyped-call]

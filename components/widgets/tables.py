@@ -23,7 +23,8 @@ class Grid(dash_ag_grid.AgGrid):  # type: ignore[misc]
 
     def __init__(self, seen: bool = True, **props: Any) -> None:
         super().__init__(**props)
-        self._prop_names = self.available_properties = [*self._prop_names, "seen"]
+        self._prop_names: list[str] = [*self._prop_names, "seen"]
+        self.available_properties = self._prop_names
         self.seen = seen
 
 

@@ -95,6 +95,13 @@ def _named(view: View, upload: Upload, test: Upload | None = None) -> str:
 
 
 def register(app: Dash, queue: Queue) -> None:
+    # Where another upload stands in for one that is gone, the address must name it before a control writes.
+    app.clientside_callback(
+        "({mend}) => { if (mend) separatrix.remember(Object.keys(mend), Object.values(mend)); }",
+        Input(ADDRESS, "data"),
+        prevent_initial_call=True,
+    )
+
     @app.callback(
         Output(DELETED, "children"), Input(DELETE, "data"), State(VISIT, "data"), prevent_initial_call=True
     )
@@ -163,4 +170,4 @@ def _chip(view: View, upload: Upload) -> html.Span:
 def _without(view: View, uploads: list[Upload]) -> dict[str, Any]:
     data = ",".join(each.token for each in view.uploads if each not in uploads) or None
     is_other = view.upload in uploads or view.is_substitute
-    return {"data": data} | ({"focus": None, "pair": None, "test": None} if is_other else {})
+    return {"data": data} | ({"focus": None, **view.leaving_file} if is_other else {})

@@ -21,11 +21,10 @@ def table(rows=60):
 
 
 def open_data_page(page, path, readable=True):
-    page.goto("data")
+    if "/data" not in page.url:
+        page.goto("data")
     (upload if readable else start_upload)(page, path)
     expect(page.locator(".chip.current")).to_contain_text(path.name)
-    if "/data" not in page.url:
-        page.locator("#navigation").get_by_text("Data").click()
     if not readable:
         expect(page.locator("#data-status")).to_contain_text("Not measured yet")
 
@@ -71,7 +70,15 @@ def test_roles_are_explained_and_can_be_changed_and_undone(page, tmp_path):
     page.wait_for_url("**seed=7**")
 
 
-def test_a_continuous_label_is_split(page, tmp_path):
+def test_files_that_need_a_choice(page, tmp_path):
+    """One visit, since loading the page costs as much as each of these."""
+    split_a_continuous_label(page, tmp_path)
+    settle_an_ambiguous_file(page, tmp_path)
+    choose_another_sheet(page, tmp_path)
+    page_through_a_wide_table(page, tmp_path)
+
+
+def split_a_continuous_label(page, tmp_path):
     table()[[HOSTILE, "weight"]].assign(target=np.arange(60) * 1.5).to_csv(
         path := tmp_path / "prices.csv", index=False
     )
@@ -79,13 +86,17 @@ def test_a_continuous_label_is_split(page, tmp_path):
     expect(page.locator("#data-status")).to_contain_text("is continuous")
     page.get_by_role("button", name="Split at the median, 44.25").click()
     expect(page.locator("#data-sizes")).to_contain_text("<= 44.25 (30) and > 44.25 (30)")
-    control(page, "or at a threshold").locator("input").fill("30.5")
+    control(page, "or at a threshold").locator("input").fill("500")
+    page.keyboard.press("Enter")
+    expect(page.locator("#data-split-problem")).to_contain_text("from 0 to 88.5. Nothing was changed.")
+    control(page, "or at a threshold").locator("input").fill("30,5")
     page.keyboard.press("Enter")
     expect(page.locator("#data-sizes")).to_contain_text("> 30.5 (39) and <= 30.5 (21)")
     expect(page.locator("#reading")).to_contain_text("label target")
+    expect(page.locator("#data-split-problem")).to_be_hidden()
 
 
-def test_an_ambiguous_file_is_settled(page, tmp_path):
+def settle_an_ambiguous_file(page, tmp_path):
     rows = [f"1,{100 + 7 * row};{'ab'[row % 2]}" for row in range(30)]
     (path := tmp_path / "ambiguous.csv").write_text("\n".join(["size;class", *rows]), "utf-8")
     open_data_page(page, path, readable=False)
@@ -98,7 +109,7 @@ def test_an_ambiguous_file_is_settled(page, tmp_path):
     expect(page.locator("#data-columns")).to_contain_text("100;a")
 
 
-def test_another_sheet_is_chosen(page, tmp_path):
+def choose_another_sheet(page, tmp_path):
     book = openpyxl.Workbook()
     for sheet, rows in ((book.active, 60), (book.create_sheet("Later"), 45)):
         for row in [list(table()), *table(rows).to_numpy().tolist()]:
@@ -109,19 +120,19 @@ def test_another_sheet_is_chosen(page, tmp_path):
     expect(page.locator("#reading")).to_contain_text("45 rows")
 
 
-def test_a_wide_table_is_shown_a_window_at_a_time(page, tmp_path):
-    genes = pd.DataFrame(np.random.default_rng(0).random((8, 1200)).round(2)).add_prefix("gene")
+def page_through_a_wide_table(page, tmp_path):
+    genes = pd.DataFrame(np.random.default_rng(0).random((8, 320)).round(2)).add_prefix("gene")
     genes.assign(label=["a", "b"] * 4).to_csv(path := tmp_path / "wide.csv", index=False)
     open_data_page(page, path)
     names, pager = page.locator("#data-columns .names"), page.locator("#data-pager")
-    expect(pager).to_contain_text("1–25 of 1,201")
+    expect(pager).to_contain_text("1–25 of 321")
     pager.get_by_text("Next").click()
     expect(names).to_contain_text("gene49")
-    page.locator("#data-find").fill("GENE1111")
+    page.locator("#data-find").fill("GENE160")
     page.keyboard.press("Enter")
-    expect(names).to_have_text("gene1111")
-    pick(page, "Role of gene1111", "Ignore")
-    expect(page.locator("#reading")).to_contain_text("1,199 features, label label, gene1111 ignored")
+    expect(names).to_have_text("gene160")
+    pick(page, "Role of gene160", "Ignore")
+    expect(page.locator("#reading")).to_contain_text("319 features, label label, gene160 ignored")
 
 
 def test_a_notice_leads_to_its_control_and_roles_beside_the_features_are_chosen(page, tmp_path):

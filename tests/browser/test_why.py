@@ -3,10 +3,11 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from browsing import brush, choose, traces, upload
+from browsing import brush, choose, traces
 from playwright.sync_api import expect
 
 STRAY = "<b>stray</b>"
+NOTHING_BRUSHED = "document.querySelector('#why-rows .js-plotly-plot')?.data?.every(t => !t.selectedpoints)"
 
 
 @pytest.fixture
@@ -40,10 +41,18 @@ def downloaded(page, button, folder):
     return folder / download.value.suggested_filename
 
 
-def test_brush_rows_apply_a_what_if_and_open_the_report(page, new_page, sites, tmp_path):
-    page.goto("")
-    upload(page, sites)
-    page.get_by_role("link", name="Why", exact=True).click()
+def test_every_tab_and_the_report(page, new_page, sites, tmp_path):
+    """One visit, since loading a page costs more than most of these steps."""
+    token = page.request.post("upload?name=sites.csv", data=sites.read_bytes()).json()["token"]
+    page.goto(f"why?data={token}")
+    brush_rows_and_apply_a_what_if(page, sites, tmp_path)
+    use_the_other_tabs(page, sites)
+    open_the_report(page, new_page, tmp_path)
+    page.go_back()
+    send_a_branch_to_compare(page)
+
+
+def brush_rows_and_apply_a_what_if(page, sites, tmp_path):
     first = page.locator("#why-table .ag-row[row-index='0']")
     expect(first).to_contain_text(f"9{STRAY}<i>yes</i>no")
 
@@ -66,16 +75,29 @@ def test_brush_rows_apply_a_what_if_and_open_the_report(page, new_page, sites, t
     expect(page.locator("#page")).to_contain_text(f"120 × 3{count} × 3")
     choose(page, "why-keep", "signal")
     page.keyboard.press("Escape")
+    expect(page.locator("#why-unapplied")).to_have_text("Not applied yet.")
     page.get_by_role("button", name="Apply").click()
-    expect(page.locator("#page")).to_contain_text(f"120 × 3{count} × 1")
-    page.reload()
     expect(page.locator("#page")).to_contain_text(f"120 × 3{count} × 1")
     before, after = traces(page, "why-arrow")[-2:]
     arrow = page.evaluate("document.querySelector('#why-arrow .js-plotly-plot').layout.annotations[0]")
     assert [arrow["ax"], arrow["x"]] == before["x"] + after["x"]
     assert before["x"] != after["x"]
 
+    # The brush, the view and the picked row come back from the address, and Reset takes the brush out of it.
+    page.get_by_role("link", name="See them").click()
+    expect(page.locator("#why-count")).to_contain_text(f"{count} of 120 rows brushed")
+    expect(page.locator("#why-rows")).to_contain_text("Component 1")
+    expect(page.locator("#why-rows")).to_contain_text("Nearest enemy")
+    page.locator("#why-reset").click()
+    expect(page.locator("#why-count")).to_have_text(re.compile("^120 rows"))
+    page.wait_for_function(NOTHING_BRUSHED)
+    assert "brushed" not in page.url
+
+
+def open_the_report(page, new_page, tmp_path):
     page.get_by_role("link", name="Overview").click()
+    expect(page.locator("#scores")).to_be_visible()
+    page.locator("#overview-report").scroll_into_view_if_needed()
     verdict = page.locator("#verdict").inner_text()
     report = downloaded(page, page.get_by_role("button", name="Report"), tmp_path)
     assert report.stat().st_size < 10_000_000
@@ -88,12 +110,12 @@ def test_brush_rows_apply_a_what_if_and_open_the_report(page, new_page, sites, t
     expect(reader.locator("#map .annotation-text")).to_have_text("<i>yes</i> vs no")
 
 
-def test_the_other_tabs_and_a_branch_sent_to_compare(page, sites):
-    page.goto("why?tab=features")
-    upload(page, sites)
+def use_the_other_tabs(page, sites):
+    open_tab(page, "Features")
     page.locator("#why-features-table .ag-row", has_text="site").click()
     expect(page.locator("#why-features-plot")).to_contain_text("north")
     expect(page.locator(".why-histograms")).to_have_count(3)
+    expect(page).to_have_url(re.compile("feature=2"))
 
     open_tab(page, "How sure")
     expect(page.locator("#page")).to_contain_text("30 subsamples of 96 rows")
@@ -110,14 +132,19 @@ def test_the_other_tabs_and_a_branch_sent_to_compare(page, sites):
     page.get_by_label("From", exact=True).last.fill("50.5")
     page.get_by_role("button", name="Apply").click()
     expect(page.locator("#why-text")).to_contain_text("No rows are left")
+    page.get_by_label("From", exact=True).last.fill("")
+    page.get_by_role("button", name="Apply").click()
+    expect(page.locator("#page")).to_contain_text("120 × 3120 × 1")
     choose(page, "why-column", "site")
     choose(page, "why-among", "north")
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Apply").click()
     expect(page.locator("#page")).to_contain_text(
-        f"120 × 3{(pd.read_csv(sites)['site'] == 'north').sum()} × 3"
+        f"120 × 3{(pd.read_csv(sites)['site'] == 'north').sum()} × 1"
     )
 
+
+def send_a_branch_to_compare(page):
     open_tab(page, "Subproblems")
     branch = page.locator(".why-branches tr", has=page.get_by_role("button")).first
     rows = sum(map(int, branch.locator("td").nth(1).inner_text().split(" vs ")))
@@ -125,22 +152,18 @@ def test_the_other_tabs_and_a_branch_sent_to_compare(page, sites):
     expect(page).to_have_url(re.compile("/compare"))
     expect(page.locator(".chip.current")).to_contain_text("sites.csv: ")
     expect(page.locator("#reading")).to_contain_text(f"{rows} rows, 3 features")
+    page.locator("#compare-cancel").click()  # Or it would hold up the jobs of the tests that follow.
+    expect(page.locator("#compare-text")).to_have_text("Cancelled.")
 
 
-def test_reset_and_another_pair_drop_the_brush(page):
+def test_another_pair_drops_the_brush(page):
     page.goto("why?data=iris&axes=features&x=0&y=3&colour=hardness")
     expect(page.locator("#why-rows")).to_contain_text("petal width")
-    for drop in (
-        page.locator("#why-reset").click,
-        lambda: choose(page, "pair-picker", "setosa vs virginica"),
-    ):
-        brush(page, "why-rows")
-        expect(page.locator("#why-count")).to_contain_text("brushed")
-        drop()
-        expect(page.locator("#why-count")).to_contain_text("150 rows")
-        page.wait_for_function(
-            "document.querySelector('#why-rows .js-plotly-plot')?.data?.every(t => !t.selectedpoints)"
-        )
+    brush(page, "why-rows")
+    expect(page).to_have_url(re.compile("brushed="))
+    choose(page, "pair-picker", "setosa vs virginica")
+    expect(page.locator("#why-count")).to_contain_text("150 rows")
+    page.wait_for_function(NOTHING_BRUSHED)
     # The first suspect is of the other pair, so the plot turns to that.
     page.locator("#why-table .ag-row[row-index='0']").click()
     expect(page.locator("#pair-picker")).to_contain_text("versicolor vs virginica")

@@ -5,8 +5,8 @@ import pytest
 
 from separatrix import InputError, choose
 from separatrix.components.figures.trade_off import spread_labels, trade_off_figure
-from separatrix.components.server.comparing import rule_from, typed_number
-from separatrix.core.base.params import Params
+from separatrix.components.server.comparing import rule_from
+from separatrix.core.base.params import Params, typed_number
 from separatrix.core.classifiers.costs import CostChoice
 
 RESULTS = {"model": ["<b>a</b>", "b", "c"], "cost": [0.1, 0.11, 0.9], "se": 0.01, "time": [10, 1, 0.001]}
@@ -62,4 +62,4 @@ def test_numbers_as_people_type_them():
     assert rule_from(Params({"limit": ""})) == (None, None)
     for typed in ("1,000", "-1", "nan", None):
         with pytest.raises(InputError):
-            typed_number(typed, "A cost")
+            typed_number(typed, "A cost", 0)

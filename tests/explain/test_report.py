@@ -1,5 +1,3 @@
-import hashlib
-import io
 import json
 import pickle
 import shlex
@@ -18,13 +16,7 @@ from sklearn.naive_bayes import GaussianNB
 
 import separatrix
 from separatrix.cli import main
-from separatrix.components.pages.overview.downloads import report_of
 from separatrix.components.report.document import Contents, render
-from separatrix.components.server.comparing import Request
-from separatrix.components.server.config import Config
-from separatrix.components.server.queue import Queue
-from separatrix.components.server.store import Store
-from separatrix.components.server.view import View
 from separatrix.core.base.wording import number
 from separatrix.core.diagnosis.diagnosis import Diagnosis
 from separatrix.core.measures.profile import Settings
@@ -101,24 +93,7 @@ def test_a_comparison_is_included_when_asked_for(iris, monkeypatch):
     assert "1 × 5 folds" in texts["comparison"]
     assert "trade-off" in json.loads(texts["figures"])
     assert "--compare" in texts["command"]
-
-
-@pytest.mark.slow
-def test_the_dashboards_report_has_the_comparison_last_shown_but_no_token(iris, tmp_path):
-    queue, content = Queue(Store(Config(cache_dir=tmp_path))), iris.to_csv(index=False).encode()
-    upload = queue.store.add("iris.csv", io.BytesIO(content), len(content))
-    overview = {"params": {"data": upload.token}}
-    queue.run_here(View(queue, overview).measuring(upload))
-    assert "comparison" not in Document(report_of(View(queue, overview))).texts
-    request = Request(View(queue, {"params": {"data": upload.token, "folds": "2", "repeats": "1"}}))
-    queue.run_here(request.job)
-    request.note_as_latest()
-    text = report_of(View(queue, overview))
-    texts = Document(text).texts
-    assert "1 × 2 folds" in texts["comparison"]
-    assert "folds=2" in texts["settings"]
-    assert hashlib.sha256(content).hexdigest() in texts["settings"]
-    assert upload.token not in text
+    assert "setosa01virginica10" in "".join(texts["costs"].split())
 
 
 @pytest.mark.slow

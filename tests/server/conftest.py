@@ -1,4 +1,7 @@
 import pytest
+from sklearn.dummy import DummyClassifier
+from sklearn.naive_bayes import GaussianNB
+from tab import Tab
 
 from separatrix.components.server.config import Config
 from separatrix.components.server.queue import Queue
@@ -19,3 +22,21 @@ def make_queue(tmp_path):
     yield make
     for queue in queues:
         queue.close()
+
+
+@pytest.fixture
+def panel(monkeypatch):
+    """Two quick models in place of the eleven, fitted in this process and timed once."""
+    models = {"Majority guess": DummyClassifier(), "Naive Bayes": GaussianNB()}
+    monkeypatch.setattr("separatrix.components.server.comparing.default_panel", lambda *_: models)
+    monkeypatch.setattr("separatrix.core.classifiers.trials.isolated", lambda work, *_: work())
+    monkeypatch.setattr("separatrix.core.classifiers.timing.ROUNDS", 1)
+    return models
+
+
+@pytest.fixture
+def tab(make_queue, panel, two_folds, monkeypatch):
+    monkeypatch.setattr("separatrix.components.report.document.get_plotlyjs", str)
+    # A job that is started only waits to be cancelled. The tab runs the others itself.
+    monkeypatch.setattr("separatrix.components.server.queue.run_job", lambda *given: given[-1].wait(60))
+    return Tab(make_queue())

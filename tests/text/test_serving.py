@@ -1,5 +1,4 @@
 import io
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -57,8 +56,6 @@ def test_a_subproblem_keeps_its_text_and_vectors(tmp_path):
         Store(Config(cache_dir=tmp_path)),
         read(sentences(40).assign(image=list(np.eye(40))), "label"),
     )
-    named = SimpleNamespace(upload=SimpleNamespace(name="notes"))
-    view = SimpleNamespace(diagnosis=SimpleNamespace(data=data), store=store, current=named)
-    part = Source(store, as_upload(view, {"positions": np.arange(6), "rule": "first"})).dataset()
+    part = Source(store, as_upload(store, data.take(np.arange(6)), "notes: first")).dataset()
     assert part.text("note").tolist() == data.text("note")[:6].tolist()
     np.testing.assert_array_equal(part.vectors["image"], np.eye(40)[:6])

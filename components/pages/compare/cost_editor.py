@@ -5,14 +5,15 @@ from typing import Any
 from dash import Dash, Input, Output, State, ctx, dcc, html, no_update
 
 from ....core.base.errors import InputError
+from ....core.base.params import typed_number
 from ....core.base.wording import number
 from ....core.classifiers.costs import PRESETS, CostChoice, cost_weighted_summary
 from ....core.measures.catalogue import CATALOGUE, PAPER
 from ...server.address import ADDRESS
-from ...server.comparing import Request, typed_number
+from ...server.comparing import Request
 from ...server.queue import Queue
 from ...server.view import View
-from ...widgets.controls import segments
+from ...widgets.controls import problem_line, segments
 from ...widgets.frame import card
 from ...widgets.tables import Grid, plain_table
 
@@ -57,8 +58,8 @@ def layout(request: Request) -> html.Section:
             className="controls",
         ),
         grid,
-        html.P(id=PROBLEM, className="callout warning", role="alert"),
-        dcc.Store(id=COSTS, data=str(request.costs)),
+        problem_line(PROBLEM, request.costs_remark),
+        dcc.Store(id=COSTS, data=request.written(request.costs)),
     )
 
 
@@ -102,7 +103,7 @@ def register(app: Dash, queue: Queue) -> None:
                 choice = CostChoice(choice.classes, preset)
             elif ctx.triggered_id == GRID:
                 choice = _with_changes(request, changes)
-            return str(choice), _rows(choice, request), _preset(choice), None
+            return request.written(choice), _rows(choice, request), _preset(choice), None
         except InputError as error:
             return no_update, _rows(request.costs, request), no_update, str(error)
 
@@ -112,7 +113,7 @@ def _with_changes(request: Request, changes: Any) -> CostChoice:
     for change in changes or []:
         true, predicted = names.get(f"c{change.get('rowId')}"), names.get(change.get("colId"))
         if true is not None and predicted is not None:
-            choice = choice.edited(true, predicted, typed_number(change.get("value"), "A cost"))
+            choice = choice.edited(true, predicted, typed_number(change.get("value"), "A cost", 0))
     return choice
 
 

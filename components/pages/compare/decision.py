@@ -1,18 +1,19 @@
 """The rule's controls, verdict, plot and tables: the same for our own trials and for loaded results."""
 
-import math
 from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
-from dash import Input, Output, dcc, html
+from dash import Dash, Input, Output, State, dcc, html
 
+from ....core.base.params import Params
 from ....core.classifiers.outcomes import FAILED, best_first
 from ....core.classifiers.selection import Selection
 from ....core.classifiers.wording import duration, file_size, steps_of, with_se
+from ...figures.theme import Figure, layout
 from ...figures.trade_off import LOOKS
 from ...server.address import manual_link
-from ...widgets.controls import field
+from ...widgets.controls import field, number_box, problem_line
 from ...widgets.frame import plot_frame
 from ...widgets.tables import plain_table
 
@@ -100,23 +101,39 @@ HELP = (
 )
 
 
+SLIDER_END = 4
+
+
 class Decision:
+    """The box holds t, and the slider only writes into it, so the two cannot disagree with the result."""
+
     def __init__(self, name: str) -> None:
-        self.verdict, self.plot = f"{name}-verdict", f"{name}-plot"
-        self.t, self.limit = f"{name}-t", f"{name}-limit"
+        self.verdict, self.plot, self.problem = f"{name}-verdict", f"{name}-plot", f"{name}-rule-problem"
+        self.t, self.slider, self.limit = f"{name}-t", f"{name}-slider", f"{name}-limit"
 
     @property
-    def inputs(self) -> dict[str, Input]:
-        return {"t": Input(self.t, "value"), "limit": Input(self.limit, "value")}
+    def inputs(self) -> list[Input]:
+        return [Input(self.t, "value"), Input(self.limit, "value")]
 
     @property
     def outputs(self) -> list[Output]:
-        return [Output(self.verdict, "children"), Output(self.plot, "figure")]
+        return [
+            Output(self.problem, "children"),
+            Output(self.verdict, "children"),
+            Output(self.plot, "figure"),
+        ]
 
-    def layout(self, t: float, max_cost: float | None, *controls: Any) -> html.Div:
-        slider = dcc.Slider(0, max(4, math.ceil(t)), 0.01, value=t, marks=None, updatemode="drag", id=self.t)
-        limit = dcc.Input(
-            max_cost, "text", id=self.limit, placeholder="none", inputMode="numeric", debounce=0.25
+    def layout(self, t: str, usual_t: float, limit: str, *controls: Any) -> html.Div:
+        """`t` and `limit` are as they were typed."""
+        slider = dcc.Slider(
+            0,
+            SLIDER_END,
+            0.01,
+            value=usual_t,
+            marks=None,
+            allow_direct_input=False,
+            updatemode="drag",
+            id=self.slider,
         )
         plot = plot_frame(
             self.plot,
@@ -124,14 +141,39 @@ class Decision:
             [HELP, manual_link("The rule", "compare.md#the-rule")],
             height=345,
             controls=[
-                field("t, in standard errors", slider, "wide"),
-                field("Cost limit", limit, "short"),
+                field("Width of the band, in standard errors", slider, "wide"),
+                number_box(self.t, "t", t, "short", placeholder=f"{usual_t:.3g}", debounce=0.25),
+                number_box(self.limit, "Cost limit", limit, "short", placeholder="none", debounce=0.25),
                 *controls,
+                problem_line(self.problem),
             ],
             className="trade-off",
         )
         verdict = html.Section(id=self.verdict, className="frame verdict", role="status")
         return html.Div([verdict, plot], className="columns narrow-wide")
+
+    def register(self, app: Dash) -> None:
+        app.clientside_callback(
+            "(...values) => separatrix.linkSlider(...values)",
+            Output(self.t, "value"),
+            Output(self.slider, "value"),
+            Input(self.t, "value"),
+            Input(self.slider, "value"),
+            State(self.t, "placeholder"),
+            State(self.slider, "max"),
+        )
+
+
+def remarks(params: Params, t: float | None) -> str | None:
+    """For the line below the rule's boxes."""
+    beyond = [f"t = {t:g} applies, though the slider ends at {SLIDER_END}."] if t and t > SLIDER_END else []
+    return " ".join([*params.problems.values(), *beyond]) or None
+
+
+def undecided(reason: Any = "Correct the value above the plot.") -> tuple[list[Any], Figure]:
+    """The verdict and the plot while an input has a problem. The earlier ones would pass for its result."""
+    blank = layout(xaxis={"visible": False}, yaxis={"visible": False})
+    return [html.H1("No choice yet"), html.P(reason, className="lead")], {"data": [], "layout": blank}
 
 
 def verdict(selection: Selection, *subject: Any) -> list[Any]:

@@ -16,8 +16,7 @@ from ...figures.trade_off import trade_off_figure
 from ...server.address import remember
 from ...server.comparing import rule_from
 from ...widgets.frame import card
-from ...widgets.notices import callout
-from .decision import LOADED_CELLS, Decision, standings, verdict
+from .decision import LOADED_CELLS, Decision, remarks, standings, undecided, verdict
 
 DECISION = Decision("elsewhere")
 TEXT, FILE = "elsewhere-text", "elsewhere-file"
@@ -30,12 +29,12 @@ Ensemble,0.104,0.010,35
 """
 HELP = (
     "One row a model, with the columns model, cost, se (the cost's standard error) and time, in any unit. "
-    "An optional size column breaks exact ties. The table is not stored."
+    "An optional size column breaks exact ties. The table stays in this tab of your browser, and the "
+    "server does not store it."
 )
 
 
 def layout(params: Params) -> list[Any]:
-    t, max_cost = rule_from(params)
     # Half the limit, since the table grows when it is written out for the text box.
     wiring = {"store": FILE, "problem": PROBLEM, "maxBytes": LIMITS.max_bytes // 2}
     opens: dict[str, Any] = {"data-small-file": json.dumps(wiring)}
@@ -45,19 +44,27 @@ def layout(params: Params) -> list[Any]:
         html.Label(
             "Paste a table with the columns model, cost, se and time.", htmlFor=TEXT, className="muted small"
         ),
-        dcc.Textarea(EXAMPLE, id=TEXT, className="results-text", spellCheck=False),
+        dcc.Textarea(
+            EXAMPLE,
+            id=TEXT,
+            className="results-text",
+            spellCheck=False,
+            persistence=True,
+            persistence_type="session",
+        ),
         html.P(id=PROBLEM, className="callout warning", role="alert"),
         dcc.Store(id=FILE),
         tools=[html.Button("Open a table…", **opens)],
     )
     return [
-        DECISION.layout(DEFAULT_T if t is None else t, max_cost),
+        DECISION.layout(params.text("t"), DEFAULT_T, params.text("limit")),
         html.Div([source, card("All models", None, html.Div(id=TABLE))], className="columns narrow-wide"),
     ]
 
 
 def register(app: Dash) -> None:
-    remember(app, DECISION.inputs)
+    DECISION.register(app)
+    remember(app, dict(zip(("t", "limit"), DECISION.inputs, strict=True)))
 
     @app.callback(
         Output(TEXT, "value"), Output(PROBLEM, "children"), Input(FILE, "data"), prevent_initial_call=True
@@ -71,19 +78,22 @@ def register(app: Dash) -> None:
                 error, InputError
             ) else "The file did not arrive whole."
 
-    @app.callback(
-        *DECISION.outputs, Output(TABLE, "children"), *DECISION.inputs.values(), Input(TEXT, "value")
-    )
+    @app.callback(*DECISION.outputs, Output(TABLE, "children"), *DECISION.inputs, Input(TEXT, "value"))
     def show(t: Any, limit: Any, text: Any) -> tuple[Any, ...]:
         params = Params({"t": t, "limit": limit})
         t, max_cost = rule_from(params)
+        if params.problems:
+            return remarks(params, t), *undecided(), None
         try:
-            if "limit" in params.rejected:
-                raise InputError("The cost limit must be a number, zero or more.")
             table = read_results_table(str(text or "").encode(errors="replace"), Choices(header=True))
         except InputError as error:
-            return callout(str(error), warning=True), no_update, no_update
+            return remarks(params, t), *undecided(str(error)), None
         selection = choose(table, DEFAULT_T if t is None else t, max_cost)
         subject = "Made-up figures: replace them below" if text == EXAMPLE else "Results measured elsewhere"
         figure = trade_off_figure(selection, "Time", in_seconds=False)
-        return verdict(selection, subject), figure, standings(selection.table, LOADED_CELLS)
+        return (
+            remarks(params, t),
+            verdict(selection, subject),
+            figure,
+            standings(selection.table, LOADED_CELLS),
+        )

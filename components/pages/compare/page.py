@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from dash import Dash, Input, State, dcc, html
+from dash import Dash, Input, Output, State, html
 
-from ....core.base.errors import InputError
+from ....core.base.params import Params
 from ....core.classifiers.trials import MAX_REPEATS
 from ...server.address import ADDRESS, link, navigate
 from ...server.comparing import MAX_BUDGET, MAX_FOLDS, Request
 from ...server.queue import Queue
 from ...server.view import View
-from ...widgets.controls import field
+from ...widgets.controls import number_box, problem_line
 from ...widgets.frame import card
 from ...widgets.job_panel import JobPanel
 from ...widgets.pair_picker import pair_picker
@@ -19,7 +19,7 @@ from . import elsewhere, results
 
 PATH, ELSEWHERE = "/compare", "/compare/elsewhere"
 PANEL = JobPanel("compare")
-RUN = "compare-run"
+RUN, PROBLEM = "compare-run", "compare-plan-problem"
 # The address's parameter, then the control's label and range.
 PLAN = {
     "folds": ("Folds", 2, MAX_FOLDS),
@@ -74,10 +74,11 @@ def _tabs(view: View, current: str) -> html.Div:
 def _plan_card(request: Request) -> html.Section:
     values = (request.plan.folds, request.plan.repeats, request.plan.time_budget)
     fields = [
-        field(label, dcc.Input(value, "number", id=f"compare-{name}", min=low, max=high, step=1))
-        for (name, (label, low, high)), value in zip(PLAN.items(), values, strict=True)
+        number_box(f"compare-{name}", label, value, inputMode="numeric")
+        for (name, (label, _, _)), value in zip(PLAN.items(), values, strict=True)
     ]
-    controls = html.Div([*fields, html.Button("Run with these", id=RUN)], className="controls compare-plan")
+    run = html.Button("Run with these", id=RUN)
+    controls = html.Div([*fields, run, problem_line(PROBLEM)], className="controls compare-plan")
     done = html.P(f"These results are from {request.settings['Cross-validation']}.", className="muted")
     return card("How the models are tested", PLAN_HELP, done if request.scores else None, controls)
 
@@ -93,22 +94,24 @@ def register(app: Dash, queue: Queue) -> None:
     )
 
     @app.callback(
+        Output(PROBLEM, "children"),
         Input(RUN, "n_clicks"),
         State(ADDRESS, "data"),
         *(State(f"compare-{name}", "value") for name in PLAN),
         prevent_initial_call=True,
     )
-    def run(clicks: Any, address: Any, *values: Any) -> None:
+    def run(clicks: Any, address: Any, *values: Any) -> str | None:
         if not clicks:
-            return
-        plan = dict(zip(PLAN, values, strict=True))
-        for (label, low, high), value in zip(PLAN.values(), values, strict=True):
-            if not (isinstance(value, int) and low <= value <= high):
-                raise InputError(f"{label} must be a whole number from {low} to {high:,.0f}.")
+            return None
+        typed = Params(dict(zip(PLAN, values, strict=True)))
+        plan = {name: typed.typed(name, *rule, whole=name != "budget") for name, rule in PLAN.items()}
+        if typed.problems:
+            return " ".join(typed.problems.values())
         before, after = Request(View(queue, address)), Request(View(queue, address), **plan)
         if before.job.ticket != after.job.ticket:
             queue.cancel(before.job.ticket)
-        navigate(**plan)
+        navigate(None, **plan)
+        return None
 
 
 PAGE = Page(PATH, "Compare", layout, register)

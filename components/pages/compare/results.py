@@ -3,31 +3,40 @@
 from dataclasses import replace
 from typing import Any
 
-from dash import Dash, Input, Output, State, ctx, dcc, html, no_update
+from dash import Dash, Input, Output, State, ctx, dcc, get_relative_path, html, no_update
 
 from ....core.base.errors import InputError
-from ....core.classifiers.comparison import Comparison, default_t, snippet_for
+from ....core.classifiers.comparison import Comparison, decide, default_t, snippet_for
 from ....core.classifiers.outcomes import best_first
 from ....core.classifiers.scores import Scores
 from ....core.classifiers.wording import metric_table
 from ...figures.trade_off import trade_off_figure
-from ...server.address import ADDRESS, remember
+from ...server.address import ADDRESS
 from ...server.comparing import Request
 from ...server.queue import Queue
+from ...server.store import Upload
 from ...server.view import View
 from ...widgets.controls import dropdown, segments
 from ...widgets.frame import card
-from ...widgets.notices import callout, notice_list
+from ...widgets.notices import notice_list
 from ...widgets.tables import csv_download, plain_table
 from . import cost_editor
-from .decision import Decision, confusion_table, own_cells, standings, verdict
+from .decision import Decision, confusion_table, own_cells, remarks, standings, undecided, verdict
 
 DECISION = Decision("compare")
 TIMING, TABLE, NOTICES = "compare-timing", "compare-table", "compare-notices"
 MODEL, CONFUSION, SNIPPET = "compare-model", "compare-confusion", "compare-snippet"
 SAVE_TABLE, SAVE_CONFUSION, DOWNLOAD = "compare-save-table", "compare-save-confusion", "compare-download"
-LIVE = DECISION.inputs | {"timing": Input(TIMING, "value"), "costs": Input(cost_editor.COSTS, "data")}
 THE_CHOICE = "choice"
+# The address's parameters, and the controls that set them without drawing the page again.
+LIVE = {
+    **dict(zip(("compare_t", "compare_limit"), DECISION.inputs, strict=True)),
+    "timing": Input(TIMING, "value"),
+    "costs": Input(cost_editor.COSTS, "data"),
+    "inspect": Input(MODEL, "value"),
+}
+DEFAULTS = {"timing": "batch", "costs": "equal", "inspect": THE_CHOICE}
+WRITTEN, FILE = "compare-written", "compare-file"
 TABLE_HELP = (
     "Cost is the mean cost of a row that the model had not seen. Response is the median time per row on this "
     "machine, warm and on one thread, with filling, coding and scaling. Fit and size are for one fold. "
@@ -45,18 +54,19 @@ CONFUSION_HELP = (
 
 
 def layout(request: Request, scores: Scores) -> list[Any]:
-    t = round(default_t(scores.split.units), 2) if request.t is None else request.t
+    t, limit, model = map(request.params.text, ("compare_t", "compare_limit", "inspect"))
     timing = segments(TIMING, "Rows arrive", {"batch": "In batches", "single": "One by one"}, request.timing)
     models = {THE_CHOICE: "The choice"} | {name: name for name in scores.recipes}
     inspected = [
-        html.Div(dropdown(MODEL, "Model", models, THE_CHOICE), className="controls"),
+        html.Div(
+            dropdown(MODEL, "Model", models, model if model in models else THE_CHOICE), className="controls"
+        ),
         html.Div(id=CONFUSION),
     ]
-    copy = dcc.Clipboard(target_id=SNIPPET, title="Copy the code", className="copy")
     return [
-        DECISION.layout(t, request.max_cost, timing),
+        DECISION.layout(t, default_t(scores.split.units), limit, timing),
         card("All models", TABLE_HELP, html.Div(id=TABLE), tools=[_save(SAVE_TABLE)]),
-        card("Scores beside the guess", METRICS_HELP, _metrics(request)),
+        card("Scores beside the guess", METRICS_HELP, _metrics(scores)),
         html.Div(id=NOTICES),
         html.Div(
             [
@@ -66,36 +76,40 @@ def layout(request: Request, scores: Scores) -> list[Any]:
             className="columns",
         ),
         cost_editor.weighted_layout(request),
-        card("That model in Python", None, html.Pre(id=SNIPPET, tabIndex=0), tools=[copy]),
+        _snippet_card(request.job.upload),
+        dcc.Store(id=WRITTEN),
         dcc.Download(id=DOWNLOAD),
     ]
 
 
 def register(app: Dash, queue: Queue) -> None:
     cost_editor.register(app, queue)
-    remember(app, LIVE)
-    current = [
-        *(State(each.component_id, each.component_property) for each in LIVE.values()),
-        State(MODEL, "value"),
-    ]
+    DECISION.register(app)
+    app.clientside_callback(
+        f"(...values) => separatrix.rememberComparison({list(LIVE)}, values, {DEFAULTS})",
+        Output(WRITTEN, "data"),  # Only a callback with an output runs when its inputs are first drawn.
+        *LIVE.values(),
+    )
 
-    def look_up(t: Any, limit: Any, timing: Any, costs: Any, address: Any) -> Request:
-        return Request(View(queue, address), t=t, limit=limit, timing=timing, costs=costs)
+    def look_up(*values: Any) -> Request:
+        """From the live controls' values, and then the address."""
+        controls = dict(zip(LIVE, values[:-1], strict=True))
+        return Request(View(queue, values[-1]), **controls, t=None, limit=None)
 
     @app.callback(
         *DECISION.outputs,
         *(Output(part, "children") for part in (NOTICES, TABLE, cost_editor.WEIGHTED, CONFUSION, SNIPPET)),
         *LIVE.values(),
-        Input(MODEL, "value"),
         State(ADDRESS, "data"),
     )
-    def show(t: Any, limit: Any, timing: Any, costs: Any, model: Any, address: Any) -> tuple[Any, ...]:
-        request = look_up(t, limit, timing, costs, address)
-        if "limit" in request.params.rejected:
-            return callout("The cost limit must be a number, zero or more.", warning=True), *[no_update] * 6
+    def show(*values: Any) -> tuple[Any, ...]:
+        request = look_up(*values)
+        remark, weighted = remarks(request.params, request.t), cost_editor.weighted_table(request)
+        if request.params.problems:
+            return remark, *undecided(), None, None, weighted, None, ""
         comparison, scores = _finished(request)
-        request.note_as_latest()
         return (
+            remark,
             verdict(
                 comparison,
                 html.Strong(request.job.upload.name),
@@ -104,31 +118,31 @@ def register(app: Dash, queue: Queue) -> None:
             trade_off_figure(comparison, f"Response time {request.settings['Response time']}"),
             notice_list(comparison.notices) if comparison.notices else None,
             standings(comparison.table, own_cells(len(scores.by_repeat))),
-            cost_editor.weighted_table(request),
-            *_details(request, _inspected(comparison, model)),
+            weighted,
+            *_details(request, comparison),
         )
 
     @app.callback(
         Output(DOWNLOAD, "data"),
         Input(SAVE_TABLE, "n_clicks"),
         Input(SAVE_CONFUSION, "n_clicks"),
-        *current,
+        *(State(each.component_id, each.component_property) for each in LIVE.values()),
         State(ADDRESS, "data"),
         prevent_initial_call=True,
     )
     def save(*values: Any) -> Any:
-        t, limit, timing, costs, model, address = values[2:]
-        comparison, _ = _finished(look_up(t, limit, timing, costs, address))
+        request = look_up(*values[2:])
+        comparison, _ = _finished(request)
         if ctx.triggered_id == SAVE_TABLE:
             return csv_download(comparison.table, "comparison.csv")
-        if (name := _inspected(comparison, model)) is None:
+        if (name := _inspected(request, comparison)) is None:
             return no_update
         matrix = comparison.confusion[name].reset_index(allow_duplicates=True)
         return csv_download(matrix, "confusion.csv")
 
 
-def _metrics(request: Request) -> html.Div:
-    comparison, _ = _finished(request)
+def _metrics(scores: Scores) -> html.Div:
+    comparison = decide(scores)
     table = metric_table(comparison.table, comparison.guess)
     return plain_table(list(table.columns), table.to_numpy().tolist(), "numbers compare-metrics")
 
@@ -138,27 +152,39 @@ def _save(button_id: str) -> html.Button:
 
 
 def _finished(request: Request) -> tuple[Comparison, Scores]:
+    if request.params.problems:
+        raise InputError(" ".join(request.params.problems.values()))
     if request.comparison is None or request.scores is None:
         raise InputError("This comparison has expired; reload the page to run it again.")
     return request.comparison, request.scores
 
 
-def _inspected(comparison: Comparison, asked: Any) -> str | None:
+def _inspected(request: Request, comparison: Comparison) -> str | None:
     """The model asked for, else the choice, else the one that came nearest."""
     finished = [name for name in best_first(comparison.table)["model"] if name in comparison.confusion]
+    asked = request.params.text("inspect")
     return asked if asked in finished else next(iter(finished), None)
 
 
-def _details(request: Request, model: str | None) -> tuple[Any, str]:
-    if model is None:
+def _details(request: Request, comparison: Comparison) -> tuple[Any, str]:
+    if (model := _inspected(request, comparison)) is None:
         return None, ""
-    comparison, _ = _finished(request)
     upload = request.job.upload
     choices = (
         replace(upload.choices, classes=tuple(request.counts)) if request.scope == "pair" else upload.choices
     )
-    read = None if upload.is_example else (upload.name, choices)
-    heading = f"# {model}" + (", for your features X and labels y\n" if upload.is_example else "\n")
-    return [html.H3(model), *confusion_table(comparison.confusion[model])], heading + snippet_for(
-        comparison, model, read
+    code = snippet_for(comparison, model, (upload.file_name, choices))
+    return [html.H3(model), *confusion_table(comparison.confusion[model])], f"# {model}\n{code}"
+
+
+def _snippet_card(upload: Upload) -> html.Section:
+    """An example, a pasted table and a subproblem are in no file of the user's, so the file is offered."""
+    href = get_relative_path(f"/file/{upload.token}")
+    file = html.A(f"download {upload.file_name}", href=href, download=upload.file_name, id=FILE)
+    return card(
+        "That model in Python",
+        None,
+        html.P(["To run this code, first ", file, " into its folder."], className="small"),
+        html.Pre(id=SNIPPET, tabIndex=0),
+        tools=[dcc.Clipboard(target_id=SNIPPET, title="Copy the code", className="copy")],
     )

@@ -65,6 +65,7 @@ def layout(params: Params, choices: Choices, found: Inspection) -> Any:
         lines = html.Pre("\n".join(found.first_lines))
         return card("The start of the file", None, lines) if any(found.first_lines) else None
     group, text = params.choice("show", _GROUPS, ""), str(params.values.get("find", ""))
+    group = group if group in map(_group, found.columns.values()) else ""
     wanted = [
         column
         for column in found.columns.values()

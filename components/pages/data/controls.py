@@ -10,7 +10,7 @@ from ....core.reading.choices import DECIMAL_MARKS, SEPARATORS, SINGLE_ROLES, Ch
 from ....core.reading.inspection import Inspection
 from ...server.address import manual_link
 from ...server.view import View
-from ...widgets.controls import field, segments
+from ...widgets.controls import field, number_box, problem_line, segments
 from ...widgets.frame import card
 from ...widgets.workspace import SCALINGS
 
@@ -69,9 +69,11 @@ def options_dropdown(control_id: Any, options: Mapping[Any, str], value: Any, **
 
 def _choice_number(name: str, title: str, value: Any, **settings: Any) -> Any:
     named: Any = {"type": CHOICE, "name": name}
-    return marked(
-        name, field(title, dcc.Input(id=named, type="number", value=value, debounce=True, **settings))
-    )
+    return marked(name, number_box(named, title, value, debounce=True, **settings))
+
+
+def problem_id(name: str) -> str:
+    return f"data-{name}-problem"
 
 
 RESET = "data-reset"
@@ -112,7 +114,7 @@ def file_card(choices: Choices, found: Inspection) -> Any:
     return card(
         "File",
         _FILE_HELP,
-        html.Div(controls, className="controls"),
+        html.Div([*controls, problem_line(problem_id("skip"))], className="controls"),
         html.P(facts, className="muted small") if found.columns else None,
         tools=[reset],
     )
@@ -121,7 +123,7 @@ def file_card(choices: Choices, found: Inspection) -> Any:
 def _file_control(name: str, choices: Choices, found: Inspection) -> Any:
     value = drawn_value(name, choices, found)
     if name == "skip":
-        return _choice_number(name, "Lines to skip", value, min=0, step=1, placeholder="Guess")
+        return _choice_number(name, "Lines to skip", value, inputMode="numeric", placeholder="Guess")
     menus: dict[str, tuple[str, dict[Any, str]]] = {
         "sheet": ("Sheet", {sheet: sheet for sheet in found.sheets}),
         "header": ("Header", {True: "Yes", False: "No"}),
@@ -187,7 +189,7 @@ def _split_offer(choices: Choices, found: Inspection) -> Any:
     value = drawn_value("split", choices, found)
     threshold = _choice_number("split", "or at a threshold", value, placeholder=f"{low:g} to {high:g}")
     undo = html.Button("Do not split", id=UNSPLIT, hidden=choices.split is None)
-    return html.Div([at_median, threshold, undo], className="controls")
+    return html.Div([at_median, threshold, undo, problem_line(problem_id("split"))], className="controls")
 
 
 def _sizes(choices: Choices, found: Inspection) -> str:
@@ -242,7 +244,7 @@ def rows_card(choices: Choices, found: Inspection) -> Any:
     return card("Subjects, time, leaks and gaps", _ROWS_HELP, html.Div(controls, className="controls"))
 
 
-MEASURING = ("scale", "categories", "seed")
+MEASURING = ("scale", "categories")
 CODINGS = {"codes": "0, 1, 2…", "one-hot": "One-hot"}
 _MEASURING_HELP = (
     "Without scaling, the features with the widest spread decide the distances. Categories become whole "
@@ -252,13 +254,11 @@ _MEASURING_HELP = (
 
 
 def measuring_cards(view: View) -> Any:
-    seed = dcc.Input(
-        id="data-seed", type="number", value=view.seed, min=0, max=2**32 - 1, step=1, debounce=True
-    )
     controls = [
         segments("data-scale", "Scale", SCALINGS, view.scale),
         segments("data-categories", "Categories", CODINGS, view.categories),
-        field("Seed", seed),
+        number_box("data-seed", "Seed", view.seed, inputMode="numeric", debounce=True),
+        problem_line(problem_id("seed")),
     ]
     limits: list[Any] = [f"{view.store.config.limits}. ", manual_link("How to raise them", "files.md#limits")]
     return html.Div(

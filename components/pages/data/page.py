@@ -2,14 +2,15 @@
 
 from typing import Any
 
-from dash import ALL, Dash, Input, State, ctx, dcc, html
+from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, set_props
 
+from ....core.base.params import Params
 from ....core.reading.choices import Choices, with_choice, with_role
 from ....core.reading.inspection import Inspection
 from ...server.address import ADDRESS, drive, link, navigate
 from ...server.queue import Queue
 from ...server.tasks import inspection_job
-from ...server.view import View
+from ...server.view import MAX_SEED, View
 from ...widgets.frame import card
 from ...widgets.job_panel import JobPanel
 from ...widgets.notices import callout, error_words, notice_list
@@ -81,6 +82,20 @@ def register(app: Dash, queue: Queue) -> None:
     )
 
     @app.callback(
+        Output(controls.problem_id("seed"), "children"),
+        Input("data-seed", "value"),
+        State(ADDRESS, "data"),
+        prevent_initial_call=True,
+    )
+    def reseed(text: Any, address: Any) -> str | None:
+        typed = Params({"seed": text})
+        seed = typed.typed("seed", "The seed", 0, MAX_SEED, whole=True)
+        if typed.problems:
+            return f"{typed.problems['seed']} It is still {View(queue, address).seed}."
+        navigate(seed=seed)
+        return None
+
+    @app.callback(
         Input({"type": CHOICE, "name": ALL}, "value"),
         Input({"type": ROLE, "name": ALL}, "value"),
         *(Input(button, "n_clicks", allow_optional=True) for button in _BUTTONS),
@@ -93,13 +108,29 @@ def register(app: Dash, queue: Queue) -> None:
         # Several inputs fire together only when the page is drawn.
         if found is None or len(ctx.triggered) != 1:
             return
-        choices = _changed(view.upload.choices, found, ctx.triggered_id, ctx.triggered[0]["value"])
+        control, value = ctx.triggered_id, ctx.triggered[0]["value"]
+        if isinstance(control, dict) and (name := control["name"]) in ("skip", "split"):
+            value, problem = _typed(name, value, found)
+            set_props(controls.problem_id(name), {"children": problem and f"{problem} Nothing was changed."})
+            if problem:
+                return
+        choices = _changed(view.upload.choices, found, control, value)
         if choices != view.upload.choices:
             revised = view.store.revise(view.upload, choices)
             navigate(**view.data_with(revised, instead_of=view.upload), was=view.upload.token, control=None)
 
 
 _BUTTONS = {controls.RESET: None, controls.SPLIT: "median", controls.UNSPLIT: None, controls.SENTINELS: None}
+
+
+def _typed(name: str, text: Any, found: Inspection) -> tuple[float | None, str | None]:
+    """The number in the box for the lines to skip or for the threshold, or else its problem."""
+    params = Params({name: text})
+    if name == "skip":
+        lines = params.typed(name, "Lines to skip", 0, 2**31 - 1, whole=True)
+        return None if lines is None else int(lines), params.problems.get(name)
+    low, _, high = found.label_range or (0.0, 0.0, 0.0)
+    return params.typed(name, "The threshold", low, high), params.problems.get(name)
 
 
 def _changed(choices: Choices, found: Inspection, control: Any, value: Any) -> Choices:

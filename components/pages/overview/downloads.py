@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
-from urllib.parse import urlencode
 
 from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, no_update
 from werkzeug.utils import secure_filename
@@ -14,15 +13,15 @@ from ....core.base.errors import InputError
 from ....core.batch.measuring import profile_csv, profile_json
 from ....core.measures.profile import Profile
 from ...report.document import Compared, Contents, render
-from ...server.address import ADDRESS
-from ...server.comparing import latest_request
+from ...report.parts import cost_cells
+from ...server.address import ADDRESS, link
+from ...server.comparing import Request
 from ...server.queue import EVICTED, Queue
 from ...server.view import View
 from ...widgets.frame import card
 from .verdict import is_judged
 
-# These parameters hold the tokens of uploads, and a token opens the data to whoever has it.
-_SECRET = ("data", "focus", "test", "was")
+NOT_RUN = "The address asks for a comparison of classifiers that has no result with these settings yet."
 
 
 def report_of(view: View) -> str:
@@ -35,15 +34,40 @@ def report_of(view: View) -> str:
     return render(replace(contents, test=test.name if test else None, is_example=upload.is_example))
 
 
+def _asked(view: View) -> Request | None:
+    """Only the address says whether the report has a comparison, and which."""
+    return Request(view) if view.params.flag("compared") else None
+
+
 def _compared(view: View) -> Compared | None:
-    request = latest_request(view)
-    if request.comparison is None:
+    if (request := _asked(view)) is None:
         return None
-    query = {name: value for name, value in request.params.values.items() if name not in _SECRET}
-    return Compared(request.comparison, request.settings, f"/compare?{urlencode(query, doseq=True)}")
+    if request.comparison is None:
+        raise InputError(NOT_RUN)
+    costs = cost_cells(request.costs, request.counts)
+    return Compared(request.comparison, request.settings, costs, request.address)
 
 
-FILE, REPORT = "overview-file", "overview-report"
+def _about_comparison(view: View) -> html.P:
+    words: list[Any]
+    if (request := _asked(view)) is None:
+        words = [
+            "Once you have ",
+            link("compared classifiers", "/compare"),
+            ", the report includes that too.",
+        ]
+        return html.P(words, id=COMPARISON, className="muted")
+    without = link("Leave it out", compared=None)
+    if request.comparison is None:
+        words = [f"{NOT_RUN} ", link("Finish it", "/compare"), " · ", without]
+        return html.P(words, id=COMPARISON, className="callout warning")
+    settings = request.settings
+    about = f" ({settings['Classes']}; costs {settings['Costs']}; t = {request.comparison.t:.3g}). "
+    words = ["It includes ", link("your comparison of classifiers", "/compare"), about, without]
+    return html.P(words, id=COMPARISON, className="muted")
+
+
+FILE, REPORT, COMPARISON = "overview-file", "overview-report", "overview-comparison"
 
 
 # By the file's ending: the button's words, and what makes the content.
@@ -71,6 +95,7 @@ def layout(view: View) -> html.Section | None:
             "the settings that reproduce them. The other three hold the measures of every pair.",
             className="muted",
         ),
+        _about_comparison(view),
         html.Div([report, *buttons[1:]], className="row"),
         dcc.Download(id=FILE),
     )
@@ -78,6 +103,8 @@ def layout(view: View) -> html.Section | None:
 
 def is_pending(view: View) -> bool:
     """The report waits for the jobs that are under way. After one that stopped, it has what there is."""
+    if (request := _asked(view)) and request.comparison is None:
+        return True
     job = view.completing if is_judged(view) else view.assessing
     return view.queue.status(view.queue.offer(job)).state not in ("done", "stopped")
 

@@ -23,12 +23,17 @@ def keep(view: View, positions: list[int]) -> str:
 
 
 def named_by(view: View) -> list[int] | None:
-    """The rows that the address names, if they were brushed in this data set and pair."""
-    name = next(iter(view.params.words("brushed")), None)
+    """The rows that the address names, if they were brushed in this reading of this file, and this pair.
+
+    They are positions among all the rows that were read, which no pair, sample or scale changes.
+    """
+    name = view.params.text("brushed")
     positions: list[int] | None = view.store.get(_key(view, name)) if name else None
-    if name and positions is None:
-        view.params.rejected.add("brushed")
     return positions
+
+
+def is_lapsed(view: View) -> bool:
+    return "brushed" in view.params and named_by(view) is None
 
 
 def _key(view: View, name: str) -> str:

@@ -36,14 +36,22 @@ HELP = (
 def layout(view: View) -> list[Any]:
     def draw(features: FeatureList) -> list[Any]:
         about = "Of the feature that is picked in the table. Each class sums to 100%."
-        plot = plot_frame(PLOT, "Class histograms", about, _figure(view, features, 0), height=420)
-        return [html.Div([_table_card(features), plot], className="columns wide-narrow")]
+        best = features.names.index(features.table.index[0])
+        picked = features.names[view.params.number("feature", 0, len(features.names) - 1, best)]
+        rank = list(features.table.index).index(picked)
+        plot = plot_frame(PLOT, "Class histograms", about, _figure(view, features, rank), height=420)
+        return [html.Div([_table_card(features, rank), plot], className="columns wide-narrow")]
 
     return once_answered(view, job_for(view, "features"), draw)
 
 
 def register(app: Dash, queue: Queue) -> None:
     address = State(ADDRESS, "data")
+    app.clientside_callback(
+        "picked => { if (picked?.length) separatrix.remember(['feature'], [picked[0].position]); }",
+        Input(TABLE, "selectedRows"),
+        prevent_initial_call=True,
+    )
 
     @app.callback(Output(PLOT, "figure"), Input(TABLE, "selectedRows"), address, prevent_initial_call=True)
     def show_picked(picked: Any, at: Any) -> Any:
@@ -65,7 +73,7 @@ def register(app: Dash, queue: Queue) -> None:
         )
 
 
-def _table_card(features: FeatureList) -> html.Section:
+def _table_card(features: FeatureList, picked: int) -> html.Section:
     lines = features.table.head(MOST_LISTED).reset_index()
     selection = {"mode": "singleRow", "checkboxes": False, "enableClickSelection": True}
     table = grid(
@@ -85,8 +93,12 @@ def _table_card(features: FeatureList) -> html.Section:
         "cellDataType": False,
     }
     table.columnDefs.append(column | drawn | {"sortable": False})
-    for row, *counts in zip(table.rowData, lines["histogram_a"], lines["histogram_b"], strict=True):
-        row["counts"] = counts
+    positions = {name: at for at, name in enumerate(features.names)}
+    for row, line in zip(table.rowData, lines.itertuples(), strict=True):
+        row |= {"counts": [line.histogram_a, line.histogram_b], "position": positions[str(line.feature)]}
+    table.selectedRows = table.rowData[picked : picked + 1]
+    if picked and table.selectedRows:
+        table.scrollTo = {"rowId": str(picked), "rowPosition": "middle"}
     export = html.Button("CSV", id=EXPORT, className="quiet", title="Download all the features")
     title = "Each feature alone, best first"
     if len(lines) < len(features.table):

@@ -37,7 +37,8 @@ TAB_OF_VIEW = {name: title for title, views in TABS.items() for name in views}
 def layout(view: View) -> list[Any]:
     hidden = () if view.diagnosis.texts else ("words",)
     offered = {title: {n: v for n, v in each.items() if n not in hidden} for title, each in TABS.items()}
-    current = view.params.choice("tab", [name for name in TAB_OF_VIEW if name not in hidden], "rows")
+    current = view.params.choice("tab", TAB_OF_VIEW, "rows")
+    current = "features" if current in hidden else current
     views = offered[TAB_OF_VIEW[current]]
     tabs = [
         link(title, tab=next(iter(each)), className="current" * (each is views))

@@ -34,8 +34,9 @@ HELP = (
 
 def settings(params: Params, rows: Rows) -> dict[str, Any]:
     last = len(rows.columns) - 1
+    axes = params.choice("axes", VIEWS, "best")
     return {
-        "axes": params.choice("axes", [*rows.views, "features"], "best"),
+        "axes": axes if axes in (*rows.views, "features") else "best",  # Not every pair has a plane to show.
         "x": params.number("x", 0, last, 0),
         "y": params.number("y", 0, last, min(1, last)),
         "colour": params.choice("colour", COLOURS, "class"),

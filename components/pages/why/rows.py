@@ -23,6 +23,7 @@ from .tasks import Rows, job_for
 
 TABLE, BRUSHED, COUNT = "why-table", "why-brushed", "why-count"
 RESET, CONFINE, EXPORT, DOWNLOAD = "why-reset", "why-confine", "why-export", "why-download"
+NAMED = "why-brush-name"
 MOST_LISTED = 500
 WIDTHS = {"Row": 62, "Id": 90, "Label": 90, "Suggested": 100}
 HELP = (
@@ -41,6 +42,8 @@ def layout(view: View) -> list[Any]:
         if ranking is None:
             return [PANEL.layout(view.queue.offer(ranking_job(view.current.upload, view.seed)))]
         focus = view.params.number("row", -1, 2**31, -1)
+        if focus not in ranking.table.index or _pair_to_show(view, ranking, focus) != view.pair_position:
+            focus = -1  # Or its line, drawn as picked, would lead away from the pair that was asked for.
         plot = row_plot.layout(view, _with_kin(rows, ranking), brushed, focus)
         return [html.Div([plot, _table_card(rows, ranking, brushed, focus)], className="columns why-linked")]
 
@@ -51,6 +54,16 @@ def register(app: Dash, queue: Queue) -> None:
     controls = {name: Input(control, "value") for name, control in row_plot.CONTROLS.items()}
     brush, address = State(BRUSHED, "data"), State(ADDRESS, "data")
     remember(app, controls)
+    app.clientside_callback(
+        "picked => separatrix.remember(['row'], [picked?.[0]?.id])",
+        Input(TABLE, "selectedRows"),
+        prevent_initial_call=True,
+    )
+    app.clientside_callback(
+        "named => { if (named) separatrix.remember(Object.keys(named), Object.values(named)); }",
+        Input(NAMED, "data"),
+        prevent_initial_call=True,
+    )
     app.clientside_callback(
         "axes => axes !== 'features'", Output(row_plot.CHOSEN, "hidden"), controls["axes"]
     )
@@ -95,13 +108,19 @@ def register(app: Dash, queue: Queue) -> None:
     @app.callback(
         Output(TABLE, "rowData"),
         Output(COUNT, "children"),
+        Output(NAMED, "data"),
         Input(BRUSHED, "data"),
         address,
         prevent_initial_call=True,
     )
-    def list_brushed(brushed: Any, at: Any) -> tuple[list[dict[Any, Any]], str]:
-        (rows, ranking), positions = _answers(View(queue, at)), brushes.checked(brushed)
-        return grid_rows(_listed(ranking, positions)), _count(rows, ranking, positions)
+    def list_brushed(brushed: Any, at: Any) -> tuple[Any, ...]:
+        view = View(queue, at)
+        (rows, ranking), positions = _answers(view), brushes.checked(brushed)
+        return (
+            grid_rows(_listed(ranking, positions)),
+            _count(rows, ranking, positions),
+            _named(view, positions),
+        )
 
     @app.callback(
         Output(DOWNLOAD, "data"), Input(EXPORT, "n_clicks"), brush, address, prevent_initial_call=True
@@ -115,7 +134,14 @@ def register(app: Dash, queue: Queue) -> None:
     @app.callback(Input(CONFINE, "n_clicks"), brush, address, prevent_initial_call=True)
     def confine(clicks: Any, brushed: Any, at: Any) -> None:
         if clicks and (positions := brushes.checked(brushed)):
-            navigate("/why", tab="what-if", brushed=brushes.keep(View(queue, at), positions))
+            navigate(tab="what-if", **_named(View(queue, at), positions))
+
+
+def _named(view: View, positions: list[int] | None) -> dict[str, Any]:
+    """For the address. It names the pair too, since another scale or sample can make another the hardest."""
+    if not positions:
+        return {"brushed": None}
+    return {"brushed": brushes.keep(view, positions), "pair": view.pair_position}
 
 
 def _ranking(view: View) -> Ranking | None:
@@ -172,6 +198,7 @@ def _table_card(rows: Rows, ranking: Ranking, brushed: list[int] | None, focus: 
         html.Div(actions, className="row why-actions"),
         table,
         dcc.Store(id=BRUSHED, data=brushed),
+        dcc.Store(id=NAMED),
         dcc.Download(id=DOWNLOAD),
         tools=[html.Button("CSV", id=EXPORT, className="quiet", title="Download the brushed rows, or all")],
     )

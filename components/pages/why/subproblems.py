@@ -1,19 +1,26 @@
 """The tab that splits the data with a shallow tree, and sends a branch on to be compared."""
 
 import io
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 from dash import ALL, Dash, Input, State, ctx, html
+from pandas.api.types import is_numeric_dtype
 
 from ....core.base.params import Params
 from ....core.base.wording import pair_name, percent
+from ....core.data.dataset import Dataset
 from ....core.explain.branches import MAX_DEPTH
 from ....core.reading.choices import Choices
+from ....core.reading.plan import make_plan
+from ....core.reading.reader import table_of
 from ...figures.moves import branch_map
 from ...server.address import ADDRESS, drive, navigate
+from ...server.job import Source
 from ...server.queue import Queue
-from ...server.store import Upload
+from ...server.store import Store, Upload
+from ...server.tasks import with_roles
 from ...server.view import View
 from ...widgets.controls import segments
 from ...widgets.frame import card
@@ -48,23 +55,34 @@ def register(app: Dash, queue: Queue) -> None:
         view = View(queue, address)
         branches = answered(view, "subproblems", depth=_depth(view))
         at = Params(ctx.triggered_id).number("branch", 0, len(branches) - 1, 0)
-        navigate("/compare", **view.data_with(as_upload(view, branches.iloc[at])))
+        branch, whole = branches.iloc[at], with_roles(Source(view.store, view.upload), view.settings).resolved
+        upload = as_upload(
+            view.store, whole.take(branch["positions"]), f"{view.upload.name}: {branch['rule']}"
+        )
+        navigate("/compare", **view.data_with(upload))
 
 
-def as_upload(view: View, branch: "pd.Series[Any]") -> Upload:
-    """As Parquet, which keeps missing cells, categories and their order."""
-    dataset = view.diagnosis.data
+def as_upload(store: Store, dataset: Dataset, name: str) -> Upload:
+    """As Parquet, which keeps missing cells, categories and their order. Subjects and time go along."""
     label = str(dataset.y.name or "class")
-    wide = {name: dataset.beside[name].array for name in dataset.texts}
-    wide |= {name: pd.Series(list(matrix)).array for name, matrix in dataset.vectors.items()}
+    beside = [*dataset.texts, *(column for column in (dataset.group, dataset.time) if column)]
+    wide: dict[str, Any] = {column: dataset.beside[column].array for column in beside}
+    wide |= {column: pd.Series(list(matrix)).array for column, matrix in dataset.vectors.items()}
     while label in dataset.X or label in wide:
         label += "_"
-    table = dataset.X.assign(**wide, **{label: dataset.y.array}).iloc[branch["positions"]]
-    content = table.to_parquet(index=False)
-    added = view.store.add(f"{view.current.upload.name}: {branch['rule']}", io.BytesIO(content), len(content))
-    return view.store.revise(
-        added, Choices(label=label, guess_roles=False, roles=dict.fromkeys(dataset.texts, "text"))
-    )
+    content = dataset.X.assign(**wide, **{label: dataset.y.array}).to_parquet(index=False)
+    choices = Choices(label, group=dataset.group or False, time=dataset.time or False)
+
+    # In a branch, a feature may look like an id or be constant. Its role is then named, as code can repeat.
+    limits = store.config.limits
+    guesses = make_plan(table_of(content, choices, limits), choices, limits).guesses
+    roles = {
+        str(at): "number" if is_numeric_dtype(kind) else "category" for at, kind in dataset.X.dtypes.items()
+    }
+    roles |= dict.fromkeys(dataset.texts, "text")
+    roles = {column: role for column, role in roles.items() if guesses[column].role not in (role, "empty")}
+    added = store.add(name, io.BytesIO(content), len(content))
+    return store.revise(added, replace(choices, roles=roles))
 
 
 def _depth(view: View) -> int:

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 import pandas as pd
-from dash import Dash, Input, Output, State, html
+from dash import Dash, Input, Output, State, dcc, html
 
 from ....core.base.params import Params
 from ....core.explain.gain import gain_in_words
@@ -18,7 +18,7 @@ from . import what_if_form as form
 from .common import answered, map_frame, once_answered, side_by_side, whole_problem
 from .tasks import FeatureList, job_for
 
-MAP = "why-arrow"
+MAP, OUTCOME, APPLIED = "why-arrow", "why-changed", "why-applied"
 OTHER_ROWS = (
     "The two columns describe different rows. Leaving hard rows out improves the measures without making "
     "new rows any easier, so judge the change by the held-out error."
@@ -33,15 +33,20 @@ ARROW_HELP = (
 def layout(view: View) -> list[Any]:
     def draw(features: FeatureList) -> list[Any]:
         change = form.change_in(view, features)
-        if change == Change():
+        if view.params.problems:
+            outcome = [
+                _map(whole_problem(view), view.scale, "Correct the form to see where the problem moves.")
+            ]
+        elif change == Change():
             outcome = [
                 _map(whole_problem(view), view.scale, "Apply a change to see where the problem moves.")
             ]
         else:
             job = job_for(view, "what-if", **asdict(change))
             outcome = once_answered(view, job, lambda ends: _outcome(ends, change, view.scale))
-        cards = [form.layout(view, features, change), html.Div(outcome, className="stack")]
-        return [html.Div(cards, className="columns narrow-wide")]
+        cards = [form.layout(view, features, change), html.Div(outcome, id=OUTCOME, className="stack")]
+        applied = dcc.Store(id=APPLIED, data=form.written(view.params, view.scale))
+        return [html.Div(cards, className="columns narrow-wide"), applied]
 
     return once_answered(view, job_for(view, "features"), draw)
 
@@ -52,6 +57,15 @@ def register(app: Dash, queue: Queue) -> None:
         Input(form.APPLY, "n_clicks"),
         *(State(control, "value") for control in form.CONTROLS.values()),
         prevent_initial_call=True,
+    )
+
+    app.clientside_callback(
+        """(applied, ...values) => separatrix.isUnapplied(values, applied)
+            ? ["stack unapplied", "Not applied yet."] : ["stack", ""]""",
+        Output(OUTCOME, "className"),
+        Output(form.UNAPPLIED, "children"),
+        Input(APPLIED, "data"),
+        *(Input(control, "value") for control in form.CONTROLS.values()),
     )
 
     @app.callback(

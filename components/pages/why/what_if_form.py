@@ -1,9 +1,8 @@
 """A change to the data, as an address holds it and as a form edits it. Features go by their positions."""
 
-import sys
 from typing import Any
 
-from dash import dcc, html
+from dash import html
 
 from ....core.base.options import SCALES
 from ....core.base.params import Params
@@ -11,7 +10,7 @@ from ....core.base.wording import number
 from ....core.explain.what_if import Change
 from ...server.address import link
 from ...server.view import View
-from ...widgets.controls import dropdown, field, segments
+from ...widgets.controls import dropdown, number_box, problem_line, segments
 from ...widgets.frame import card
 from . import brushes
 from .tasks import FeatureList
@@ -20,7 +19,7 @@ from .tasks import FeatureList
 CONTROLS = {
     name: f"why-{name}" for name in ("keep", "column", "low", "high", "among", "rescale", "components")
 }
-APPLY, LIMITS = "why-apply", "why-limits"
+APPLY, LIMITS, UNAPPLIED = "why-apply", "why-limits", "why-unapplied"
 NO_COLUMN = -1
 SCALINGS = {"none": "Unscaled", "range": "0–1", "standard": "Standardised"}
 HELP = (
@@ -34,13 +33,22 @@ def change_in(view: View, features: FeatureList) -> Change:
     kept = [names[at] for at in _positions(params, "keep", len(names))]
     column = params.number("column", NO_COLUMN, len(names) - 1, NO_COLUMN)
     scale = params.choice("rescale", SCALES, view.scale)
+    rows = brushes.named_by(view)
+    most = min(len(kept or names), len(rows) if rows else int(view.pair["rows"]))
+    components = params.typed("components", "Principal components", 1, most, whole=True)
     return Change(
-        rows=brushes.named_by(view),
+        rows=rows,
         within=None if column == NO_COLUMN else _within(params, names[column], features),
         features=kept or None,
         scale=None if scale == view.scale else scale,
-        components=params.number("components", 1, len(names), 0) or None if "components" in params else None,
+        components=None if components is None else int(components),
     )
+
+
+def written(params: Params, scale: str) -> list[str]:
+    """The text of each control as the form is drawn, to tell later whether it was edited."""
+    defaults = {"column": str(NO_COLUMN), "rescale": scale}
+    return [params.text(name) or defaults.get(name, "") for name in CONTROLS]
 
 
 def layout(view: View, features: FeatureList, change: Change) -> html.Section:
@@ -58,19 +66,26 @@ def layout(view: View, features: FeatureList, change: Change) -> html.Section:
     confine = dropdown(
         CONTROLS["column"], "Confine to a range of", {NO_COLUMN: "No column"} | columns, column
     )
-    components = _number(
-        "components", "Principal components", change.components, "No projection", min=1, step=1
-    )
+    components = _box(params, "components", "Principal components", "No projection")
+    afresh: dict[str, Any] = dict.fromkeys([*CONTROLS, "brushed"])
     lines = [
-        _brushed(change),
+        _brushed(view, change),
         html.Div([confine, html.Div(limits(features, column, params), id=LIMITS)], className="controls"),
         html.Div(keep, className="controls"),
         html.Div(
-            [segments(CONTROLS["rescale"], "Scale", SCALINGS, change.scale or view.scale), components],
+            [
+                segments(CONTROLS["rescale"], "Scale", SCALINGS, change.scale or view.scale),
+                components,
+                problem_line("why-components-problem", params.problems.get("components")),
+            ],
             className="controls",
         ),
         html.Div(
-            [html.Button("Apply", id=APPLY, className="primary"), link("Start again", "/why", tab="what-if")],
+            [
+                html.Button("Apply", id=APPLY, className="primary"),
+                link("Start again", **afresh),
+                html.Span(id=UNAPPLIED, className="muted small"),
+            ],
             className="row",
         ),
     ]
@@ -82,10 +97,7 @@ def limits(features: FeatureList, column: int, params: Params) -> list[Any]:
     name = features.names[column]
     levels = features.levels.get(name, ()) if column != NO_COLUMN else ()
     line = features.table.loc[[name]].iloc[0]
-    ends = [
-        _number(end, label, _end(params, end), number(line[end]))
-        for end, label in (("low", "From"), ("high", "To"))
-    ]
+    ends = [_box(params, end, label, number(line[end])) for end, label in (("low", "From"), ("high", "To"))]
     among = dropdown(
         CONTROLS["among"],
         "Categories",
@@ -96,6 +108,7 @@ def limits(features: FeatureList, column: int, params: Params) -> list[Any]:
     return [
         html.Div(ends, className="why-limits", hidden=column == NO_COLUMN or bool(levels)),
         html.Div(among, className="why-limits", hidden=not levels),
+        problem_line("why-range-problem", *map(params.problems.get, ("low", "high"))),
     ]
 
 
@@ -103,26 +116,24 @@ def _within(params: Params, name: str, features: FeatureList) -> dict[str, list[
     if levels := features.levels.get(name):
         allowed: list[Any] = [levels[at] for at in _positions(params, "among", len(levels))]
     else:
-        allowed = [_end(params, "low"), _end(params, "high")]
+        allowed = [low := params.typed("low", "From"), high := params.typed("high", "To")]
+        if low is not None and high is not None and low > high:
+            params.problems["high"] = "To must not be less than From."
     return {name: allowed} if any(each is not None for each in allowed) else None
-
-
-def _end(params: Params, name: str) -> float | None:
-    value = params.number(name, -sys.float_info.max, sys.float_info.max, 0.0)
-    return value if name in params and name not in params.rejected else None
 
 
 def _positions(params: Params, name: str, count: int) -> list[int]:
     return [int(word) for word in params.several(name, set(map(str, range(count))), ())]
 
 
-def _number(name: str, label: str, value: float | None, placeholder: str, **limits: Any) -> html.Div:
-    return field(
-        label, dcc.Input(id=CONTROLS[name], type="number", value=value, placeholder=placeholder, **limits)
-    )
+def _box(params: Params, name: str, label: str, placeholder: str) -> html.Div:
+    return number_box(CONTROLS[name], label, params.text(name), placeholder=placeholder)
 
 
-def _brushed(change: Change) -> html.Div:
+def _brushed(view: View, change: Change) -> html.Div:
+    if brushes.is_lapsed(view):
+        lapsed = "The brushed rows are of another pair of classes or have expired, so all rows are used. "
+        return html.Div([lapsed, link("Brush anew", tab="rows", brushed=None)], className="callout small")
     if change.rows is None:
         words: list[Any] = ["To keep only some rows, ", link("brush them", tab="rows"), " or choose a range."]
         return html.Div(words, className="muted small")
