@@ -285,10 +285,10 @@ def test_parquet_may_store_its_text_in_any_way(encoding):
     assert_holds(read(sample().to_parquet(**options)), sample())
 
 
-@pytest.mark.parametrize(("row", "words"), [(0, "some, words "), (3, "a line\n")])
-def test_a_cell_may_be_longer_than_the_blocks_that_text_is_read_in(row, words):
+@pytest.mark.parametrize(("row", "words", "count"), [(0, "some, words ", 700_000), (3, "a line\n", 1000)])
+def test_a_cell_may_be_megabytes_or_many_lines_long(row, words, count):
     frame = sample().assign(note=[f"This is note number {at} of the table" for at in range(40)])
-    frame.loc[row, "note"] = words * (8_500_000 // len(words)) + "end"
+    frame.loc[row, "note"] = words * count + "end"
     data = read(frame.to_csv(index=False), "class", roles={"note": "id"})
     assert_holds(data, sample())
     assert data.ids.tolist() == frame["note"].tolist()

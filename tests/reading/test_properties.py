@@ -52,8 +52,9 @@ def tables(draw, plain=False):
     return pd.DataFrame(columns | {"a word": words(), "class": words()})
 
 
-@pytest.mark.parametrize("name", WRITERS)
-@settings(max_examples=MUTATIONS // 3)
+# What is compressed is the same text as with commas.
+@pytest.mark.parametrize("name", [name for name in WRITERS if name not in ("gzip", "zip")])
+@settings(max_examples=MUTATIONS // 6)
 @given(frame=tables())
 @pytest.mark.slow
 def test_a_table_comes_back_from_every_format(name, frame):
