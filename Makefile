@@ -9,6 +9,9 @@ PYTEST := $(BIN)/pytest $(PARALLEL)
 LOWEST := $(CURDIR)/.venv-lowest
 LOWEST_PYTHON := $(LOWEST)/$(if $(ON_WINDOWS),Scripts,bin)/python
 
+# Without compiled modules, each of the many processes that the tests start takes several times as long.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test quick lowest kernels lint types bench browser
 
 run: $(VENV)/.run

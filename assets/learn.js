@@ -118,7 +118,9 @@
     const kept = figure.data.filter((trace) => !trace.isMark);
     const data = withTrail(marks).map((mark) => ({ ...mark, isMark: true }));
     const axes = marks[0].name === "trail" && widened(figure.layout, marks[1]);
-    if (isFirst || axes || !plot?.data?.at(-1)?.isMark) return { data: [...kept, ...data], layout: { ...figure.layout, ...axes } };
+    // Out of view, a plot may still have a figure to draw, which would put an older star back.
+    const canMove = !isFirst && !axes && separatrix.isUpToDate(plot) && plot.data?.at(-1)?.isMark;
+    if (!canMove) return { data: [...kept, ...data], layout: { ...figure.layout, ...axes } };
     const atOnce = { transition: { duration: 0 }, frame: { duration: 0, redraw: false }, mode: "immediate" };
     // It is refused when a newer one takes its place.
     window.Plotly.animate(plot, { data, traces: data.map((_, each) => kept.length + each) }, atOnce).catch(() => {});

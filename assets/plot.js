@@ -9,6 +9,7 @@
 
   const isBehind = ({ props, shows }) => props.figure && (props.figure !== shows.figure || props.selection !== shows.selection);
   const usesWebGl = ({ props }) => props.figure.data?.some(({ type }) => type === "splom" || type === "scattergl");
+  separatrix.isUpToDate = (element) => plots.has(element) && !isBehind(plots.get(element));
   // Lets the browser show the last plot, and answer the user, before the next one.
   const pause = () => new Promise((go) => requestAnimationFrame(() => setTimeout(go)));
 

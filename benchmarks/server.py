@@ -1,10 +1,12 @@
 """The dashboard under use: a class of thirty, a small file's way to the map, and a million rows.
 
-    .venv/bin/python benchmarks/server.py [class] [drop] [million]
+    .venv/bin/python benchmarks/server.py [class] [drop] [million] [--against FOLDER]
 
 Each starts a server of its own on loopback, and checks the answers as well as timing them.
+FOLDER holds another checkout, named separatrix, whose server takes the same class in the same run.
 """
 
+import argparse
 import io
 import json
 import shutil
@@ -31,6 +33,7 @@ from separatrix.core.measures.catalogue import PAPER
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 from serving import running_server
+from tab import parts
 from visitor import Visitor
 
 USERS, MOVES, PAUSE_SECONDS = 30, 10, 1.0
@@ -47,18 +50,7 @@ def table(rows, features, seed):
 
 def shown_values(page):
     """The twelve values as the overview prints them."""
-
-    def walk(node):
-        if isinstance(node, list):
-            for child in node:
-                yield from walk(child)
-        elif isinstance(node, dict):
-            props = node["props"]
-            yield from (
-                [props["children"]] if props.get("className") == "value" else walk(props.get("children"))
-            )
-
-    return list(walk(page))
+    return [each["children"] for each in parts(page) if each.get("className") == "value"]
 
 
 def measured(visitor, name, content):
@@ -75,8 +67,8 @@ def timed(work, *arguments):
 
 
 @contextmanager
-def warm_server():
-    with tempfile.TemporaryDirectory() as folder, running_server(folder) as server:
+def warm_server(**environment):
+    with tempfile.TemporaryDirectory() as folder, running_server(folder, **environment) as server:
         measured(Visitor(server.url), "warm.csv", table(100, 3, 0))
         yield server
 
@@ -85,6 +77,10 @@ def student(url, seat):
     """Uploads a file of their own, then moves a slider once a second."""
     visitor, content = Visitor(url), table(500 + 20 * seat, 10, seat + 1)
     waited, page = timed(measured, visitor, f"seat-{seat}.csv", content)
+    # The page with the map starts the assessment, which goes on after they have left for the playground.
+    for each in parts(page):
+        if each.get("id") == "assessing-request":
+            visitor.launch("assessing", each["data"])
     moves = []
     for overlap in range(MOVES):
         params = {"shape": "moons", "overlap": 5 * overlap, "draw": seat}
@@ -105,24 +101,28 @@ def is_right(content, page, moves):
     )
 
 
-def classroom():
-    with warm_server() as server, ThreadPoolExecutor(USERS) as pool:
+def class_on(**environment):
+    with warm_server(**environment) as server, ThreadPoolExecutor(USERS) as pool:
         alone = student(server.url, USERS)
         together = list(pool.map(student, [server.url] * USERS, range(USERS)))
+    waits, moves = [each[0] for each in together], [move[0] for each in together for move in each[3]]
+    return together, {
+        "Upload to map, alone, s": alone[0],
+        f"Upload to map, median of {USERS}, s": statistics.median(waits),
+        f"Upload to map, slowest of {USERS}, s": max(waits),
+        "Slider move, alone, s": statistics.median(move[0] for move in alone[3]),
+        f"Slider move, median among {USERS}, s": statistics.median(moves),
+        f"Slider move, slowest among {USERS}, s": max(moves),
+    }
+
+
+def classroom(against):
+    together, ours = class_on()
     print(f"Users with their own right results: {sum(is_right(*each[1:]) for each in together)} of {USERS}")
-    for what, single, many in (
-        ("Upload to page", alone[0], [each[0] for each in together]),
-        (
-            "Slider move",
-            statistics.median(m[0] for m in alone[3]),
-            [m[0] for each in together for m in each[3]],
-        ),
-    ):
-        middle = statistics.median(many)
-        print(
-            f"{what}: {single:.3f} s alone; among {USERS}, median {middle:.3f} s "
-            f"({middle / single:.1f} ×), slowest {max(many):.2f} s"
-        )
+    other = class_on(PYTHONPATH=str(against))[1] if against else {}
+    for what, figure in ours.items():
+        beside = f" against {other[what]:.3f} ({figure / other[what]:.2f} ×)" if other else ""
+        print(f"{what}: {figure:.3f}{beside}")
 
 
 def drop():
@@ -181,6 +181,10 @@ def million():
 
 
 if __name__ == "__main__":
-    parts = {"class": classroom, "drop": drop, "million": million}
-    for part in sys.argv[1:] or parts:
-        parts[part]()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("only", nargs="*")
+    parser.add_argument("--against", type=Path)
+    arguments = parser.parse_args()
+    benchmarks = {"class": lambda: classroom(arguments.against), "drop": drop, "million": million}
+    for name in arguments.only or benchmarks:
+        benchmarks[name]()

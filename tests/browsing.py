@@ -31,9 +31,14 @@ def choose(page, control_id, option):
     page.locator(".dash-dropdown-content").get_by_text(option).first.click()
 
 
+def in_view(page, element_id):
+    """Plots and grids are drawn only there. One that is drawn takes its placeholder's id."""
+    page.locator(f"#{element_id}").evaluate("element => element.scrollIntoView({block: 'nearest'})")
+
+
 def traces(page, graph_id):
     """A plot's data, once it has been brought into view and drawn."""
-    page.locator(f"#{graph_id}").scroll_into_view_if_needed()
+    in_view(page, graph_id)
     plot = f"document.querySelector('#{graph_id} .js-plotly-plot')"
     page.wait_for_function(f"{plot}?.data?.length > 0")
     return page.evaluate(f"JSON.parse(JSON.stringify({plot}.data))")

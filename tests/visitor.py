@@ -30,10 +30,14 @@ class Visitor:
         drawn = self.call("page.children", {"visit.data": {"path": path, "params": params}})["response"]
         return Visit(drawn.get("measuring-request", {}).get("data"), drawn["page"]["children"])
 
+    def launch(self, panel, ticket, again=False):
+        """Starts a panel's job. Returns the values and the handles with which to ask after it."""
+        launch = {f"{panel}-launch.data": {"ticket": ticket, "again": again}}
+        return launch, self.call(f"{panel}-outcome.data", launch)
+
     def follow(self, ticket, again=False):
         """Starts the measuring job, and yields each report on it up to the last."""
-        launch = {"measuring-launch.data": {"ticket": ticket, "again": again}}
-        handles = self.call("measuring-outcome.data", launch)
+        launch, handles = self.launch("measuring", ticket, again)
         while True:
             answer = self.call(
                 "measuring-outcome.data", launch, cacheKey=handles["cacheKey"], job=handles["job"]

@@ -9,7 +9,8 @@ from .axes import axis_for
 from .theme import BLUE, HEAT, Figure, as_text, layout, shortened
 
 MOST_WRITTEN_CLASSES = 8
-MOST_NAMED_CLASSES = 40
+MOST_NAMED_CLASSES = 26
+MOST_SPACED_CLASSES = 40
 LONGEST_TICK = 14
 
 
@@ -34,8 +35,8 @@ def heat_map(pairs: pd.DataFrame, name: str, focused: int | None = None) -> Figu
         "colorscale": HEAT,
         "reversescale": CATALOGUE[name].harder == "lower",
         "colorbar": {"thickness": 10, "outlinewidth": 0, "title": {"text": name}, **axis.ticks()},
-        "xgap": int(len(classes) <= MOST_NAMED_CLASSES),
-        "ygap": int(len(classes) <= MOST_NAMED_CLASSES),
+        "xgap": int(len(classes) <= MOST_SPACED_CLASSES),
+        "ygap": int(len(classes) <= MOST_SPACED_CLASSES),
     }
     step = -(-len(classes) // MOST_NAMED_CLASSES)
     ticks = {

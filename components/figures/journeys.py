@@ -12,7 +12,7 @@ from ...core.base.wording import percent
 from ...core.learn.recipe import ShapeRows
 from ...core.learn.studies import places
 from ...core.measures.catalogue import CATALOGUE
-from .maps import reference_map
+from .maps import bulk_range, reference_map
 from .scene import COUNTED, PROJECTOR_FONT
 from .theme import ACCENT, CLASSES, GREEN, INK, LINE, ORANGE, Figure, layout
 
@@ -196,9 +196,6 @@ def _reference_map(x: str, y: str) -> Figure:
     return reference_map("none", x, y)
 
 
-def _reach(reference: Sequence[dict[str, Any]], extra: Sequence[dict[str, Any]], key: str) -> list[float]:
-    """All of `extra`, and the reference but for its few outliers, which would squeeze the rest."""
-    bulk = np.quantile(np.concatenate([trace[key] for trace in reference]), [0.005, 0.995])
-    values = np.concatenate([bulk, *(trace[key] for trace in extra)])
-    room = 0.08 * np.ptp(values)
-    return [float(values.min() - room), float(values.max() + room)]
+def _reach(reference: Sequence[Trace], extra: Sequence[Trace], key: str) -> list[float]:
+    kept = [place for trace in extra for place in trace[key]]
+    return bulk_range(np.concatenate([trace[key] for trace in reference]), kept)

@@ -85,7 +85,7 @@ def _navigation(pages: Sequence[Page], current: Page) -> list[Any]:
 
 def _ticket_to_follow(view: View) -> str | None:
     """The first data set still to be measured; failing that the one asked for, if it needs explaining."""
-    if view.is_ready and len(view.shown) == len(view.uploads):
+    if len(view.shown) == len(view.uploads):
         return None
     jobs = [view.measuring(upload) for upload in (view.upload, *view.uploads)]
     tickets = [view.queue.offer(job) for job in jobs]

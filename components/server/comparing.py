@@ -88,7 +88,7 @@ class Request:
 
     @cached_property
     def _classes_mark(self) -> str:
-        source = Source(self.view.store, self.view.current.upload)
+        source = Source(self.view.store, self.view.upload)
         label = source.cached(source.key("label"), lambda: str(source.dataset().y.name))
         described = json.dumps([source.upload.content, label, self.all_counts])
         return _MARK + hashlib.sha256(described.encode()).hexdigest()[:6]

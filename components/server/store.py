@@ -20,6 +20,7 @@ from diskcache import Cache, Disk
 from ...core.base.errors import InputError
 from ...core.batch.saved import START_BYTES, holds_results
 from ...core.data.examples import EXAMPLES, example_file
+from ...core.learn.studies import gaussian_results
 from ...core.reading.choices import MEGABYTE, Choices
 from .config import Config
 
@@ -28,6 +29,9 @@ RESERVE_BYTES = 50 * MEGABYTE
 # Results leave this much, so that the database can still list them.
 DATABASE_BYTES = MEGABYTE
 LONGEST_NAME = 80
+# The paper's Figure 11 leads to it. It is a table of results, so it is not among the data sets on offer.
+GAUSSIANS = "gaussians"
+BUILT_IN = (*EXAMPLES, GAUSSIANS)
 GONE = "This upload has expired or was deleted; drop the file again."
 DISK_FULL = "The server's disk is full; delete an upload, or try again later."
 
@@ -47,7 +51,7 @@ class Upload:
 
     @property
     def is_example(self) -> bool:
-        return self.file in EXAMPLES
+        return self.file in BUILT_IN
 
     @property
     def key(self) -> str:
@@ -65,6 +69,8 @@ class Upload:
 
 
 def example_upload(name: str) -> Upload:
+    if name == GAUSSIANS:
+        return Upload(name, "Gaussians", content=name, file=name, holds_results=True)
     return Upload(name, EXAMPLES[name].title, content=name, file=name)
 
 
@@ -181,17 +187,17 @@ class Store:
         return self._record(replace(upload, token=_new_token(), choices=choices))
 
     def find(self, token: str) -> Upload | None:
-        if token in EXAMPLES:
+        if token in BUILT_IN:
             return example_upload(token)
         record = self.cache.get(f"upload:{token}")
-        if record is None or not (record["file"] in EXAMPLES or f"file:{record['file']}" in self.cache):
+        if record is None or not (record["file"] in BUILT_IN or f"file:{record['file']}" in self.cache):
             return None
         return Upload(**record | {"choices": Choices.from_dict(record["choices"])})
 
     def source(self, upload: Upload) -> Path | bytes:
         """What to give the reader."""
         if upload.is_example:
-            return example_file(upload.file)
+            return gaussian_results() if upload.file == GAUSSIANS else example_file(upload.file)
         handle = self.cache.get(f"file:{upload.file}", read=True)
         if handle is None:
             raise InputError(GONE)

@@ -1,7 +1,7 @@
 """What an address asks to see, checked and looked up."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from functools import cached_property
 from typing import Any
 
@@ -20,11 +20,12 @@ from ...core.reference.placing import Own, atlas
 from ..figures.theme import legend_name
 from .address import OF_FILE, OF_READING
 from .job import Job, Source
-from .queue import Queue
+from .queue import EVICTED, Queue
 from .store import GONE, Upload, example_upload
 from .tasks import assessing_job, complete_upload, measure_upload, open_results
 
 DEFAULT_EXAMPLE = example_upload("iris")
+Measured = Diagnosis | SavedResults
 MOST_UPLOADS = 12
 MAX_SEED = 2**32 - 1
 NO_ROWS = "A table of results has measures but no rows. Drop a data set to use this page."
@@ -39,14 +40,8 @@ def prepare_opening(queue: Queue, is_expected: bool) -> None:
         queue.start(queue.offer(view.completing), Job.run)
 
 
-@dataclass(frozen=True, eq=False)
-class Shown:
-    upload: Upload
-    found: Diagnosis | SavedResults
-
-
 class View:
-    """`upload` is the data set asked for. `current` is the one to draw: the same, once it is measured."""
+    """`upload` is the data set in focus. Until it `is_ready`, asking for its results is an error."""
 
     def __init__(self, queue: Queue, address: Any) -> None:
         address = address if isinstance(address, dict) else {}
@@ -95,10 +90,7 @@ class View:
 
     @property
     def assessing(self) -> Job:
-        """A stand-in is not judged by the test set of the data that it stands in for."""
-        return assessing_job(
-            self.current.upload, self.seed, self.metric, self.test if self.is_ready else None
-        )
+        return assessing_job(self.upload, self.seed, self.metric, self.test)
 
     @property
     def completing(self) -> Job:
@@ -111,61 +103,53 @@ class View:
         answers = dict(self.diagnosis.answers)
         for job in (self.assessing, self.completing):
             answers |= self.queue.result(job) or {}
-        return Diagnosis(Source(self.store, self.current.upload).dataset, self.settings, answers)
+        return Diagnosis(Source(self.store, self.upload).dataset, self.settings, answers)
 
     @property
     def settings(self) -> Settings:
         return Settings.of(self.measures, self.scale, self.seed, self.categories, self.max_rows)
 
     def job(self, task: Callable[..., Any], **arguments: Any) -> Job:
-        """A job on the current data set."""
-        return Job(task, self.current.upload, arguments)
-
-    def ticket(self, job: Job) -> str | None:
-        """For a panel. No job is started for data that only stands in."""
-        return self.queue.offer(job) if self.is_ready else None
+        """A job on the focused data set."""
+        return Job(task, self.upload, arguments)
 
     @cached_property
-    def shown(self) -> list[Shown]:
-        """The measured data sets. Until there is one, the default example stands in."""
-        results = [(upload, self._result(upload)) for upload in self.uploads]
-        ready = [
-            Shown(upload, found) for upload, found in results if found and found.pairs.scale == self.scale
-        ]
-        return ready or [Shown(DEFAULT_EXAMPLE, self._result(DEFAULT_EXAMPLE))]
-
-    @cached_property
-    def current(self) -> Shown:
-        return next((each for each in self.shown if each.upload == self.upload), self.shown[-1])
+    def shown(self) -> dict[str, Measured]:
+        """The data sets that are measured with these settings, by token."""
+        results = {upload.token: self._result(upload) for upload in self.uploads}
+        return {token: found for token, found in results.items() if found and found.pairs.scale == self.scale}
 
     @property
     def is_ready(self) -> bool:
-        return self.current.upload == self.upload
+        return self.upload.token in self.shown
+
+    @property
+    def found(self) -> Measured:
+        if not self.is_ready:
+            raise InputError(f"{EVICTED} Reload the page to measure it again.")
+        return self.shown[self.upload.token]
 
     @property
     def has_rows(self) -> bool:
-        return isinstance(self.current.found, Diagnosis)
+        return isinstance(self.found, Diagnosis)
 
     @property
     def diagnosis(self) -> Diagnosis:
-        if not isinstance(self.current.found, Diagnosis):
+        if not isinstance(self.found, Diagnosis):
             raise InputError(NO_ROWS)
-        return self.current.found
+        return self.found
 
     @property
     def pairs(self) -> Pairs:
-        return self.current.found.pairs
+        return self.found.pairs
 
     @cached_property
     def pair_position(self) -> int:
-        hardest = self.pairs.hardest
-        if not self.is_ready:
-            return hardest
-        return self.params.number("pair", 0, len(self.pairs) - 1, hardest)
+        return self.params.number("pair", 0, len(self.pairs) - 1, self.pairs.hardest)
 
     @property
     def pair(self) -> "pd.Series[Any]":
-        """The focused pair's row of the current data set's table."""
+        """The focused pair's row of the focused data set's table."""
         return self.pairs.table.iloc[self.pair_position]
 
     @property
@@ -176,12 +160,11 @@ class View:
     def atlas(self, collection: str = "paper") -> pd.DataFrame:
         """The reference problems and those of every data set shown."""
         own = [
-            Own(
-                self.name_of(each.upload), each.found.pairs.table, each.upload.key, self.place_of(each.upload)
-            )
-            for each in self.shown
+            Own(self.name_of(upload), self.shown[upload.token].pairs.table, upload.key, place)
+            for place, upload in enumerate(self.uploads)
+            if upload.token in self.shown
         ]
-        focus = (self.place_of(self.current.upload), self.pair_position)
+        focus = (self.place_of(self.upload), self.pair_position)
         return atlas(self.scale, own, focus, collection, self.measures)
 
     def place_of(self, upload: Upload) -> int:

@@ -146,7 +146,7 @@ def _label_question(view: View) -> html.Div | None:
 def _reading(view: View) -> list[Any]:
     if not view.is_ready:
         return []
-    words = [view.current.found.summary, SCALINGS[view.scale].lower()]
+    words = [view.found.summary, SCALINGS[view.scale].lower()]
     if view.has_rows and view.diagnosis.is_sampled:
         words.append(f"measured on a sample of {view.max_rows:,} rows a pair")
     return ["; ".join(words), ". ", link("Change", "/data") if view.has_rows else None]
@@ -154,7 +154,7 @@ def _reading(view: View) -> list[Any]:
 
 def _chip(view: View, upload: Upload) -> html.Span:
     name = view.name_of(upload)
-    if upload in [each.upload for each in view.shown]:
+    if upload.token in view.shown:
         look = own_look(view.place_of(upload))
         swatch = html.Span(GLYPHS[look.symbol], className="swatch", style={"color": look.colour})
     elif view.queue.status(view.queue.offer(view.measuring(upload))).state in ("stopped", "done"):

@@ -36,6 +36,15 @@ def gaussian_path() -> pd.DataFrame:
 
 
 @cache
+def gaussian_results() -> bytes:
+    """The path as saved results, which the dashboard opens like anyone's."""
+    path = gaussian_path().query("N2 < inf")
+    about = {"file": "Gaussians", "class_a": [f"−{m}" for m in path.index], "class_b": path.index}
+    sizes = {"rows": 2 * GAUSSIAN_ROWS, "features": 1, "separable": path["L2"] == 0}
+    return pd.DataFrame(about | sizes, path.index).join(path[list(PAPER)]).to_csv(index=False).encode()
+
+
+@cache
 def noise_path() -> pd.DataFrame:
     """Indexed by the number of features."""
     problems = reference()

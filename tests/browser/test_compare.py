@@ -2,7 +2,7 @@ import re
 
 import numpy as np
 import pandas as pd
-from browsing import start_upload, traces
+from browsing import in_view, start_upload, traces
 from playwright.sync_api import expect
 
 HOSTILE = "<img src=x>"
@@ -17,6 +17,11 @@ def rings():
 
 def row(page, model):
     return page.locator("#compare-table tr", has_text=model)
+
+
+def cost_of_a_miss(page):
+    in_view(page, "compare-matrix")
+    return page.locator("#compare-matrix [row-id='0'] [col-id='c1']")
 
 
 def test_from_upload_to_a_choice_that_lasts_and_results_from_elsewhere(page, tmp_path):
@@ -49,7 +54,7 @@ def test_from_upload_to_a_choice_that_lasts_and_results_from_elsewhere(page, tmp
     outer_share = f"{(rings()['kind'] == 'outer').mean():.1%}"
     accuracy = row(page, "Majority guess").locator("td").nth(3)
     expect(accuracy).to_have_text(outer_share)
-    page.locator("#compare-matrix [row-id='0'] [col-id='c1']").click()
+    cost_of_a_miss(page).click()
     page.keyboard.type("9")
     page.keyboard.press("Enter")
     expect(accuracy).not_to_have_text(outer_share)
@@ -74,7 +79,7 @@ def test_from_upload_to_a_choice_that_lasts_and_results_from_elsewhere(page, tmp
     # The settings outlasted the other page and the reload, and they go with their file.
     page.get_by_role("link", name="This data set").click()
     expect(verdict).to_contain_text("Within 6 standard errors")
-    expect(page.locator("#compare-matrix [row-id='0'] [col-id='c1']")).to_have_text("9")
+    expect(cost_of_a_miss(page)).to_have_text("9")
     expect(row(page, "Random forest").locator("td").nth(7)).to_have_text(fit_time)
     with page.expect_download() as download:
         page.locator("#compare-save-table").click()

@@ -124,7 +124,8 @@ def test_painting_flipping_erasing_and_taking_the_problem_away(page):
 
 def test_a_finger_paints_on_a_phone_and_a_lost_request_is_sent_again(page, faults):
     page.set_viewport_size({"width": 390, "height": 844})
-    visit(page, "learn?rows=20")
+    page.goto("learn?rows=20")
+    page.wait_for_function(f"{PLOTS}[0]?.data?.length")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     page.route("**/_dash-update-component*", lambda route: route.abort(), times=1)
     screen, (x, y) = page.context.new_cdp_session(page), on_canvas(page, 0.8, 0.8)

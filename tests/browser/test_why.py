@@ -107,7 +107,7 @@ def open_the_report(page, new_page, tmp_path):
     expect(reader.locator("#verdict")).to_have_text(verdict)
     expect(reader.locator("#subject")).to_have_text("<i>yes</i> vs no")
     expect(reader.locator(".js-plotly-plot")).to_have_count(4)
-    expect(reader.locator("#map .annotation-text")).to_have_text("<i>yes</i> vs no")
+    expect(reader.locator("#map .annotation-text").last).to_have_text("<i>yes</i> vs no")
 
 
 def use_the_other_tabs(page, sites):

@@ -120,7 +120,7 @@ def outcomes():
     # The usual allocators reserve far more addresses than they use.
     plain = {"ARROW_DEFAULT_MEMORY_POOL": "system", "MALLOC_ARENA_MAX": "1", "OMP_NUM_THREADS": "1"}
     command = [sys.executable, expanding.__file__]
-    done = subprocess.run(command, env=os.environ | plain, capture_output=True, text=True, timeout=300)
+    done = subprocess.run(command, env=os.environ | plain, capture_output=True, encoding="utf-8", timeout=300)
     return defaultdict(lambda: done.stderr, (line.split(": ", 1) for line in done.stdout.splitlines()))
 
 

@@ -7,6 +7,7 @@ from reports import Document
 
 from separatrix.components.report.parts import cost_cells
 from separatrix.core.classifiers.costs import CostChoice
+from separatrix.core.learn.studies import places
 
 pytestmark = pytest.mark.slow
 QUICK = {"folds": 2, "repeats": 1}
@@ -146,3 +147,30 @@ def test_data_answers_a_bad_value_at_its_control_and_changes_nothing(tab):
     assert tab.text("data-seed-problem").endswith("from 0 to 4,294,967,295. It is still 3.")
     assert tab.text("data-skip-problem").startswith("Lines to skip must be a whole number")
     assert tab.params == {"seed": "3"}
+
+
+def test_uploads_of_one_name_are_told_apart_and_keep_their_places_when_a_role_changes(tab):
+    for rows in (40, 50):
+        tab.upload("visits.csv", patients(rows).to_csv(index=False).encode())
+
+    def symbols():
+        show(tab, "/")
+        own = [trace for trace in tab["overview-map"]["figure"]["data"] if trace.get("meta")]
+        return {trace["name"]: trace["marker"]["symbol"] for trace in own}
+
+    assert symbols() == {"visits.csv": "star", "visits.csv (2)": "circle"}
+    assert "\nvisits.csv (2),ill,well,50,4," in tab.download("csv")
+    tab.follow("visits.csv", "data-sets")
+    show(tab, "/data")
+    tab.set({"type": "data-role", "name": 2}, "value", "ignore")
+    assert symbols() == {"visits.csv": "star", "visits.csv (2)": "circle"}
+    assert "\nvisits.csv,ill,well,40,3," in tab.download("csv")
+
+
+def test_the_papers_case_studies_go_along_into_the_linked_views(tab):
+    tab.go("/learn/paper/11")
+    tab.follow("Brush it in the linked views")
+    tab.settle()
+    drawn = {trace.get("name"): trace for trace in reversed(tab["pca-plot"]["figure"]["data"])}
+    assert drawn["Gaussians"]["x"] == pytest.approx(places("gaussians")["PC1"].tolist(), abs=1e-4)
+    assert "Iris" in drawn

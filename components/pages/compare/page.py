@@ -46,10 +46,9 @@ def layout(view: View) -> list[Any]:
     if request.scores:
         body = [*results.layout(request, request.scores), PANEL.layout()]
     else:
-        # A stand-in is on the page only until the user's own data is measured.
-        ticket = view.queue.offer(request.job) if view.is_ready else None
         words = [html.H1("Which classifier is enough?"), html.P(WAITING, className="muted")]
-        body = [html.Section([*words, PANEL.layout(ticket)], className="frame verdict")]
+        panel = PANEL.layout(view.queue.offer(request.job))
+        body = [html.Section([*words, panel], className="frame verdict")]
     return [_tabs(view, request.scope), *body, _plan_card(request)]
 
 

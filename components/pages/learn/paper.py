@@ -16,6 +16,7 @@ from ...figures.journeys import backdrop, enlarged, study_map
 from ...figures.maps import map_figure
 from ...figures.theme import Figure
 from ...server.address import OF_FILE, link
+from ...server.store import GAUSSIANS
 from ...widgets.frame import card, plot_frame
 from ...widgets.tables import plain_table
 from .scenes import CROPPED
@@ -85,7 +86,8 @@ def _linked_views(at: int, preset: Preset) -> dict[str, Any]:
     if preset.kind == "histograms":
         return {"scale": None, "view": "histograms", "m": ",".join(preset.panels[at])}
     if preset.kind == "studies":
-        return {"scale": None, "view": "pca", "data": "iris", "focus": None, **dict.fromkeys(OF_FILE)}
+        shown = {"data": f"{GAUSSIANS},iris", "focus": None, **dict.fromkeys(OF_FILE)}
+        return {"scale": None, "view": "pca", **shown}
     if preset.panels == COMPONENT_PAIRS:
         return {"scale": None, "view": "pca"}
     axes = zip(("x", "y", "x2", "y2"), preset.panels[at] + preset.panels[at ^ 1], strict=True)

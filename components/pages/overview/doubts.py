@@ -39,7 +39,7 @@ def register(app: Dash, queue: Queue) -> None:
     )
     def act(clicks: list[int | None], address: Any) -> None:
         view = View(queue, address)
-        if not (any(clicks) and view.is_ready and is_assessed(view)):
+        if not (any(clicks) and is_assessed(view)):
             return
         for finding in view.diagnosed.assessment.doubts:
             if finding.code == ctx.triggered_id["finding"]:

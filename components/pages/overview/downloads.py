@@ -16,7 +16,7 @@ from ...report.document import Compared, Contents, render
 from ...report.parts import cost_cells
 from ...server.address import ADDRESS, link
 from ...server.comparing import Request
-from ...server.queue import EVICTED, Queue
+from ...server.queue import Queue
 from ...server.view import View
 from ...widgets.frame import card
 from .verdict import is_judged
@@ -25,7 +25,7 @@ NOT_RUN = "The address asks for a comparison of classifiers that has no result w
 
 
 def report_of(view: View) -> str:
-    upload = view.current.upload
+    upload = view.upload
     checksum = None if upload.is_example else upload.content
     contents = Contents(
         upload.name, checksum, upload.choices, view.diagnosed, view.pair_position, _compared(view)
@@ -73,10 +73,10 @@ FILE, REPORT, COMPARISON = "overview-file", "overview-report", "overview-compari
 # By the file's ending: the button's words, and what makes the content.
 FORMATS: dict[str, tuple[str, Callable[[View, Profile], str]]] = {
     "html": ("Report", lambda view, _: report_of(view)),
-    "csv": ("CSV", lambda view, profile: profile_csv(view.current.upload.name, profile)),
+    "csv": ("CSV", lambda view, profile: profile_csv(view.name_of(view.upload), profile)),
     "json": (
         "JSON",
-        lambda view, profile: profile_json(view.current.upload.name, profile, view.diagnosis.summary),
+        lambda view, profile: profile_json(view.name_of(view.upload), profile, view.diagnosis.summary),
     ),
     "tex": ("LaTeX table", lambda _, profile: to_latex(profile.pairs)),
 }
@@ -120,11 +120,10 @@ def register(app: Dash, queue: Queue) -> None:
         view = View(queue, address)
         if not any(clicks):
             return no_update
-        if not view.is_ready:
-            raise InputError(f"{EVICTED} Reload the page to measure it again.")
+        profile = view.diagnosis.profile
         ending = ctx.triggered_id["download"]
-        stem = secure_filename(PurePath(view.current.upload.name).stem) or "data"
+        stem = secure_filename(PurePath(view.upload.name).stem) or "data"
         return {
-            "content": FORMATS[ending][1](view, view.diagnosis.profile),
+            "content": FORMATS[ending][1](view, profile),
             "filename": f"{stem}-separatrix.{ending}",
         }

@@ -35,7 +35,7 @@ def layout(view: View) -> Any:
         link("Find the classifier that is enough →", "/compare"),
     )
     if not found.knows("forecast"):
-        offered = html.Data(id=OFFERED, value=view.ticket(view.completing), hidden=True)
+        offered = html.Data(id=OFFERED, value=view.queue.offer(view.completing), hidden=True)
         return card("What next", None, COMPLETING.layout(), offered, classifier)
     curve, metric = found.curve(), found.assessment.metric
     steps = [

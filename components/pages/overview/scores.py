@@ -42,7 +42,7 @@ def _test_card(view: View) -> html.Section:
     test, tested = view.assessing.test, view.diagnosed.assessment.test
     if not (test and tested):
         # assets/upload.js gives the button life.
-        add = html.Button("Add a test set", id="choose-test", disabled=not view.is_ready)
+        add = html.Button("Add a test set", id="choose-test")
         return card("A test set", None, html.P(TEST_OFFER, className="muted"), add)
     is_alike = not any(each.code in ("shift", "shared-rows") for each in tested.notices)
     actions = [

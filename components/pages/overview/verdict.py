@@ -30,11 +30,11 @@ def is_judged(view: View) -> bool:
 def layout(view: View) -> list[Any]:
     subject = html.Div(_subject(view), id="subject", className="muted")
     if not view.has_rows:
-        summary = html.P(f"{view.current.found.summary}, drawn as they were measured.")
+        summary = html.P(f"{view.found.summary}, drawn as they were measured.")
         return [subject, html.H1("Your collection"), summary, _warnings_below(_notices(view))]
     if not is_assessed(view):
         remedies = [link("Go on without the test set", test=None)] if view.assessing.test else []
-        panel = ASSESSING.layout(view.ticket(view.assessing), *remedies)
+        panel = ASSESSING.layout(view.queue.offer(view.assessing), *remedies)
         return [
             subject,
             html.H1("What can be reached?"),
@@ -69,12 +69,12 @@ def _subject(view: View) -> list[Any]:
         about = f"all {len(view.diagnosis.profile.class_counts):,} classes"
     if view.has_rows and (test := view.assessing.test):
         about += f" · test set {test.name}"
-    return [html.Strong(view.name_of(view.current.upload)), f" · {about}"]
+    return [html.Strong(view.name_of(view.upload)), f" · {about}"]
 
 
 def _notices(view: View) -> list[Notice]:
     if not view.has_rows:
-        return view.current.found.notices
+        return view.found.notices
     # The page asks for the label, at its top.
     asked = ("label-guessed", "warning")
     return [notice for notice in other_notices(view.diagnosed) if (notice.code, notice.severity) != asked]

@@ -18,7 +18,7 @@ def checked(positions: Any) -> list[int] | None:
 
 def keep(view: View, positions: list[int]) -> str:
     name = hashlib.sha256(json.dumps(positions).encode()).hexdigest()[:12]
-    view.store.keep(_key(view, name), positions, view.current.upload)
+    view.store.keep(_key(view, name), positions, view.upload)
     return name
 
 
@@ -37,4 +37,4 @@ def is_lapsed(view: View) -> bool:
 
 
 def _key(view: View, name: str) -> str:
-    return f"brushed:{view.current.upload.token}:{view.pair_position}:{name}"
+    return f"brushed:{view.upload.token}:{view.pair_position}:{name}"

@@ -73,7 +73,7 @@ def figure(
         places, _drawable(rows, focus), pair_of(view), levels, chosen["colour"] == "hardness", brushed, focus
     )
     # The zoom lasts while the axes do. The brush's outline never does: it would overrule the brushed rows.
-    revision = f"{view.current.upload.token} {view.pair_position} {view.scale} {list(places)}"
+    revision = f"{view.upload.token} {view.pair_position} {view.scale} {list(places)}"
     for axis in ("xaxis", "yaxis"):
         drawn["layout"][axis]["uirevision"] = revision
     drawn["layout"] |= {"selections": [], "shapes": [plane_line()] if chosen["axes"] == "plane" else []}
@@ -88,7 +88,7 @@ def _drawable(rows: Rows, focus: int | None) -> pd.DataFrame:
 
 def _two_columns(view: View, rows: Rows, positions: tuple[int, int]) -> tuple[pd.DataFrame, Levels]:
     """Read afresh, so that the job's result need not hold a copy of the data."""
-    data = Source(view.store, view.current.upload).dataset()
+    data = Source(view.store, view.upload).dataset()
     X = data.X
     if not X.shape[1]:
         X = pd.DataFrame(data.reduced.points, data.encoded().rows).reindex(range(len(X)))
