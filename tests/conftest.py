@@ -1,3 +1,4 @@
+import multiprocessing
 from pathlib import Path
 
 import pytest
@@ -5,6 +6,11 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
+
+
+if "forkserver" in multiprocessing.get_all_start_methods():
+    # Whichever test starts the fork server, its children then need not import everything anew.
+    multiprocessing.set_forkserver_preload(["separatrix.app", "separatrix.components.server.preload"])
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -35,10 +35,7 @@ class PointColours:
 
 def groups(table: pd.DataFrame, colouring: PointColours | None = None, size: float = 6) -> Iterator[Group]:
     """Rows of the atlas, each with the trace settings that draw them. The user's come last, on top."""
-    for rows, trace in (
-        *_reference_groups(table[table["kind"] != OWN], colouring),
-        *_own_groups(table, size),
-    ):
+    for rows, trace in (*_reference_groups(table, colouring), *_own_groups(table, size)):
         marker = {"size": size, "opacity": 0.8, "line": {"width": 1.1}} | trace["marker"]
         yield rows, trace | {"marker": marker, "unselected": {"marker": {"opacity": 0.12}}}
 
@@ -69,6 +66,7 @@ def _reference_groups(table: pd.DataFrame, colouring: PointColours | None) -> It
             marker = {"color": look.colour, "symbol": look.symbol}
             yield table[table["kind"] == kind], {"name": look.title, "marker": marker}
         return
+    table = table[table["kind"] != OWN]
     values = colouring.values.reindex(table.index)
     if (unknown := values.isna()).any():
         marker = {"color": LINE, "opacity": 0.3, "symbol": _symbols(table[unknown])}
@@ -101,8 +99,10 @@ def _graded(colouring: PointColours, values: "pd.Series[Any]") -> dict[str, Any]
 def _own_groups(table: pd.DataFrame, size: float) -> Iterator[Group]:
     """A data set's pairs, and last of all the focused one."""
     own = table[table["kind"] == OWN]
-    for (is_focused, place), rows in own.groupby(["focused", "owner"]):
-        look, pairs = own_look(rows["owner"].iloc[0]), (own["owner"] == place).sum()
+    focused, owners = own["focused"].to_numpy(), own["owner"].to_numpy()
+    for is_focused, place in sorted(set(zip(focused.tolist(), owners.tolist(), strict=True))):
+        rows = own[(focused == is_focused) & (owners == place)]
+        look, pairs = own_look(place), (owners == place).sum()
         marker = {"color": look.colour, "symbol": look.symbol, "opacity": 1, "line": _EDGE}
         if is_focused:
             marker["size"] = size * 3.6
@@ -113,7 +113,7 @@ def _own_groups(table: pd.DataFrame, size: float) -> Iterator[Group]:
         legend = {
             "name": legend_name(rows["owner_name"].iloc[0]),
             "legendgroup": f"own-{place}",
-            "legendrank": _OWN_RANK + int(rows["owner"].iloc[0]),
+            "legendrank": _OWN_RANK + place,
             "showlegend": bool(not is_focused or pairs == 1),
         }
         yield rows, legend | {"marker": marker, "meta": {"own": True}}

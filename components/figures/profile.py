@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...core.base.arrays import Floats
 from ...core.measures.catalogue import CATALOGUE, PAPER
 from ...core.reference.placing import OWN
 from .axes import Axis, axis_for
@@ -24,26 +25,23 @@ def profile_figure(table: pd.DataFrame, measures: Sequence[str] = PAPER) -> Figu
     """
     traces: list[dict[str, Any]] = []
     axes: dict[str, Any] = {}
-    own = list(groups(table[table["kind"] == OWN], size=5))
+    own = [(rows, trace) for rows, trace in groups(table[table["kind"] == OWN], size=5) if len(rows)]
+    of_kind = {kind: (table["kind"] == kind).to_numpy() for kind in KINDS}
     for at, name in enumerate(measures):
-        axis, number = axis_for(name, table[name]), at + 1
-        strip = [_distribution(table.loc[table["kind"] == kind, name], axis, kind) for kind in KINDS]
+        values = table[name].to_numpy(float)
+        axis, number = axis_for(name, values), at + 1
+        strip = [_distribution(values[rows], axis, kind) for kind, rows in of_kind.items()]
         for rows, trace in own:
-            if len(rows):
-                places = {
-                    "x": axis.place(rows[name]).tolist(),
-                    "y": np.where(rows["focused"], 0.5, 0.15).tolist(),
-                }
-                strip.append(
-                    trace | places | tooltips(rows, [name]) | {"mode": "markers", "cliponaxis": False}
-                )
+            heights = np.where(rows["focused"], 0.5, 0.15).tolist()
+            places = {"x": axis.place(rows[name]).tolist(), "y": heights, "mode": "markers"}
+            strip.append(trace | places | tooltips(rows, [name]) | {"cliponaxis": False})
         traces += [trace | {"xaxis": f"x{number}", "yaxis": f"y{number}"} for trace in strip]
         axes |= _strip_axes(axis, number, bottom=1 - number / len(measures), height=1 / len(measures))
     margin = {"l": 34, "r": 14, "t": 0, "b": 0, "autoexpand": False}
     return {"data": traces, "layout": layout(**axes, margin=margin, showlegend=False, dragmode=False)}
 
 
-def _distribution(values: "pd.Series[float]", axis: Axis, kind: str) -> dict[str, Any]:
+def _distribution(values: Floats, axis: Axis, kind: str) -> dict[str, Any]:
     counts, edges = np.histogram(axis.place(values).clip(*axis.ends), BINS, axis.ends)
     # The square root keeps the tails visible beside a spike of zeros.
     heights = np.sqrt(counts / max(counts.max(), 1)).round(3)

@@ -1,6 +1,8 @@
 """What surrounds the pages, and draws the one that the address names."""
 
+import threading
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any
 
 from dash import Dash, Input, Output, State, dcc, get_asset_url, html, no_update
@@ -14,6 +16,8 @@ from ..widgets.notices import callout
 from .page import Page
 
 MEASURING = JobPanel("measuring")
+# Threads that draw at once share one core and all finish last, so a crowd is served in turn.
+_drawing = threading.Lock()
 
 
 def layout(queue: Queue) -> html.Div:
@@ -104,7 +108,10 @@ def _content(view: View, page: Page) -> Any:
     # Results of another file, or of other settings, would be taken for this one's.
     if page.needs in ("pairs", "rows") and not view.is_ready:
         return callout(f"The results for {view.name_of(view.upload)} appear here once it is measured.")
-    return callout(NO_ROWS) if page.needs == "rows" and not view.has_rows else page.layout(view)
+    if page.needs == "rows" and not view.has_rows:
+        return callout(NO_ROWS)
+    with _drawing if page.needs == "pairs" else nullcontext():
+        return page.layout(view)
 
 
 def _listed(content: Any) -> list[Any]:

@@ -81,12 +81,16 @@ class Source:
 
 @dataclass(frozen=True)
 class Job:
-    """`task(source, progress, **arguments)`, for a module's function and arguments that are JSON."""
+    """`task(source, progress, **arguments)`, for a module's function and arguments that are JSON.
+
+    A job that `goes_first` is one without which its page is empty. It passes the others in the queue.
+    """
 
     task: Callable[..., Any]
     upload: Upload
     arguments: Mapping[str, Any] = field(default_factory=dict)
     test: Upload | None = None
+    goes_first: bool = False
 
     @cached_property
     def result_key(self) -> str:

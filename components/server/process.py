@@ -42,6 +42,7 @@ def run_job(
 def _run(work: Work, threads: int, parent: processes.Parent) -> None:
     """In the job's process. Sends (step, done) as it goes, then a failure's message or None."""
     failure = None
+    processes.give_way()
     try:
         with thread_budget(threads):
             work(lambda step, done: parent.send((step, done)))

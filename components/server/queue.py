@@ -36,6 +36,7 @@ class Status:
 @dataclass
 class _Entry:
     job: Job
+    runner: Runner = Job.run
     status: Status = field(default_factory=lambda: Status("waiting"))
     stop: threading.Event = field(default_factory=threading.Event)
     ended: threading.Event = field(default_factory=threading.Event)
@@ -94,16 +95,15 @@ class Queue:
             self._stopped.pop(ticket, None)
             # Replaced when the job ends, so it is what remains if the server dies before then.
             self._note(job, INTERRUPTED)
-            self._entries[ticket] = entry = _Entry(job)
-            self._workers.submit(self._work, entry, runner)
+            self._entries[ticket] = _Entry(job, runner)
+            self._workers.submit(self._work)
 
     def status(self, ticket: str) -> Status:
         with self._lock:
             if entry := self._entries.get(ticket):
                 if entry.status.state == "running":
                     return entry.status
-                line = [each for each in self._entries.values() if each.status.state == "waiting"]
-                place = next(at for at, each in enumerate(line, 1) if each is entry)
+                place = next(at for at, each in enumerate(self._line(), 1) if each is entry)
                 return replace(entry.status, message=f"Waiting: number {place} in the queue")
             job = self._job(ticket)
             if job is None:
@@ -149,13 +149,19 @@ class Queue:
     def __len__(self) -> int:
         return len(self._entries)
 
-    def _work(self, entry: _Entry, runner: Runner) -> None:
-        if entry.stop.is_set():
-            return
+    def _line(self) -> list[_Entry]:
+        waiting = (each for each in self._entries.values() if each.status.state == "waiting")
+        return sorted(waiting, key=lambda each: not each.job.goes_first)
+
+    def _work(self) -> None:
+        """Takes whichever job is first by now. A cancelled one has left the line, so there may be none."""
         with self._lock:
+            entry = next(iter(self._line()), None)
+            if entry is None or entry.stop.is_set():
+                return
             entry.advance("Starting", 0.0)
         try:
-            work = partial(runner, entry.job, self.store)
+            work = partial(entry.runner, entry.job, self.store)
             failure = run_job(self._processes, work, self.store.config, entry.advance, entry.stop)
         except Exception:
             logging.getLogger(__name__).exception("A job could not be started")

@@ -32,7 +32,7 @@ class Ranking:
 
 
 def inspection_job(upload: Upload) -> Job:
-    return Job(inspect_upload, upload)
+    return Job(inspect_upload, upload, goes_first=True)
 
 
 def inspect_upload(source: Source, progress: Progress) -> Inspection:

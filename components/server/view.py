@@ -85,8 +85,8 @@ class View:
 
     def measuring(self, upload: Upload) -> Job:
         if upload.holds_results:
-            return Job(open_results, upload)
-        return Job(measure_upload, upload, asdict(self.settings))
+            return Job(open_results, upload, goes_first=True)
+        return Job(measure_upload, upload, asdict(self.settings), goes_first=True)
 
     @property
     def assessing(self) -> Job:

@@ -37,6 +37,7 @@ _FORKED = ("fork", "forkserver")
 _MOST_KEPT_BYTES = 600_000_000
 # Windows waits for no more pipes than this at once.
 _PIPES_AT_ONCE = 60
+_NICENESS = 5
 _WATCH_SECONDS = 0.1
 _CENSUS_SECONDS = 0.3
 
@@ -212,6 +213,13 @@ def preload(*modules: str) -> None:
 
         forkserver.set_forkserver_preload(list(modules))
         forkserver.ensure_running()
+
+
+def give_way() -> None:
+    """Lowers this process's priority, so that a busy machine answers its pages first."""
+    with suppress(psutil.Error):
+        process = psutil.Process()
+        process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", max(process.nice(), _NICENESS)))
 
 
 def _serve(work: Callable[[Parent], None], pipe: Connection, parent_pid: int) -> None:

@@ -16,8 +16,8 @@ from separatrix.core.base import processes
 TABLE = b"x,y,label\n" + b"".join(b"%d.5,%d,%c\n" % (row, row * 7 % 5, 97 + row % 2) for row in range(12))
 
 
-def started(queue, task, name="table.csv", **arguments):
-    job = Job(task, queue.store.add(name, io.BytesIO(TABLE), len(TABLE)), arguments)
+def started(queue, task, name="table.csv", goes_first=False, **arguments):
+    job = Job(task, queue.store.add(name, io.BytesIO(TABLE), len(TABLE)), arguments, goes_first=goes_first)
     queue.start(queue.offer(job), Job.run)
     return job
 
@@ -101,7 +101,12 @@ def test_jobs_wait_in_order_show_their_place_and_are_refused_past_the_bound(make
     assert queue.status(refused.ticket).message == queue_module.QUEUE_FULL
     queue.cancel(first.ticket)
     assert queue.status(second.ticket).message == "Waiting: number 1 in the queue"
+    urgent = started(queue, job_tasks.wait_for, goes_first=True, file=str(later := tmp_path / "later"))
+    assert queue.status(second.ticket).message == "Waiting: number 2 in the queue"
     release.touch()
+    process_of(queue, urgent)
+    assert queue.status(second.ticket).message == "Waiting: number 1 in the queue"
+    later.touch()
     assert ended(queue, second).state == "done"
 
 

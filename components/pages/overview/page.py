@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+import pandas as pd
 from dash import Dash, Input, Output, State, dcc, html, no_update
 
 from ....core.classifiers.metrics import METRICS
@@ -42,7 +43,7 @@ def layout(view: View) -> list[Any]:
         MAP,
         f"Among {(table['kind'] != OWN).sum()} reference problems",
         MAP_HELP,
-        _map(view),
+        _map(view, table),
         height=400,
         footer=html.Div(link("Open the scatter matrix and linked views →", "/explore"), className="small"),
     )
@@ -105,7 +106,8 @@ def _once_assessed(view: View) -> Parts:
     if not verdict.is_assessed(view):
         return {}
     parts = {VERDICT: verdict.layout(view), DETAILS: _details(view), NOTICES: verdict.notices_card(view)}
-    moved = {MAP: _map(view)} if shows_prepared(view.diagnosed.assessment.reasons, view.pairs) else {}
+    is_moved = shows_prepared(view.diagnosed.assessment.reasons, view.pairs)
+    moved = {MAP: _map(view, view.atlas())} if is_moved else {}
     return parts | moved | _later_parts(view)
 
 
@@ -121,8 +123,8 @@ def _later_parts(view: View) -> Parts:
     }
 
 
-def _map(view: View) -> Figure:
-    figure = map_figure(view.atlas(), view.scale)
+def _map(view: View, table: pd.DataFrame) -> Figure:
+    figure = map_figure(table, view.scale)
     if not verdict.is_assessed(view):
         return figure
     return with_prepared(figure, view.diagnosed.assessment.reasons, view.pairs)
@@ -142,7 +144,7 @@ def _while_the_metric_changes(view: View) -> list[Any]:
     """The scores are the same whichever leads, so they stay, and the page does not jump under the pointer."""
     for metric in (None, *METRICS):
         other = View(view.queue, {"params": view.params.values | {"metric": metric}})
-        if verdict.is_assessed(other):
+        if other.assessing.result_key in view.store and verdict.is_assessed(other):
             return [html.Fieldset(_cards(other), disabled=True, className="bare stack faded")]
     return []
 
