@@ -1,15 +1,13 @@
 """`separatrix diagnose`: its options, and the files that it reads and writes beside the run's own."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from ..core.base.errors import InputError
-from ..core.base.files import check_writable, reason_of, replace_text
+from ..core.base.files import check_writable, replace_text, writing
 from ..core.base.options import SAMPLED_ROWS
 from ..core.base.wording import counted, listed
 from ..core.reading.choices import Choices, Limits
@@ -113,16 +111,8 @@ def _check_suspects(path: Path, batch: Batch, test: Path | None) -> None:
     # It may be a list that someone is working through, or a data file that slipped into this place.
     if os.path.isfile(path) and not batch.overwrite:  # noqa: PTH113 (never raises)
         raise InputError("The file for --suspects exists; choose another, or add --overwrite to replace it.")
-    with _suspects_named():
+    with writing("The suspects"):
         check_writable(path)
-
-
-@contextmanager
-def _suspects_named() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"The suspects cannot be written: {reason_of(error)}.") from error
 
 
 def _write_suspects(path: Path, result: "Result") -> None:
@@ -130,7 +120,7 @@ def _write_suspects(path: Path, result: "Result") -> None:
 
     if (table := result.attachment) is None:
         raise InputError("There are too few rows to judge their labels, so no suspects were written.")
-    with _suspects_named():
+    with writing("The suspects"):
         replace_text(path, to_csv(table))
     likely = counted(int(table["likely_wrong"].sum()), "label is", "labels are")
     say(f"Wrote {click.format_filename(path)}: of {counted(len(table), 'row')}, {likely} likely to be wrong.")

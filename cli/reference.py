@@ -5,12 +5,18 @@ from pathlib import Path
 
 import click
 
-from ..core.base.errors import InputError
-from ..core.base.files import reason_of, replace_text
+from ..core.base.files import replace_text, writing
 from ..core.base.options import SCALES
 from ..core.reference.layout import COLLECTIONS, PARTS, SCORES_FILE
 from .options import EXISTING_FOLDER
 from .terminal import print_table, say, terminal_progress
+
+_output = click.option(
+    "--output",
+    type=click.Path(file_okay=False, path_type=Path),
+    required=True,
+    help="The folder to write to.",
+)
 
 
 @click.group("reference")
@@ -21,23 +27,15 @@ def command() -> None:
 @command.command()
 @click.option("--uci", type=EXISTING_FOLDER, required=True, help="The folder of the paper's 14 ARFF files.")
 @click.option("--wider", type=EXISTING_FOLDER, help="The folder of the wider collection's ARFF files.")
-@click.option(
-    "--output",
-    type=click.Path(file_okay=False, path_type=Path),
-    required=True,
-    help="The folder to write to.",
-)
+@_output
 @click.option("--jobs", type=click.IntRange(min=1), default=1, show_default=True, help="Worker processes.")
 def panel(uci: Path, wider: Path | None, output: Path, jobs: int) -> None:
     """Cross-validate the default classifiers on every reference problem. Run it again to resume."""
     from ..core.building.panel_errors import build_errors
     from ..core.classifiers.names import ERRORS_FILE
 
-    try:
-        with terminal_progress() as progress:
-            count = build_errors(uci, wider, output, jobs, progress)
-    except OSError as error:
-        raise InputError(f"The table cannot be written: {reason_of(error)}.") from error
+    with writing("The table"), terminal_progress() as progress:
+        count = build_errors(uci, wider, output, jobs, progress)
     say(f"{ERRORS_FILE} holds {count:,} problems.")
 
 
@@ -58,10 +56,8 @@ def forecast(output: Path | None) -> None:
 
     records = {scale: fitted_record(scale) for scale in SCALES}
     if output:
-        try:
+        with writing(RECORD):
             replace_text(output / RECORD, json.dumps(records, indent=1) + "\n")
-        except OSError as error:
-            raise InputError(f"{RECORD} cannot be written: {reason_of(error)}.") from error
     print("The fitted numbers:")
     print_table(pd.DataFrame({"scale": scale, **record["formula"]} for scale, record in records.items()))
     print("\nMean miss in points, leaving one source out; then the 80% interval:")
@@ -152,34 +148,23 @@ def build(
     from ..core.reference.tables import FOLDER
 
     _require_any(uci, wider, everyday)
-    try:
-        with terminal_progress() as progress:
-            for table in build_tables(uci, wider, everyday, output or FOLDER, only or PARTS, progress):
-                say(f"Wrote {table}")
-    except OSError as error:
-        raise InputError(f"The tables cannot be written: {reason_of(error)}.") from error
+    with writing("The tables"), terminal_progress() as progress:
+        for table in build_tables(uci, wider, everyday, output or FOLDER, only or PARTS, progress):
+            say(f"Wrote {table}")
 
 
 @command.command()
 @_uci
 @_wider
 @_everyday
-@click.option(
-    "--output",
-    type=click.Path(file_okay=False, path_type=Path),
-    required=True,
-    help="The folder to write to.",
-)
+@_output
 def scores(uci: Path | None, wider: Path | None, everyday: Path | None, output: Path) -> None:
     """Diagnose each source and compare the classifiers on it. Run it again to resume."""
     from ..core.building.source_scores import build_scores
 
     _require_any(uci, wider, everyday)
-    try:
-        with terminal_progress() as progress:
-            count = build_scores(uci, wider, everyday, output, progress)
-    except OSError as error:
-        raise InputError(f"The tables cannot be written: {reason_of(error)}.") from error
+    with writing("The tables"), terminal_progress() as progress:
+        count = build_scores(uci, wider, everyday, output, progress)
     say(f"{SCORES_FILE} holds {count:,} sources.")
 
 

@@ -8,8 +8,7 @@ import pandas as pd
 from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
-from ...core.base.errors import InputError
-from ...core.base.files import reason_of, replace_text
+from ...core.base.files import replace_text, writing
 from ...core.classifiers.comparison import Comparison
 from ...core.diagnosis.diagnosis import Diagnosis
 from ...core.diagnosis.scores import value_of
@@ -102,10 +101,8 @@ def render(contents: Contents) -> str:
 
 
 def write(contents: Contents, path: Path) -> None:
-    try:
+    with writing("The report"):
         replace_text(path, render(contents))
-    except OSError as error:
-        raise InputError(f"The report could not be written: {reason_of(error)}.") from error
 
 
 def _diagnosis_figures(found: Diagnosis) -> dict[str, Figure]:

@@ -5,7 +5,11 @@ import hashlib
 import os
 import shutil
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+from .errors import InputError
 
 
 def checksum(path: Path) -> str:
@@ -33,6 +37,15 @@ def check_writable(path: Path) -> None:
     """Raises now what replacing an existing file would raise after the work."""
     if path.is_file():
         path.open("r+b").close()
+
+
+@contextmanager
+def writing(what: str) -> Iterator[None]:
+    """Words a failure to write `what`, which begins a sentence."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{what} cannot be written: {reason_of(error)}.") from error
 
 
 def reason_of(error: OSError) -> str:

@@ -68,7 +68,9 @@ def make_sample(data: Dataset) -> Sample:
     units = Roles.of(encoded, np.arange(len(table)))._replace(subjects=encoded.groups).units
     whole = _whole_numbers(data.y, encoded.rows, len(encoded.classes))
     first = np.unique(encoded.labels, return_index=True)[1]
-    notices = merged(encoded.notices, check(encoded, "standard"), _filled(table), _pooled(columns))
+    notices = merged(
+        encoded.notices, check(encoded, "standard", data.trusted), _filled(table), _pooled(columns)
+    )
     nameless = _table(renamed, order.rows) if order.codes else table
     if wide:
         table, nameless = (pd.concat([each, *wide], axis=1) for each in (table, nameless))

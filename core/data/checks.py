@@ -1,5 +1,7 @@
 """Warnings about data that would make the measures mislead."""
 
+from collections.abc import Collection
+
 import numpy as np
 
 from ..base.arrays import Floats, Ints
@@ -18,11 +20,11 @@ ABOUT_MEASURES = (
 )  # fmt: skip
 
 
-def check(encoded: Encoded, scale: str) -> list[Notice]:
+def check(encoded: Encoded, scale: str, trusted: Collection[str] = ()) -> list[Notice]:
     counts = np.bincount(encoded.labels, minlength=len(encoded.classes))
     variances = encoded.matrix.var(axis=0)
     found = [
-        _leak(encoded),
+        _leak(encoded, trusted),
         _few_rows(encoded, counts, int(np.count_nonzero(np.ptp(encoded.matrix, axis=0)))),
         _small_classes(encoded, counts),
         _imbalance(encoded, counts),
@@ -79,7 +81,7 @@ def _few_rows(encoded: Encoded, counts: Ints, features: int) -> Notice | None:
     )
 
 
-def _leak(encoded: Encoded) -> Notice | None:
+def _leak(encoded: Encoded, trusted: Collection[str]) -> Notice | None:
     """A feature that overlaps in a few rows overlaps in all of them, so a sample clears most features."""
     matrix, labels = encoded.matrix, encoded.labels
     step = len(labels) // _SCREENED_ROWS + 1
@@ -90,6 +92,7 @@ def _leak(encoded: Encoded) -> Notice | None:
         for at in np.flatnonzero(encoded.is_category)
         if _determines(matrix[::step, at], labels[::step], 1) and _determines(matrix[:, at], labels, 5)
     }
+    leaks = {at for at in leaks if encoded.features[at] not in trusted}
     if not leaks:
         return None
     names = listed(quoted(encoded.features[at]) for at in sorted(leaks))

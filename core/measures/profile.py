@@ -81,7 +81,7 @@ def measure(data: Dataset, settings: Settings, progress: Progress = silent) -> P
     with serial_blas:
         encoded = data.measured(settings.categories)
         warnings = [each for each in data.notices if each.code == "repeated-subjects"]
-        warnings += check(encoded, settings.scale)
+        warnings += check(encoded, settings.scale, data.trusted)
         counts = encoded.class_counts
         table = pd.DataFrame(_measure_pairs(encoded, counts, settings, progress))
     pairs = table.drop(columns=[FINITE_F1, "proven"])

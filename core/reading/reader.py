@@ -94,7 +94,7 @@ def read(
     if not data.X.shape[1]:
         return data
     encoded = data.encoded()
-    return replace(data, notices=merged(data.notices, encoded.notices, check(encoded, "none")))
+    return replace(data, notices=merged(data.notices, encoded.notices, check(encoded, "none", data.trusted)))
 
 
 def read_dataset(source: Readable, choices: Choices, limits: Limits) -> Dataset:

@@ -77,6 +77,11 @@ def test_reading_gives_the_warnings_about_the_data_too():
     assert [each.anchor for each in data.notices] == ["notices.md#possible-leak"]
 
 
+def test_a_trusted_column_is_not_called_a_leak():
+    data = separatrix.read(noise().assign(leak=halves(), label=halves()), trust=["leak"])
+    assert "possible-leak" not in {each.code for each in (*data.notices, *separatrix.measure(data).notices)}
+
+
 MAKERS = ("Notice", "Finding", "_reason")
 
 
