@@ -70,6 +70,12 @@
     history[isNewStep ? "pushState" : "replaceState"]({ held }, "", shown);
   };
 
+  // An answer that was under way while the page turned to other data must not be drawn there.
+  separatrix.fillIn = (ids, filling, address) => {
+    const parts = filling && filling.at === address.at ? filling.parts : {};
+    return ids.map((id) => (id in parts ? parts[id] : window.dash_clientside.no_update));
+  };
+
   // A jump within the page fires this too.
   addEventListener("popstate", () => url() !== shown && separatrix.refresh());
 

@@ -2,12 +2,6 @@
 (() => {
   const separatrix = (window.separatrix ??= {});
 
-  // An answer that was under way while the page turned to other data must not be drawn there.
-  separatrix.fillIn = (ids, filling, address) => {
-    const parts = filling && filling.at === address.at ? filling.parts : {};
-    return ids.map((id) => (id in parts ? parts[id] : window.dash_clientside.no_update));
-  };
-
   // Someone who only glances at the headline and moves on should not leave a job in the way of their next.
   const STAY_MS = 4000;
   let waiting;

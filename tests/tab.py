@@ -121,7 +121,7 @@ class Tab:
         self.set("why-brushed", "data", positions)
         self.remember(**self["why-brush-name"]["data"])
 
-    def waiting(self, panels=("measuring", "data-reading", "compare", "why")):
+    def waiting(self, panels=("measuring", "data-reading", "compare", "why", "why-change")):
         """The tickets of the jobs that the page asks for, by panel."""
         tickets = {name: self.props.get(f"{name}-request", {}).get("data") for name in panels}
         return {name: ticket for name, ticket in tickets.items() if ticket}

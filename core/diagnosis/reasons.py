@@ -24,7 +24,7 @@ from .models import BOOSTING, FOREST, HeldOut, Preparer, importance_of
 
 PAGE = "diagnosis"
 CLASS_ROWS, _MAPPED_ROWS = 400, 2_000
-_SET_SIZES = (1, 2, 3, 5, 8, 13, 30)
+SET_SIZES = (1, 2, 3, 5, 8, 13, 30)
 _MOST_PAIRED = 150  # prepared features, for trying every two together
 # Differences in error that are worth a sentence.
 CLEAR, LOW = 0.05, 0.03
@@ -194,7 +194,7 @@ def _selected(pair: BalancedPair, importance: Floats, everything: _Errors) -> tu
     """The fewest features under which neighbours agree about as well as under any, most telling first."""
     usable = np.unique(pair.sources)
     ranked = usable[np.argsort(-importance[usable].round(9), kind="stable")]
-    sets = [ranked[:size] for size in _SET_SIZES if size < len(ranked)]
+    sets = [ranked[:size] for size in SET_SIZES if size < len(ranked)]
     if len(ranked) > 2:
         # Two features may decide the class together while the trees, among many others, miss both.
         tried = np.flatnonzero(np.isin(pair.sources, ranked[:_MOST_PAIRED]))[: 2 * _MOST_PAIRED]

@@ -23,12 +23,12 @@ from ..reference.projection import projection
 from .cases import Cases, with_wide
 from .embedding import Embedded
 from .models import Preparer, blend_of, folds_of, importance_of, quickly
+from .reasons import SET_SIZES
 from .scores import score_table
 from .word_models import Weigher, beliefs_of, linear_model
 
 _VOTERS = 10
 _MOST_ROWS, _MEASURED_ROWS, _TRIED_ROWS = 6_000, 2_000, 1_000
-_SET_SIZES = (1, 2, 3, 5, 8, 13, 30)
 
 # Fitted to the training rows, it gives the function that turns any rows into numbers.
 Fit = Callable[[Cases], Callable[[Cases], Any]]
@@ -163,7 +163,7 @@ def _selected(train: Cases, seed: int) -> Callable[[Cases], Singles]:
     ranked = np.argsort(-importance_of(train, seed).round(9), kind="stable")
     ranked = ranked[np.isin(ranked, preparer.sources)]
     points, out = preparer.standardised(sample), sample.units % 3 == 0
-    sets = [np.isin(preparer.sources, ranked[:size]) for size in _SET_SIZES if size < len(ranked)]
+    sets = [np.isin(preparer.sources, ranked[:size]) for size in SET_SIZES if size < len(ranked)]
     sets.append(np.ones(points.shape[1], bool))
 
     def loss(kept: Bools) -> float:

@@ -39,7 +39,7 @@ class Explanation:
         return merged(self._subject.encoded.notices, self._subject.sampling(), self._subject.ties())
 
     def rows(self) -> pd.DataFrame:
-        """Each row's hardness and its parts, with the likeliest wrong labels first."""
+        """Each row's hardness and its parts, with the hardest first."""
         return row_table(self._subject)
 
     def features(self) -> pd.DataFrame:

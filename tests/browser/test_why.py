@@ -72,9 +72,9 @@ def brush_rows_and_apply_a_what_if(page, sites, tmp_path):
     assert sum(len(trace["selectedpoints"]) for trace in traces(page, "why-rows")) == count
 
     page.get_by_role("button", name="What if only these?").click()
-    expect(page.locator("#page")).to_contain_text(f"120 × 3{count} × 3")
-    choose(page, "why-keep", "signal")
+    choose(page, "why-keep", "signal")  # An edit outlasts the end of the job that is under way.
     page.keyboard.press("Escape")
+    expect(page.locator("#page")).to_contain_text(f"120 × 3{count} × 3")
     expect(page.locator("#why-unapplied")).to_have_text("Not applied yet.")
     page.get_by_role("button", name="Apply").click()
     expect(page.locator("#page")).to_contain_text(f"120 × 3{count} × 1")
@@ -131,7 +131,7 @@ def use_the_other_tabs(page, sites):
     choose(page, "why-column", "signal")
     page.get_by_label("From", exact=True).last.fill("50.5")
     page.get_by_role("button", name="Apply").click()
-    expect(page.locator("#why-text")).to_contain_text("No rows are left")
+    expect(page.locator("#why-change-text")).to_contain_text("No rows are left")
     page.get_by_label("From", exact=True).last.fill("")
     page.get_by_role("button", name="Apply").click()
     expect(page.locator("#page")).to_contain_text("120 × 3120 × 1")

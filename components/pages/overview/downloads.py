@@ -92,7 +92,8 @@ def layout(view: View) -> html.Section | None:
         None,
         html.P(
             "The report is one HTML file that opens offline, with the diagnosis, profile, maps and "
-            "the settings that reproduce them. The other three hold the measures of every pair.",
+            "the settings that reproduce them. Of text, it quotes the most doubted rows. "
+            "The other three hold the measures of every pair.",
             className="muted",
         ),
         _about_comparison(view),

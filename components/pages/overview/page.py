@@ -12,7 +12,7 @@ from ...figures.diagnosis import shows_prepared, with_prepared
 from ...figures.maps import map_figure
 from ...figures.points import clicked_problem
 from ...figures.theme import Figure
-from ...server.address import ADDRESS, link, navigate
+from ...server.address import ADDRESS, fill_in_from, filling, link, navigate
 from ...server.queue import Queue
 from ...server.view import View
 from ...widgets.frame import plot_frame
@@ -66,13 +66,7 @@ def register(app: Dash, queue: Queue) -> None:
         part.register(app, queue)
     _fill_in_after(verdict.ASSESSING, _once_assessed, app, queue)
     _fill_in_after(next_steps.COMPLETING, _once_complete, app, queue)
-    app.clientside_callback(
-        f"(filling, address) => separatrix.fillIn({list(FILLED)}, filling, address)",
-        *(Output(name, prop) for name, prop in FILLED.items()),
-        Input(FILLING, "data"),
-        State(ADDRESS, "data"),
-        prevent_initial_call=True,
-    )
+    fill_in_from(app, FILLING, FILLED)
 
     @app.callback(Input(MAP, "clickData"), State(ADDRESS, "data"), prevent_initial_call=True)
     def focus_clicked(click: Any, address: Any) -> None:
@@ -95,10 +89,7 @@ def _fill_in_after(panel: JobPanel, parts: Callable[[View], Parts], app: Dash, q
         if not ended:
             return no_update
         view = View(queue, address)
-        return {
-            "at": address.get("at"),
-            "parts": parts(view) | {downloads.REPORT: downloads.is_pending(view)},
-        }
+        return filling(address, parts(view) | {downloads.REPORT: downloads.is_pending(view)})
 
 
 def _once_assessed(view: View) -> Parts:

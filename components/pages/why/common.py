@@ -27,11 +27,13 @@ MAP_HELP = (
 )
 
 
-def once_answered(view: View, job: Job, draw: Callable[[Any], list[Any]]) -> list[Any]:
-    """The job's answer as drawn, or the panel that runs the job and then draws the page again."""
+def once_answered(
+    view: View, job: Job, draw: Callable[[Any], list[Any]], panel: JobPanel = PANEL
+) -> list[Any]:
+    """The job's answer as drawn, or the panel that runs the job. PANEL then draws the page again."""
     found: Answer | None = view.queue.result(job)
     if found is None:
-        return [PANEL.layout(view.queue.offer(job))]
+        return [panel.layout(view.queue.offer(job))]
     remedies = {"explained-sample": link("Use every row", exact=1)}
     return [notice_list(found.notices, remedies) if found.notices else None, *draw(found.value)]
 

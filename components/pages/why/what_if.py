@@ -4,21 +4,24 @@ from dataclasses import asdict
 from typing import Any
 
 import pandas as pd
-from dash import Dash, Input, Output, State, dcc, html
+from dash import Dash, Input, Output, State, dcc, html, no_update
 
 from ....core.base.params import Params
 from ....core.explain.gain import gain_in_words
 from ....core.explain.what_if import Change
 from ...figures.moves import arrow_map
-from ...server.address import ADDRESS
+from ...server.address import ADDRESS, fill_in_from, filling
 from ...server.queue import Queue
 from ...server.view import View
 from ...widgets.frame import card
+from ...widgets.job_panel import JobPanel
 from . import what_if_form as form
 from .common import answered, map_frame, once_answered, side_by_side, whole_problem
 from .tasks import FeatureList, job_for
 
 MAP, OUTCOME, APPLIED = "why-arrow", "why-changed", "why-applied"
+# Its end fills in the outcome alone, since the user may be typing the next change by then.
+CHANGING, FILLING = JobPanel("why-change"), "why-filling"
 OTHER_ROWS = (
     "The two columns describe different rows. Leaving hard rows out improves the measures without making "
     "new rows any easier, so judge the change by the held-out error."
@@ -33,25 +36,31 @@ ARROW_HELP = (
 def layout(view: View) -> list[Any]:
     def draw(features: FeatureList) -> list[Any]:
         change = form.change_in(view, features)
-        if view.params.problems:
-            outcome = [
-                _map(whole_problem(view), view.scale, "Correct the form to see where the problem moves.")
-            ]
-        elif change == Change():
-            outcome = [
-                _map(whole_problem(view), view.scale, "Apply a change to see where the problem moves.")
-            ]
-        else:
-            job = job_for(view, "what-if", **asdict(change))
-            outcome = once_answered(view, job, lambda ends: _outcome(ends, change, view.scale))
+        outcome = _outcome_of(change, view)
         cards = [form.layout(view, features, change), html.Div(outcome, id=OUTCOME, className="stack")]
         applied = dcc.Store(id=APPLIED, data=form.written(view.params, view.scale))
-        return [html.Div(cards, className="columns narrow-wide"), applied]
+        return [html.Div(cards, className="columns narrow-wide"), applied, dcc.Store(id=FILLING)]
 
     return once_answered(view, job_for(view, "features"), draw)
 
 
 def register(app: Dash, queue: Queue) -> None:
+    CHANGING.register(app, queue)
+    fill_in_from(app, FILLING, {OUTCOME: "children"})
+
+    @app.callback(
+        Output(FILLING, "data"),
+        Input(CHANGING.finished, "data"),
+        State(ADDRESS, "data"),
+        prevent_initial_call=True,
+    )
+    def fill_in(finished: Any, address: Any) -> Any:
+        if not finished:
+            return no_update
+        view = View(queue, address)
+        change = form.change_in(view, answered(view, "features"))
+        return filling(address, {OUTCOME: _outcome_of(change, view)})
+
     app.clientside_callback(
         f"(clicks, ...values) => separatrix.applyChange(clicks, {list(form.CONTROLS)}, values)",
         Input(form.APPLY, "n_clicks"),
@@ -78,6 +87,14 @@ def register(app: Dash, queue: Queue) -> None:
         features: FeatureList = answered(View(queue, address), "features")
         column = Params({"column": value}).number("column", 0, len(features.names) - 1, form.NO_COLUMN)
         return form.limits(features, column, Params({}))
+
+
+def _outcome_of(change: Change, view: View) -> list[Any]:
+    if view.params.problems or change == Change():
+        step = "Correct the form" if view.params.problems else "Apply a change"
+        return [_map(whole_problem(view), view.scale, f"{step} to see where the problem moves.")]
+    job = job_for(view, "what-if", **asdict(change))
+    return once_answered(view, job, lambda ends: _outcome(ends, change, view.scale), CHANGING)
 
 
 def _outcome(ends: pd.DataFrame, change: Change, scale: str) -> list[Any]:
