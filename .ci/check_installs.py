@@ -5,6 +5,7 @@ The dependencies are borrowed from the running environment, which saves installi
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -47,6 +48,18 @@ def installed(folder):
     return {file.relative_to(package): file.read_bytes() for file in files}
 
 
+def lend_kernels(folder):
+    """They were compiled from the same source a moment ago. numba goes by the source's time of change."""
+    package = next(folder.glob("lib/*/site-packages/separatrix"))
+    for source in (ROOT / "core").rglob("*.py"):
+        copy = package / source.relative_to(ROOT)
+        if copy.is_file() and copy.read_bytes() == source.read_bytes():
+            shutil.copystat(source, copy)
+            (kept := copy.parent / "__pycache__").mkdir(exist_ok=True)
+            for compiled in source.parent.glob(f"__pycache__/{source.stem}.*.nb?"):
+                shutil.copy(compiled, kept)
+
+
 def check_contents(wheel):
     names = set(zipfile.ZipFile(wheel).namelist())
     strays = {name for name in names if not re.match(r"separatrix(/|-[^/]+\.dist-info/)", name)}
@@ -78,6 +91,7 @@ def main():
         install(wheel, folder / "wheel")
         install(f"git+{ROOT.as_uri()}", folder / "git")
         assert installed(folder / "git") == installed(folder / "wheel")
+        lend_kernels(folder / "wheel")
         check_use(folder / "wheel" / "bin", folder / "wheel")
         print("The wheel and the git URL install the same files, and their command and app work.")
 

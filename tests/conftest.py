@@ -1,3 +1,4 @@
+import gc
 import multiprocessing
 from pathlib import Path
 
@@ -20,6 +21,16 @@ def pytest_collection_modifyitems(items):
             item.add_marker("slow")
 
 
+def pytest_collection_finish():
+    # The libraries are loaded by now, and the collector need not walk them again and again.
+    gc.freeze()
+
+
+@pytest.fixture(autouse=True)
+def _few_timing_rounds(monkeypatch):
+    monkeypatch.setattr("separatrix.core.classifiers.timing.ROUNDS", 2)
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of other people's data files, which is not part of the project."""
@@ -31,7 +42,7 @@ def shared():
 
 @pytest.fixture
 def two_folds(monkeypatch):
-    """For tests of how a diagnosis is shown, most of whose time would go to repeated cross-validation."""
+    """For tests that need no exact scores, most of whose time would go to repeated cross-validation."""
     from separatrix.core.diagnosis import models
 
     make_folds = models.make_folds

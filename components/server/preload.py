@@ -1,5 +1,7 @@
 """Importing this diagnoses a small table, so that this process and its forks have the code loaded."""
 
+import gc
+
 import numpy as np
 
 from ...core.base.threads import thread_budget
@@ -14,3 +16,5 @@ with thread_budget(1):
         read_dataset(example_file("noise"), Choices(), Limits()).take(np.arange(300)), Settings()
     )
     _ = _found.profile, _found.findings
+# A fork copies each page that the collector touches, so the collector leaves all this alone.
+gc.freeze()

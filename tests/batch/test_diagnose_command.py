@@ -12,7 +12,7 @@ import separatrix
 from separatrix.cli.compare import command as compare
 from separatrix.core.diagnosis.diagnosis import Diagnosis
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("two_folds")]
 
 TINY = "x,label\n1,a\n2,b\n3,a\n5,b\n"
 

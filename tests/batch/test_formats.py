@@ -71,7 +71,7 @@ def shape(value):
 
 @pytest.mark.parametrize("kind", ROW_PLANS)
 @pytest.mark.slow
-def test_a_row_for_each_data_set_is_written_as_its_sample_is(kind, run, diagnose, visits):
+def test_a_row_for_each_data_set_is_written_as_its_sample_is(kind, run, diagnose, visits, two_folds):
     plan = ROW_PLANS[kind]
     sample = SAMPLES / f"{kind}-{plan.format_version}.json"
     document = json.loads(sample.read_text("utf-8"))

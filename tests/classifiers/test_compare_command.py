@@ -4,7 +4,6 @@ import pytest
 from click.testing import CliRunner
 
 from separatrix.cli import main
-from separatrix.core.classifiers import timing
 from separatrix.core.data.examples import example_file
 
 QUICK = ["--model", "majority,small", "--repeats", "1", "--folds", "2"]
@@ -13,7 +12,6 @@ QUICK = ["--model", "majority,small", "--repeats", "1", "--folds", "2"]
 @pytest.fixture
 def run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(timing, "ROUNDS", 2)
     (tmp_path / "iris.csv").write_bytes(example_file("iris"))
     return lambda *arguments: CliRunner().invoke(main, ["compare", *arguments], catch_exceptions=False)
 

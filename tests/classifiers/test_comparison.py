@@ -36,11 +36,6 @@ X, Y = load_iris(return_X_y=True)
 QUICK = {"folds": 3, "repeats": 1}
 
 
-@pytest.fixture(autouse=True)
-def few_rounds(monkeypatch):
-    monkeypatch.setattr(timing, "ROUNDS", 2)
-
-
 def messy(rows=90):
     generator = np.random.default_rng(0)
     y = np.where(np.arange(rows) % 3, "well", "ill")

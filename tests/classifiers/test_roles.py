@@ -10,17 +10,11 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
 from separatrix import InputError, compare, read
-from separatrix.core.classifiers import timing
 from separatrix.core.classifiers.costs import cost_and_se
 from separatrix.core.classifiers.metrics import METRICS
 
 NEAREST = KNeighborsClassifier(1)
 QUICK = {"folds": 3, "repeats": 1}
-
-
-@pytest.fixture(autouse=True)
-def few_rounds(monkeypatch):
-    monkeypatch.setattr(timing, "ROUNDS", 1)
 
 
 def visits(people=60, each=5, noise=0.01):

@@ -66,7 +66,7 @@ def test_rows_of_a_few_categories_are_not_taken_for_copies():
 
 
 @pytest.mark.slow
-def test_arrays_a_file_and_a_data_set_give_the_same(tmp_path):
+def test_arrays_a_file_and_a_data_set_give_the_same(tmp_path, two_folds):
     table = clouds(2).round(3)
     table.to_csv(tmp_path / "table.csv", index=False)
     X, y = table.drop(columns="class").to_numpy(), table["class"]
@@ -80,7 +80,7 @@ def test_arrays_a_file_and_a_data_set_give_the_same(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_large_table_is_sampled_says_so_and_keeps_its_shares(monkeypatch):
+def test_a_large_table_is_sampled_says_so_and_keeps_its_shares(monkeypatch, two_folds):
     monkeypatch.setattr(cases, "MOST_ROWS", 500)
     monkeypatch.setattr(cases, "FEWEST_SAMPLED_ROWS", 500)
     table = clouds(6, sizes=(2940, 60))
@@ -128,14 +128,14 @@ def test_a_class_of_one_row_counts_only_in_the_error():
 
 @pytest.mark.parametrize("X", [np.ones((40, 2)), np.full((40, 1), "same")])
 @pytest.mark.slow
-def test_rows_that_are_all_equal_are_no_better_than_chance(X):
+def test_rows_that_are_all_equal_are_no_better_than_chance(X, two_folds):
     found = diagnose(X, np.arange(40) % 2)
     assert found.headline == "No better than chance"
     assert len(found.suspects()) == 40
 
 
 @pytest.mark.slow
-def test_rows_without_a_label_are_listed_last():
+def test_rows_without_a_label_are_listed_last(two_folds):
     table = clouds(2, (170, 170))
     suspects = diagnose(table[["x0", "x1"]], table["class"].mask(table.index == 3)).suspects()
     assert (len(suspects), suspects.index[-1]) == (340, 3)

@@ -35,7 +35,7 @@ def test_subjects_are_found_under_any_name(dress):
     assert found.findings[0].evidence.bars["Shuffled rows"] < 0.15 < 0.35 < error(found)
 
 
-def test_subjects_can_be_set_or_denied():
+def test_subjects_can_be_set_or_denied(two_folds):
     table = visits()
     detected, denied = diagnose(table), diagnose(table, group=False)
     given = diagnose(table[["x0", "x1", "x2", "x3"]], table["class"], groups=table["tag"])
@@ -119,7 +119,7 @@ def test_a_leak_is_asked_about_and_stays_in(name):
     assert float(leak.message.split("an error of ")[-1].split("%")[0]) > 100 * error(found) + 4
 
 
-def test_subjects_and_reasons_are_judged_without_the_leak():
+def test_subjects_and_reasons_are_judged_without_the_leak(two_folds):
     table = visits()
     found = diagnose(table.assign(later=LEAKS["a threshold"](table)), label="class")
     assert doubts(found) == ["possible-leak", "repeated-subjects"]
@@ -127,7 +127,7 @@ def test_subjects_and_reasons_are_judged_without_the_leak():
         assert finding(found, code).message.endswith("This is without 'later'.")
 
 
-def test_a_trusted_column_is_no_leak():
+def test_a_trusted_column_is_no_leak(two_folds):
     table = clouds(1.5)
     found = diagnose(table.assign(later=LEAKS["a threshold"](table)), label="class", trust="later")
     assert (found.headline, doubts(found)) == ("Easy", [])
@@ -150,7 +150,7 @@ def test_a_test_set_with_other_shares_keeps_the_training_sets_threshold():
 
 
 @pytest.mark.parametrize("has_labels", [True, False])
-def test_a_shift_names_the_column_that_moved(has_labels):
+def test_a_shift_names_the_column_that_moved(has_labels, two_folds):
     test = clouds(2, seed=1).assign(x2=lambda table: table["x2"] + 1.5)
     test = test if has_labels else test.drop(columns="class")
     shift = finding(diagnose(clouds(2), test=test), "shift")
@@ -159,7 +159,7 @@ def test_a_shift_names_the_column_that_moved(has_labels):
     assert doubts(diagnose(clouds(2), test=test, trust="x2")) == []
 
 
-def test_shared_rows_are_counted_and_numbered():
+def test_shared_rows_are_counted_and_numbered(two_folds):
     train = clouds(2)
     test = pd.concat([clouds(2, (50, 50), seed=1), train.iloc[[5, 300]]])
     X, y = train.drop(columns="class").to_numpy(), train["class"]
@@ -167,7 +167,7 @@ def test_shared_rows_are_counted_and_numbered():
     assert (doubts(found), found.findings[0].rows) == (["shared-rows"], [101, 102])
 
 
-def test_every_shared_row_of_rounded_numbers_counts():
+def test_every_shared_row_of_rounded_numbers_counts(two_folds):
     train = clouds(2).round(1).drop_duplicates(["x0", "x1", "x2"])
     assert finding(diagnose(train, test=train.iloc[::4]), "shared-rows").rows == list(
         range(1, len(train[::4]) + 1)

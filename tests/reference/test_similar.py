@@ -96,7 +96,7 @@ def test_a_curved_boundary_gets_a_model_that_can_follow_it():
 
 
 @pytest.mark.slow
-def test_units_names_and_order_do_not_move_the_neighbours():
+def test_units_names_and_order_do_not_move_the_neighbours(two_folds):
     X, y = table()
     found = diagnose(X, y)
     assert not found.knows("similar")
@@ -114,7 +114,7 @@ def test_a_rare_class_does_not_make_the_footing_easy():
 
 @pytest.mark.parametrize("role", ["groups", "time"])
 @pytest.mark.slow
-def test_rows_of_one_subject_or_stretch_of_time_are_no_neighbours(role):
+def test_rows_of_one_subject_or_stretch_of_time_are_no_neighbours(role, two_folds):
     rng, unit = np.random.default_rng(0), np.repeat(np.arange(60), 8)
     X, y = rng.normal(size=(60, 4))[unit] + 0.05 * rng.normal(size=(480, 4)), rng.permutation(60)[unit] % 2
     honest = diagnose(X, y, **{role: unit}).similar()
@@ -130,7 +130,7 @@ def test_many_classes_constant_features_and_too_few_rows():
 
 
 @pytest.mark.slow
-def test_text_gets_no_list_and_the_rest_is_still_completed():
+def test_text_gets_no_list_and_the_rest_is_still_completed(two_folds):
     rng = np.random.default_rng(0)
     words = [f"word{at}" for at in range(30)]
     notes = [" ".join(rng.choice(words[10 * (at % 2) :], 12)) for at in range(60)]
@@ -150,7 +150,7 @@ def test_a_table_of_a_sources_size_is_not_taken_for_it():
     assert not most_like(own | {"vote": own["vote"] + 0.01})["same"].any()
 
 
-def test_a_source_is_recognised_and_a_changed_one_finds_it(shared):
+def test_a_source_is_recognised_and_a_changed_one_finds_it(shared, two_folds):
     churn = pd.read_csv(shared / "field" / "mlc_churn.csv")
     for rows, same in ((churn, True), (churn[7:], False)):
         first = diagnose(rows, label="churn").similar().iloc[0]
@@ -179,7 +179,7 @@ def test_the_record_names_the_inputs_and_the_roles_are_those_of_the_folder(share
 
 
 @pytest.mark.slow
-def test_an_interrupted_build_goes_on(tmp_path, monkeypatch):
+def test_an_interrupted_build_goes_on(tmp_path, monkeypatch, two_folds):
     X, _ = table(45)
     files = {tmp_path / f"{name}.csv": "everyday" for name in ("crabs", "skulls")}
     labels = {"crabs": np.arange(45) % 2, "skulls": np.arange(45) % 3}

@@ -24,11 +24,10 @@ def make_queue(tmp_path):
 
 @pytest.fixture
 def panel(monkeypatch):
-    """Two quick models in place of the eleven, fitted in this process and timed once."""
+    """Two quick models in place of the eleven, fitted in this process."""
     models = {"Majority guess": DummyClassifier(), "Naive Bayes": GaussianNB()}
     monkeypatch.setattr("separatrix.components.server.comparing.default_panel", lambda *_: models)
     monkeypatch.setattr("separatrix.core.classifiers.trials.isolated", lambda work, *_: work())
-    monkeypatch.setattr("separatrix.core.classifiers.timing.ROUNDS", 1)
     return models
 
 

@@ -13,7 +13,10 @@ from separatrix.core.diagnosis.sentence_model import SentenceModel
 
 pytestmark = pytest.mark.slow
 
-pytestmark = pytest.mark.skipif(not sentence_model.has_extra(), reason="the extra text is not installed")
+pytestmark = [
+    pytest.mark.skipif(not sentence_model.has_extra(), reason="the extra text is not installed"),
+    pytest.mark.usefixtures("two_folds"),
+]
 POOLING = "1_Pooling/config.json"
 
 
