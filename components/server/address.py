@@ -83,7 +83,7 @@ def fill_in_from(app: Dash, store: str, props: Mapping[str, str]) -> None:
     """A `filling` put in the store replaces its parts, by id, unless another visit has been drawn since."""
     app.clientside_callback(
         f"(filling, address) => separatrix.fillIn({list(props)}, filling, address)",
-        *(Output(name, prop) for name, prop in props.items()),
+        [Output(name, prop) for name, prop in props.items()],
         Input(store, "data"),
         State(ADDRESS, "data"),
         prevent_initial_call=True,

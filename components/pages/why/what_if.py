@@ -109,5 +109,5 @@ def _outcome(ends: pd.DataFrame, change: Change, scale: str) -> list[Any]:
 
 def _map(ends: pd.DataFrame, scale: str, summary: str) -> html.Section:
     figure = arrow_map(ends, ("As it is", "After the change"), scale)
-    words = html.Span(summary, id="why-outcome")
+    words = html.Span(summary, id="why-gain")
     return map_frame(MAP, "On the map", ARROW_HELP, figure, height=380, controls=[words])
