@@ -6,7 +6,6 @@ from typing import Any
 
 import pandas as pd
 from plotly.io.json import to_json_plotly
-from plotly.offline import get_plotlyjs
 
 from ...core.base.files import replace_text, writing
 from ...core.classifiers.comparison import Comparison
@@ -23,6 +22,7 @@ from ..figures.diagnosis import (
     shows_prepared,
     with_prepared,
 )
+from ..figures.script import plotly_script
 from ..figures.theme import KINDS, Figure
 from ..figures.trade_off import trade_off_figure
 from . import recipe, similar
@@ -95,7 +95,7 @@ def render(contents: Contents) -> str:
         # This encoder spells out <, > and /, so no name can end the script or open a comment in it.
         figures=to_json_plotly(figures),
         style=shipped(*_SHEETS),
-        plotly=get_plotlyjs(),
+        plotly=plotly_script(),
         **_reproduction(contents, order[0]),
     )
 

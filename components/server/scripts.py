@@ -6,7 +6,6 @@ import sqlite3
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
-from importlib.resources import files
 from typing import Any
 
 import brotli
@@ -16,7 +15,10 @@ from flask import Flask, Response, request
 from flask_compress import Compress
 from platformdirs import user_cache_path
 
-PLOTLY = f"plotly-{version('plotly')}.js"
+from ...core.base.version import VERSION
+from ..figures.script import plotly_script
+
+PLOTLY = f"plotly-{version('plotly')}-{VERSION}.js"
 # Chromium then compiles all of it on another thread while it arrives, and not piecemeal on the page's own.
 COMPILE_AHEAD = b"//# allFunctionsCalledOnLoad\n"
 YEAR_SECONDS = 365 * 24 * 3600
@@ -72,4 +74,4 @@ def _gzipped() -> bytes:
 
 
 def _plotly() -> bytes:
-    return COMPILE_AHEAD + files("plotly").joinpath("package_data/plotly.min.js").read_bytes()
+    return COMPILE_AHEAD + plotly_script().encode()

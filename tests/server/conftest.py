@@ -33,7 +33,7 @@ def panel(monkeypatch):
 
 @pytest.fixture
 def tab(make_queue, panel, two_folds, monkeypatch):
-    monkeypatch.setattr("separatrix.components.report.document.get_plotlyjs", str)
+    monkeypatch.setattr("separatrix.components.report.document.plotly_script", str)
     # A job that is started only waits to be cancelled. The tab runs the others itself.
     monkeypatch.setattr("separatrix.components.server.queue.run_job", lambda *given: given[-1].wait(60))
     return Tab(make_queue())
