@@ -10,6 +10,7 @@
   const all = (selector) => document.querySelectorAll(selector);
 
   let page = null; // The first frame, which came with the page.
+  let latest = null; // The frame on screen.
   let asked = null;
   let waiting = null;
   let settling = null;
@@ -141,6 +142,21 @@
     learn.idle = idle;
   }
 
+  function showTexts() {
+    for (const slot of all("[data-text]")) slot.textContent = latest.texts[slot.dataset.text] ?? "";
+    for (const bar of all("[data-bar]")) {
+      bar.style.setProperty("--share", latest.bars[bar.dataset.bar]);
+      bar.title = `Harder than ${Math.round(100 * latest.bars[bar.dataset.bar])}% of the reference problems`;
+    }
+  }
+
+  // Dash puts the labels of a choice in place later than the rest, on a busy machine even after the first frame.
+  const hasSlot = (node) => node instanceof HTMLElement && node.matches("[data-text], :has([data-text])");
+  new MutationObserver((changes) => {
+    const isSameVisit = latest && document.getElementById("learn-opening")?.value === page.opening;
+    if (isSameVisit && changes.some(({ addedNodes }) => [...addedNodes].some(hasSlot))) showTexts();
+  }).observe(document.body, { childList: true, subtree: true });
+
   learn.draw = (opening, answer, figures, controls) => {
     const isNewVisit = opening !== page?.opening;
     if (isNewVisit) start({ ...JSON.parse(opening), opening }, controls);
@@ -151,11 +167,8 @@
     waiting = null;
     sayOverdue("");
     setTimeout(ask);
-    for (const slot of all("[data-text]")) slot.textContent = frame.texts[slot.dataset.text] ?? "";
-    for (const bar of all("[data-bar]")) {
-      bar.style.setProperty("--share", frame.bars[bar.dataset.bar]);
-      bar.title = `Harder than ${Math.round(100 * frame.bars[bar.dataset.bar])}% of the reference problems`;
-    }
+    latest = frame;
+    showTexts();
     disable(frame.idle);
     const before = drawn;
     drawn = frame.plots.map((plot) => JSON.stringify(plot));

@@ -4,7 +4,7 @@ import re
 
 from plotly.offline import get_plotlyjs
 
-# As it loads, Plotly 5 fetches a style sheet for street maps from another site. An empty address loads nothing.
+# As it loads, Plotly 5 fetches a style sheet for street maps from another site.
 _OUTSIDE_STYLE = re.compile(r'"https://[^"]+/maplibre-gl\.css"')
 
 

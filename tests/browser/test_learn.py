@@ -58,6 +58,9 @@ def test_the_measures_follow_the_controls_and_the_address(page):
     visit(page, "learn/nowhere?rows=1000000&draw=7&paint=a1")
     expect(page.get_by_text("not understood (lesson, paint, rows)")).to_be_visible()
     expect_values(page, ShapeRecipe(draw=7))
+    # As when a tile arrives after the first frame.
+    page.locator(".tile [data-text]").first.evaluate("slot => slot.replaceWith(slot.cloneNode())")
+    expect_values(page, ShapeRecipe(draw=7))
     page.get_by_role("link", name="Show me").click()
     expect_values(page, ShapeRecipe("margin", 40))
     assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")

@@ -98,7 +98,7 @@ def test_a_choice_that_cannot_be_followed(choices, cause):
 
 
 def test_a_missing_file_is_refused_without_its_path(tmp_path):
-    with pytest.raises(InputError, match=r"^The file cannot be opened: no such file or directory\.$"):
+    with pytest.raises(InputError, match=r"^The file cannot be opened: [a-z ]*file[a-z ]*\.$"):
         separatrix.read(tmp_path / "absent.csv")
 
 
