@@ -1,10 +1,14 @@
-"""Compiles the kernels into numba's cache, so that the test workers and their servers do not each do it."""
+"""Compiles the kernels and packs Plotly, so that the test workers and their servers do not each do it."""
+
+import threading
 
 import numpy as np
 
 import separatrix
+from separatrix.components.server.scripts import pack_plotly
 
 if __name__ == "__main__":
+    threading.Thread(target=pack_plotly).start()
     random = np.random.default_rng(0)
     # Small, tall and wide tables take different searches, and whole numbers bring ties.
     for rows, features, measures in [(60, 3, "all"), (6000, 2, "paper"), (2100, 60, "paper")]:

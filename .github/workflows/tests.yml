@@ -23,6 +23,7 @@ jobs:
         with:
           python-version: "3.11"
       - run: .ci/run
+      - run: make long
 
   lowest:
     name: Linux, lowest allowed versions

@@ -158,6 +158,7 @@ def test_a_source_is_recognised_and_a_changed_one_finds_it(shared, two_folds):
 
 
 @pytest.mark.parametrize("file", ["field/birthwt.csv", "field/ChickWeight.csv", "uci-wider/ecoli.arff"])
+@pytest.mark.long
 def test_the_shipped_scores_and_footings_are_what_the_code_computes(shared, file):
     shipped = whole_problems().set_index("source").loc[(shared / file).stem]
     source = read_source(shared / file, shipped["collection"])
@@ -178,7 +179,7 @@ def test_the_record_names_the_inputs_and_the_roles_are_those_of_the_folder(share
     assert (shipped["auc"] - listed["auc"]).abs().median() < 0.02
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_an_interrupted_build_goes_on(tmp_path, monkeypatch, two_folds):
     X, _ = table(45)
     files = {tmp_path / f"{name}.csv": "everyday" for name in ("crabs", "skulls")}
