@@ -40,6 +40,7 @@ def pick(page, title, option):
     page.locator(".dash-dropdown-content").get_by_text(option, exact=True).click()
 
 
+@pytest.mark.long
 def test_roles_are_explained_and_can_be_changed_and_undone(page, tmp_path):
     table().to_csv(path := tmp_path / "insects.csv", index=False)
     open_data_page(page, path)

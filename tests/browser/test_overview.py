@@ -32,6 +32,7 @@ def downloaded(page, button):
     return download.value.path().read_bytes()
 
 
+@pytest.mark.long
 def test_it_opens_on_iris_and_a_pair_can_be_focused(page):
     page.goto("")
     expect(page.locator("#verdict")).to_have_text("Easy")
