@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlencode
 
-from dash import Dash, Input, Output, State, get_relative_path, html, set_props
+from dash import Dash, Input, get_relative_path, html, set_props
 
 # The address as the browser has it; a change draws the page.
 VISIT = "visit"
@@ -77,18 +77,3 @@ def drive(app: Dash, name: str, control: Input) -> None:
         control,
         prevent_initial_call=True,
     )
-
-
-def fill_in_from(app: Dash, store: str, props: Mapping[str, str]) -> None:
-    """A `filling` put in the store replaces its parts, by id, unless another visit has been drawn since."""
-    app.clientside_callback(
-        f"(filling, address) => separatrix.fillIn({list(props)}, filling, address)",
-        [Output(name, prop) for name, prop in props.items()],
-        Input(store, "data"),
-        State(ADDRESS, "data"),
-        prevent_initial_call=True,
-    )
-
-
-def filling(address: Mapping[str, Any], parts: Mapping[str, Any]) -> dict[str, Any]:
-    return {"at": address.get("at"), "parts": parts}

@@ -1,10 +1,11 @@
 """The diagnosis. The map is drawn as soon as it is measured, and two further jobs fill in the rest."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import pandas as pd
-from dash import Dash, Input, Output, State, dcc, html, no_update
+from dash import Dash, Input, State, dcc, html
 
 from ....core.classifiers.metrics import METRICS
 from ....core.reference.placing import OWN
@@ -12,11 +13,11 @@ from ...figures.diagnosis import shows_prepared, with_prepared
 from ...figures.maps import map_figure
 from ...figures.points import clicked_problem
 from ...figures.theme import Figure
-from ...server.address import ADDRESS, fill_in_from, filling, link, navigate
+from ...server.address import ADDRESS, link, navigate
 from ...server.queue import Queue
 from ...server.view import View
+from ...widgets.filling import Parts, fill_in_after, fill_in_from
 from ...widgets.frame import plot_frame
-from ...widgets.job_panel import JobPanel
 from ..page import Page
 from . import doubts, downloads, many_classes, next_steps, profile, reasons, scores, similar, verdict
 
@@ -34,7 +35,6 @@ FILLED = dict.fromkeys((VERDICT, DETAILS, NEXT, NOTICES, similar.SIMILAR, profil
     MAP: "figure",
     downloads.REPORT: "disabled",
 }
-Parts = dict[str, Any]
 
 
 def layout(view: View) -> list[Any]:
@@ -64,8 +64,9 @@ def layout(view: View) -> list[Any]:
 def register(app: Dash, queue: Queue) -> None:
     for part in (doubts, next_steps, many_classes, downloads):
         part.register(app, queue)
-    _fill_in_after(verdict.ASSESSING, _once_assessed, app, queue)
-    _fill_in_after(next_steps.COMPLETING, _once_complete, app, queue)
+    for panel, parts in ((verdict.ASSESSING, _once_assessed), (next_steps.COMPLETING, _once_complete)):
+        panel.register(app, queue)
+        fill_in_after(app, queue, FILLING, panel.ended, partial(_with_report_button, parts))
     fill_in_from(app, FILLING, FILLED)
 
     @app.callback(Input(MAP, "clickData"), State(ADDRESS, "data"), prevent_initial_call=True)
@@ -76,20 +77,8 @@ def register(app: Dash, queue: Queue) -> None:
             navigate(**view.focus_on(problem))
 
 
-def _fill_in_after(panel: JobPanel, parts: Callable[[View], Parts], app: Dash, queue: Queue) -> None:
-    panel.register(app, queue)
-
-    @app.callback(
-        Output(FILLING, "data", allow_duplicate=True),
-        Input(panel.ended, "data"),
-        State(ADDRESS, "data"),
-        prevent_initial_call=True,
-    )
-    def fill_in(ended: Any, address: Any) -> Any:
-        if not ended:
-            return no_update
-        view = View(queue, address)
-        return filling(address, parts(view) | {downloads.REPORT: downloads.is_pending(view)})
+def _with_report_button(parts: Callable[[View], Parts], view: View) -> Parts:
+    return parts(view) | {downloads.REPORT: downloads.is_pending(view)}
 
 
 def _once_assessed(view: View) -> Parts:

@@ -4,15 +4,16 @@ from dataclasses import asdict
 from typing import Any
 
 import pandas as pd
-from dash import Dash, Input, Output, State, dcc, html, no_update
+from dash import Dash, Input, Output, State, dcc, html
 
 from ....core.base.params import Params
 from ....core.explain.gain import gain_in_words
 from ....core.explain.what_if import Change
 from ...figures.moves import arrow_map
-from ...server.address import ADDRESS, fill_in_from, filling
+from ...server.address import ADDRESS
 from ...server.queue import Queue
 from ...server.view import View
+from ...widgets.filling import Parts, fill_in_after, fill_in_from
 from ...widgets.frame import card
 from ...widgets.job_panel import JobPanel
 from . import what_if_form as form
@@ -47,20 +48,7 @@ def layout(view: View) -> list[Any]:
 def register(app: Dash, queue: Queue) -> None:
     CHANGING.register(app, queue)
     fill_in_from(app, FILLING, {OUTCOME: "children"})
-
-    @app.callback(
-        Output(FILLING, "data"),
-        Input(CHANGING.finished, "data"),
-        State(ADDRESS, "data"),
-        prevent_initial_call=True,
-    )
-    def fill_in(finished: Any, address: Any) -> Any:
-        if not finished:
-            return no_update
-        view = View(queue, address)
-        change = form.change_in(view, answered(view, "features"))
-        return filling(address, {OUTCOME: _outcome_of(change, view)})
-
+    fill_in_after(app, queue, FILLING, CHANGING.finished, _once_changed)
     app.clientside_callback(
         f"(clicks, ...values) => separatrix.applyChange(clicks, {list(form.CONTROLS)}, values)",
         Input(form.APPLY, "n_clicks"),
@@ -87,6 +75,10 @@ def register(app: Dash, queue: Queue) -> None:
         features: FeatureList = answered(View(queue, address), "features")
         column = Params({"column": value}).number("column", 0, len(features.names) - 1, form.NO_COLUMN)
         return form.limits(features, column, Params({}))
+
+
+def _once_changed(view: View) -> Parts:
+    return {OUTCOME: _outcome_of(form.change_in(view, answered(view, "features")), view)}
 
 
 def _outcome_of(change: Change, view: View) -> list[Any]:
