@@ -12,16 +12,13 @@ LOWEST_PYTHON := $(LOWEST)/$(if $(ON_WINDOWS),Scripts,bin)/python
 # Without compiled modules, each of the many processes that the tests start takes several times as long.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test long quick lowest kernels lint types bench browser
+.PHONY: run test quick lowest kernels lint types bench browser
 
 run: $(VENV)/.run
 	$(BIN)/separatrix serve
 
 test: kernels browser
-	$(PYTEST) -m "not long" $(ARGS)
-
-long: kernels browser
-	$(PYTEST) -m long $(ARGS)
+	$(PYTEST) $(ARGS)
 
 quick: kernels
 	$(PYTEST) --ignore tests/browser -m "not slow" $(ARGS)

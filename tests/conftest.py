@@ -17,7 +17,7 @@ if "forkserver" in multiprocessing.get_all_start_methods():
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"browser", "shared"} & set(item.fixturenames) or item.get_closest_marker("long"):
+        if {"browser", "shared"} & set(item.fixturenames):
             item.add_marker("slow")
 
 

@@ -16,19 +16,18 @@ jobs:
   linux:
     name: Linux, with lint, types and installs
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
       - run: .ci/run
-      - run: make long
 
   lowest:
     name: Linux, lowest allowed versions
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5

@@ -89,7 +89,6 @@ def test_a_killed_worker_costs_one_file_and_the_others_keep_their_values_and_ord
 
 
 @pytest.mark.parametrize("stop", ["Ctrl-C", "kill"])
-@pytest.mark.long
 def test_a_stopped_run_leaves_no_worker_and_resumes(run, data, start, stop):
     if stop == "Ctrl-C" and ON_WINDOWS:
         pytest.skip("Windows sends Ctrl-C to the whole console, which would stop the tests too")
@@ -113,7 +112,6 @@ def test_a_stopped_run_leaves_no_worker_and_resumes(run, data, start, stop):
     assert out.read_text("utf-8") == whole
 
 
-@pytest.mark.long
 def test_a_cluster_gives_the_local_values_even_when_a_worker_is_killed(
     run, diagnose, data, start, tmp_path, monkeypatch
 ):

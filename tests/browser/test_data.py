@@ -1,7 +1,6 @@
 import numpy as np
 import openpyxl
 import pandas as pd
-import pytest
 from browsing import start_upload, upload
 from playwright.sync_api import expect
 
@@ -40,7 +39,6 @@ def pick(page, title, option):
     page.locator(".dash-dropdown-content").get_by_text(option, exact=True).click()
 
 
-@pytest.mark.long
 def test_roles_are_explained_and_can_be_changed_and_undone(page, tmp_path):
     table().to_csv(path := tmp_path / "insects.csv", index=False)
     open_data_page(page, path)
@@ -72,7 +70,6 @@ def test_roles_are_explained_and_can_be_changed_and_undone(page, tmp_path):
     page.wait_for_url("**seed=7**")
 
 
-@pytest.mark.long
 def test_files_that_need_a_choice(page, tmp_path):
     """One visit, since loading the page costs as much as each of these."""
     split_a_continuous_label(page, tmp_path)
@@ -138,7 +135,6 @@ def page_through_a_wide_table(page, tmp_path):
     expect(page.locator("#reading")).to_contain_text("319 features, label label, gene160 ignored")
 
 
-@pytest.mark.long
 def test_a_notice_leads_to_its_control_and_roles_beside_the_features_are_chosen(page, tmp_path):
     rows = (
         table()

@@ -1,5 +1,4 @@
 import pandas as pd
-import pytest
 from browsing import brush, choose, traces
 from playwright.sync_api import expect
 
@@ -60,7 +59,6 @@ def test_a_brush_selects_the_same_problems_everywhere_whatever_changes_around_th
     expect_selected(page, "pair-plot", 0)
 
 
-@pytest.mark.long
 def test_a_brush_through_a_histogram_takes_its_range_and_a_clicked_problem_is_shown(page):
     page.goto("explore?view=histograms&m=N1,L2&y=bogus&colour=difference")
     expect(page.locator("#page .callout")).to_contain_text("not understood (y)")

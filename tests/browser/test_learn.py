@@ -2,7 +2,6 @@ import re
 from urllib.parse import parse_qs
 
 import pandas as pd
-import pytest
 from playwright.sync_api import expect
 
 from separatrix.components.pages.learn.scenes import brief
@@ -94,7 +93,6 @@ def test_the_measures_follow_the_controls_and_the_address(page):
     expect(page.get_by_role("radio", name="Narrow margin")).to_be_checked()
 
 
-@pytest.mark.long
 def test_painting_flipping_erasing_and_taking_the_problem_away(page):
     visit(page, "learn?shape=blank")
     expect(page.locator(".canvas .tally")).to_contain_text("each class")
@@ -127,7 +125,6 @@ def test_painting_flipping_erasing_and_taking_the_problem_away(page):
     expect(page.locator("#reading")).to_contain_text("11 rows, 2 features")
 
 
-@pytest.mark.long
 def test_a_finger_paints_on_a_phone_and_a_lost_request_is_sent_again(page, faults):
     page.set_viewport_size({"width": 390, "height": 844})
     page.goto("learn?rows=20")
@@ -143,7 +140,6 @@ def test_a_finger_paints_on_a_phone_and_a_lost_request_is_sent_again(page, fault
     faults[:] = [fault for fault in faults if not re.search("ERR_FAILED|did not respond", fault)]
 
 
-@pytest.mark.long
 def test_a_lesson_fits_a_large_screen_and_hands_its_sliders_to_the_playground(page):
     page.set_viewport_size({"width": 1920, "height": 1080})
     visit(page, "learn/noise")
@@ -156,7 +152,6 @@ def test_a_lesson_fits_a_large_screen_and_hands_its_sliders_to_the_playground(pa
     expect(page.get_by_text("Choose another measure to paint")).to_be_visible()
 
 
-@pytest.mark.long
 def test_a_choice_and_play_move_a_lesson_and_the_paper_opens_in_the_linked_views(page):
     visit(page, "learn/cases")
     pick(page, "versicolor, virginica")

@@ -32,7 +32,6 @@ def downloaded(page, button):
     return download.value.path().read_bytes()
 
 
-@pytest.mark.long
 def test_it_opens_on_iris_and_a_pair_can_be_focused(page):
     page.goto("")
     expect(page.locator("#verdict")).to_have_text("Easy")
@@ -87,7 +86,6 @@ def test_uploads_are_highlighted_found_again_private_and_deletable(page, new_pag
     expect(page.locator("#subject")).to_contain_text("Iris")
 
 
-@pytest.mark.long
 def test_the_trap_is_shown_and_each_finding_is_settled_in_a_click(page):
     page.goto("")
     page.get_by_role("link", name="Clinic").click()
@@ -101,7 +99,6 @@ def test_the_trap_is_shown_and_each_finding_is_settled_in_a_click(page):
     expect(page.locator("#verdict")).to_contain_text("check for a leak")
 
 
-@pytest.mark.long
 def test_the_label_is_asked_for_and_a_test_set_is_added(page, tmp_path):
     table = pd.read_csv(write_blobs(tmp_path / "t.csv", rows=40, seed=3)).rename(columns={"label": "colour"})
     table.assign(town=list("ppqq") * 10).to_csv(tmp_path / "train.csv", index=False)
@@ -168,7 +165,6 @@ def test_a_pasted_table_is_measured_and_its_names_stay_text(page, tmp_path):
     assert b"=1+1" in saved
 
 
-@pytest.mark.long
 def test_saved_results_open_as_a_collection_on_the_map_of_their_scale(page, tmp_path):
     data = separatrix.read(write_blobs(tmp_path / "blobs.csv", classes=list("abcd")))
     results = tmp_path / "results.csv"
@@ -180,7 +176,6 @@ def test_saved_results_open_as_a_collection_on_the_map_of_their_scale(page, tmp_
     assert own_points(page) == {"results.csv": 6}
 
 
-@pytest.mark.long
 def test_under_a_prefix_a_large_pair_is_sampled_until_every_row_is_asked_for(page, tmp_path):
     file = write_blobs(tmp_path / "large.csv", rows=300)
     with running_server(tmp_path, file, "--prefix", "class/tool", SEPARATRIX_SAMPLE_ROWS="200") as server:

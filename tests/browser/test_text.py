@@ -1,11 +1,9 @@
 import pandas as pd
-import pytest
 from browsing import traces, upload
 from made_up_text import sentences
 from playwright.sync_api import expect
 
 
-@pytest.mark.long
 def test_why_shows_the_text_its_words_and_its_representations(page, tmp_path):
     table = sentences()
     table.loc[7] = [f"<b>{table['note'][7]}</b>", "animals"]

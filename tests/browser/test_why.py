@@ -41,7 +41,6 @@ def downloaded(page, button, folder):
     return folder / download.value.suggested_filename
 
 
-@pytest.mark.long
 def test_every_tab_and_the_report(page, new_page, sites, tmp_path):
     """One visit, since loading a page costs more than most of these steps."""
     token = page.request.post("upload?name=sites.csv", data=sites.read_bytes()).json()["token"]

@@ -30,7 +30,7 @@ def test_the_table_was_made_by_todays_panel_and_is_whole():
 
 
 @pytest.mark.parametrize("file", ["uci-wider/labor.arff", "uci-wider/tae.arff"])
-@pytest.mark.long
+@pytest.mark.slow
 def test_shipped_errors_can_be_computed_again(shared, file):
     source = read_source(shared / file, "wider")
     pair = source.pairs[0]

@@ -155,7 +155,7 @@ def test_every_released_tab_of_why_has_its_address():
     assert set(TAB_OF_VIEW) >= {"rows", "features", "sure", "chance", "what-if", "search", "subproblems"}
 
 
-@pytest.mark.long
+@pytest.mark.slow
 def test_the_opening_example_is_diagnosed_before_the_first_visit(queue):
     prepare_opening(queue, is_expected=True)
     view = View(queue, {})

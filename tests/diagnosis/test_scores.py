@@ -93,7 +93,7 @@ def test_a_large_table_is_sampled_says_so_and_keeps_its_shares(monkeypatch, two_
     assert found.curve()["rows"].tolist()[-2:] == [500, 6000]
 
 
-@pytest.mark.long
+@pytest.mark.slow
 def test_the_curve_forecasts_a_gain_only_where_rows_are_short():
     X = np.random.default_rng(0).normal(size=(320, 60))
     short, ample = diagnose(X, X.sum(axis=1) > 0).curve(), diagnose(clouds(1.5, (500, 500))).curve()

@@ -67,7 +67,6 @@ def test_an_honest_category_and_an_age_are_no_subjects():
     assert doubts(diagnose(X.assign(town="t" + X["town"]), y)) == []
 
 
-@pytest.mark.long
 def test_a_common_category_is_no_subject(shared):
     assert doubts(diagnose(shared / "uci-wider" / "mushroom.arff")) == []
 
@@ -80,7 +79,6 @@ def test_measure_keeps_its_values_and_warns():
     assert "repeated-subjects" not in [each.code for each in read(visits(), group=False).notices]
 
 
-@pytest.mark.long
 def test_compare_detects_subjects_too():
     data = read(visits())
     assert compare(data.X, data.y, folds=3, repeats=1).table["cost"].min() > 0.3
@@ -135,7 +133,6 @@ def test_a_trusted_column_is_no_leak(two_folds):
     assert (found.headline, doubts(found)) == ("Easy", [])
 
 
-@pytest.mark.long
 def test_a_strong_feature_among_its_equals_is_no_leak():
     assert doubts(diagnose(*load_iris(return_X_y=True))) == []
 

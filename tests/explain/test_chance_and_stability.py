@@ -25,7 +25,7 @@ def noise_p_value(kind, seed):
 
 
 @pytest.mark.parametrize("kind", NOISE)
-@pytest.mark.long
+@pytest.mark.slow
 def test_about_one_in_twenty_noise_problems_looks_real(kind):
     p_values = np.array([noise_p_value(kind, seed) for seed in range(400)])
     # Of 400 valid tests, 20 are expected below 0.05, with a standard deviation of 4.4.

@@ -85,7 +85,7 @@ def test_the_reports_own_command_and_python_reproduce_it(iris):
     assert (names["profile"].settings.seed, names["profile"].pairs["features"][0]) == (7, 3)
 
 
-@pytest.mark.long
+@pytest.mark.slow
 def test_a_comparison_is_included_when_asked_for(iris, monkeypatch):
     monkeypatch.setattr("separatrix.core.classifiers.trials.default_repeats", lambda *_: 1)
     texts = Document(report("my iris.csv", "--compare", "--classes", "setosa,virginica")).texts

@@ -62,7 +62,7 @@ def p_value(kind, seed, **more):
 
 
 @pytest.mark.parametrize("kind", TIED)
-@pytest.mark.long
+@pytest.mark.slow
 def test_ties_between_rows_do_not_pass_for_signal_and_do_not_hide_it(kind):
     # Of 60 valid tests, 3 are expected at or below 0.05. Shuffling single rows puts nearly all there.
     assert sum(p_value(kind, seed) <= 0.05 for seed in range(60)) <= 8

@@ -78,7 +78,7 @@ def test_an_impossible_change_names_its_cause(table, change, cause):
         separatrix.explain(*table).what_if(**change)
 
 
-@pytest.mark.long
+@pytest.mark.slow
 def test_the_search_finds_p1_and_p2_in_gametes(shared):
     table = pd.read_csv(shared / "files/GAMETES_2way.tsv.gz", sep="\t")
     found = separatrix.explain(table.drop(columns="class"), table["class"]).search()

@@ -25,7 +25,7 @@ def gaussians(rows, features, gap, share=0.5):
 
 
 @pytest.mark.parametrize("scale", SCALES)
-@pytest.mark.long
+@pytest.mark.slow
 def test_the_shipped_numbers_are_what_the_tables_give_and_they_earn_their_place(scale):
     record = fitted_record(scale)
     assert record["formula"] == pytest.approx(SHIPPED[scale]["formula"], abs=0.002)

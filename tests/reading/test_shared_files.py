@@ -28,7 +28,7 @@ def test_every_sample_reads_as_expected(shared):
         assert not set(expected["ignored"].split("; ")) & set(data.X), name
 
 
-@pytest.mark.long
+@pytest.mark.slow
 def test_every_uci_set_opens(shared):
     paths = sorted(shared.glob("uci*/*.arff"))
     assert len(paths) == 34
@@ -65,7 +65,7 @@ def test_what_is_awkward_is_noticed(shared, name, code, words):
     assert any(each.code == code and words in each.message for each in notices)
 
 
-@pytest.mark.long
+@pytest.mark.slow
 def test_no_everyday_table_gets_a_wrong_label_in_silence(shared):
     with (shared / "field.csv").open(encoding="utf-8") as listing:
         labels = {row["name"]: row["label"] for row in csv.DictReader(listing)}

@@ -66,7 +66,7 @@ def test_neighbours_tell_a_left_out_sources_scores_better_than_the_median_or_its
     assert (trial["neighbours"] + 2 * trial["gain_se"] > trial["median"]).all()
 
 
-@pytest.mark.long
+@pytest.mark.slow
 def test_the_picking_trial_rewards_measures_that_do_tell():
     sources, linear = whole_problems()[:16], np.arange(16) % 2
     rigged = sources.assign(**dict.fromkeys([*panel_models(), *ERRORS], 0.3), rows=99, features=9, classes=2)
@@ -77,7 +77,7 @@ def test_the_picking_trial_rewards_measures_that_do_tell():
     assert picking_trial(rigged)["regret"].tolist() == pytest.approx([20, 20, 0])
 
 
-@pytest.mark.long
+@pytest.mark.slow
 def test_picking_from_the_measures_beats_the_forest_beyond_its_standard_error():
     # Five folds of sources, since leaving out each alone takes a quarter of a minute.
     sources = whole_problems()
@@ -150,7 +150,7 @@ def test_a_table_of_a_sources_size_is_not_taken_for_it():
     assert not most_like(own | {"vote": own["vote"] + 0.01})["same"].any()
 
 
-@pytest.mark.long
+@pytest.mark.slow
 def test_a_source_is_recognised_and_a_changed_one_finds_it(shared, two_folds):
     churn = pd.read_csv(shared / "field" / "mlc_churn.csv")
     for rows, same in ((churn, True), (churn[7:], False)):
@@ -159,7 +159,7 @@ def test_a_source_is_recognised_and_a_changed_one_finds_it(shared, two_folds):
 
 
 @pytest.mark.parametrize("file", ["field/birthwt.csv", "field/ChickWeight.csv", "uci-wider/ecoli.arff"])
-@pytest.mark.long
+@pytest.mark.slow
 def test_the_shipped_scores_and_footings_are_what_the_code_computes(shared, file):
     shipped = whole_problems().set_index("source").loc[(shared / file).stem]
     source = read_source(shared / file, shipped["collection"])
@@ -180,7 +180,7 @@ def test_the_record_names_the_inputs_and_the_roles_are_those_of_the_folder(share
     assert (shipped["auc"] - listed["auc"]).abs().median() < 0.02
 
 
-@pytest.mark.long
+@pytest.mark.slow
 def test_an_interrupted_build_goes_on(tmp_path, monkeypatch, two_folds):
     X, _ = table(45)
     files = {tmp_path / f"{name}.csv": "everyday" for name in ("crabs", "skulls")}

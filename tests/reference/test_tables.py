@@ -104,7 +104,7 @@ def assert_recomputed(source, collection):
         *(f"uci-wider/{name}" for name in ("anneal", "arrhythmia", "colic", "soybean")),
     ],
 )
-@pytest.mark.long
+@pytest.mark.slow
 def test_the_tables_are_what_the_code_computes(shared, name):
     collection = "paper" if name.startswith("uci/") else "wider"
     assert_recomputed(sources.read_source(shared / f"{name}.arff", collection), collection)

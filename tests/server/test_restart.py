@@ -40,7 +40,7 @@ def folder_of_an_unfinished_upload(server):
     pytest.fail("The upload is in no file.")
 
 
-@pytest.mark.long
+@pytest.mark.slow
 def test_a_killed_server_keeps_its_results_and_no_stop_leaves_a_process(tmp_path):
     with running_server(tmp_path) as server:
         if sys.platform == "linux":

@@ -37,7 +37,6 @@ def test_models_get_the_words_in_a_form_that_they_take(table):
         assert accuracy_of(found.snippet(name), data=data, X=data.X, y=data.y) > 0.85
 
 
-@pytest.mark.long
 def test_the_default_panel_runs_on_a_callers_table():
     table = mixed().set_axis(range(100, 180))
     X, y = table.drop(columns="label"), table["label"]

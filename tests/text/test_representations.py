@@ -34,7 +34,6 @@ def test_features_that_are_selected_from_noise_stay_at_chance():
     assert lines.loc["selected features", "error"] > 0.43
 
 
-@pytest.mark.long
 def test_every_kind_of_column_has_its_line_and_subjects_stay_together():
     rng, table = np.random.default_rng(0), sentences(300)
     who = 2 * rng.integers(15, size=300) + np.arange(300) % 2
