@@ -22,7 +22,7 @@ from .core.data.dataset import Dataset
 from .core.data.problem import named_pair
 from .core.diagnosis.diagnosis import Diagnosis
 from .core.diagnosis.embedding import Models as SentenceModels
-from .core.explain.subject import MAX_ROWS
+from .core.explain.class_pair import MAX_ROWS
 from .core.measures import profile
 from .core.measures.profile import Settings
 from .core.measures.summary import RANKING
@@ -242,4 +242,4 @@ def explain(
         raise InputError(f"With more than {MAX_CLASSES_TO_SEARCH} classes, name the pair to explain.")
     if pair is None:
         pair = classes if len(classes) == 2 else found.pairs.classes(found.pairs.hardest)
-    return ShownExplanation(found.subject(named_pair(classes, pair)))
+    return ShownExplanation(found.class_pair(named_pair(classes, pair)))

@@ -17,7 +17,7 @@ from ..classifiers.picking import first_to_try
 from ..data.checks import ABOUT_MEASURES, repeats
 from ..data.dataset import Dataset
 from ..explain.chance import Chance, against_chance, whole_against_chance
-from ..explain.subject import Subject
+from ..explain.class_pair import ClassPair
 from ..geometry.effort import expected_seconds
 from ..measures.catalogue import PAPER
 from ..measures.compute import Row
@@ -270,9 +270,9 @@ class Diagnosis:
     def forecast(self) -> pd.DataFrame:
         return forecast.forecast(self.standardised)
 
-    def subject(self, pair: tuple[str, str]) -> Subject:
+    def class_pair(self, pair: tuple[str, str]) -> ClassPair:
         settings = self.settings
-        return Subject(
+        return ClassPair(
             self.resolved.measured(settings.categories),
             pair,
             settings.scale,
@@ -283,12 +283,12 @@ class Diagnosis:
     @kept
     def chance(self, pair: tuple[str, str]) -> Chance:
         """The hardest of many pairs looks like chance by luck, so all the classes are then tested too."""
-        subject = self.subject(pair)
-        if len(subject.encoded.classes) == 2:
-            return against_chance(subject.problem, self.progress)
-        found = against_chance(subject.problem, within(self.progress, 0, 0.6))
+        class_pair = self.class_pair(pair)
+        if len(class_pair.encoded.classes) == 2:
+            return against_chance(class_pair.problem, self.progress)
+        found = against_chance(class_pair.problem, within(self.progress, 0, 0.6))
         self.progress("Shuffling the labels of all classes", 0.6)
-        return replace(found, whole=whole_against_chance(subject.encoded, subject.seed))
+        return replace(found, whole=whole_against_chance(class_pair.encoded, class_pair.seed))
 
     @lazy
     def _study(self) -> Study:

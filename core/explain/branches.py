@@ -16,7 +16,7 @@ from ..base.wording import listed
 from ..geometry.geometry import Geometry
 from ..measures.catalogue import FINITE_F1, PAPER
 from ..measures.compute import pair_row
-from .subject import Subject
+from .class_pair import ClassPair
 from .what_if import problem_of
 
 MAX_DEPTH = 3
@@ -31,51 +31,51 @@ class Branch(NamedTuple):
     rows: Ints  # in the encoded data
 
 
-def subproblems(subject: Subject, depth: int = 2, progress: Progress = silent) -> pd.DataFrame:
+def subproblems(pair: ClassPair, depth: int = 2, progress: Progress = silent) -> pd.DataFrame:
     """One line for each leaf. A leaf that holds one class is solved, and has no measures."""
     if not isinstance(depth, Integral) or not 1 <= depth <= MAX_DEPTH:
         raise InputError(f"depth must be a whole number from 1 to {MAX_DEPTH}, not {depth!r}.")
     progress("Growing the tree", 0.0)
-    leaves = list(_leaves(subject, _grown(subject, depth), 0, Branch({}, subject.members)))
+    leaves = list(_leaves(pair, _grown(pair, depth), 0, Branch({}, pair.members)))
     lines = []
     for at, leaf in enumerate(leaves):
         progress(f"Measuring branch {at + 1} of {len(leaves)}", (at + 1) / (len(leaves) + 1))
-        lines.append(_line(subject, leaf))
+        lines.append(_line(pair, leaf))
     return pd.DataFrame(
         lines,
         columns=["rule", "rows_a", "rows_b", "rows", "features", "separable", *PAPER, FINITE_F1, "positions"],
     )
 
 
-def _grown(subject: Subject, depth: int) -> Any:
+def _grown(pair: ClassPair, depth: int) -> Any:
     # The tree works in single precision, which ranks survive and large values do not.
-    ranks = rankdata(subject.problem.unscaled, method="dense", axis=0) - 1
+    ranks = rankdata(pair.problem.unscaled, method="dense", axis=0) - 1
     least = max(_LEAST_ROWS, round(_LEAST_SHARE * len(ranks)))
     model = DecisionTreeClassifier(max_depth=depth, min_samples_leaf=least, random_state=0)
-    return model.fit(ranks, subject.problem.in_b).tree_
+    return model.fit(ranks, pair.problem.in_b).tree_
 
 
-def _leaves(subject: Subject, tree: Any, node: int, branch: Branch) -> Iterator[Branch]:
+def _leaves(pair: ClassPair, tree: Any, node: int, branch: Branch) -> Iterator[Branch]:
     if tree.children_left[node] < 0:
         yield branch
         return
     column = int(tree.feature[node])
-    cut = float(np.unique(subject.values([column]))[int(tree.threshold[node])])
+    cut = float(np.unique(pair.values([column]))[int(tree.threshold[node])])
     low, high = branch.bounds.get(column, (-np.inf, np.inf))
-    below = subject.encoded.matrix[branch.rows, column] <= cut
+    below = pair.encoded.matrix[branch.rows, column] <= cut
     left = Branch(branch.bounds | {column: (low, cut)}, branch.rows[below])
     right = Branch(branch.bounds | {column: (cut, high)}, branch.rows[~below])
-    yield from _leaves(subject, tree, tree.children_left[node], left)
-    yield from _leaves(subject, tree, tree.children_right[node], right)
+    yield from _leaves(pair, tree, tree.children_left[node], left)
+    yield from _leaves(pair, tree, tree.children_right[node], right)
 
 
-def _line(subject: Subject, leaf: Branch) -> dict[str, Any]:
-    encoded = subject.encoded
-    rows_b = int((encoded.labels[leaf.rows] == encoded.classes.index(subject.pair[1])).sum())
+def _line(pair: ClassPair, leaf: Branch) -> dict[str, Any]:
+    encoded = pair.encoded
+    rows_b = int((encoded.labels[leaf.rows] == encoded.classes.index(pair.names[1])).sum())
     tests = []
     for column, bounds in leaf.bounds.items():
         has_gaps = column in encoded.gaps and encoded.gaps[column][leaf.rows].any()
-        tests.append(_condition(subject, column, *bounds) + " (or unknown)" * bool(has_gaps))
+        tests.append(_condition(pair, column, *bounds) + " (or unknown)" * bool(has_gaps))
     line = {
         "rule": " and ".join(tests) or "all rows",
         "rows_a": len(leaf.rows) - rows_b,
@@ -84,14 +84,12 @@ def _line(subject: Subject, leaf: Branch) -> dict[str, Any]:
     }
     if rows_b in (0, len(leaf.rows)):
         return line | {"rows": len(leaf.rows), "features": len(encoded.features), "separable": True}
-    return line | pair_row(
-        Geometry(problem_of(subject, leaf.rows, range(len(encoded.features)), subject.scale))
-    )
+    return line | pair_row(Geometry(problem_of(pair, leaf.rows, range(len(encoded.features)), pair.scale)))
 
 
-def _condition(subject: Subject, column: int, low: float, high: float) -> str:
-    name = subject.encoded.features[column]
-    if levels := subject.levels.get(name):
+def _condition(pair: ClassPair, column: int, low: float, high: float) -> str:
+    name = pair.encoded.features[column]
+    if levels := pair.levels.get(name):
         inside = [level for code, level in enumerate(levels) if low < code <= high]
         return f"{name} is {listed(inside, joint='or')}"
     if high == np.inf:

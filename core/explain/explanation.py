@@ -12,10 +12,10 @@ from ..reference.projection import projection
 from . import stability
 from .branches import subproblems
 from .chance import Chance, against_chance, whole_against_chance
+from .class_pair import ClassPair
 from .features import feature_table
 from .rows import row_table
 from .search import search_features
-from .subject import Subject
 from .views import view
 from .what_if import Change, what_if
 
@@ -23,47 +23,49 @@ from .what_if import Change, what_if
 class Explanation:
     """Each method computes its answer when it is called. Rows are named by their position in X."""
 
-    def __init__(self, subject: Subject) -> None:
-        self._subject = subject
+    def __init__(self, pair: ClassPair) -> None:
+        self._pair = pair
 
     def __repr__(self) -> str:
-        return f"<Explanation: {' vs '.join(self.pair)}, {len(self._subject.members):,} rows>"
+        return f"<Explanation: {' vs '.join(self.pair)}, {len(self._pair.members):,} rows>"
 
     @property
     def pair(self) -> tuple[str, str]:
-        return self._subject.pair
+        return self._pair.names
 
     @property
     def notices(self) -> list[Notice]:
         """What was filled, left out or sampled."""
-        return merged(self._subject.encoded.notices, self._subject.sampling(), self._subject.ties())
+        return merged(
+            self._pair.findings, self._pair.encoded.notices, self._pair.sampling(), self._pair.ties()
+        )
 
     def rows(self) -> pd.DataFrame:
         """Each row's hardness and its parts, with the hardest first."""
-        return row_table(self._subject)
+        return row_table(self._pair)
 
     def features(self) -> pd.DataFrame:
         """Each feature's Fisher ratio, overlap, efficiency, histograms and error alone, best first."""
-        return feature_table(self._subject)
+        return feature_table(self._pair)
 
     def view(self, axes: str | Sequence[Any] = "best") -> pd.DataFrame:
         """Two coordinates for each row: the "best" pair of features, "pca", "plane" or two named features."""
-        return view(self._subject, axes)
+        return view(self._pair, axes)
 
     def spread(self, *, repeats: int = stability.SPREAD_REPEATS) -> pd.DataFrame:
         """The measures of subsamples drawn without replacement. Their spread is no confidence interval."""
-        return _placed(stability.spread(self._subject.problem, repeats), self._subject.scale)
+        return _placed(stability.spread(self._pair.problem, repeats), self._pair.scale)
 
     def curve(self, *, repeats: int = stability.CURVE_REPEATS) -> pd.DataFrame:
         """The measures of subsamples of growing size."""
-        return _placed(stability.curve(self._subject.problem, repeats), self._subject.scale)
+        return _placed(stability.curve(self._pair.problem, repeats), self._pair.scale)
 
     def chance(self) -> Chance:
         """The pair against the same rows with shuffled labels. Its `whole` tests all the classes at once."""
-        found = against_chance(self._subject.problem)
-        both = _placed(pd.DataFrame([found.real, found.twin]), self._subject.scale)
+        found = against_chance(self._pair.problem)
+        both = _placed(pd.DataFrame([found.real, found.twin]), self._pair.scale)
         real, twin = cast(list[dict[str, Any]], both.to_dict("records"))
-        whole = whole_against_chance(self._subject.encoded, self._subject.seed)
+        whole = whole_against_chance(self._pair.encoded, self._pair.seed)
         return replace(found, real=real, twin=twin, whole=whole)
 
     def what_if(
@@ -81,15 +83,15 @@ class Explanation:
         Only `held_out_error` tells whether a change helps: both lines have it for the same unseen rows.
         """
         change = Change(rows, within, features, scale, components)
-        return _placed(what_if(self._subject, change), change.map_scale(self._subject.scale))
+        return _placed(what_if(self._pair, change), change.map_scale(self._pair.scale))
 
     def search(self) -> pd.DataFrame:
         """The best sets of one to five features, and all of them, with each one's error on held-out rows."""
-        return search_features(self._subject.nameless, self._subject.encoded.features)
+        return search_features(self._pair.nameless, self._pair.encoded.features)
 
     def subproblems(self, *, depth: int = 2) -> pd.DataFrame:
         """The branches of a shallow tree: each one's rule, measures and the positions of its rows."""
-        return _placed(subproblems(self._subject, depth), self._subject.scale)
+        return _placed(subproblems(self._pair, depth), self._pair.scale)
 
 
 def _placed(table: pd.DataFrame, scale: str) -> pd.DataFrame:

@@ -10,26 +10,24 @@ from ..data.folds import Fold
 from ..data.problem import Problem
 from ..data.samples import strata
 from ..geometry.features import describe_features
+from .class_pair import ClassPair
 from .holding_out import folds_of, vote_errors
-from .subject import Subject
 
 BINS = 20
 _BLOCK_CELLS = 500_000
 
 
-def feature_table(subject: Subject) -> pd.DataFrame:
+def feature_table(pair: ClassPair) -> pd.DataFrame:
     """Best first. The histograms count each class's rows between the `edges`, in the feature's own units."""
-    described, problem = subject.geometry.features, subject.problem
+    described, problem = pair.geometry.features, pair.problem
     values = {
         "fisher": described.fisher,
         "overlap": described.overlap_share,
         "efficiency": described.efficiency,
     }
     histograms = pd.DataFrame(_histograms(column, problem.in_b) for column in problem.unscaled.T)
-    features = (
-        pd.DataFrame(values).join(histograms).set_axis(pd.Index(subject.encoded.features, name="feature"))
-    )
-    error, strength = _alone(subject.nameless, described.fisher)
+    features = pd.DataFrame(values).join(histograms).set_axis(pd.Index(pair.encoded.features, name="feature"))
+    error, strength = _alone(pair.nameless, described.fisher)
     return features.assign(error=error, strength=strength).sort_values(
         "strength", ascending=False, kind="stable"
     )

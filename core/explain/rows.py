@@ -12,24 +12,24 @@ from ..base.threads import serial_blas
 from ..geometry.geometry import Geometry
 from ..geometry.neighbours import neighbours_outside_groups
 from ..geometry.plane import fit_plane
+from .class_pair import ClassPair
 from .evidence import neighbour_columns, on_boundary, tree_between
 from .holding_out import folds_of
-from .subject import Subject
 from .votes import share_of_b, voters_for
 
 # A plane whose decision values all lie this close together points nowhere. Its margin is 1.
 _FLAT = 1e-4
 
 
-def row_table(subject: Subject) -> pd.DataFrame:
+def row_table(pair: ClassPair) -> pd.DataFrame:
     """One line for each row of the problem, hardest first, indexed by its position in X."""
-    geometry, positions = subject.geometry, subject.positions
+    geometry, positions = pair.geometry, pair.positions
     points, in_b, units = geometry.problem.points, geometry.problem.in_b, geometry.problem.roles.units
     with serial_blas:
         neighbours = geometry.neighbours if units is None else neighbours_outside_groups(points, in_b, units)
         hardness, disagreement = doubts(geometry)
         table = {
-            "label": np.array(subject.pair, dtype=object)[in_b.astype(np.intp)],
+            "label": np.array(pair.names, dtype=object)[in_b.astype(np.intp)],
             "hardness": hardness,
             "boundary": on_boundary(geometry.tree if units is None else tree_between(points, units), in_b),
             "disagreement": disagreement,

@@ -95,7 +95,7 @@ class Space(NamedTuple):
 
 
 def search_features(problem: Problem, names: Sequence[str], progress: Progress = silent) -> pd.DataFrame:
-    """The best set of each size from one to five, and last all the features, of a subject's `nameless`.
+    """The best set of each size from one to five, and last all the features, of a pair's `nameless`.
 
     `chosen` is the smallest set within one standard error of the best, on the search's own rows.
     """

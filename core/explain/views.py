@@ -10,30 +10,30 @@ from sklearn.utils.extmath import randomized_svd
 from ..base.arrays import Floats
 from ..base.errors import InputError
 from ..base.threads import serial_blas
+from .class_pair import ClassPair
 from .rows import plane_distance
 from .search import best_pair
-from .subject import Subject
 
 _EXACT_UP_TO = 500  # rows or features; beyond both, a full decomposition takes too long
 
 
-def view(subject: Subject, axes: str | Sequence[object] = "best") -> pd.DataFrame:
+def view(pair: ClassPair, axes: str | Sequence[object] = "best") -> pd.DataFrame:
     """Two columns, named for what they show, and indexed by each row's position in X."""
     with serial_blas:
         if not isinstance(axes, str) and pd.api.types.is_list_like(axes) and len(axes) == 2:
-            names, places = _features(subject, [subject.column(name) for name in axes])
+            names, places = _features(pair, [pair.column(name) for name in axes])
         elif axes == "best":
-            names, places = _features(subject, best_pair(subject.nameless))
+            names, places = _features(pair, best_pair(pair.nameless))
         elif axes == "pca":
-            names, places = ["Component 1", "Component 2"], principal_scores(subject.problem.points, 2)
+            names, places = ["Component 1", "Component 2"], principal_scores(pair.problem.points, 2)
         elif axes == "plane":
             names, places = (
                 ["Distance from the plane", "Widest direction along the plane"],
-                _by_plane(subject),
+                _by_plane(pair),
             )
         else:
             raise InputError(f'axes must be "best", "pca", "plane" or two features, not {axes!r}.')
-    return pd.DataFrame(places, index=pd.Index(subject.positions, name="position"), columns=names)
+    return pd.DataFrame(places, index=pd.Index(pair.positions, name="position"), columns=names)
 
 
 def principal_scores(points: Floats, count: int) -> Floats:
@@ -50,14 +50,14 @@ def principal_scores(points: Floats, count: int) -> Floats:
     return np.pad(scores, [(0, 0), (0, count - len(directions))])
 
 
-def _features(subject: Subject, columns: Sequence[int]) -> tuple[list[str], Floats]:
-    return [subject.encoded.features[column] for column in columns], subject.values(columns)
+def _features(pair: ClassPair, columns: Sequence[int]) -> tuple[list[str], Floats]:
+    return [pair.encoded.features[column] for column in columns], pair.values(columns)
 
 
-def _by_plane(subject: Subject) -> Floats:
-    points, distance = subject.problem.points, plane_distance(subject.geometry)
+def _by_plane(pair: ClassPair) -> Floats:
+    points, distance = pair.problem.points, plane_distance(pair.geometry)
     if np.isnan(distance).all():
         raise InputError("No plane does better than putting all rows on one side, so it has no axis to show.")
-    normal = subject.geometry.plane.weights / math.hypot(*subject.geometry.plane.weights)
+    normal = pair.geometry.plane.weights / math.hypot(*pair.geometry.plane.weights)
     along = principal_scores(points - np.outer(distance, normal), 1) if len(normal) > 1 else 0 * points
     return np.column_stack([distance, along])

@@ -17,8 +17,8 @@ from ..data.encoding import as_text
 from ..data.problem import Problem, make_problem, problem_from, scaled
 from ..geometry.geometry import Geometry
 from ..measures.compute import pair_row
+from .class_pair import ClassPair
 from .gain import held_out
-from .subject import Subject
 from .views import principal_scores
 
 
@@ -40,32 +40,30 @@ class Change:
         return scale if self.scale in (None, scale) and self.components is None else "none"
 
 
-def what_if(subject: Subject, change: Change, progress: Progress = silent) -> pd.DataFrame:
+def what_if(pair: ClassPair, change: Change, progress: Progress = silent) -> pd.DataFrame:
     """The measures `before` and `after`, with the error of each on the same held-out rows.
 
     `unknown` counts the rows that were left out for having no value where `within` asks for one.
     """
     columns, scale = (
-        _columns(subject, change.features),
-        subject.scale if change.scale is None else change.scale,
+        _columns(pair, change.features),
+        pair.scale if change.scale is None else change.scale,
     )
-    chosen, (inside, unknown) = _chosen_rows(subject, change), _confined(subject, change)
-    changed = _projected(
-        problem_of(subject, np.intersect1d(chosen, inside), columns, scale), change.components
-    )
+    chosen, (inside, unknown) = _chosen_rows(pair, change), _confined(pair, change)
+    changed = _projected(problem_of(pair, np.intersect1d(chosen, inside), columns, scale), change.components)
     progress("Measuring the data as it is", 0.1)
-    before = pair_row(subject.geometry)
+    before = pair_row(pair.geometry)
     progress("Measuring the changed data", 0.35)
     ends = pd.DataFrame([before, pair_row(Geometry(changed))], index=["before", "after"])
     progress("Testing both on held-out rows", 0.6)
-    problem = subject.problem
+    problem = pair.problem
     is_inside = np.isin(problem.rows, inside)
     points = np.zeros((0, len(columns)))
     with serial_blas:
         if is_inside.any():
             points = scaled(problem.unscaled[np.ix_(is_inside, np.array(columns))], scale)
             points = points if change.components is None else principal_scores(points, change.components)
-        judged = held_out(subject.geometry, is_inside, np.isin(problem.rows, chosen), points)
+        judged = held_out(pair.geometry, is_inside, np.isin(problem.rows, chosen), points)
     return ends.assign(unknown=[0, len(np.intersect1d(chosen, unknown))], **judged)
 
 
@@ -79,9 +77,9 @@ def _projected(problem: Problem, components: int | None) -> Problem:
         return problem_from(principal_scores(problem.points, components), problem.in_b, seed=problem.seed)
 
 
-def problem_of(subject: Subject, rows: Ints, columns: Sequence[int], scale: str) -> Problem:
+def problem_of(pair: ClassPair, rows: Ints, columns: Sequence[int], scale: str) -> Problem:
     """As `measure` would make it of just these rows and columns of the encoded data."""
-    whole = subject.encoded
+    whole = pair.encoded
     present = {whole.classes[code] for code in np.unique(whole.labels[rows])}
     if len(present) < 2:
         left = f"Only rows of class {present.pop()!r} are" if present else "No rows are"
@@ -99,45 +97,45 @@ def problem_of(subject: Subject, rows: Ints, columns: Sequence[int], scale: str)
         groups=None if whole.groups is None else whole.groups[rows],
         time=None if whole.time is None else whole.time[rows],
     )
-    return make_problem(encoded, *subject.pair, scale, subject.seed, subject.max_rows)
+    return make_problem(encoded, *pair.names, scale, pair.seed, pair.max_rows)
 
 
-def _columns(subject: Subject, features: Iterable[Any] | None) -> list[int]:
+def _columns(pair: ClassPair, features: Iterable[Any] | None) -> list[int]:
     if features is None:
-        return list(range(len(subject.encoded.features)))
-    columns = sorted({subject.column(name) for name in _listed(features)})
+        return list(range(len(pair.encoded.features)))
+    columns = sorted({pair.column(name) for name in _listed(features)})
     if not columns:
         raise InputError("Keep at least one feature.")
     return columns
 
 
-def _chosen_rows(subject: Subject, change: Change) -> Ints:
-    rows = subject.members
+def _chosen_rows(pair: ClassPair, change: Change) -> Ints:
+    rows = pair.members
     if change.rows is not None:
         positions = np.array(_listed(change.rows))
         if positions.size and (positions.dtype.kind not in "iu" or positions.min() < 0):
             raise InputError("rows must be positions in X, which are whole numbers from 0 up.")
-        rows = rows[np.isin(subject.encoded.rows[rows], positions)]
+        rows = rows[np.isin(pair.encoded.rows[rows], positions)]
     return rows
 
 
-def _confined(subject: Subject, change: Change) -> tuple[Ints, Ints]:
+def _confined(pair: ClassPair, change: Change) -> tuple[Ints, Ints]:
     """The rows inside every range, and those of which that is unknown since a cell is missing."""
     if not isinstance(change.within, Mapping | None):
         raise InputError("within must map each feature to (low, high), or to a list of its categories.")
-    rows, gaps = subject.members, subject.encoded.gaps
+    rows, gaps = pair.members, pair.encoded.gaps
     possible, missing = np.ones(len(rows), bool), np.zeros(len(rows), bool)
     for feature, allowed in (change.within or {}).items():
-        gap = gaps[at][rows] if (at := subject.column(feature)) in gaps else np.zeros(len(rows), bool)
-        possible &= gap | _inside(subject, rows, str(feature), _listed(allowed))
+        gap = gaps[at][rows] if (at := pair.column(feature)) in gaps else np.zeros(len(rows), bool)
+        possible &= gap | _inside(pair, rows, str(feature), _listed(allowed))
         missing |= gap
     return rows[possible & ~missing], rows[possible & missing]
 
 
-def _inside(subject: Subject, rows: Ints, feature: str, allowed: list[Any]) -> Bools:
-    values = subject.encoded.matrix[rows, subject.column(feature)]
+def _inside(pair: ClassPair, rows: Ints, feature: str, allowed: list[Any]) -> Bools:
+    values = pair.encoded.matrix[rows, pair.column(feature)]
     is_range = len(allowed) == 2 and all(isinstance(end, Real | None) for end in allowed)
-    if levels := subject.levels.get(feature):
+    if levels := pair.levels.get(feature):
         if not (unknown := [name for name in map(as_text, allowed) if name not in levels]):
             return np.isin(values, [levels.index(as_text(name)) for name in allowed])
         if not is_range:

@@ -119,9 +119,9 @@ def test_the_search_holds_out_subjects_or_later_rows(kind):
 def test_subsamples_are_of_whole_subjects_or_one_stretch_of_time():
     rng = np.random.default_rng(0)
     X, y, roles = people(rng, [5] * 30, HALF)
-    sample = drawn(separatrix.explain(X, y, **roles)._subject.problem, 60, rng)
+    sample = drawn(separatrix.explain(X, y, **roles)._pair.problem, 60, rng)
     assert np.unique(roles["groups"][sample.rows], return_counts=True)[1].tolist() == [5] * 12
-    sample = drawn(separatrix.explain(X, np.arange(150) % 2, time=range(150))._subject.problem, 60, rng)
+    sample = drawn(separatrix.explain(X, np.arange(150) % 2, time=range(150))._pair.problem, 60, rng)
     assert np.ptp(sample.rows) <= 61
 
 

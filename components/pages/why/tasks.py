@@ -13,10 +13,10 @@ from ....core.base.progress import Progress, within
 from ....core.data.dataset import LEFT_OUT_CODES, Dataset
 from ....core.explain import stability
 from ....core.explain.branches import subproblems
+from ....core.explain.class_pair import ClassPair
 from ....core.explain.features import feature_table
 from ....core.explain.rows import row_table
 from ....core.explain.search import search_features
-from ....core.explain.subject import Subject
 from ....core.explain.views import view
 from ....core.explain.what_if import Change, what_if
 from ....core.measures.profile import Settings
@@ -65,48 +65,50 @@ def answer(
 ) -> Answer:
     progress("Preparing the data", 0.0)
     found = with_roles(source, Settings(**settings), progress)
-    subject = found.subject(pair)
+    class_pair = found.class_pair(pair)
     ways: dict[str, Callable[[], Any]] = {
-        "rows": lambda: _rows(subject, found.data, progress),
-        "features": lambda: FeatureList(feature_table(subject), subject.encoded.features, subject.levels),
-        "stability": lambda: _stability(subject, progress),
+        "rows": lambda: _rows(class_pair, found.data, progress),
+        "features": lambda: FeatureList(
+            feature_table(class_pair), class_pair.encoded.features, class_pair.levels
+        ),
+        "stability": lambda: _stability(class_pair, progress),
         "chance": lambda: found.chance(pair),
-        "what-if": lambda: what_if(subject, Change(**details), progress),
-        "search": lambda: _search(subject, progress),
-        "subproblems": lambda: subproblems(subject, details["depth"], progress),
+        "what-if": lambda: what_if(class_pair, Change(**details), progress),
+        "search": lambda: _search(class_pair, progress),
+        "subproblems": lambda: subproblems(class_pair, details["depth"], progress),
     }
     # A what-if is drawn below the answer on features, which has already spoken of the sample.
-    sampling = [] if question == "what-if" else subject.sampling()
+    sampling = [] if question == "what-if" else class_pair.sampling()
     repeats = question in ("stability", "chance", "search")
     notices = [notice for notice in sampling if repeats or notice.code != "repeated-sample"]
     if question != "what-if":
-        notices += [notice for notice in subject.encoded.notices if notice.code in LEFT_OUT_CODES]
-    return Answer(ways[question](), notices + ([] if question == "what-if" else subject.ties()))
+        notices += [notice for notice in class_pair.encoded.notices if notice.code in LEFT_OUT_CODES]
+    return Answer(ways[question](), notices + ([] if question == "what-if" else class_pair.ties()))
 
 
-def _rows(subject: Subject, dataset: Dataset, progress: Progress) -> Rows:
+def _rows(class_pair: ClassPair, dataset: Dataset, progress: Progress) -> Rows:
     progress("Finding each row's neighbours", 0.1)
-    table = row_table(subject)
+    table = row_table(class_pair)
     table["row"] = dataset.row_numbers[table.index]
     if dataset.ids is not None:
         table["id"] = dataset.ids.to_numpy()[table.index]
     progress("Finding the best views", 0.8)
-    views = {axes: view(subject, axes) for axes in ("best", "pca")}
+    views = {axes: view(class_pair, axes) for axes in ("best", "pca")}
     with suppress(InputError):  # a plane without direction offers no view
-        views["plane"] = view(subject, "plane")
+        views["plane"] = view(class_pair, "plane")
     return Rows(
-        table, views, list(map(str, dataset.X.columns)) or list(dataset.reduced.names), subject.levels
+        table, views, list(map(str, dataset.X.columns)) or list(dataset.reduced.names), class_pair.levels
     )
 
 
-def _stability(subject: Subject, progress: Progress) -> tuple[pd.DataFrame, pd.DataFrame]:
-    spread = stability.spread(subject.problem, progress=within(progress, 0, 0.7))
-    return spread, stability.curve(subject.problem, progress=within(progress, 0.7, 1))
+def _stability(class_pair: ClassPair, progress: Progress) -> tuple[pd.DataFrame, pd.DataFrame]:
+    spread = stability.spread(class_pair.problem, progress=within(progress, 0, 0.7))
+    return spread, stability.curve(class_pair.problem, progress=within(progress, 0.7, 1))
 
 
-def _search(subject: Subject, progress: Progress) -> pd.DataFrame:
+def _search(class_pair: ClassPair, progress: Progress) -> pd.DataFrame:
     """With each set's `columns`, by which an address names features."""
-    names = subject.encoded.features
-    found = search_features(subject.nameless, names, progress)
+    names = class_pair.encoded.features
+    found = search_features(class_pair.nameless, names, progress)
     column = {name: at for at, name in enumerate(names)}
     return found.assign(columns=found["features"].map(lambda chosen: [column[name] for name in chosen]))

@@ -21,12 +21,15 @@ MAX_ROWS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
-class Subject:
+class ClassPair:
     encoded: Encoded
-    pair: tuple[str, str]
+    names: tuple[str, str]
     scale: str
     seed: int
     max_rows: int | None
+    metric: str = "error"
+    leaks: tuple[str, ...] = ()  # suspected leaks, which may still be among the features
+    findings: tuple[Notice, ...] = ()  # the diagnosis's doubts, which go with every answer
 
     @cached_property
     def levels(self) -> dict[str, tuple[str, ...]]:
@@ -35,7 +38,7 @@ class Subject:
 
     @cached_property
     def problem(self) -> Problem:
-        problem = make_problem(self.encoded, *self.pair, self.scale, self.seed, self.max_rows)
+        problem = make_problem(self.encoded, *self.names, self.scale, self.seed, self.max_rows)
         return replace(problem, roles=Roles.of(self.encoded, problem.rows))
 
     @cached_property
@@ -46,7 +49,7 @@ class Subject:
             return replace(problem, points=problem.unscaled)
         order = content_order(coded)
         rows = np.random.default_rng(self.seed).permutation(order.rows[np.isin(order.rows, self.members)])
-        in_b = self.encoded.labels == self.encoded.classes.index(self.pair[1])
+        in_b = self.encoded.labels == self.encoded.classes.index(self.names[1])
         rows = rows[leading(in_b[rows], len(problem.rows))]
         points = self.encoded.matrix[rows]
         for at in self.encoded.levels:
@@ -61,7 +64,7 @@ class Subject:
     @cached_property
     def members(self) -> Ints:
         """All of the pair's rows in the encoded data, sampled or not."""
-        codes = [self.encoded.classes.index(name) for name in self.pair]
+        codes = [self.encoded.classes.index(name) for name in self.names]
         return np.flatnonzero(np.isin(self.encoded.labels, codes))
 
     @property
