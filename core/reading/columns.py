@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -13,12 +13,9 @@ from ..base.errors import InputError
 from ..base.wording import listed, quoted
 from .choices import DECIMAL_MARKS, Choices
 from .names import ROW_NAMES
-from .numbers import Mark, decimal_marks, parse_numbers
+from .numbers import parse_numbers
 from .spellings import fold, tidy
 from .table import ParsedColumn, RawColumn, Table, as_mask
-
-# Short columns are parsed side by side, so that a wide table costs no more than a tall one.
-_BLOCK_CELLS = 200_000
 
 
 def parsed_columns(table: Table, choices: Choices) -> list[ParsedColumn]:
@@ -26,11 +23,8 @@ def parsed_columns(table: Table, choices: Choices) -> list[ParsedColumn]:
         raise InputError("The table has no rows of data.")
     textual = [raw for raw in table.columns if pa.types.is_string(raw.cells.type)]
     chosen = DECIMAL_MARKS.get(choices.decimal or "", choices.decimal)
-    if chosen or table.format == "ARFF":
-        marks = dict.fromkeys(textual, Mark(chosen or "."))
-    else:
-        marks = dict(zip(textual, decimal_marks([raw.cells for raw in textual]), strict=True))
-    parsed = {column.raw: column for column in _from_text(marks, strict=bool(chosen))}
+    mark = chosen or ("." if table.format == "ARFF" else None)
+    parsed = {column.raw: column for column in parse_numbers(textual, mark, strict=bool(chosen))}
     columns = [parsed.get(raw) or _from_numbers(raw) for raw in table.columns]
     kept = [column for column in columns if tidy(column.name) or column.filled_count]
     if not kept:
@@ -41,16 +35,6 @@ def parsed_columns(table: Table, choices: Choices) -> list[ParsedColumn]:
 def _from_numbers(raw: RawColumn) -> ParsedColumn:
     numbers = raw.cells.to_numpy(zero_copy_only=False).astype(float, copy=False)
     return ParsedColumn(raw.name, raw, numbers, np.zeros(len(numbers), bool))
-
-
-def _from_text(marks: dict[RawColumn, Mark], *, strict: bool) -> Iterator[ParsedColumn]:
-    for sign in DECIMAL_MARKS.values():
-        group = [raw for raw, mark in marks.items() if mark.sign == sign]
-        step = max(1, _BLOCK_CELLS // len(group[0].cells)) if group else 1
-        for block in (group[at : at + step] for at in range(0, len(group), step)):
-            values, words = parse_numbers(pa.concat_arrays([r.cells for r in block]), sign, strict=strict)
-            each = zip(block, values.reshape(len(block), -1), words.reshape(len(block), -1), strict=True)
-            yield from (ParsedColumn(r.name, r, numbers, w, marks[r].doubtful_cell) for r, numbers, w in each)
 
 
 def _names(columns: list[ParsedColumn], has_header: bool | None) -> list[str]:
@@ -75,7 +59,7 @@ def without_values(columns: list[ParsedColumn], missing: tuple[str, ...]) -> lis
     if not missing:
         return columns
     words = pa.array([tidy(part).lower() for value in missing for part in value.split(",")], pa.string())
-    numbers, _ = parse_numbers(words, ".", strict=True)
+    numbers = next(parse_numbers([RawColumn("", words)], ".", strict=True)).numbers
 
     def emptied(column: ParsedColumn) -> ParsedColumn:
         gaps = np.isin(column.numbers, numbers)
@@ -84,6 +68,8 @@ def without_values(columns: list[ParsedColumn], missing: tuple[str, ...]) -> lis
         if not gaps.any():
             return column
         raw = replace(column.raw, cells=pc.if_else(gaps, None, column.raw.cells))
+        if column.unit_mix:  # A code for missing, such as -999, has no unit.
+            return replace(next(parse_numbers([raw], column.decimal, strict=False)), name=column.name)
         return replace(
             column, raw=raw, numbers=np.where(gaps, np.nan, column.numbers), is_word=column.is_word & ~gaps
         )

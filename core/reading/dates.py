@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from . import names
-from .table import ParsedColumn, as_mask
+from .table import ParsedColumn, as_mask, rewritten
 
 Moments = NDArray[np.datetime64]
 
@@ -25,9 +25,20 @@ _PARTS = (
     r"(?:(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?\s*(?P<half>[ap]m)?\s*"
     r"(?:z|utc|gmt|(?P<sign>[-+])(?P<east>\d\d):?(?P<east_minute>\d\d))?)?$"
 )
+# Other spellings, in lower case, become one of those above.
+_RESPELLINGS = {
+    r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일] ?": r"\1-\2-\3 ",
+    r"^(\d{4}) ?(?:/|[年년] ?)(0?[1-9]|1[0-2]) ?[月월]?$": r"\1-\2-1",
+    r"^(0?[1-9]|1[0-2])/((?:19|20)\d\d)$": r"\2-\1-1",
+    r"(\d)(?:st|nd|rd|th)\b(?: of)?": r"\1",
+    rf"^(\d\d?)({_MONTH})(\d\d(?:\d\d)?)\b:?": r"\1 \2 \3 ",
+    rf"^(\d{{4}})[-/ ]({_MONTH})[-/ ](\d\d?)\b": r"\3 \2 \1",
+    rf"^({_MONTH})(?:[-/']|\s'|/?(\d\d))(\d\d)$": r"1 \1 \2\3",
+    r"\s+$": "",
+}
 _YEAR_LAST = r"^(\d\d?)[-/.](\d\d?)[-/.](\d+)$"
 _GERMAN = {r"mär\w*": "mar", "mai": "may", r"okt\w*": "oct", r"dez\w*": "dec"}
-_SAMPLED_WORDS = 500
+_SAMPLED_WORDS, _LONGEST_DATE = 500, 80
 # The ranges of spreadsheet day numbers, yyyymmdd, and Unix seconds and milliseconds.
 _NUMBERED = {
     "days": (20_000, 60_000),
@@ -49,10 +60,10 @@ class Dates:
 
 
 def are_dates(column: ParsedColumn) -> bool:
-    sample = column.distinct_words[:_SAMPLED_WORDS]
+    sample = pc.utf8_slice_codeunits(column.distinct_words[:_SAMPLED_WORDS], 0, _LONGEST_DATE)
     if not len(sample) or not any(c.isdigit() for c in sample[len(sample) // 2].as_py()):
         return False
-    return bool(pc.mean(pc.match_substring_regex(sample, _DATE)).as_py() >= 0.8)
+    return bool(pc.mean(pc.match_substring_regex(_respelt(sample), _DATE)).as_py() >= 0.8)
 
 
 def numbering(column: ParsedColumn) -> str | None:
@@ -71,7 +82,7 @@ def parse_dates(column: ParsedColumn) -> Dates:
     rest = np.flatnonzero(np.isnat(moments) & column.is_word)
     if not len(rest):
         return Dates(moments)
-    parts = pc.extract_regex(pc.utf8_lower(cells.take(rest)), _PARTS)
+    parts = pc.extract_regex(_respelt(cells.take(rest)), _PARTS)
     rest, parts = rest[as_mask(parts.is_valid())], parts.drop_null()
     # There are few different days, so the slow reading of any spelling is affordable for them.
     days = parts.field("day").dictionary_encode()
@@ -90,6 +101,11 @@ def parse_dates(column: ParsedColumn) -> Dates:
     day_first = _is_sorted(read(True)) or not _is_sorted(read(False))
     moments[rest] = read(day_first)
     return Dates(moments, doubtful.iloc[0], day_first)
+
+
+def _respelt(cells: pa.Array) -> pa.Array:
+    distinct = pc.utf8_lower(cells).dictionary_encode()
+    return rewritten(distinct.dictionary, _RESPELLINGS).take(distinct.indices)
 
 
 def _moments(cells: "pd.Series[str]", form: str) -> Moments:

@@ -10,12 +10,14 @@ from itertools import islice
 import clevercsv
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from ..base.errors import InputError
+from ..base.wording import counted
 from .choices import SEPARATORS, Choices, Limits
 from .grid import Grid, table_from_grid
-from .table import Table
+from .table import Table, as_mask, rewritten
 
 _HEAD_ROWS = 100
 _SNIFFED_LINES, _SNIFFED_CHARACTERS, _LONGEST_QUOTE = 25, 300, 30_000
@@ -25,6 +27,10 @@ _LONGEST_CELL = 2**31 - 1
 _LARGEST_BLOCK = 1 << 30
 # In the start of a file, which may end before the closing quote.
 QUOTATION = re.compile(rb'"[^"]*+"?')
+# Cells are alike if they differ only in their numbers.
+_SHAPE, _SHAPED_ROWS = {r"[-+]?\d[\d.,]*": "0", r"^\s+|\s+$": ""}, 10_000
+# The share of a cell's lines that must look like rows, since the swallowed rows have their gaps too.
+_MOST = 0.7
 _SPACES = bytes.maketrans(b"\t\v\f", b"   ")
 
 
@@ -92,15 +98,30 @@ def _sniff(head: bytes, chosen: str | None) -> Dialect:
         start = _OPEN_QUOTE.sub(b'"text"', start)
     lines = list(filter(str.strip, _LONG_QUOTE.sub('"text"', start.decode(errors="ignore")).split("\n")))
     sample = "\n".join(line[:_SNIFFED_CHARACTERS].strip(" ") for line in lines[:_SNIFFED_LINES])
-    separator = SEPARATORS.get(chosen, chosen) if chosen else None
-    found = clevercsv.Detector().detect(
-        sample, delimiters=[separator] if separator else [*SEPARATORS.values()]
-    )
-    if not separator and not found:
+    likely = [SEPARATORS.get(chosen, chosen)] if chosen else _even_separators(lines[:_SNIFFED_LINES])
+    found = clevercsv.Detector().detect(sample, delimiters=likely or [*SEPARATORS.values()])
+    if not likely and not found:
         raise InputError("The file has no clear separator between its columns; name one.", "separator")
-    separator = separator or found.delimiter or ","
+    separator = (found and found.delimiter) or (likely[0] if likely else ",")
     quote = "'" if found and found.quotechar == "'" != separator else '"'
     return Dialect(separator, quote, "\\" if found and found.escapechar == "\\" != separator else None)
+
+
+def _even_separators(lines: list[str]) -> list[str]:
+    """Those that cut most lines into equally many cells, and do so from highest up: the header has its say.
+
+    The sniffer goes by the look of the cells, so the spaces and commas of long texts mislead it.
+    """
+    lines = [re.sub(r'"[^"]*"', "x", line).strip(" ") for line in reversed(lines)]
+
+    def reach(separator: str) -> int:
+        counts = [line.count(separator) for line in lines]
+        even = next((at for at, count in enumerate(counts) if count != counts[0]), len(lines))
+        is_even = even > max(len(lines) / 2, 1) and counts[0]
+        return even if is_even and not (separator == "," and re.search(r"\d,\d", lines[even - 1])) else 0
+
+    reaches = {separator: reach(separator) for separator in "\t;|, "}
+    return [sign for sign in "\t;|," if reaches[sign] == max(reaches.values()) > 0]
 
 
 def _without_padding(content: bytes, dialect: Dialect) -> bytes:
@@ -227,8 +248,33 @@ def _with_odd_rows(columns: list[pa.ChunkedArray], odd: dict[int, list[str]], co
 
 
 def _check_quotes(grid: Grid, content: bytes, dialect: Dialect) -> None:
-    """A quote that is never closed swallows the rest of the file into the last row."""
+    """A stray quote at the start of a cell swallows the rows up to the next quote, or to the end."""
     last = grid.height - 1
     cell = grid.columns[min(grid.lengths[last], len(grid.columns)) - 1][last].as_py()
     if "\n" in cell and not content.rstrip().endswith(dialect.quote.encode()):
         raise InputError(f"A quote opened in row {grid.first_row + last} is never closed.")
+    if grid.usual < 2 or content.count(b"\n", 0, -1) < grid.height:
+        return
+    for at, cells in enumerate(grid.columns[: grid.usual]):
+        breaks = np.asarray(pc.count_substring(cells, "\n"))
+        signs = np.asarray(pc.count_substring(cells, dialect.separator)) if breaks.any() else breaks
+        roomy = np.flatnonzero((breaks > 0) & (signs >= _MOST * breaks * (grid.usual - 1)))
+        for row in roomy[np.argsort(-breaks[roomy], kind="stable")[:_HEAD_ROWS]]:
+            # Where texts often run over several lines, one or two of these may look like rows by chance.
+            is_telling = breaks[row] > 2 or np.count_nonzero(breaks) <= 2
+            if is_telling and _are_rows(cells[row].as_py().split("\n"), grid, at, dialect.separator):
+                raise InputError(
+                    f"A quote opened in row {grid.first_row + row} swallows the next "
+                    f"{counted(breaks[row], 'row')}; remove it, or put its cell in quotes and double it."
+                )
+
+
+def _are_rows(lines: list[str], grid: Grid, at: int, separator: str) -> bool:
+    """Whether a cell's lines end like the rows or, for a cell of the last column, start like them."""
+    if at < grid.usual - 1:
+        column, ends = grid.columns[grid.usual - 1], [line.rpartition(separator)[2] for line in lines[:-1]]
+    else:
+        column, ends = grid.columns[0], [line.partition(separator)[0] for line in lines[1:]]
+    shapes, own = (rewritten(cells, _SHAPE) for cells in (column[:_SHAPED_ROWS], pa.array(ends, pa.string())))
+    fitting = as_mask(pc.is_in(own, shapes)) & as_mask(pc.not_equal(own, ""))
+    return bool(fitting.mean() >= _MOST)

@@ -109,6 +109,18 @@ class FeatureBuilder:
     def _numbers(self, column: ParsedColumn) -> Floats:
         if column.doubtful_cell:
             self._settle_decimal_mark(column, column.doubtful_cell)
+        if column.unit_mix:
+            rows = self._plan.table.row_numbers
+            one, other = (f"{quoted(column.text[at].as_py())} in row {rows[at]}" for at in column.unit_mix)
+            raise InputError(
+                f"The column {quoted(column.name)} mixes units that do not convert, {one} and {other}; "
+                "write it in one unit, or give it another role.",
+                "roles",
+            )
+        if column.converted:
+            self._findings["units-converted"][column.name] = (
+                f"{listed(column.converted)} to {column.unit} in {quoted(column.name)}"
+            )
         if column.word_count and not column.number_count:
             return np.asarray((self._moments(column) - np.datetime64(0, "us")) / np.timedelta64(1, "D"))
         if column.word_count and len(strays := np.flatnonzero(column.is_word[self._kept])):
@@ -185,7 +197,7 @@ class FeatureBuilder:
     def _categories(self, column: ParsedColumn) -> "pd.Categorical[Any]":
         if column.name in self._known:
             return self._known_categories(column, self._known[column.name])
-        if not column.word_count and not column.raw.categories:
+        if not (column.word_count or column.unit or column.raw.categories):
             return pd.Categorical(column.numbers[self._kept])
         levels = self._levels(column)
         name = quoted(column.name)
@@ -340,6 +352,13 @@ _SENTENCES = {
             "Nothing shows the decimal mark, so a point was assumed for {}.",
             "If it is a comma, say so.",
             settings=("decimal",),
+        ),
+        Notice(
+            "units-converted",
+            "info",
+            "Numbers were converted to the commonest unit of their column: {}.",
+            "If they are not amounts, give the column the role category.",
+            settings=("roles",),
         ),
         Notice(
             "categories-merged",

@@ -1,76 +1,21 @@
-"""Tell a file's format and encoding from its content, and read it into a table."""
+"""Tell a file's format from its content, and read it into a table."""
 
-import codecs
 import re
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from ..base.errors import InputError
-from ..base.notices import Notice
-from ..base.wording import quoted
 from . import workbook
 from .arff import is_arff, read_arff
 from .choices import Choices, Limits
+from .decoding import decoded
 from .delimited import QUOTATION, read_delimited
 from .libsvm import is_libsvm, read_libsvm
 from .records import is_json, read_json
 from .table import Table
 from .typed import read_typed, typed_format
 from .unpacking import read_path, unpacked
-
-# UTF-32's first, since that of UTF-16 begins it.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8",
-}
-# Control characters that serve neither as spacing nor as separators.
-_CONTROL = re.compile(rb"[\0\x02-\x08\x0e-\x19]")
-_PROBED_BYTES = 1 << 16
-_ASSUMED = Notice(
-    "encoding-assumed",
-    "info",
-    "The file is not Unicode and was read as Windows-1252.",
-    "If letters look wrong, name its encoding.",
-    settings=("encoding",),
-)
-
-
-def _encoding_of(content: bytes) -> str:
-    if marked := next((name for mark, name in _MARKS.items() if content.startswith(mark)), None):
-        return marked
-    start = content[:_PROBED_BYTES].rstrip(b"\0")
-    # In UTF-16, one byte of each digit, separator and line end is zero, and always the same one.
-    first, second = start[::2].count(0), start[1::2].count(0)
-    if abs(first - second) > max(len(start) / 100, min(first, second), 1):
-        return "utf-16-be" if first > second else "utf-16-le"
-    if not start or len(_CONTROL.findall(start)) > max(len(start) / 100, 1):
-        raise InputError("The file is binary, not a table; if it is text, name its encoding.", "encoding")
-    with suppress(UnicodeError):
-        _ = content.isascii() or content.decode()
-        return "utf-8"
-    # A table has too few words to tell the old single-byte encodings apart, so this is the commonest.
-    return "Windows-1252"
-
-
-def decoded(content: bytes, chosen: str | None) -> tuple[bytes, list[Notice]]:
-    encoding = chosen or _encoding_of(content)
-    try:
-        utf8 = content if encoding == "utf-8" and content.isascii() else content.decode(encoding).encode()
-    except UnicodeError as error:
-        raise InputError(
-            f"The file is truncated or is not {encoding} text; name its encoding.", "encoding"
-        ) from error
-    except (LookupError, ValueError) as error:
-        raise InputError(f"There is no text encoding called {quoted(encoding)}.") from error
-    utf8 = utf8.removeprefix(codecs.BOM_UTF8).rstrip(b"\x1a\0")
-    for line_end in (b"\r\r\n", b"\r\n", b"\r"):
-        utf8 = utf8.replace(line_end, b"\n")
-    return utf8.replace(b"\0", b""), [_ASSUMED] if not chosen and "1252" in encoding else []
-
 
 RESULTS_NAME, SUMMARY_NAME, DIAGNOSIS_NAME = (
     "separatrix-results",

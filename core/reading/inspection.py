@@ -11,7 +11,8 @@ from ..base.notices import Notice
 from ..base.wording import short
 from . import workbook
 from .choices import Choices, Limits
-from .formats import decoded, load, read_table
+from .decoding import decoded
+from .formats import load, read_table
 from .labels import is_numeric
 from .plan import ReadingPlan, make_plan
 from .reader import assemble

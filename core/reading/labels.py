@@ -56,7 +56,7 @@ def label_levels(label: ParsedColumn, choices: Choices, limits: Limits, *, verba
         return spellings.levels(str, label.raw.categories)
     if verbatim:
         return spellings.levels(as_written)
-    if label.number_count and not label.word_count:
+    if label.number_count and not label.word_count and not label.unit:
         return _numbered(label, spellings)
     return spellings.levels(lambda cell: None if tidy(cell).lower() in MISSING_LABEL else fold(cell))
 

@@ -1,123 +1,130 @@
-"""Text cells become numbers, many at a time, each column with its own decimal mark."""
+"""Text cells become numbers, many at a time, each column with its own decimal mark and unit."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from .spellings import MISSING_NUMBER
-from .table import Floats, Mask, as_mask
+from .table import Floats, Mask, ParsedColumn, RawColumn, as_mask, matches, rewritten
+from .units import BARE, Unit, in_one_unit, split_units
 
-_SAMPLED_CELLS, _FEWEST_ROWS = 200_000, 12
-_EITHER = r"[1-9]\d{0,2}[.,]\d{3}"
-_WITH_POINT = r"(?:\d[\d,'’\pZ]*)?\.\d+(?:[eE][-+]?\d+)?|\d{1,3}(?:,\d{2,3})+,\d{3}"
-_WITH_COMMA = r"(?:\d[\d.'’\pZ]*)?,\d+(?:[eE][-+]?\d+)?|\d{1,3}(?:\.\d{3}){2,}"
-
-
-@dataclass(frozen=True)
-class Mark:
-    sign: str
-    doubtful_cell: str | None = None
-
-
-def decimal_marks(columns: list[pa.Array]) -> list[Mark]:
-    """A column's own cells decide; where they cannot, the other columns do."""
-    if not columns:
-        return []
-    height = len(columns[0])
-    sampled = min(height, max(_SAMPLED_CELLS // len(columns), _FEWEST_ROWS))
-    cells = pa.concat_arrays([column.slice(0, sampled) for column in columns])
-
-    def matches(number: str) -> Mask:
-        pattern = rf"^[-+−($€£\s\pZ]*(?:{number})[-%)$€£\s\pZ]*$"
-        return as_mask(pc.match_substring_regex(cells, pattern)).reshape(len(columns), sampled)
-
-    either = matches(_EITHER)
-    lead = (matches(_WITH_COMMA) & ~either).sum(axis=1) - (matches(_WITH_POINT) & ~either).sum(axis=1)
-    file_lead = int(lead.sum())
-
-    def mark(at: int) -> Mark:
-        if evidence := lead[at] or file_lead:
-            return Mark("," if evidence > 0 else ".")
-        return Mark(".", cells[at * sampled + either[at].argmax()].as_py() if either[at].any() else None)
-
-    return [mark(at) for at in range(len(columns))]
-
-
+Marks = NDArray[np.int8]
+# The decimal mark that a cell shows. It counts double in a cell such as 1,234, where it may mark thousands.
+_POINT, _COMMA, _DOUBTFUL = 1, -1, 2
+# Short columns are parsed side by side, so that a wide table costs no more than a tall one.
+_BLOCK_CELLS = 200_000
+_PROBES = 64
 _PLAIN = r"^[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|(?i:inf|infinity))$"
-_GROUPED = r"^[-+]?[1-9]\d{0,2}(?:[_ '’]\d{2,3})*[_ '’]\d{3}(?:\.\d*)?$"
+_GROUPED = r"^[-+]?[1-9]\d{0,2}(?:[GROUP '’]\d{2,3})*[GROUP '’]\d{3}(?:[MARK]\d*)?$"
+_MAY_BE_A_NUMBER = r"^\PN{0,9}(?:[\pN∞]|(?i:inf)).{0,60}$"
 _COMMON_MISSING = pa.array(["", "?", "NA", "N/A", "null", "NULL"])
 _MISSING = pa.array(sorted(MISSING_NUMBER))
-_ORNAMENTS = (
-    (r"[\x{200b}\x{feff}]|^='?|^['\"]+|['\"]+$", ""),
-    (r"[−–]", "-"),
-    (r"\s*[$€£¥₹]\s*|\s*%$", ""),
-    (r"^\((.+)\)$", r"-\1"),
-    (r"^(.+)-$", r"-\1"),
-    (r"^([-+])\s+", r"\1"),
-    ("∞", "inf"),
-)
-_SWAPS = {".": bytes.maketrans(b",", b"_"), ",": bytes.maketrans(b",.", b"._")}
-_PROBES = 64
+_ORNAMENTS = {r"[\x{200b}\x{feff}]|^='?|^['\"]+|['\"]+$": "", "[−–]": "-", "∞": "inf"}
+_SIGNS = {r"^\((.+)\)$": r"-\1", r"^(.+)-$": r"-\1", r"^([-+])\s+": r"\1"}
 
 
-def parse_numbers(cells: pa.Array, mark: str, *, strict: bool) -> tuple[Floats, Mask]:
-    """The cells' values, NaN where there is none, and which cells are words: neither numbers nor missing.
+@dataclass(frozen=True, eq=False)
+class _Written:
+    """A column whose numbers take a lone point or comma for the decimal mark, and have any unit."""
+
+    column: ParsedColumn
+    marks: Marks
+    unit_codes: NDArray[np.int32]
+    units: list[Unit]
+
+    @property
+    def lead(self) -> int:
+        """How many more cells show a decimal point than a decimal comma."""
+        return int(np.count_nonzero(self.marks == _POINT) - np.count_nonzero(self.marks == _COMMA))
+
+
+def parse_numbers(columns: list[RawColumn], mark: str | None, *, strict: bool) -> Iterator[ParsedColumn]:
+    """Without a `mark`, all of a column's cells decide; where they cannot, the other columns do.
 
     Unless `strict`, a cell that only makes sense with the other decimal mark is read with that one.
     """
-    cells = pc.ascii_trim_whitespace(cells)
+    step = max(1, _BLOCK_CELLS // len(columns[0].cells)) if columns else 1
+    written = [each for at in range(0, len(columns), step) for each in _written(columns[at : at + step])]
+    leads = [each.lead for each in written]
+    file_lead = sum(leads)
+    for each, lead in zip(written, leads, strict=True):
+        evidence = {".": _POINT, ",": _COMMA}[mark] if mark else lead or file_lead
+        column = _with_mark(each.column, each.marks, evidence, strict)
+        yield in_one_unit(column, each.unit_codes, each.units) if each.unit_codes.any() else column
+
+
+def _with_mark(column: ParsedColumn, marks: Marks, evidence: int, strict: bool) -> ParsedColumn:
+    other = _POINT if evidence < 0 else _COMMA
+    if len(thousands := np.flatnonzero(marks == _DOUBTFUL * other)):
+        column.numbers[thousands] = np.round(1000 * column.numbers[thousands])
+    if strict:
+        column.numbers[marks == other], column.is_word[marks == other] = np.nan, True
+    if evidence:
+        return replace(column, decimal="," if evidence < 0 else ".")
+    doubtful = thousands if len(thousands) else np.flatnonzero(marks)
+    doubtful = doubtful[abs(marks[doubtful]) == _DOUBTFUL]
+    return replace(column, doubtful_cell=column.text[doubtful[0]].as_py()) if len(doubtful) else column
+
+
+def _written(columns: list[RawColumn]) -> Iterator[_Written]:
+    cells = pc.ascii_trim_whitespace(pa.concat_arrays([raw.cells for raw in columns]))
     if (gaps := pc.is_in(cells, _COMMON_MISSING)).true_count:
         cells = pc.if_else(gaps, None, cells)
-    pointed = cells if mark == "." else _with_point(cells, mark)
+    values, marks = _plain(cells)
+    is_word, codes, units = np.zeros(len(cells), bool), np.zeros(len(cells), np.int32), [BARE]
+    if len(rest := np.flatnonzero(np.isnan(values) & as_mask(cells.is_valid()))):
+        encoded = cells.take(rest).dictionary_encode()
+        *found, units = _ornate(encoded.dictionary)
+        for of_all, of_distinct in zip((values, is_word, marks, codes), found, strict=True):
+            of_all[rest] = np.take(of_distinct, encoded.indices)
+    by_column = (each.reshape(len(columns), -1) for each in (values, is_word, marks, codes))
+    for raw, numbers, words, own_marks, own_codes in zip(columns, *by_column, strict=True):
+        yield _Written(ParsedColumn(raw.name, raw, numbers, words), own_marks, own_codes, units)
+
+
+def _plain(cells: pa.Array) -> tuple[Floats, Marks]:
+    """Cells of digits with at most one point or comma; NaN for the others."""
+    validity, offsets, data = cells.buffers()
+    swapped = pa.py_buffer(data.to_pybytes().replace(b",", b"."))
+    pointed = pa.Array.from_buffers(cells.type, len(cells), [validity, offsets, swapped], offset=cells.offset)
     try:
         # A cast that fails is slow, so a few cells go first.
-        _floats(pointed[:: len(pointed) // _PROBES + 1])
-        return _floats(pointed), np.zeros(len(cells), bool)
+        pointed[:: len(pointed) // _PROBES + 1].cast(pa.float64())
+        values = np.array(pointed.cast(pa.float64()))
     except pa.ArrowInvalid:
-        values = _plain(pointed)
-    rest = np.flatnonzero(np.isnan(values) & as_mask(cells.is_valid()))
-    encoded = cells.take(rest).dictionary_encode()
-    odd_values, odd_words = _ornate(encoded.dictionary, mark, strict)
-    is_word = np.zeros(len(cells), bool)
-    values[rest], is_word[rest] = odd_values[encoded.indices], odd_words[encoded.indices]
-    return values, is_word
+        values = np.array(pc.if_else(matches(pointed, _PLAIN), pointed, None).cast(pa.float64()))
+    place = np.asarray(pc.find_substring(pointed, ".").fill_null(-1))
+    marks = ((place >= 0) & ~np.isnan(values)).astype(np.int8)
+    if swapped != data:
+        marks[as_mask(pc.not_equal(pointed, cells))] *= _COMMA
+    has_three_decimals = np.asarray(pc.binary_length(pointed).fill_null(0)) - place == len(".234")
+    marks[has_three_decimals & (abs(values) >= 1) & (abs(values) < 1000)] *= _DOUBTFUL
+    return values, marks
 
 
-def _floats(cells: pa.Array) -> Floats:
-    return np.asarray(cells.cast(pa.float64()).to_numpy(zero_copy_only=False))
-
-
-def _plain(cells: pa.Array) -> Floats:
-    return _floats(pc.if_else(pc.match_substring_regex(cells, _PLAIN), cells, None)).copy()
-
-
-def _with_point(cells: pa.Array, mark: str) -> pa.Array:
-    """The decimal mark as a point, and the other mark as an underscore."""
-    validity, offsets, data = cells.buffers()
-    swapped = pa.py_buffer(data.to_pybytes().translate(_SWAPS[mark]))
-    return pa.Array.from_buffers(cells.type, len(cells), [validity, offsets, swapped], offset=cells.offset)
-
-
-def _ornate(cells: pa.Array, mark: str, strict: bool) -> tuple[Floats, Mask]:
-    """Numbers with thousands separators, currencies, per cent signs or an accountant's minus."""
-    values = np.full(len(cells), np.nan)
+def _ornate(cells: pa.Array) -> tuple[Floats, Mask, Marks, NDArray[np.int32], list[Unit]]:
+    """Numbers with thousands separators, units or an accountant's minus, and which cells are words."""
+    values, marks = np.full(len(cells), np.nan), np.zeros(len(cells), np.int8)
+    codes, units = np.zeros(len(cells), np.int32), [BARE]
     is_missing = as_mask(pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(cells)), _MISSING))
-    hopeful = np.flatnonzero(~is_missing & ~as_mask(pc.match_substring_regex(cells, r"[\pL_]{2}|_")))
-    if len(hopeful):
+    if len(hopeful := np.flatnonzero(~is_missing & matches(cells, _MAY_BE_A_NUMBER))):
         bare = pc.utf8_trim_whitespace(pc.utf8_normalize(cells.take(hopeful), "NFKC"))
-        divisor = np.where(as_mask(pc.ends_with(bare, "%")), 100, 1)
-        for pattern, replacement in _ORNAMENTS:
-            bare = pc.replace_substring_regex(bare, pattern, replacement)
-        found = _ungrouped(bare, mark)
-        if not strict and np.isnan(found).any():
-            found = np.where(np.isnan(found), _ungrouped(bare, "," if mark == "." else "."), found)
-        values[hopeful] = found / divisor
-    return values, np.isnan(values) & ~is_missing
+        bare, durations, codes[hopeful], units = split_units(rewritten(bare, _ORNAMENTS))
+        numbers, marks[hopeful] = _ungrouped(rewritten(bare, _SIGNS))
+        values[hopeful] = np.where(np.isnan(durations), numbers, durations)
+    return values, np.isnan(values) & ~is_missing, marks, np.where(np.isnan(values), 0, codes), units
 
 
-def _ungrouped(cells: pa.Array, mark: str) -> Floats:
-    pointed = _with_point(cells, mark)
-    joined = pc.replace_substring_regex(pointed, "[_ '’]", "")
-    return _plain(pc.if_else(pc.match_substring_regex(pointed, _GROUPED), joined, pointed))
+def _ungrouped(cells: pa.Array) -> tuple[Floats, Marks]:
+    values, marks = _plain(cells)
+    for mark, group, shown in ((".", ",", _POINT), (",", ".", _COMMA)):
+        pattern = _GROUPED.replace("GROUP", group).replace("MARK", mark)
+        if len(rows := np.flatnonzero(np.isnan(values) & matches(cells, pattern))):
+            grouped = cells.take(rows)
+            values[rows] = _plain(pc.replace_substring_regex(grouped, f"[{group} '’]", ""))[0]
+            marks[rows] = np.where(matches(grouped, "[.,]"), shown, 0)
+    return values, marks

@@ -42,7 +42,10 @@ class Table:
 
 @dataclass(frozen=True, eq=False)
 class ParsedColumn:
-    """A column with its cells read as numbers. `numbers` is NaN for missing cells and for words."""
+    """A column with its cells read as numbers. `numbers` is NaN for missing cells and for words.
+
+    `text` keeps every cell as it was written.
+    """
 
     name: str
     raw: RawColumn
@@ -50,6 +53,12 @@ class ParsedColumn:
     is_word: Mask
     # A cell such as 1,234 whose value depends on a decimal mark that nothing in the file reveals.
     doubtful_cell: str | None = None
+    decimal: str | None = None
+    # The unit of `numbers`, and the other units that were converted to it.
+    unit: str = ""
+    converted: tuple[str, ...] = ()
+    # The positions of two cells whose units do not convert, such as 19% and 20.
+    unit_mix: tuple[int, int] | None = None
 
     @cached_property
     def text(self) -> pa.Array:
@@ -88,3 +97,13 @@ class ParsedColumn:
 
 def as_mask(flags: pa.Array) -> Mask:
     return np.asarray(pc.fill_null(flags, False).to_numpy(zero_copy_only=False))
+
+
+def matches(cells: pa.Array, pattern: str) -> Mask:
+    return as_mask(pc.match_substring_regex(cells, pattern))
+
+
+def rewritten(cells: pa.Array, replacements: dict[str, str]) -> pa.Array:
+    for pattern, replacement in replacements.items():
+        cells = pc.replace_substring_regex(cells, pattern, replacement)
+    return cells

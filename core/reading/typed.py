@@ -6,10 +6,11 @@ import re
 import struct
 import warnings
 import zipfile
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from itertools import accumulate, chain
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -132,33 +133,53 @@ def _is_view(kind: pa.DataType) -> bool:
     return kind in (pa.string_view(), pa.binary_view())
 
 
-def _stata_frame(content: bytes, limits: Limits, *, labelled: bool) -> pd.DataFrame:
-    """Of a table past the limit, only enough rows to show that."""
-    with StataReader(io.BytesIO(content), convert_categoricals=labelled) as reader:
-        columns = len(reader.variable_labels())
-        limits.check_columns(columns)
-        most = limits.max_bytes // (8 * max(columns, 1))
-        frame: pd.DataFrame = reader.read(most + 1)  # type: ignore[attr-defined]
-    limits.check_unpacked(8 * frame.size)
-    return frame
+def _stata_shape(content: bytes) -> tuple[int, int]:
+    """The rows and columns that the header states, which pandas does not tell before it has read them."""
+    tagged = re.match(rb"(?s).{0,60}<byteorder>(.)SF</byteorder><K>(.{2,4})</K><N>(.{4,8})</N>", content)
+    order, columns, rows = tagged.groups() if tagged else (content[1:2], content[4:6], content[6:10])
+    if not tagged and content.startswith(b"<"):
+        raise ValueError("no header")
+    byte_order: Literal["big", "little"] = "big" if order in (b"M", b"\x01") else "little"
+    return int.from_bytes(rows, byte_order), int.from_bytes(columns, byte_order)
+
+
+def _number_shared_labels(reader: StataReader) -> set[str]:
+    """Stata lets two values share a label and pandas does not, so each gets its value added: Other (8)."""
+    with suppress(StopIteration):
+        reader.read(0)  # type: ignore[attr-defined]  # Once it has the labels, pandas skips the long texts.
+    numbered: set[str] = set()
+    for labels in reader.value_labels().values():
+        uses = Counter(labels.values())
+        shared = {value: f"{label} ({value})" for value, label in labels.items() if uses[label] > 1}
+        labels.update(shared)
+        numbered.update(shared.values())
+    return numbered
 
 
 def _read_stata(content: bytes, limits: Limits) -> Table:
+    rows, columns = _stata_shape(content)
+    limits.check_columns(columns)
+    limits.check_cells(rows, columns)
     # A long text is stored once, and as Python's strings it stays so.
-    with warnings.catch_warnings(action="ignore"), pd.option_context("future.infer_string", False):
-        try:
-            frame = _stata_frame(content, limits, labelled=True)
-        except InputError:
-            raise
-        except ValueError:  # Stata lets two values share a label, and pandas does not.
-            frame = _stata_frame(content, limits, labelled=False)
+    with (
+        warnings.catch_warnings(action="ignore"),
+        pd.option_context("future.infer_string", False),
+        StataReader(io.BytesIO(content)) as reader,
+    ):
+        numbered = _number_shared_labels(reader)
+        frame: pd.DataFrame = reader.read()  # type: ignore[attr-defined]
     worded = frame.select_dtypes(exclude=["number", "datetime"])
     limits.check_unpacked(sum(len(str(cell)) for _, cells in worded.items() for cell in cells))
+    shared = {}
     for name, cells in frame.select_dtypes("category").items():
+        if own := [quoted(label) for label in cells.cat.categories if label in numbered]:
+            shared[str(name)] = f"{listed(own)} in {quoted(str(name))}"
         # A measurement with a label on a few of its values, such as "refused", is no column of categories.
         if not all(isinstance(value, str) for value in cells.cat.categories):
             frame[name] = cells.astype(object)
-    return replace(read_frame(frame, limits), format="Stata")
+    message = f"Values that share a label were kept apart by their numbers: {listed(shared.values())}."
+    notice = Notice("labels-shared", "info", message, "Recode them if they are one.", columns=list(shared))
+    return replace(read_frame(frame, limits), format="Stata", notices=[notice] if shared else [])
 
 
 def _read_npz(content: bytes, limits: Limits) -> Table:
@@ -177,7 +198,7 @@ def _read_npz(content: bytes, limits: Limits) -> Table:
     notices = [
         Notice("arrays-left-out", "warning", message, "Save them in a file of their own if they are data.")
     ]
-    return Table("NumPy", columns, np.arange(sum(rows)) + 1, notices * bool(others))
+    return Table("NumPy", columns, np.arange(sum(rows)) + 1, notices if others else [])
 
 
 def _shape(archive: zipfile.ZipFile, name: str) -> tuple[int, ...]:
@@ -276,9 +297,11 @@ def _column(name: str, chunks: pa.ChunkedArray) -> RawColumn:
         return RawColumn(name, names.take(cells.indices), "category", categories)
     if pa.types.is_integer(kind) or pa.types.is_float64(kind):
         return RawColumn(name, cells, "number")
-    if pa.types.is_floating(kind) or pa.types.is_decimal(kind) or pa.types.is_duration(kind):
-        exact = cells.cast(pa.int64()) if pa.types.is_duration(kind) else cells
-        return RawColumn(name, exact.cast(pa.float64(), safe=False), "number")
+    if pa.types.is_duration(kind):
+        days = cells.to_numpy(zero_copy_only=False) / np.timedelta64(1, "D")
+        return RawColumn(name, pa.array(days, from_pandas=True), "number")
+    if pa.types.is_floating(kind) or pa.types.is_decimal(kind):
+        return RawColumn(name, cells.cast(pa.float64(), safe=False), "number")
     if pa.types.is_nested(kind):
         return _nested(name, len(cells), _vectors(cells))
     return RawColumn(name, _as_text(cells), "date" if pa.types.is_temporal(kind) else None)

@@ -3,6 +3,7 @@
 import io
 import re
 import signal
+import struct
 import subprocess
 import sys
 import zipfile
@@ -34,6 +35,8 @@ Span = tuple[tuple[int, int], tuple[int, int]]
 _FILLED_CELL = re.compile(rb"""<(?:\w++:)?c\s(?:[^<>]*?\s)??r=["']([A-Z]{1,7})(\d{1,10})[^<>]*+(?<!/)>""")
 _SHARED_TEXT = re.compile(rb"<(?:\w++:)?si\b")
 _USE_OF_TEXT = re.compile(rb"""t=["']s["'][^<>]*+>\s*+<(?:\w++:)?v>(\d{1,10})""")
+# The record in which each sheet of an .xls file states its first and last row and column.
+_XLS_EXTENT = re.compile(rb"\0\x02\x0e\0(..\0\0..[\0\x01]\0.\0.[\0\x01])\0\0", re.DOTALL)
 _LEAST_MARKUP = len("<si><t></t></si>")
 _CHUNK = 1 << 22
 # Reads every sheet within as many bytes as its argument says. Short of memory, the library aborts.
@@ -121,6 +124,7 @@ def _check_extent(content: bytes, limits: Limits) -> dict[str, list[Span]]:
             if "xl/workbook.bin" not in archive.namelist():
                 _check_xlsx(archive, limits)
                 return {}
+    _check_xls(content, limits)
     _try_binary(content, limits)
     return {}
 
@@ -145,8 +149,15 @@ def _check_xlsx(archive: zipfile.ZipFile, limits: Limits) -> None:
         limits.check_unpacked(max(8 * cells, text_bytes))
 
 
+def _check_xls(content: bytes, limits: Limits) -> None:
+    stated = (struct.unpack("<2I2H", found) for found in _XLS_EXTENT.findall(content))
+    shapes = [(bottom - top, right - left) for top, bottom, left, right in stated if bottom > top + 1]
+    limits.check_columns(min((columns for _, columns in shapes), default=0))
+    limits.check_unpacked(8 * sum(rows * columns for rows, columns in shapes))
+
+
 def _try_binary(content: bytes, limits: Limits) -> None:
-    """The library tells nothing of an .xls file before laying it out, so another process tries that first.
+    """A binary workbook may state a wrong extent or none, so another process tries to lay it out first.
 
     Only Linux holds a process to a limit on memory.
     """
@@ -226,9 +237,8 @@ def _fill_merged(rows: list[list[Any]], start: tuple[int, int], spans: Sequence[
             if row[at] == "" and row.count("") < len(row):
                 row[at], filled = rows[first][at], filled + 1
     message = f"Cells merged down a column gave their value to {counted(filled, 'cell')} below."
-    return [Notice("merged-cells", "info", message, "Unmerge them if those cells are missing.")] * bool(
-        filled
-    )
+    advice = "Unmerge them if those cells are missing."
+    return [Notice("merged-cells", "info", message, advice)] if filled else []
 
 
 def _grid(rows: list[list[Any]], top: int, skip: int, limits: Limits) -> Grid:

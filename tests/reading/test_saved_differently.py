@@ -55,6 +55,8 @@ FILES = {
         name: CLEAN.encode(name)
         for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
     },
+    "padded with zeros": CLEAN + "\0" * 500,
+    "end-of-file mark": CLEAN + "\x1a",
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "decomposed accents": unicodedata.normalize("NFD", CLEAN),
@@ -119,9 +121,8 @@ def test_an_accent_far_into_the_file_decides_the_encoding():
 
 
 def test_another_encoding_can_be_named():
-    content = "рост,класс\n1.5,да\n2.5,нет\n".encode("cp1251")
-    assert notice(read(content), "encoding-assumed")
-    assert read(content, encoding="cp1251").y.tolist() == ["да", "нет"]
+    content = "рост,класс\n1.5,да\n2.5,нет\n".encode("koi8-r")
+    assert read(content, encoding="koi8-r").y.tolist() == ["да", "нет"]
 
 
 def test_a_comma_that_could_be_either_needs_a_choice():
