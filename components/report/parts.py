@@ -8,11 +8,11 @@ import pandas as pd
 from ...core.base.notices import Notice
 from ...core.base.wording import counted, pair_name, percent, short
 from ...core.classifiers.costs import CostChoice
-from ...core.classifiers.metrics import HIGHER_IS_BETTER, METRICS, TITLES
 from ...core.diagnosis.assessment import Assessment
 from ...core.diagnosis.diagnosis import Diagnosis
 from ...core.diagnosis.findings import Evidence, Finding
 from ...core.diagnosis.scores import shown, value_of
+from ...core.engine.metrics import HIGHER_IS_BETTER, METRICS, TITLES
 
 MOST_LEADING, MOST_FEATURES, MOST_COSTED = 3, 10, 30
 _LONGEST_TEXT = 300

@@ -12,8 +12,8 @@ from ...core.base.options import CATEGORY_CODINGS, SCALES
 from ...core.base.params import Params
 from ...core.base.threads import thread_budget
 from ...core.batch.saved import SavedResults
-from ...core.classifiers.metrics import METRICS
 from ...core.diagnosis.diagnosis import Diagnosis
+from ...core.engine.metrics import METRICS
 from ...core.measures.profile import Settings
 from ...core.measures.summary import Pairs
 from ...core.reference.placing import Own, atlas

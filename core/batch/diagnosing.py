@@ -11,11 +11,11 @@ from ..base.lazy import lazy
 from ..base.notices import Notice
 from ..base.progress import Progress, within
 from ..base.wording import with_flags
-from ..classifiers.metrics import HIGHER_IS_BETTER, METRICS
 from ..data.dataset import Dataset
 from ..diagnosis.curve import curve_advice
 from ..diagnosis.diagnosis import Diagnosis, as_in_file
 from ..diagnosis.findings import TRUST_CODES, Finding
+from ..engine.metrics import HIGHER_IS_BETTER, METRICS
 from ..reading.formats import DIAGNOSIS_NAME
 from ..reading.second_file import read_like
 from .results import Fields, Format, Result, row_format, strict

@@ -11,7 +11,6 @@ from ..base.files import replace_text
 from ..base.progress import Progress, silent, within
 from ..classifiers.comparison import Comparison, decide
 from ..classifiers.costs import cost_matrix
-from ..classifiers.metrics import METRICS
 from ..classifiers.names import PROBLEM, se_column
 from ..classifiers.panel import default_panel
 from ..classifiers.sample import Sample, make_sample
@@ -23,6 +22,7 @@ from ..diagnosis import footing
 from ..diagnosis.cases import make_cases
 from ..diagnosis.scores import value_of
 from ..diagnosis.study import Study
+from ..engine.metrics import METRICS
 from ..reference.layout import EVERYDAY, EVERYDAY_ERRORS_FILE, FOOTINGS_FILE, SCORES_FILE
 from ..reference.tables import catalogue, read_table
 from .panel_errors import FOLDS, error_columns, panel_record, sample_errors

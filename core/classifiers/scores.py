@@ -8,8 +8,8 @@ import pandas as pd
 
 from ..base.notices import Notice
 from ..base.wording import listed
+from ..engine.metrics import METRICS, guesses
 from .costs import CostMatrix, cost_and_se, cost_matrix, is_uniform, least_cost_decisions
-from .metrics import METRICS, guesses
 from .snippet import Recipe
 from .split import Split
 from .trials import Trial, Trials

@@ -18,8 +18,8 @@ from ..base.processes import Workers
 from ..base.progress import Progress, silent, within
 from ..base.wording import listed, quoted
 from ..data.folds import make_folds
+from ..engine.metrics import METRICS, scores
 from .isolation import ModelFailed, isolated, model_workers
-from .metrics import METRICS, scores
 from .panel import Estimator
 from .pipelines import TEXT_COMPONENTS, pipeline_for
 from .sample import Rows, Sample

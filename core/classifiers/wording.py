@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from ..base.wording import listed
-from .metrics import METRICS, TITLES
+from ..engine.metrics import METRICS, TITLES
 from .names import MAJORITY
 from .outcomes import CHOSEN, FAILED, OUTSIDE_BAND, OVER_LIMIT, SLOWER, TIED
 

@@ -7,8 +7,8 @@ import pandas as pd
 
 from ..base.notices import Notice
 from ..base.wording import counted, listed, quoted
-from ..classifiers.metrics import METRICS
 from ..data.dataset import Dataset
+from ..engine.metrics import METRICS
 from .cases import FEWEST_CLASS_ROWS, Cases
 from .findings import TRUST_CODES, Finding
 from .reasons import PAGE, Reasons, confusion

@@ -7,9 +7,9 @@ import pandas as pd
 
 from ..base.arrays import Floats, Ints
 from ..base.progress import Progress, within
-from ..classifiers.metrics import HIGHER_IS_BETTER
 from ..data.folds import numbered
 from ..data.problem import stratified
+from ..engine.metrics import HIGHER_IS_BETTER
 from .cases import Cases
 from .models import folds_of, hold_out
 from .scores import Z, in_a_sentence, score_table, shown

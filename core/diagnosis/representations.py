@@ -12,10 +12,10 @@ from sklearn.neighbors import KNeighborsClassifier
 from ..base.arrays import Bools, Floats, Singles
 from ..base.progress import Progress
 from ..base.wording import quoted
-from ..classifiers.metrics import scores
 from ..data.dataset import Dataset
 from ..data.problem import problem_from, stratified
 from ..data.reduction import COMPONENTS, components, spread
+from ..engine.metrics import scores
 from ..geometry.geometry import Geometry
 from ..measures.catalogue import FINITE_F1, PAPER
 from ..measures.compute import Row, pair_row

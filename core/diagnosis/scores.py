@@ -8,8 +8,8 @@ import pandas as pd
 from ..base.arrays import Floats, Ints, Singles
 from ..base.errors import InputError
 from ..base.wording import percent
-from ..classifiers import metrics
-from ..classifiers.metrics import HIGHER_IS_BETTER, METRICS, TITLES
+from ..engine import metrics
+from ..engine.metrics import HIGHER_IS_BETTER, METRICS, TITLES
 from .cases import Cases
 
 Z = 1.645

@@ -8,9 +8,9 @@ from sklearn.metrics import pairwise_distances
 
 from ..base.threads import serial_blas
 from ..base.wording import percent, quoted
-from ..classifiers.metrics import scores
 from ..data.dataset import Dataset
 from ..data.problem import stratified
+from ..engine.metrics import scores
 from .cases import Cases
 from .findings import Finding, named
 from .models import HeldOut, folds_of, hold_out

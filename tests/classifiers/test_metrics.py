@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from separatrix.core.classifiers.metrics import METRICS, guesses, scores
+from separatrix.core.engine.metrics import METRICS, guesses, scores
 
 
 def problem(shares, decimals, rows=300):

@@ -11,7 +11,7 @@ from sklearn.svm import SVC
 
 from separatrix import InputError, compare, read
 from separatrix.core.classifiers.costs import cost_and_se
-from separatrix.core.classifiers.metrics import METRICS
+from separatrix.core.engine.metrics import METRICS
 
 NEAREST = KNeighborsClassifier(1)
 QUICK = {"folds": 3, "repeats": 1}

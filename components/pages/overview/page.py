@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 from dash import Dash, Input, State, dcc, html
 
-from ....core.classifiers.metrics import METRICS
+from ....core.engine.metrics import METRICS
 from ....core.reference.placing import OWN
 from ...figures.diagnosis import shows_prepared, with_prepared
 from ...figures.maps import map_figure

@@ -2,7 +2,7 @@
 
 from dash import html
 
-from ....core.classifiers.metrics import TITLES
+from ....core.engine.metrics import TITLES
 from ...report.parts import MEANINGS, score_cells
 from ...server.address import link, manual_link
 from ...server.view import View

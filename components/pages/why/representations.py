@@ -10,11 +10,11 @@ from ....core.base.errors import InputError
 from ....core.base.params import Params
 from ....core.base.progress import Progress
 from ....core.base.wording import number, percent, short
-from ....core.classifiers.metrics import HIGHER_IS_BETTER, METRICS, TITLES
 from ....core.diagnosis.diagnosis import Diagnosis
 from ....core.diagnosis.representations import table_of
 from ....core.diagnosis.scores import shown
 from ....core.diagnosis.sentence_model import NO_EXTRA, has_extra, title_of
+from ....core.engine.metrics import HIGHER_IS_BETTER, METRICS, TITLES
 from ....core.measures.catalogue import CATALOGUE, PAPER
 from ....core.measures.compute import Row
 from ....core.measures.profile import Settings

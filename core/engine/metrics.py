@@ -1,4 +1,4 @@
-"""Four scores of held-out beliefs, and what each comes to without features."""
+"""Four scores of held-out probabilities, and what each comes to without features."""
 
 from typing import Any
 
@@ -16,15 +16,18 @@ TITLES = {
     "average_precision": "Average precision",
 }
 HIGHER_IS_BETTER = {"error": False, "balanced_error": False, "auc": True, "average_precision": True}
+Z = 1.645  # standard errors on each side of a 90% interval
+# Resampling the tested rows leaves out how the models would vary with other training rows.
+TRAINING_LUCK = 1.1
 
 
 def scores(
-    labels: Ints, beliefs: NDArray[Any], weights: NDArray[Any] | None = None, learnt: Ints | None = None
+    labels: Ints, probabilities: NDArray[Any], weights: NDArray[Any] | None = None, learnt: Ints | None = None
 ) -> dict[str, Any]:
-    """Each metric of `beliefs`, which are rows × classes. A metric that these rows cannot give is NaN.
+    """Each metric of `probabilities`, which are rows × classes. A metric that these rows cannot give is NaN.
 
     `weights` has one count for each row, or is replicates × rows, and then each metric is an array.
-    The balanced error is that of the class with the highest belief for its share of the rows;
+    The balanced error is that of the class with the highest probability for its share of the rows;
     `learnt` counts each class among the training rows, where their shares are not those of `labels`.
     AUC and average precision are the mean of each class against the rest; of two, the rarer one counts.
 
@@ -32,15 +35,17 @@ def scores(
     >>> [round(found[metric], 2) for metric in METRICS]
     [0.5, 0.17, 0.67, 0.5]
     """
-    counts = np.bincount(labels, minlength=beliefs.shape[1])
+    counts = np.bincount(labels, minlength=probabilities.shape[1])
     by_row = np.ones((len(labels), 1)) if weights is None else np.atleast_2d(weights).T.astype(float, "C")
     shares = counts if learnt is None else learnt
-    leaning = (beliefs / np.where(shares > 0, shares, np.inf)).argmax(axis=1)
+    leaning = (probabilities / np.where(shares > 0, shares, np.inf)).argmax(axis=1)
     with np.errstate(invalid="ignore", divide="ignore"):
         missed = _totals(2 * labels + (leaning != labels), 2 * len(counts), by_row)
-        ranked = [_ranking(labels == label, beliefs[:, label], by_row) for label in _ranked_classes(counts)]
+        ranked = [
+            _ranking(labels == label, probabilities[:, label], by_row) for label in _ranked_classes(counts)
+        ]
         found = (
-            (beliefs.argmax(axis=1) != labels) @ by_row / by_row.sum(axis=0),
+            (probabilities.argmax(axis=1) != labels) @ by_row / by_row.sum(axis=0),
             _mean_of_known(missed[1::2] / (missed[::2] + missed[1::2])),
             *_mean_of_known(np.array(ranked)),
         )
@@ -49,7 +54,7 @@ def scores(
 
 
 def guesses(labels: Ints) -> dict[str, float]:
-    """The scores of believing the classes' shares of every row."""
+    """The scores of giving every row the classes' shares."""
     counts = np.bincount(labels)
     shares = counts[counts > 0] / len(labels)
     found = (1 - shares.max(), 1 - 1 / len(shares), 0.5, shares.min() if len(shares) == 2 else shares.mean())
@@ -62,11 +67,15 @@ def _ranked_classes(counts: Ints) -> Ints:
     return present[counts[present] == counts[present].min()] if len(present) == 2 else present
 
 
-def _ranking(is_own: Bools, belief: NDArray[Any], by_row: Floats) -> tuple[Floats, Floats]:
-    """AUC and average precision of one class. Only its own rows' beliefs are thresholds that matter."""
-    steps = np.unique(belief[is_own])
+def _ranking(is_own: Bools, probability: NDArray[Any], by_row: Floats) -> tuple[Floats, Floats]:
+    """AUC and average precision of one class. Only its own rows' probabilities are thresholds that matter."""
+    steps = np.unique(probability[is_own])
     # From the top down: even places lie between two steps, and odd places on one.
-    place = 2 * len(steps) - np.searchsorted(steps, belief, "left") - np.searchsorted(steps, belief, "right")
+    place = (
+        2 * len(steps)
+        - np.searchsorted(steps, probability, "left")
+        - np.searchsorted(steps, probability, "right")
+    )
     totals = _totals(2 * place + is_own, 4 * len(steps) + 2, by_row)
     own, others = totals[3::4], totals[::2]
     own_so_far, others_so_far = own.cumsum(axis=0), others.cumsum(axis=0)

@@ -1,0 +1,82 @@
+"""The task of predicting classes."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from ..base.arrays import Floats, Singles
+from . import metrics
+from .task import Estimator
+
+if TYPE_CHECKING:
+    from .table import Table
+
+# Below this share of an even split, always naming the larger classes gives a good error and says nothing.
+_UNEVEN = 0.4
+_BLENDING_STEPS = 60
+# Added to each probability in a blend, so that one sure mistake does not silence a learner.
+_LEAST_PROBABILITY = 1e-3
+
+
+class Classification:
+    name, ranking, loss = "classification", "auc", "balanced_error"
+    metrics: tuple[str, ...] = metrics.METRICS
+
+    def leading_metric(self, table: "Table") -> str:
+        counts = np.bincount(table.labels, table.weights)[table.judged]
+        if counts.min() >= _UNEVEN * counts.mean():
+            return "error"
+        return "auc" if len(counts) == 2 else "balanced_error"
+
+    def truth(self, table: "Table") -> Floats:
+        return np.asarray(table.labels[:, None] == np.arange(len(table.classes)), float)
+
+    def predict(self, model: Estimator, inputs: Any, outputs: int) -> Singles:
+        probabilities = np.zeros((inputs.shape[0], outputs), np.float32)
+        probabilities[:, model.classes_] = model.predict_proba(inputs)
+        return probabilities
+
+    def for_new_subjects(self, predictions: Singles, train: "Table", whole: "Table") -> Singles:
+        """A class that is common among the held-out subjects is thereby rare in training."""
+        raised = predictions * (whole.counts / train.counts.clip(1))
+        return np.asarray(raised / raised.sum(axis=-1, keepdims=True), np.float32)
+
+    def blend_weights(self, predictions: Singles, truth: Floats) -> Floats:
+        """Those under which the true labels are likeliest."""
+        likelihoods = predictions[:, np.arange(len(truth)), truth.argmax(axis=1)] + _LEAST_PROBABILITY
+        weights = np.full(len(predictions), 1 / len(predictions))
+        for _ in range(_BLENDING_STEPS if len(truth) else 0):
+            weights = weights * (likelihoods @ (1 / (weights @ likelihoods))) / len(truth)
+        return weights
+
+    def scores(self, table: "Table", predictions: Singles, weights: Floats, train: "Table | None") -> Any:
+        learnt = None if train is None else train.counts
+        found = metrics.scores(table.labels, predictions, weights, learnt)
+        if len(table.judged) == np.count_nonzero(table.counts):
+            return found
+        rows = np.isin(table.labels, table.judged)
+        judged = metrics.scores(table.labels[rows], predictions[rows], weights[..., rows], learnt)
+        return judged | {"error": found["error"]}
+
+    def guesses(self, table: "Table") -> "pd.Series[float]":
+        shares = np.bincount(table.labels, table.weights, len(table.classes)) / table.weights.sum()
+        found = self.scores(table, np.tile(shares, (len(table), 1)).astype(np.float32), table.weights, None)
+        # Exactly, since equal probabilities divided by their shares tie only up to rounding.
+        return pd.Series(found | {"balanced_error": 1 - 1 / max(len(table.judged), 1)})
+
+    def interval(self, table: "Table", values: "pd.Series[float]", variances: "pd.Series[float]") -> Any:
+        """Wilson's, for the number of independent rows that would vary as much."""
+        # Where nothing went wrong, no resample shows a spread, and the number of units must speak instead.
+        units, spread, z = table.units, values * (1 - values), metrics.Z
+        rarest = min(len(np.unique(units[table.labels == label])) for label in table.judged)
+        most = pd.Series(rarest * len(table.judged), values.index).mask(
+            values.index == "error", units.max() + 1
+        )
+        rows = (spread / variances).where((variances > 1e-12) & (spread > 0), most) / metrics.TRAINING_LUCK**2
+        centre, reach = values + z**2 / (2 * rows), z * (spread / rows + z**2 / (4 * rows**2)) ** 0.5
+        low, high = (centre - reach) / (1 + z**2 / rows), (centre + reach) / (1 + z**2 / rows)
+        return low.clip(0, values), high.clip(values, 1)
+
+
+CLASSIFICATION = Classification()

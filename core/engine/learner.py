@@ -1,0 +1,83 @@
+"""A learner, and what it has learnt from some rows."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+from joblib import parallel_config
+from sklearn import config_context
+from threadpoolctl import threadpool_limits
+
+from ..base.arrays import Floats, Singles
+from .coding import Coding
+from .table import Table
+from .task import Estimator
+from .word_coding import SummedUp, Weighed
+
+Family = Literal["guess", "plane", "trees", "neighbours", "kernel", "network", "other"]
+
+
+class Size(NamedTuple):
+    """What a learner's settings may depend on."""
+
+    rows: int
+    inputs: int
+    outputs: int
+    seed: int
+
+
+@dataclass(frozen=True, eq=False)
+class Learner:
+    """`build` gives an unfitted estimator for the `inputs`, and `suits` says which tables it is tried on."""
+
+    name: str
+    family: Family
+    inputs: type[Coding]
+    build: Callable[[Size], Estimator]
+    suits: Callable[[Table], bool] = lambda table: True
+
+
+class Fitted:
+    """Where the rows have one target or no feature, it guesses. `importance` is by the table's columns."""
+
+    def __init__(self, learner: Learner, train: Table, seed: int) -> None:
+        self._guess = train.task.truth(train).mean(axis=0, dtype=np.float32)
+        self.model: Estimator = None
+        self.importance: Floats = np.zeros(len(train.columns))
+        if not (train.columns and np.ptp(train.targets)):
+            return
+        takes_words = issubclass(learner.inputs, Weighed)
+        self._summing = SummedUp.of(train) if train.sparse and not takes_words else None
+        train = self._summing(train) if self._summing else train
+        self._coding = learner.inputs.of(train)
+        if not (inputs := self._coding(train)).shape[1]:
+            return
+        size = Size(len(train), inputs.shape[1], len(self._guess), seed)
+        self.model = learner.build(size).fit(inputs, train.targets)
+        if hasattr(type(self.model), "feature_importances_"):
+            np.add.at(self.importance, self._coding.sources, self.model.feature_importances_)
+
+    def predict(self, rows: Table) -> Singles:
+        if self.model is None:
+            return np.tile(self._guess, (len(rows), 1))
+        inputs = self._coding(self._summing(rows) if self._summing else rows)
+        return rows.task.predict(self.model, inputs, len(self._guess))
+
+
+@contextmanager
+def quietly_on_one_thread() -> Iterator[None]:
+    """Capped iterations and rare categories are intended here, and would warn in every fold."""
+    with threadpool_limits(1), parallel_config("sequential"), warnings.catch_warnings():
+        warnings.resetwarnings()  # A forest installs every filter anew for every tree.
+        warnings.simplefilter("ignore")
+        yield
+
+
+@contextmanager
+def quickly() -> Iterator[None]:
+    """On small tables scikit-learn's checks take as long as its fitting."""
+    with quietly_on_one_thread(), config_context(assume_finite=True, skip_parameter_validation=True):
+        yield

@@ -1,0 +1,65 @@
+"""Held-out predictions as a table of scores, each with a 90% interval and the score of guessing."""
+
+import numpy as np
+import pandas as pd
+
+from ..base.arrays import Singles
+from ..base.errors import InputError
+from ..base.wording import percent
+from .metrics import HIGHER_IS_BETTER, TITLES
+from .table import Table
+
+_REPLICATES = 100
+
+
+def check_metric(metric: str | None) -> None:
+    if metric is not None and metric not in TITLES:
+        raise InputError(f"The metric must be one of {', '.join(TITLES)}, not {metric!r}.", "metric")
+
+
+def score_table(table: Table, predictions: Singles, seed: int, train: Table | None = None) -> pd.DataFrame:
+    """`predictions` are repeats × rows × outputs. One can always guess, so no score is worse than the guess.
+
+    That is not so for a test set, whose score is what it is. `train` then holds the training rows.
+    """
+    task, units = table.task, table.units
+    values = pd.DataFrame([task.scores(table, each, table.weights, train) for each in predictions]).mean()
+    guesses = task.guesses(table)
+    draws = np.random.default_rng(seed).poisson(1, (_REPLICATES, units.max() + 1))
+    variances = pd.DataFrame(task.scores(table, predictions[0], draws[:, units] * table.weights, train)).var()
+    if train is None:
+        higher = pd.Series(HIGHER_IS_BETTER)[values.index]
+        values = values.clip(guesses.where(higher), guesses.mask(higher))
+    low, high = task.interval(table, values, variances)
+    return pd.DataFrame({"value": values, "low": low, "high": high, "guess": guesses})
+
+
+def value_of(scores: pd.DataFrame, metric: str, column: str = "value") -> float:
+    return float(scores[column][metric])
+
+
+def shown(metric: str, value: float) -> str:
+    """
+    >>> shown("error", 0.042), shown("auc", 0.918)
+    ('4.2%', '0.92')
+    """
+    if np.isnan(value):
+        return "undefined"
+    if not HIGHER_IS_BETTER[metric]:
+        return percent(value)
+    # Near 1, two digits would hide an interval, and rounding up would claim perfection.
+    return f"{min(value, 0.999):.3f}" if 0.97 < value < 1 else f"{value:.2f}"
+
+
+def shown_score(metric: str, scores: pd.DataFrame, column: str = "value") -> str:
+    return shown(metric, value_of(scores, metric, column))
+
+
+def in_a_sentence(metric: str) -> str:
+    return TITLES[metric] if TITLES[metric].isupper() else TITLES[metric].lower()
+
+
+def in_words(metric: str, scores: pd.DataFrame) -> str:
+    """Such as "an AUC of 0.92"."""
+    article = "a" if metric == "balanced_error" else "an"
+    return f"{article} {in_a_sentence(metric)} of {shown_score(metric, scores)}"

@@ -1,0 +1,43 @@
+"""What the kind of target decides. Predictions are rows × outputs: for classes, their probabilities."""
+
+from typing import TYPE_CHECKING, Any, Protocol
+
+import pandas as pd
+
+from ..base.arrays import Floats, Singles
+
+if TYPE_CHECKING:
+    from .table import Table
+
+# scikit-learn ships no annotations; this is anything with fit and predict that it can clone.
+Estimator = Any
+
+
+class Task(Protocol):
+    """`ranking` and `loss` name the two metrics that the checks go by, since no rare target sways them."""
+
+    name: str
+    metrics: tuple[str, ...]
+    ranking: str
+    loss: str
+
+    def leading_metric(self, table: "Table") -> str: ...
+
+    def truth(self, table: "Table") -> Floats:
+        """The predictions that would be perfect. Their mean over the training rows is the guess."""
+
+    def predict(self, model: Estimator, inputs: Any, outputs: int) -> Singles: ...
+
+    def for_new_subjects(self, predictions: Singles, train: "Table", whole: "Table") -> Singles:
+        """Without the bias that comes from holding whole subjects out."""
+
+    def blend_weights(self, predictions: Singles, truth: Floats) -> Floats:
+        """For predictions of learners × rows × outputs. The weights sum to 1."""
+
+    def scores(self, table: "Table", predictions: Singles, weights: Floats, train: "Table | None") -> Any:
+        """Each metric by name. With weights of replicates × rows, each is an array."""
+
+    def guesses(self, table: "Table") -> "pd.Series[float]": ...
+
+    def interval(self, table: "Table", values: "pd.Series[float]", variances: "pd.Series[float]") -> Any:
+        """The low and the high ends at 90%, from the variances under resampling."""
