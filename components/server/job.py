@@ -73,17 +73,15 @@ class Source:
         return value
 
     def keep(self, key: str, value: Any) -> None:
-        # An upload may have been deleted meanwhile, and then nothing of it may stay.
-        if all(self.store.find(each.token) for each in (self.upload, self.test) if each):
-            self.store.keep(key, value, self.upload, self.test)
-            self.store.keep(_twin_key(key), key, self.upload, self.test)
+        self.store.keep(key, value, self.upload, self.test)
+        self.store.keep(_twin_key(key), key, self.upload, self.test)
 
 
 @dataclass(frozen=True)
 class Job:
     """`task(source, progress, **arguments)`, for a module's function and arguments that are JSON.
 
-    A job that `goes_first` is one without which its page is empty. It passes the others in the queue.
+    A job that `goes_first` is a short one without which its page is empty. It waits for no other kind.
     """
 
     task: Callable[..., Any]

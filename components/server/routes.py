@@ -33,7 +33,8 @@ def routes(queue: Queue) -> Blueprint:
         try:
             stored = queue.store.add(request.args.get("name", ""), request.stream, size)
         except InputError as error:
-            return {"error": str(error) + " The server's owner can raise it." * bool(error.settings)}, 413
+            advice = " The server's owner can raise it." if error.settings else ""
+            return {"error": f"{error}{advice}"}, 413
         return {"token": stored.token}, 201
 
     @blueprint.get("/file/<token>")

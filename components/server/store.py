@@ -8,14 +8,14 @@ import shutil
 import sqlite3
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
 from errno import EDQUOT, ENOSPC
 from pathlib import Path
 from typing import IO, Any
 
-from diskcache import Cache, Disk
+from diskcache import Cache
 
 from ...core.base.errors import InputError
 from ...core.batch.saved import START_BYTES, holds_results
@@ -23,6 +23,7 @@ from ...core.data.examples import EXAMPLES, example_file
 from ...core.learn.studies import gaussian_results
 from ...core.reading.choices import MEGABYTE, Choices
 from .config import Config
+from .entries import Entry, WholeFiles, entries_of
 
 # Uploads leave this much of the disk free, so that the jobs under way can still save their results.
 RESERVE_BYTES = 50 * MEGABYTE
@@ -34,6 +35,8 @@ GAUSSIANS = "gaussians"
 BUILT_IN = (*EXAMPLES, GAUSSIANS)
 GONE = "This upload has expired or was deleted; drop the file again."
 DISK_FULL = "The server's disk is full; delete an upload, or try again later."
+# Keys of what cannot be computed again, and so goes only with its upload. All else is a result.
+_LASTING = ("file:", "upload:", "tested:", "job:", "note:", "brushed:")
 
 
 @dataclass(frozen=True)
@@ -122,17 +125,6 @@ def _opening(folder: Path) -> Iterator[None]:
         ) from error
 
 
-class _WholeFiles(Disk):  # type: ignore[misc]
-    """A file that could not be finished is in no entry, so Delete would never find it."""
-
-    def _write(self, full_path: str, *arguments: Any) -> Any:
-        try:
-            return super()._write(full_path, *arguments)
-        except BaseException:
-            Path(full_path).unlink(missing_ok=True)
-            raise
-
-
 class _Hashing:
     """A stream that is hashed and counted as it is read, and whose start is kept."""
 
@@ -158,10 +150,11 @@ class Store:
             self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
             self.cache = Cache(
                 self.folder,
-                disk=_WholeFiles,
-                size_limit=config.cache_megabytes * MEGABYTE,
+                disk=WholeFiles,
                 tag_index=True,
-                cull_limit=1,
+                # The cache would evict entries with no regard to whose they are, so `sweep` does that.
+                eviction_policy="none",
+                cull_limit=0,
                 # Every value in a file: what is deleted from the database lingers in its log.
                 disk_min_file_size=0,
             )
@@ -190,7 +183,7 @@ class Store:
         if token in BUILT_IN:
             return example_upload(token)
         record = self.cache.get(f"upload:{token}")
-        if record is None or not (record["file"] in BUILT_IN or f"file:{record['file']}" in self.cache):
+        if record is None or not self._holds(record["file"]):
             return None
         return Upload(**record | {"choices": Choices.from_dict(record["choices"])})
 
@@ -198,38 +191,30 @@ class Store:
         """What to give the reader."""
         if upload.is_example:
             return gaussian_results() if upload.file == GAUSSIANS else example_file(upload.file)
-        handle = self.cache.get(f"file:{upload.file}", read=True)
-        if handle is None:
+        if (path := self._path(upload.file)) is None:
             raise InputError(GONE)
-        with handle:
-            return Path(handle.name)
+        return path
 
     def delete(self, upload: Upload) -> None:
         """Removes the file, every way of reading it, and all that was computed from it."""
-        if upload.is_example:
-            return
-        # Release 0.1.0 tagged its results with the content.
-        keys, tags = self.cache.get(_tested_key(upload), ()), (upload.file, upload.content)
-        # The files go first, since on a full disk the database has no room to note a deletion.
-        for key in keys:
-            self._unlink("key", key)
-        for tag in tags:
-            self._unlink("tag", tag)
-        with suppress(InputError), reporting_full_disk():
-            for key in keys:
-                self.cache.delete(key)
-            for tag in tags:
-                self.cache.evict(tag)
+        if not upload.is_example:
+            with suppress(InputError), reporting_full_disk():
+                self._erase({upload.file})
 
     def keep(self, key: str, value: Any, upload: Upload, test: Upload | None = None) -> None:
         """Stores something derived from an upload and perhaps its test set, for no longer than either."""
         if test:
             # An entry has one tag, so the test set lists its entries, for as long as any of them may live.
             with reporting_full_disk(), self.cache.transact():
-                keys = {*self.cache.get(_tested_key(test), ()), key}
-                self._set(_tested_key(test), keys, replace(test, expires=None), tag=test.file)
+                keys = {*self.cache.get(_tested_key(test.file), ()), key}
+                self._set(_tested_key(test.file), keys, replace(test, expires=None), tag=test.file)
         first = min(upload, test or upload, key=lambda each: each.expires or math.inf)
         self._set(key, value, first, tag=upload.file)
+        # Asked after the write, so that a deletion at any moment leaves nothing behind.
+        if gone := {each.file for each in (upload, test) if each and not self._holds(each.file)}:
+            with reporting_full_disk():
+                self.cache.delete(key)
+                self._erase(gone)
 
     def get(self, key: str) -> Any:
         return self.cache.get(key)
@@ -238,10 +223,15 @@ class Store:
         return key in self.cache
 
     def sweep(self) -> None:
-        """Removes what is past its age, then the oldest entries while the store is past its size."""
+        """Removes what is past its age or has lost its upload, then what is past the store's size."""
         for path in self._undeleted.copy():
             self._remove(path)
-        self.cache.cull()
+        self.cache.expire()
+        owners = {entry.owner for entry in entries_of(self.cache)}
+        if gone := {owner for owner in owners if not self._holds(owner)}:
+            self._erase(gone)
+        if self._excess() > 0:
+            self._shrink()
 
     def tidy(self) -> None:
         """Removes the half-written files that a killed process leaves. That can wait if the disk is full."""
@@ -264,11 +254,45 @@ class Store:
         if shutil.disk_usage(self.folder).free < size:
             raise InputError(DISK_FULL)
 
-    def _unlink(self, column: str, value: str) -> None:
-        """Removes entries' files without writing to the database. An entry with no file reads as absent."""
-        query = f"SELECT filename FROM Cache WHERE {column} = ? AND filename IS NOT NULL"
-        for (name,) in self.cache._sql(query, (value,)).fetchall():
-            self._remove(self.folder / name)
+    def _path(self, file: str) -> Path | None:
+        path: Path | None = self.cache.get(f"file:{file}", read=True)
+        return path if path and path not in self._undeleted and path.exists() else None
+
+    def _holds(self, file: str) -> bool:
+        return file in BUILT_IN or self._path(file) is not None
+
+    def _excess(self) -> int:
+        return int(self.cache.volume() - self.config.cache_megabytes * MEGABYTE)
+
+    def _shrink(self) -> None:
+        """Results can be computed again, so an upload goes only if all of them would not make the room."""
+        entries = entries_of(self.cache)
+        results = [entry for entry in entries if not entry.key.startswith(_LASTING)]
+        for oldest in (entry.owner for entry in entries if entry.key.startswith("file:")):
+            if self._excess() <= sum(entry.size for entry in results):
+                break
+            self._erase({oldest})
+        for entry in results:
+            if self._excess() <= 0:
+                break
+            self._drop([entry])
+
+    def _erase(self, files: set[str]) -> None:
+        # From here on, `keep` takes back whatever a job still writes.
+        for path in filter(None, map(self._path, files)):
+            self._remove(path)
+        tested = {key for file in files for key in self.cache.get(_tested_key(file), ())}
+        self._drop([entry for entry in entries_of(self.cache) if entry.owner in files or entry.key in tested])
+        for file in files:
+            self.cache.evict(file)  # The entries that have expired are not listed.
+
+    def _drop(self, entries: Sequence[Entry]) -> None:
+        """The files go first, since on a full disk the database has no room to note a deletion."""
+        for entry in entries:
+            if entry.path:
+                self._remove(entry.path)
+        for entry in entries:
+            self.cache.delete(entry.key)
 
     def _remove(self, path: Path) -> None:
         try:
@@ -278,8 +302,8 @@ class Store:
             self._undeleted.add(path)
 
 
-def _tested_key(test: Upload) -> str:
-    return f"tested:{test.file}"
+def _tested_key(file: str) -> str:
+    return f"tested:{file}"
 
 
 def _new_token() -> str:

@@ -61,13 +61,50 @@ def test_uploads_and_their_results_expire_together(make_queue, monkeypatch):
     assert (store.find(upload.token), store.get("result"), file.exists()) == (None, None, False)
 
 
-def test_the_oldest_uploads_go_when_the_store_is_past_its_size(make_queue):
-    store = make_queue(cache_megabytes=2).store
-    uploads = [add(store, bytes([at]) * 700_000) for at in range(5)]
+def filled(store, upload_bytes, result_bytes):
+    """Ten uploads with a result each. Returns a function that says which of both are there after a sweep."""
+    uploads = [add(store, bytes([at]) * upload_bytes) for at in range(10)]
+    for at, upload in enumerate(uploads):
+        store.keep(f"result:{at}", b"result of %d" % at + bytes(result_bytes), upload)
+
+    def swept():
+        store.sweep()
+        assert store.cache.volume() <= store.config.cache_megabytes * 1_000_000
+        found = [at for at, upload in enumerate(uploads) if store.find(upload.token)]
+        return found, [at for at in range(10) if b"result of %d" % at in everything_on_disk(store)]
+
+    return swept
+
+
+@pytest.mark.parametrize(
+    ("upload_bytes", "result_bytes", "first_upload", "first_result"),
+    [(400_000, 80_000, 0, 0), (400_000, 120_000, 0, 2), (520_000, 100, 1, 1), (600_000, 100_000, 2, 9)],
+)
+def test_a_full_store_gives_up_results_then_the_oldest_uploads_and_no_more(
+    make_queue, upload_bytes, result_bytes, first_upload, first_result
+):
+    swept = filled(make_queue(cache_megabytes=5).store, upload_bytes, result_bytes)
+    assert swept() == (list(range(first_upload, 10)), list(range(first_result, 10)))
+
+
+def test_what_a_job_writes_after_a_deletion_does_not_stay(make_queue):
+    store = make_queue().store
+    train, test = add(store, b"a,b\n"), add(store)
+    store.delete(test)
+    store.keep("own", "secret", test)
+    store.keep("tested", "secret", train, test)
+    assert b"secret" not in everything_on_disk(store)
+    assert store.find(train.token) == train
+
+
+def test_the_sweep_removes_results_whose_file_has_gone(make_queue):
+    store = make_queue().store
+    train, test = add(store, b"a,b\n"), add(store)
+    store.keep("own", "secret", test)
+    store.keep("tested", "secret", train, test)
+    store.cache.delete(f"file:{test.file}")
     store.sweep()
-    assert store.find(uploads[0].token) is None
-    assert store.find(uploads[-1].token) is not None
-    assert store.cache.volume() <= 2_000_000
+    assert b"secret" not in everything_on_disk(store)
 
 
 def test_an_upload_is_refused_when_the_disk_is_nearly_full(make_queue, monkeypatch):
