@@ -20,11 +20,16 @@ KILLED = "The job was killed before it finished, perhaps because the machine ran
 
 
 def run_job(
-    workers: processes.Workers, work: Work, config: Config, progress: Progress, stop: threading.Event
+    workers: processes.Workers,
+    work: Work,
+    config: Config,
+    threads: int,
+    progress: Progress,
+    stop: threading.Event,
 ) -> str | None:
     """Returns why the work failed, or None if it finished or was stopped."""
     try:
-        with workers.running(partial(_run, work, config.threads_per_job)) as child:
+        with workers.running(partial(_run, work, threads)) as child:
             limits = time.monotonic() + config.job_minutes * 60, config.job_megabytes * MEGABYTE
             while isinstance(message := child.receive(*limits, stop), tuple):
                 progress(*message)

@@ -61,12 +61,14 @@ class Queue:
         self._stopped: dict[str, str] = {}
         self._lock = threading.RLock()
         self._workers = ThreadPoolExecutor(store.config.workers, thread_name_prefix="job")
+        # For jobs that go first, while long ones hold every worker.
+        self._reserves = ThreadPoolExecutor(store.config.workers, thread_name_prefix="reserve")
         self._processes = processes.Workers(processes.PRELOADED)
 
     def warm_up(self) -> None:
         """Where jobs cannot be forked, keeps a process ready for the next one."""
         self._processes.keep_a_spare(
-            self.store.config.workers, f"{__package__}.preload", f"{__package__}.tasks"
+            2 * self.store.config.workers, f"{__package__}.preload", f"{__package__}.tasks"
         )
 
     def offer(self, job: Job) -> str:
@@ -97,6 +99,8 @@ class Queue:
             self._note(job, INTERRUPTED)
             self._entries[ticket] = _Entry(job, runner)
             self._workers.submit(self._work)
+            if job.goes_first and waiting >= 0:
+                self._reserves.submit(self._work, is_reserve=True)
 
     def status(self, ticket: str) -> Status:
         with self._lock:
@@ -144,6 +148,7 @@ class Queue:
             for entry in self._entries.values():
                 entry.stop.set()
         self._workers.shutdown(cancel_futures=True)
+        self._reserves.shutdown(cancel_futures=True)
         self._processes.close()
 
     def __len__(self) -> int:
@@ -153,16 +158,18 @@ class Queue:
         waiting = (each for each in self._entries.values() if each.status.state == "waiting")
         return sorted(waiting, key=lambda each: not each.job.goes_first)
 
-    def _work(self) -> None:
+    def _work(self, is_reserve: bool = False) -> None:
         """Takes whichever job is first by now. A cancelled one has left the line, so there may be none."""
         with self._lock:
             entry = next(iter(self._line()), None)
-            if entry is None or entry.stop.is_set():
+            if entry is None or entry.stop.is_set() or (is_reserve and not entry.job.goes_first):
                 return
             entry.advance("Starting", 0.0)
         try:
             work = partial(entry.runner, entry.job, self.store)
-            failure = run_job(self._processes, work, self.store.config, entry.advance, entry.stop)
+            # The workers have shared out the cores already.
+            threads = 1 if is_reserve else self.store.config.threads_per_job
+            failure = run_job(self._processes, work, self.store.config, threads, entry.advance, entry.stop)
         except Exception:
             logging.getLogger(__name__).exception("A job could not be started")
             failure = FAILED

@@ -86,7 +86,7 @@ class View:
     def measuring(self, upload: Upload) -> Job:
         if upload.holds_results:
             return Job(open_results, upload, goes_first=True)
-        return Job(measure_upload, upload, asdict(self.settings), goes_first=True)
+        return Job(measure_upload, upload, asdict(self.settings), goes_first=self.max_rows is not None)
 
     @property
     def assessing(self) -> Job:

@@ -101,13 +101,21 @@ def test_jobs_wait_in_order_show_their_place_and_are_refused_past_the_bound(make
     assert queue.status(refused.ticket).message == queue_module.QUEUE_FULL
     queue.cancel(first.ticket)
     assert queue.status(second.ticket).message == "Waiting: number 1 in the queue"
-    urgent = started(queue, job_tasks.wait_for, goes_first=True, file=str(later := tmp_path / "later"))
-    assert queue.status(second.ticket).message == "Waiting: number 2 in the queue"
     release.touch()
-    process_of(queue, urgent)
-    assert queue.status(second.ticket).message == "Waiting: number 1 in the queue"
-    later.touch()
     assert ended(queue, second).state == "done"
+
+
+@pytest.mark.slow
+def test_a_job_that_goes_first_waits_only_for_its_own_kind(make_queue, tmp_path):
+    queue, never, release = make_queue(workers=1), str(tmp_path / "never"), tmp_path / "release"
+    process_of(queue, long := started(queue, job_tasks.wait_for, file=never))
+    ordinary = started(queue, job_tasks.count_rows)
+    process_of(queue, started(queue, job_tasks.wait_for, goes_first=True, file=str(release)))
+    second = started(queue, job_tasks.count_threads, goes_first=True)
+    assert queue.status(second.ticket).message == "Waiting: number 1 in the queue"
+    release.touch()
+    assert (ended(queue, second).state, queue.result(second)) == ("done", 1)
+    assert [queue.status(job.ticket).state for job in (long, ordinary)] == ["running", "waiting"]
 
 
 def test_cancel_kills_the_process_and_only_run_again_starts_it_anew(make_queue, tmp_path):
