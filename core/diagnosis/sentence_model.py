@@ -1,7 +1,9 @@
 """A sentence model in ONNX form, from the Hugging Face hub or a folder. It needs the extra `text`."""
 
 import json
+import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -20,6 +22,8 @@ _SETTINGS = (
     *("tokenizer.json", "tokenizer_config.json", "config.json", "modules.json", "*Pooling/config.json"),
     *("sentence_bert_config.json", "config_sentence_transformers.json"),
 )
+# The models that we name are held to the files that we tested, whatever becomes of their main branch.
+_REVISIONS = {"Xenova/all-MiniLM-L6-v2": "751bff37182d3f1213fa05d7196b954e230abad9"}
 _POOLINGS = {"cls": "cls_token", "max": "max_tokens", "lasttoken": "lasttoken", "mean": "mean_tokens"}
 _MOST_TOKENS = 512  # where the model names no limit of its own
 _CHARACTERS_PER_TOKEN = 30  # more than any language has, so that a huge text is cut before it is split
@@ -60,8 +64,11 @@ class SentenceModel:
 
     def vectors(self, texts: Sequence[str], progress: Progress = silent) -> Singles:
         """One vector of length 1 for each text."""
+        # Read on import, which would otherwise store an id of the device and start to send events.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
 
+        onnxruntime.disable_telemetry_events()  # For Windows, and for a program that imported it first.
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = thread_count(), 4
         length = self._length()
@@ -171,9 +178,12 @@ def _splitter(file: Path, length: int) -> Callable[[list[str]], Any]:
 
 
 def _downloaded(model: str, progress: Progress) -> Path:
-    """Only the files that are needed. A model that was downloaded before also works offline."""
-    from huggingface_hub import errors, snapshot_download
+    """Only the files that are needed. The hub is not asked about a model that was downloaded before."""
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    from huggingface_hub import constants, errors, snapshot_download
     from huggingface_hub.utils import tqdm
+
+    constants.HF_HUB_DISABLE_TELEMETRY = True  # For a program that imported it first.
 
     class Bar(tqdm):  # type: ignore[misc]
         def __init__(self, *arguments: Any, **options: Any) -> None:
@@ -187,9 +197,15 @@ def _downloaded(model: str, progress: Progress) -> Path:
 
     progress(f"Looking for {model}", 0.0)
     wanted = [*_SETTINGS, *_WEIGHTS, *(f"{name}_data*" for name in _WEIGHTS)]
+    snapshot = partial(snapshot_download, model, revision=_REVISIONS.get(model), allow_patterns=wanted)
+    with suppress(OSError, errors.HFValidationError):
+        folder = Path(snapshot(local_files_only=True))
+        # Another program may have fetched only other files of this model.
+        if (folder / "tokenizer.json").is_file() and any((folder / name).is_file() for name in _WEIGHTS):
+            return folder
     try:
         bar = None if progress is silent else Bar  # Without a watcher, the hub draws its own bar.
-        return Path(snapshot_download(model, allow_patterns=wanted, tqdm_class=bar, max_workers=1))
+        return Path(snapshot(tqdm_class=bar, max_workers=1))
     except (errors.HFValidationError, errors.RepositoryNotFoundError) as error:
         message = f"{model!r} is neither a folder nor a model that the Hugging Face hub lets you download."
         raise InputError(message, "embedding") from error

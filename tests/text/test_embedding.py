@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -8,12 +11,12 @@ from tiny_model import tiny_model
 
 from separatrix import InputError, diagnose
 from separatrix.cli.diagnose import command
+from separatrix.components.server.config import USUAL_EMBEDDING
 from separatrix.core.diagnosis import sentence_model
 from separatrix.core.diagnosis.sentence_model import SentenceModel
 
-pytestmark = pytest.mark.slow
-
 pytestmark = [
+    pytest.mark.slow,
     pytest.mark.skipif(not sentence_model.has_extra(), reason="the extra text is not installed"),
     pytest.mark.usefixtures("two_folds"),
 ]
@@ -82,6 +85,54 @@ def test_each_failure_is_one_sentence(tmp_path, monkeypatch):
     refused("some/model", "offline")
     monkeypatch.setattr(sentence_model, "find_spec", lambda name: None)
     refused(folder, "need the extra text")
+
+
+def test_embedding_leaves_no_telemetry_in_the_users_folders(tmp_path):
+    (home := tmp_path / "home").mkdir()
+    # A bare environment, so that no variable of this process or machine switches it off instead.
+    environment = {
+        name: os.environ[name] for name in ("PATH", "PYTHONPATH", "SYSTEMROOT") if name in os.environ
+    }
+    environment |= dict.fromkeys(("HOME", "USERPROFILE", "LOCALAPPDATA"), str(home))
+    script = f"""
+import os, sys
+from {sentence_model.__name__} import SentenceModel
+
+def before_import(event, details):
+    if event == "import" and details[0] == "onnxruntime" and os.environ.get("ORT_DISABLE_TELEMETRY") != "1":
+        os._exit(3)
+
+sys.addaudithook(before_import)
+SentenceModel(sys.argv[1]).vectors(["a cat"])
+"""
+    subprocess.run([sys.executable, "-c", script, tiny_model(tmp_path / "tiny")], env=environment, check=True)
+    assert list(home.iterdir()) == []
+
+
+@pytest.mark.parametrize("name", [USUAL_EMBEDDING, "some/model"])
+def test_a_downloaded_model_is_used_without_asking_the_hub(tmp_path, monkeypatch, name):
+    import huggingface_hub as hub
+
+    stored, asked, download = tmp_path / f"models--{name.replace('/', '--')}", [], hub.snapshot_download
+    (stored / "snapshots").mkdir(parents=True)
+    (stored / "refs").mkdir()
+    (stored / "refs" / "main").write_text(latest := "a" * 40, "utf-8")
+    pinned = sentence_model._REVISIONS[name] if name == USUAL_EMBEDDING else None
+    tiny_model(folder := stored / "snapshots" / (pinned or latest))
+
+    def without_a_network(model, local_files_only=False, **options):
+        if not local_files_only:
+            asked.append((options["revision"], hub.constants.HF_HUB_DISABLE_TELEMETRY))
+            raise ConnectionError
+        return download(model, local_files_only=True, cache_dir=tmp_path, **options)
+
+    monkeypatch.setattr(hub, "snapshot_download", without_a_network)
+    monkeypatch.setattr(hub.constants, "HF_HUB_DISABLE_TELEMETRY", False)
+    assert (SentenceModel(name).vectors(["a cat"]).shape, asked) == ((1, 4), [])
+    (folder / "model.onnx").unlink()
+    with pytest.raises(InputError, match="could not be downloaded"):
+        SentenceModel(name)
+    assert asked == [(pinned, True)]
 
 
 def test_a_model_from_the_hub_knows_what_is_alike():
