@@ -12,6 +12,7 @@ from ..core.base.errors import InputError
 from ..core.base.files import is_closed_pipe
 from ..core.base.version import VERSION
 from ..core.base.wording import with_flags
+from .options import INTERRUPTED
 
 # Each is a module of this package with a `command`; they import the heavy modules late.
 SUBCOMMANDS = ("compare", "diagnose", "measure", "reference", "report", "serve")
@@ -36,6 +37,9 @@ class Separatrix(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except KeyboardInterrupt as interrupt:
+            click.echo(" ".join(["Interrupted.", *getattr(interrupt, "__notes__", [])]), err=True)
+            raise click.exceptions.Exit(INTERRUPTED) from None
         except InputError as error:
             raise click.ClickException(with_flags(str(error), error.settings)) from error
         except OSError as error:

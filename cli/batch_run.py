@@ -1,6 +1,5 @@
 """One run over files: results out, and the user kept informed."""
 
-import os
 import sqlite3
 import sys
 from collections.abc import Generator, Iterator, Sequence
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Protocol, TextIO
 
 from ..core.base.errors import InputError
-from ..core.base.files import is_closed_pipe, reason_of
+from ..core.base.files import is_among, is_closed_pipe, reason_of
 from ..core.base.notices import Notice
 from ..core.base.progress import Progress
 from ..core.base.threads import thread_count
@@ -18,7 +17,7 @@ from ..core.base.wording import listed
 from ..core.batch.inputs import find_inputs, shown
 from ..core.batch.local import run_here
 from ..core.batch.results import Format, Result
-from ..core.batch.resumable import ResumableFile, journal_path
+from ..core.batch.resumable import ResumableFile, is_earlier_copy, is_from_a_run
 from ..core.batch.stream import Stream
 from ..core.batch.task import Plan
 from .options import Batch
@@ -62,17 +61,20 @@ class Run:
         return results
 
     def _files(self) -> list[Path]:
-        given, verb = self.batch.files, self.plan.verb
-        # On resuming, a pattern such as *.csv takes in the output too, and that is harmless.
-        output = self.batch.output and Path(os.path.realpath(self.batch.output))
-        if output and str(output) in map(os.path.realpath, given) and not journal_path(output).exists():
-            raise InputError(f"The output is one of the files to {verb}; choose another --output.")
-        inputs = find_inputs(given, output)
+        inputs, output, verb = find_inputs(self.batch.files), self.batch.output, self.plan.verb
+        files = inputs.files
+        if output:
+            # On resuming, a folder or a pattern such as *.csv takes in the output too, and that is harmless.
+            if is_among(output, files) and not is_from_a_run(output):
+                raise InputError(f"The output is one of the files to {verb}; choose another --output.")
+            files = [
+                path for path in files if not (is_among(path, [output]) or is_earlier_copy(path, output))
+            ]
         if inputs.skipped:
             say(f"Left out as not data: {listed([shown(path) for path in inputs.skipped])}.")
-        if not inputs.files:
+        if not files:
             raise InputError(f"There is no data file to {verb} there.")
-        return inputs.files
+        return files
 
     def _format(self) -> Format:
         if self.batch.form != "table":
@@ -94,7 +96,17 @@ class Run:
                 file = ResumableFile(output, self._format(), self.plan, files, self.batch.overwrite)
                 if file.dropped:
                     say(f"Dropped the output's unfinished last line: {file.dropped}")
-                yield stack.enter_context(closing(file))
+                if file.earlier_copy:
+                    say(
+                        f"Another release wrote this output, so every file is {self.plan.verb}d again. "
+                        f"Its results are kept in {shown(file.earlier_copy)}."
+                    )
+                try:
+                    yield stack.enter_context(closing(file))
+                except KeyboardInterrupt as interrupt:
+                    without = " without --overwrite" if self.batch.overwrite else ""
+                    interrupt.add_note(f"The same command{without} resumes the run.")
+                    raise
                 return
             # A device or a pipe cannot be resumed or replaced, only written to.
             device = stack.enter_context(output.open("w", encoding="utf-8", newline="")) if output else None

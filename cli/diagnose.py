@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ..core.base.errors import InputError
-from ..core.base.files import check_writable, replace_text, writing
+from ..core.base.files import check_writable, is_among, replace_text, writing
 from ..core.base.options import SAMPLED_ROWS
 from ..core.base.wording import counted, listed
 from ..core.reading.choices import Choices, Limits
@@ -63,7 +63,7 @@ def command(
     Takes files and folders. Results go to standard output or --output, and progress to standard error. A file
     that fails gets one error row, the others go on, and the exit status is 1.
     """
-    if _is_among(batch.output, test):
+    if is_among(batch.output, [test]):
         raise InputError("The output is the test set; choose another --output.")
     if suspects:
         _check_suspects(suspects, batch, test)
@@ -95,16 +95,12 @@ def command(
         raise click.exceptions.Exit(DOUBTED)
 
 
-def _is_among(path: Path | None, *others: Path | None) -> bool:
-    return path is not None and os.path.realpath(path) in map(os.path.realpath, filter(None, others))
-
-
 def _check_suspects(path: Path, batch: Batch, test: Path | None) -> None:
     if not batch.is_one_file or path == Path("-"):
         raise click.UsageError(
             "--suspects takes the name of a new file, and works on one data file at a time."
         )
-    if _is_among(path, *batch.files, test, batch.output):
+    if is_among(path, [*batch.files, test, batch.output]):
         raise InputError("The suspects would replace the data or the output; choose another --suspects.")
     if not os.path.isdir(path.parent):  # noqa: PTH112 (never raises)
         raise InputError("The folder for --suspects does not exist.")

@@ -200,11 +200,7 @@ def batch_options(command: Command) -> Command:
         output = None if output == Path("-") else output
         form = form or (_FORMAT_OF_SUFFIX.get(output.suffix.lower(), "csv") if output else "table")
         batch = Batch(given.pop("files"), form, output, *map(given.pop, ("overwrite", "jobs", "scheduler")))
-        try:
-            return command(*args, batch=batch, **given)
-        except KeyboardInterrupt:
-            click.echo("Interrupted." + " The same command resumes the run." * bool(output), err=True)
-            raise click.exceptions.Exit(INTERRUPTED) from None
+        return command(*args, batch=batch, **given)
 
     return _with_options(with_batch, *_BATCH)
 

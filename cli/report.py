@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..core.base.errors import InputError
+from ..core.base.files import is_among
 from ..core.base.progress import Progress, within
 from ..core.reading.choices import Choices, Limits
 from .options import assessing_options, measuring_options, reading_options
@@ -36,9 +37,7 @@ def command(*, file: Path, output: Path, **options: Any) -> None:
     """Write one HTML file that opens offline: diagnosis, profile, maps, notices and settings."""
     if not output.parent.is_dir():
         raise InputError("The folder for --output does not exist.")
-    if output.exists() and any(
-        each and each.exists() and output.samefile(each) for each in (file, options["test"])
-    ):
+    if is_among(output, [file, options["test"]]):
         raise InputError("The report would replace the data: choose another --output.")
     from ..components.report.document import render, write
     from ..components.report.parts import other_notices

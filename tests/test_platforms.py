@@ -127,9 +127,7 @@ def test_every_text_file_and_pipe_names_its_encoding():
     assert [
         f"{file.relative_to(ROOT)}:{node.lineno}"
         for file in files
-        # These ran under release 0.1.0 to record it, and must stay as they were.
-        if file.name not in ("program.py", "record.py")
-        and re.search(rb"(read|write)_text|open\(|text=", file.read_bytes())
+        if re.search(rb"(read|write)_text|open\(|text=", file.read_bytes())
         for node in ast.walk(ast.parse(file.read_bytes()))
         if isinstance(node, ast.Call) and leaves_the_encoding_to_the_system(node)
     ] == []

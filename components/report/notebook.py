@@ -65,7 +65,7 @@ class ShownDiagnosis(Diagnosis):
         target, data, test = Path(path).expanduser(), self.data, self.test_set
         if not target.parent.is_dir():
             raise InputError("The folder for the report does not exist.")
-        if target.name in (data.name, test and test.name) and target.exists():
+        if {target.name, target.resolve().name} & {data.name, test and test.name} and target.exists():
             raise InputError("The report would replace the data: choose another name.")
         self.complete()
         contents = Contents(data.name, None, _choices(data), self, self.pairs.hardest)

@@ -55,7 +55,13 @@ def run(server: Flask, listener: socket.socket, queue: Queue) -> None:
     # The cores are the jobs'; what the server computes itself gets one thread a request.
     os.environ["OMP_NUM_THREADS"] = "1"
     threadpool_limits(1)
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    terminated = threading.Event()
+
+    def terminate(*_: object) -> None:
+        terminated.set()
+        sys.exit()
+
+    signal.signal(signal.SIGTERM, terminate)
     # Waitress holds an upload in a temporary file, which belongs on the disk whose room the store checks.
     tempfile.tempdir = str(queue.store.folder)
     threads, connections = _within_open_files(config.queue_size + config.workers + SPARE_THREADS)
@@ -70,6 +76,8 @@ def run(server: Flask, listener: socket.socket, queue: Queue) -> None:
         ).run()
     finally:
         queue.close()
+    if not terminated.is_set():
+        raise KeyboardInterrupt  # Waitress returns quietly on Ctrl-C.
 
 
 def _within_open_files(threads: int) -> tuple[int, int]:

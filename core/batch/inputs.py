@@ -19,8 +19,8 @@ class Inputs:
     skipped: list[Path]
 
 
-def find_inputs(paths: Iterable[Path], output: Path | None = None) -> Inputs:
-    """The files given, and those below the folders given, each once and never the run's own output."""
+def find_inputs(paths: Iterable[Path]) -> Inputs:
+    """The files given, and those below the folders given, each once."""
     files: dict[str, Path] = {}
     skipped: list[Path] = []
     for path in paths:
@@ -29,8 +29,6 @@ def find_inputs(paths: Iterable[Path], output: Path | None = None) -> Inputs:
                 skipped.append(found)
             else:
                 files.setdefault(os.path.realpath(found), found)
-    if output:
-        files.pop(os.path.realpath(output), None)
     return Inputs(list(files.values()), skipped)
 
 

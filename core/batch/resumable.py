@@ -6,17 +6,19 @@ The journal is SQLite, which gives writes that a kill cannot tear and a lock tha
 import json
 import os
 import re
+import shutil
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..base.errors import InputError
 from ..base.files import check_writable, checksum, reason_of, replace_text
 from ..base.version import VERSION
-from ..reading.choices import Choices
-from ..reading.formats import RESULTS_NAME
 from .results import Format, Result
+from .saved import START_BYTES, holds_results
 from .task import Plan
 
 _SCHEMA = """
@@ -58,11 +60,7 @@ class Journal:
     def entries(self) -> Iterator[Entry]:
         """Oldest first. A file that was measured again has several."""
         for key, digest, result in self._database.execute("SELECT * FROM entries ORDER BY rowid"):
-            yield Entry(_with_slashes(key), Result.from_json(json.loads(result), digest))
-
-    def recorded(self) -> str:
-        """The results, one a line, in the JSON of the release that measured each."""
-        return "\n".join(result for (result,) in self._database.execute("SELECT result FROM entries"))
+            yield Entry(key, Result.from_json(json.loads(result), digest))
 
     def restart(self, settings: Mapping[str, Any]) -> None:
         with self._database:
@@ -82,15 +80,44 @@ class Journal:
             self._path.unlink(missing_ok=True)
 
 
-# It names the release that wrote it, and only repeats settings that the journal holds.
-_JSON_HEAD = re.compile(rb'\A\{"format": "separatrix-\w+", .*, "files": \[')
+def is_from_a_run(output: Path) -> bool:
+    """Whether it holds results, or nothing. A journal is no proof, since it may outlive its output."""
+    if not os.path.isfile(output):  # noqa: PTH113 (never raises)
+        return False
+    with output.open("rb") as file:
+        start = file.read(START_BYTES)
+    if not start or holds_results(start):
+        return True
+    if not (path := journal_path(output.resolve())).exists():
+        return False
+    # A table for reading has no mark of its format, but it opens with the name of a file, perhaps wrapped.
+    opening = start.decode(errors="replace").split()
+    with closing(Journal(path)) as journal:
+        names = [entry.result.file for entry in journal.entries()]
+    return any("".join(opening).startswith("".join(name.split())) for name in names)
+
+
+def is_earlier_copy(path: Path, output: Path) -> bool:
+    """Whether it is where the results of another release were put."""
+    real = Path(os.path.realpath(output))
+    pattern = rf"{re.escape(real.stem)}\.release-\d[\w.-]*{re.escape(real.suffix)}"
+    return bool(re.fullmatch(pattern, path.name)) and path.parent.resolve() == real.parent
+
+
+def _free_name(output: Path, release: str) -> Path:
+    marks = (release if number == 1 else f"{release}-{number}" for number in count(1))
+    names = (output.with_name(f"{output.stem}.release-{mark}{output.suffix}") for mark in marks)
+    return next(name for name in names if not os.path.lexists(name))
+
+
 _WAY_OUT = "choose another --output, or add --overwrite to replace it"
 
 
 class ResumableFile:
     """The journal is the truth and the file is written from it, so a torn or missing line costs nothing.
 
-    A file with a line that the journal cannot account for is someone's work, and is left alone.
+    A file with a line that the journal cannot account for is someone's work, and is left alone. The
+    output of another release is copied to `earlier_copy` and begun anew, since its values may differ.
     """
 
     def __init__(
@@ -99,11 +126,15 @@ class ResumableFile:
         self._output, self._form, self._plan = Path(os.path.realpath(output)), form, plan
         self._keys = {path: self._key(path) for path in paths}
         self.dropped = ""  # an unfinished last line that no run wrote, for the user to be shown
+        self.earlier_copy: Path | None = None
         check_writable(self._output)
         self._journal = Journal(journal_path(self._output))
         try:
             self._resuming = not overwrite and self._output.exists() and self._output.stat().st_size > 0
-            self._entries = self._recover() if self._resuming else {}
+            saved = self._journal.settings()
+            if self._resuming and saved and saved["version"] != VERSION:
+                self._resuming, self.earlier_copy = False, _free_name(self._output, saved["version"])
+            self._entries = self._recover(saved) if self._resuming else {}
             done = {path: self._entries[self._keys[path]].result for path in paths if self._is_done(path)}
         except BaseException:
             self._journal.close()
@@ -115,6 +146,8 @@ class ResumableFile:
     def add(self, path: Path, result: Result) -> None:
         entry = Entry(self._keys[path], result)
         if not (self._started or self._resuming):
+            if self.earlier_copy:
+                shutil.copy2(self._output, self.earlier_copy)
             # Emptied first: a kill in between must not leave lines that no journal accounts for.
             replace_text(self._output, "")
             self._journal.restart(self._settings() | {"version": VERSION})
@@ -153,7 +186,9 @@ class ResumableFile:
         """The same from any working folder, and after data and output have moved together."""
         real = Path(os.path.realpath(path))
         same_drive = real.drive == self._output.drive
-        return _with_slashes(os.fsencode(os.path.relpath(real, self._output.parent) if same_drive else real))
+        key = os.path.relpath(real, self._output.parent) if same_drive else str(real)
+        # With slashes, so that Windows resumes a run from another system, and the other way round.
+        return os.fsencode(key.replace(os.sep, "/"))
 
     def _checksum(self, path: Path) -> str | None:
         try:
@@ -176,12 +211,9 @@ class ResumableFile:
         named = self._plan.stated() | self._plan.choices.to_dict() | {"kind": self._plan.format_name}
         return dict(json.loads(json.dumps(named | {"format": self._form.name})))
 
-    def _recover(self) -> dict[bytes, Entry]:
-        saved = self._journal.settings()
+    def _recover(self, saved: Mapping[str, Any] | None) -> dict[bytes, Entry]:
         if saved is None:
             raise InputError(f"The output file exists and is not from a run that can be resumed; {_WAY_OUT}.")
-        # A choice that the journal's release did not have was, in effect, at its default.
-        saved = Choices().to_dict() | {"kind": RESULTS_NAME} | saved
         if saved["kind"] != self._plan.format_name:
             raise InputError(f"The output file holds another kind of result ({saved['kind']}); {_WAY_OUT}.")
         if changed := [name for name, value in self._settings().items() if saved.get(name) != value]:
@@ -190,8 +222,6 @@ class ResumableFile:
             )
         entries = list(self._journal.entries())
         known = _lines(self._form.text(entry.result for entry in entries).encode())
-        if self._form.name == "json":
-            known += _lines(self._journal.recorded().encode())
         *whole, last = _lines(self._output.read_bytes())
         torn = any(line.startswith(last) for line in known)
         if not (set(whole) <= set(known) and (whole or torn)):
@@ -200,11 +230,6 @@ class ResumableFile:
         return {entry.key: entry for entry in entries}
 
 
-def _with_slashes(key: bytes) -> bytes:
-    """So that Windows resumes a run from another system, and the other way round."""
-    return key.replace(os.sep.encode(), b"/")
-
-
 def _lines(content: bytes) -> list[bytes]:
-    """Without JSON's head and joining commas, or the zeros that a crash can leave at a file's end."""
-    return [line.rstrip(b",\r\0") for line in _JSON_HEAD.sub(b"{", content).split(b"\n")]
+    """Without JSON's joining commas, or the zeros that a crash can leave at a file's end."""
+    return [line.rstrip(b",\r\0") for line in content.split(b"\n")]

@@ -40,7 +40,7 @@ def test_an_interrupted_run_ends_as_a_whole_one_would(run, data, watch, name, fo
     whole = run("data", "--format", form).stdout
     watch.names, watch.stop_at = [], "set2"
     stopped = run("data", "--output", name)
-    assert stopped.exit_code == 130
+    assert (stopped.exit_code, "The same command resumes" in stopped.stderr) == (130, True)
     assert b"set1.csv" in watch.on_disk
     # What a kill would have left: no closing, and perhaps half a line.
     Path(name).write_bytes(watch.on_disk[: len(watch.on_disk) - torn])
@@ -119,6 +119,62 @@ def test_a_failed_overwrite_keeps_the_old_results(run, data):
     before = Path("out.csv").read_text("utf-8")
     assert run("absent.csv", "--output", "out.csv", "--overwrite").exit_code == 1
     assert Path("out.csv").read_text("utf-8") == before
+
+
+@pytest.mark.parametrize("command", ["measure", "diagnose"])
+@pytest.mark.parametrize("way", ["folder", "link", "hard link", "linked input", "stale journal"])
+def test_an_output_that_is_an_input_is_refused(run, data, symlink, command, way):
+    file, output = data(2) / "set1.csv", Path("out.csv")
+    before = file.read_bytes()
+    if way == "link":
+        symlink(output, file)
+    elif way == "hard link":
+        output.hardlink_to(file)
+    elif way == "linked input":
+        symlink(file, file.rename(output).resolve())
+    else:
+        output = file
+    if way == "stale journal":
+        file.unlink()
+        assert run("data", "--output", str(file)).exit_code == 0
+        file.write_bytes(before)
+    result = CliRunner().invoke(main, [command, "data", "--output", str(output), "--overwrite"])
+    assert (result.exit_code, file.read_bytes()) == (1, before)
+    assert "The output is one of the files" in result.stderr
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.json", "out.txt"])
+def test_a_runs_own_output_among_its_inputs_is_resumed_and_overwritten(run, data, watch, name):
+    data(1)
+    for words in ([], [], ["--overwrite", "--seed", "1"]):
+        assert run("data", "--output", f"data/{name}", *words).exit_code == 0
+    assert watch.names == ["set0", "set0"]
+
+
+def test_after_an_upgrade_no_row_is_mixed_in_and_none_is_lost(run, data, watch, monkeypatch):
+    output, taken = data(3) / "out.csv", Path("data/out.release-0.0.1.csv")
+    with monkeypatch.context() as earlier:
+        earlier.setattr("separatrix.core.batch.resumable.VERSION", "0.0.1")
+        run("data", "--output", "data/out.csv")
+    before, watch.names = output.read_bytes(), []
+    taken.write_bytes(b"kept before")
+    Path("data/set2.csv").unlink()
+    assert (run("absent.csv", "--output", "data/out.csv").exit_code, output.read_bytes()) == (1, before)
+    assert [run("data", "--output", "data/out.csv").exit_code for _ in range(2)] == [0, 0]
+    assert (watch.names, b"set2" in output.read_bytes()) == (["absent", "set0", "set1"], False)
+    assert (taken.read_bytes(), Path("data/out.release-0.0.1-2.csv").read_bytes()) == (b"kept before", before)
+
+
+@pytest.mark.parametrize("command", ["measure", "diagnose", "report", "compare"])
+def test_ctrl_c_gives_one_status_in_every_command(data, tmp_path, monkeypatch, command):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    file = data(1) / "set0.csv"
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("separatrix.cli.options.Choices", interrupt)
+    result = CliRunner().invoke(main, [command, str(file)])
+    assert (result.exit_code, result.stderr) == (130, "Interrupted.\n")
 
 
 def test_deleting_the_output_starts_afresh(run, data, watch):

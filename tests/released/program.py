@@ -1,4 +1,4 @@
-"""A user's program, written against release 0.1.0. It must go on giving the values in `values.json`.
+"""A user's program, written against release 0.1.0. It must go on giving the values that it gave then.
 
 It uses only what that release's manual calls stable, and leaves out timings and the wording of messages.
 """
@@ -18,6 +18,12 @@ from sklearn.tree import DecisionTreeClassifier
 import separatrix
 
 RESULTS = {"model": ["tree", "forest", "rule"], "cost": [0.11, 0.1, 0.3], "se": [0.01] * 3, "time": [2, 9, 1]}
+# The commands whose runs are recorded, by the start of their outputs' names.
+RUNS = {
+    "": "measure data --jobs 1 --ignore noise",
+    "summary-": "measure data --summary --jobs 1",
+    "diagnosis-": "diagnose data --label kind --jobs 1",
+}
 
 
 def plants(rows=60, seed=0):

@@ -1,4 +1,8 @@
-"""Records what release 0.1.0 (commit 33cf5b8) gives and stores. It runs only with that release installed."""
+"""Records what a release gives and stores, into a folder named after it.
+
+Run `python -m released.record` in `tests`, with that release installed. It uses the release's internals,
+so it is brought up to date for each; this is the state for 0.2.0 (commit c062a95).
+"""
 
 import io
 import json
@@ -7,20 +11,20 @@ import tempfile
 from contextlib import chdir
 from pathlib import Path
 
-import program
 from click.testing import CliRunner
+from released import diagnosing, program
 
 import separatrix
 from separatrix.cli import main
+from separatrix.components.server.comparing import Request
+from separatrix.components.server.config import Config
+from separatrix.components.server.queue import Queue
+from separatrix.components.server.store import Store
+from separatrix.components.server.view import View
 from separatrix.core.batch import local
-from separatrix.core.classifiers.request import Request
-from separatrix.core.jobs.config import Config
-from separatrix.core.jobs.queue import Queue
-from separatrix.core.jobs.store import Store
-from separatrix.core.jobs.view import View
 from separatrix.core.reading.choices import Choices
 
-HERE = Path(__file__).resolve().parent
+HERE = Path(__file__).resolve().parent / separatrix.__version__
 A_CENTURY_IN_HOURS = 100 * 365 * 24
 
 
@@ -30,8 +34,8 @@ def command(*words):
 
 
 def record_values():
-    parts = [f'"{part.__name__}": {json.dumps(program.values(part, command))}' for part in program.PARTS]
-    (HERE / "values.json").write_text("{\n" + ",\n".join(parts) + "\n}\n")
+    parts = [f'"{part.__name__}": {json.dumps(program.values(part, command))}' for part in diagnosing.PARTS]
+    (HERE / "values.json").write_text("{\n" + ",\n".join(parts) + "\n}\n", "utf-8")
 
 
 def record_store():
@@ -52,33 +56,32 @@ def record_store():
     request = Request(view(revised))
     tickets.append(run(request.job))
     assert request.comparison.choice
-    request.note_as_latest()
     store.cache.close()
     Path("held.json").write_text(
-        json.dumps({"first": first.token, "revised": revised.token, "tickets": tickets})
+        json.dumps({"first": first.token, "revised": revised.token, "tickets": tickets}), "utf-8"
     )
 
 
 def record_runs():
-    """In each format, a finished run and one that Ctrl-C stopped at its third file."""
+    """Of each command and in each format, a finished run and one that Ctrl-C stopped at its third file."""
     Path("data").mkdir()
     for at in range(3):
         program.plants(30, at).to_csv(f"data/set{at}.csv", index=False)
-    measure_file = local.measure_file
+    work_on = local.work_on
 
     def interrupt(name, *rest):
         if name.endswith("set2.csv"):
             raise KeyboardInterrupt
-        return measure_file(name, *rest)
+        return work_on(name, *rest)
 
-    for name, local.measure_file, status in [("finished", measure_file, 0), ("stopped", interrupt, 130)]:
-        for ending in ("csv", "json", "txt"):
-            words = f"measure data --jobs 1 --ignore noise --output {name}.{ending}"
-            assert command(*words.split())[0] == status
+    for prefix, words in program.RUNS.items():
+        for name, local.work_on, status in [("finished", work_on, 0), ("stopped", interrupt, 130)]:
+            for ending in ("csv", "json", "txt"):
+                assert command(*words.split(), f"--output={prefix}{name}.{ending}")[0] == status
 
 
 if __name__ == "__main__":
-    assert separatrix.__version__ == "0.1.0"
+    HERE.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         record_values()
     for archive, record in {"store": record_store, "runs": record_runs}.items():

@@ -1,8 +1,7 @@
-"""Today's code against what release 0.1.0 gave and stored, as `record.py` recorded it."""
+"""Today's code against what each release gave and stored, as `record.py` recorded it."""
 
 import io
 import json
-import pickle
 import shutil
 from pathlib import Path
 
@@ -10,16 +9,18 @@ import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
-from released import program
+from released import diagnosing, program
 from serving import running_server
 from visitor import Visitor
 
 from separatrix.cli import main
 from separatrix.components.server.config import Config
 from separatrix.components.server.store import GONE, Store
-from separatrix.core.batch.resumable import Journal
+from separatrix.core.batch.saved import read_results
 
 HERE = Path(__file__).parent
+PROGRAMS = {"0.1.0": program, "0.2.0": diagnosing}
+RUNS = [("0.1.0", ""), *(("0.2.0", prefix) for prefix in program.RUNS)]
 
 
 @pytest.fixture(autouse=True)
@@ -43,14 +44,26 @@ def differences(found, recorded, place=""):
         yield f"{place}: {found!r} was {recorded!r}"
 
 
-@pytest.mark.parametrize("part", [part for part in program.PARTS if part is not program.compare])
+def values_of(release):
+    return json.loads((HERE / release / "values.json").read_text("utf-8"))
+
+
+@pytest.mark.parametrize(
+    ("release", "part"),
+    [
+        (release, part)
+        for release, each in PROGRAMS.items()
+        for part in each.PARTS
+        if part is not program.compare
+    ],
+)
 @pytest.mark.slow
-def test_a_program_written_against_the_release_gets_its_values(part):
+def test_a_program_written_against_the_release_gets_its_values(release, part):
     def command(*words):
         result = invoke(*words)
         return result.exit_code, result.stdout
 
-    recorded = json.loads((HERE / "values.json").read_text("utf-8"))[part.__name__]
+    recorded = values_of(release)[part.__name__]
     assert list(differences(program.values(part, command), recorded)) == []
 
 
@@ -59,7 +72,7 @@ def test_a_program_written_against_the_release_gets_its_values(part):
 def test_a_comparison_is_within_two_standard_errors_of_the_releases(costs):
     """The release's folds followed the features' units, so today's cannot be the same ones."""
     found = program.values(program.compare, None)[costs]
-    recorded = json.loads((HERE / "values.json").read_text("utf-8"))["compare"][costs]
+    recorded = values_of("0.1.0")["compare"][costs]
     now, then = (pd.DataFrame(each["table"]).set_index("model") for each in (found, recorded))
     assert list(now.index) == list(then.index)
     assert ((now - then).abs().max(axis=1) <= 2 * np.maximum(now["se"], then["se"])).all()
@@ -73,42 +86,45 @@ def values_in(output):
     return pd.read_csv(io.BytesIO(output)).to_dict("list")
 
 
-def resume(output, *words):
-    return invoke("measure", "data", "--jobs", "1", "--ignore", "noise", "--output", output, *words)
+def resume(output, prefix=""):
+    return invoke(*program.RUNS[prefix].split(), "--output", output)
 
 
 @pytest.mark.parametrize("ending", ["csv", "json", "txt"])
-@pytest.mark.parametrize(("run", "done"), [("stopped", 2), ("finished", 3)])
-def test_a_run_of_the_release_resumes(run, done, ending):
-    shutil.unpack_archive(HERE / "runs.zip")
-    whole, output = Path(f"finished.{ending}").read_bytes(), Path(f"{run}.{ending}")
-    for already in (done, 3):
-        result = resume(output.name)
-        assert result.exit_code == 0, result.stderr
-        assert f"{already} of 3 files are done already" in result.stderr
-    if ending == "txt":
-        assert all(f"set{at}.csv" in output.read_text(encoding="utf-8") for at in range(3))
-    else:
-        assert list(differences(values_in(output.read_bytes()), values_in(whole))) == []
-
-
-def test_a_choice_that_the_release_lacked_is_a_change_only_when_it_is_made(monkeypatch):
-    shutil.unpack_archive(HERE / "runs.zip")
-    saved = Journal.settings
-    monkeypatch.setattr(
-        Journal, "settings", lambda self: {k: v for k, v in saved(self).items() if k != "skip"}
-    )
-    assert "other settings (skip)" in resume("stopped.csv", "--skip", "1").stderr
-    assert "2 of 3 files are done already" in resume("stopped.csv").stderr
-
-
+@pytest.mark.parametrize("run", ["stopped", "finished"])
+@pytest.mark.parametrize(("release", "prefix"), RUNS)
+@pytest.mark.usefixtures("two_folds")
 @pytest.mark.slow
-def test_an_upload_stored_by_the_release_opens_and_its_pickles_stay_shut(tmp_path):
-    shutil.unpack_archive(HERE / "store.zip")
+def test_a_run_of_the_release_is_kept_whole_and_done_again(release, prefix, run, ending):
+    shutil.unpack_archive(HERE / release / "runs.zip")
+    output = Path(f"{prefix}{run}.{ending}")
+    before, kept = output.read_bytes(), Path(f"{output.stem}.release-{release}.{ending}")
+    result = resume(output.name, prefix)
+    assert (result.exit_code, kept.read_bytes()) == (0, before), result.stderr
+    assert kept.name in result.stderr
+    assert all(f"[{at + 1}/3] {Path('data', f'set{at}.csv')}" in result.stderr for at in range(3))
+    assert "3 of 3 files are done already" in resume(output.name, prefix).stderr
+    assert list(Path().glob("*.release-*")) == [kept]
+
+
+@pytest.mark.parametrize("ending", ["csv", "json"])
+@pytest.mark.parametrize("release", PROGRAMS)
+def test_the_releases_results_open_and_are_measured_alike_today(release, ending):
+    shutil.unpack_archive(HERE / release / "runs.zip")
+    whole, output = Path(f"finished.{ending}").read_bytes(), Path(f"stopped.{ending}")
+    assert (len(read_results(whole).pairs), len(read_results(output.read_bytes()).pairs)) == (9, 6)
+    resume(output.name)
+    assert list(differences(values_in(output.read_bytes()), values_in(whole))) == []
+
+
+@pytest.mark.parametrize("release", PROGRAMS)
+@pytest.mark.slow
+def test_an_upload_stored_by_the_release_opens_and_its_pickles_stay_shut(release, tmp_path):
+    shutil.unpack_archive(HERE / release / "store.zip")
     held = json.loads(Path("held.json").read_text("utf-8"))
-    # The premise: the old jobs have not expired, and opening one would fail.
-    with Store(Config(cache_dir=tmp_path)).cache as cache, pytest.raises((ImportError, pickle.PickleError)):
-        cache.get(f"job:{held['tickets'][0]}")
+    # The premise: the old jobs have not expired.
+    with Store(Config(cache_dir=tmp_path)).cache as cache:
+        assert sum(key.endswith(tuple(held["tickets"])) and key in cache for key in cache) == 3
 
     with running_server(tmp_path) as server:
         visitor = Visitor(server.url)
@@ -122,3 +138,12 @@ def test_an_upload_stored_by_the_release_opens_and_its_pickles_stay_shut(tmp_pat
             assert read_as in drawn
         assert "compare-cancel" in json.dumps(visitor.visit("/compare", data=held["revised"]).page)
     assert "Traceback" not in server.log.read_text("utf-8")
+
+
+@pytest.mark.parametrize("release", PROGRAMS)
+def test_an_upload_stored_by_the_release_is_deleted_with_its_results(release, tmp_path):
+    shutil.unpack_archive(HERE / release / "store.zip")
+    store = Store(Config(cache_dir=tmp_path))
+    store.sweep()  # as a server does when it starts
+    store.delete(store.find(json.loads(Path("held.json").read_text("utf-8"))["revised"]))
+    assert (list(store.cache), list(tmp_path.rglob("*.val"))) == ([], [])

@@ -1,5 +1,7 @@
 """A real server, killed and stopped."""
 
+import os
+import signal
 import sys
 import time
 from contextlib import closing, suppress
@@ -67,3 +69,18 @@ def test_a_killed_server_keeps_its_results_and_no_stop_leaves_a_process(tmp_path
         family = psutil.Process(server.process.pid).children(recursive=True)
     assert len(family) >= 2
     assert survivors(family) == []
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no Ctrl-C for one process")
+@pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 0)])
+@pytest.mark.slow
+def test_a_server_that_is_stopped_says_how(tmp_path, stop, status):
+    # A shell's background job ignores Ctrl-C, and would pass that on to the server.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with running_server(tmp_path) as server:
+            Visitor(server.url).visit()
+            server.process.send_signal(stop)
+            assert server.process.wait(60) == status
+    finally:
+        signal.signal(signal.SIGINT, before)
