@@ -201,19 +201,8 @@ def compare(
     # Detection takes a column out of X, where the caller's own pipeline may be looking for it.
     if models is None or isinstance(X, Dataset):
         data = Diagnosis(data, Settings.of(seed=seed)).resolved
-    found = comparison.compare(
-        data,
-        models,
-        costs,
-        max_cost,
-        t,
-        folds=folds,
-        repeats=repeats,
-        timing=timing,
-        time_budget=time_budget,
-        seed=seed,
-        progress=progress,
-    )
+    plan = TrialPlan(folds, repeats, seed, time_budget)
+    found = comparison.compare(data, plan, models, costs, max_cost, t, timing=timing, progress=progress)
     if isinstance(X, Dataset):
         return ShownComparison(**vars(replace(found, _beside=tuple(X.beside.columns))))
     unused = tuple(name for name in unused if name not in (data.group, data.time))

@@ -17,6 +17,7 @@ from ..core.classifiers.elsewhere import REQUIRED, read_results_table
 from ..core.classifiers.outcomes import FAILED, best_first
 from ..core.classifiers.panel import Estimator, default_panel
 from ..core.classifiers.selection import DEFAULT_T, Selection, choose
+from ..core.classifiers.trials import TrialPlan
 from ..core.classifiers.wording import duration, file_size, metric_table, steps_of
 from ..core.diagnosis.diagnosis import Diagnosis
 from ..core.measures.profile import Settings
@@ -39,18 +40,22 @@ def compare_file(
     models: Sequence[str],
     costs: str,
     edits: Sequence[tuple[str, str, float]],
-    **settings: Any,
+    folds: int,
+    repeats: int | None,
+    seed: int,
+    time_budget: float,
+    **rule: Any,
 ) -> None:
-    panel = _panel(models, settings["seed"])
-    data = Diagnosis(read_dataset(file, choices, limits), Settings.of(seed=settings["seed"])).resolved
-    panel = {name: model for name, model in default_panel(settings["seed"], data).items() if name in panel}
+    plan, panel = TrialPlan(folds, repeats, seed, time_budget), _panel(models, seed)
+    data = Diagnosis(read_dataset(file, choices, limits), Settings.of(seed=seed)).resolved
+    panel = {name: model for name, model in default_panel(seed, data).items() if name in panel}
     say(data.summary)
     counts = data.encoded().class_counts
     choice = CostChoice(list(counts), costs)
     for edit in edits:
         choice = choice.edited(*edit)
     with terminal_progress() as progress:
-        comparison = compare(data, panel, choice.matrix(counts), progress=progress, **settings)
+        comparison = compare(data, plan, panel, choice.matrix(counts), progress=progress, **rule)
     show_notices(merged(data.notices, comparison.notices))
     if form == "python":
         say(comparison.summary)

@@ -113,4 +113,6 @@ def _compare(dataset: "Dataset", seed: int, progress: Progress) -> "Compared":
     }
     counts = {str(name): count for name, count in sorted(dataset.y.value_counts().items()) if count}
     costs = cost_cells(CostChoice(list(counts)), counts)
-    return Compared(compare(dataset, repeats=repeats, seed=seed, progress=progress), settings, costs)
+    return Compared(
+        compare(dataset, TrialPlan(repeats=repeats, seed=seed), progress=progress), settings, costs
+    )

@@ -1,5 +1,6 @@
 """Compare classifiers by cross-validated cost and measured response time."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -11,7 +12,7 @@ from ..base.notices import Notice
 from ..base.progress import Progress, silent
 from ..data.dataset import Dataset
 from ..reading.choices import Choices
-from .costs import cost_matrix
+from .costs import cost_matrix, default_costs
 from .outcomes import CHOSEN
 from .panel import Models, named_models
 from .sample import make_sample
@@ -44,25 +45,26 @@ class Comparison(Selection):
 
 def compare(
     data: Dataset,
+    plan: TrialPlan,
     models: Models | None = None,
     costs: Any = None,
     max_cost: float | None = None,
     t: float | None = None,
     *,
-    folds: int = TrialPlan.folds,
-    repeats: int | None = None,
     timing: str = "batch",
-    time_budget: float = TrialPlan.time_budget,
-    seed: int = 0,
+    metric: str = "error",
+    findings: Sequence[Notice] = (),
     progress: Progress = silent,
 ) -> Comparison:
-    plan = TrialPlan(folds, repeats, seed, time_budget)
+    """`metric` and `findings` are the diagnosis's. The metric sets the costs, unless they are given."""
     check_rule(0 if t is None else t, max_cost)
     if timing not in TIMINGS:
         raise InputError(f'timing must be "batch" or "single", not {timing!r}.')
-    named, sample = named_models(models, seed, data), make_sample(data)
+    named, sample = named_models(models, plan.seed, data), make_sample(data)
+    costs = default_costs(metric) if costs is None else costs
     matrix = cost_matrix(costs, dict(zip(sample.classes, sample.counts, strict=True)))
     trials = run_trials(sample, named, plan, [timing], progress)
+    trials = replace(trials, notices=[*findings, *trials.notices])
     return decide(score(trials, matrix, timing), t, max_cost)
 
 

@@ -21,6 +21,11 @@ PRESETS = ("equal", "balanced")
 MAX_COST = 1e100
 
 
+def default_costs(metric: str) -> str:
+    """Where plain error would mislead the diagnosis, equal costs would mislead the choice of a model."""
+    return "equal" if metric == "error" else "balanced"
+
+
 def cost_matrix(costs: Any, class_counts: Mapping[str, int]) -> CostMatrix:
     """From a preset's name, a square array, a labelled DataFrame or {(true, predicted): cost}."""
     classes = list(class_counts)
