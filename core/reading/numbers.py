@@ -79,8 +79,7 @@ def _written(columns: list[RawColumn]) -> Iterator[_Written]:
     if len(rest := np.flatnonzero(np.isnan(values) & as_mask(cells.is_valid()))):
         encoded = cells.take(rest).dictionary_encode()
         *found, units = _ornate(encoded.dictionary)
-        for of_all, of_distinct in zip((values, is_word, marks, codes), found, strict=True):
-            of_all[rest] = np.take(of_distinct, encoded.indices)
+        values[rest], is_word[rest], marks[rest], codes[rest] = (np.take(f, encoded.indices) for f in found)
     by_column = (each.reshape(len(columns), -1) for each in (values, is_word, marks, codes))
     for raw, numbers, words, own_marks, own_codes in zip(columns, *by_column, strict=True):
         yield _Written(ParsedColumn(raw.name, raw, numbers, words), own_marks, own_codes, units)
