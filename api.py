@@ -231,4 +231,10 @@ def explain(
         raise InputError(f"With more than {MAX_CLASSES_TO_SEARCH} classes, name the pair to explain.")
     if pair is None:
         pair = classes if len(classes) == 2 else found.pairs.classes(found.pairs.hardest)
-    return ShownExplanation(found.class_pair(named_pair(classes, pair)))
+    names = named_pair(classes, pair)
+
+    def p_values() -> tuple[float, float]:
+        chance = found.chance(names)
+        return chance.p_value, (chance.whole or chance).p_value
+
+    return ShownExplanation(found.class_pair(names), p_values)

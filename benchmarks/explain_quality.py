@@ -4,18 +4,22 @@ FOLDER holds colon.csv and GAMETES_2way.tsv.gz.
 """
 
 import sys
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from sklearn.datasets import load_breast_cancer
 from sklearn.metrics import roc_auc_score
 
 import separatrix
-from separatrix.core.data.problem import problem_from
+from separatrix.core.data.problem import Problem, problem_from
+from separatrix.core.data.roles import Roles
 from separatrix.core.explain.chance import SHUFFLES, SIGNIFICANT, shuffled_labels, significance, statistics
 from separatrix.core.geometry.geometry import Geometry
 
-FLIP_SEEDS, NOISE_SETS, SEARCH_SEEDS = 30, 1_000, 5
+FLIP_SEEDS, NOISE_SETS, WALKS, SEARCH_SEEDS = 30, 1_000, 400, 5
 
 
 def wrong_labels() -> None:
@@ -33,8 +37,30 @@ def false_alarms() -> None:
     kinds = {"uniform": lambda: rng.random((60, 4)), "three-valued": lambda: rng.integers(0, 3, (60, 2))}
     for kind, draw in kinds.items():
         problems = (problem_from(draw(), np.arange(60) < 25) for _ in range(NOISE_SETS))
-        found = [significance(statistics(Geometry(p), shuffled_labels(p, SHUFFLES)))[0] for p in problems]
-        print(f"{NOISE_SETS:,} sets of {kind} noise: {np.mean(np.less(found, SIGNIFICANT)):.1%} below 0.05")
+        print(f"{NOISE_SETS:,} sets of {kind} noise: {rejected(problems)}")
+
+
+def random_walks() -> None:
+    rng = np.random.default_rng(0)
+
+    def walk(noise: float, effect: float) -> Problem:
+        walks = rng.normal(size=(300, 4)).cumsum(axis=0)
+        walks /= walks.std(axis=0)
+        level = walks[:, 0] + rng.normal(0, noise, 300)
+        in_b = level > np.median(level)
+        problem = problem_from(walks[:, 1:] + effect * in_b[:, None], in_b)
+        return replace(problem, roles=Roles(time=problem.rows.astype(float)))
+
+    for noise, effect in ((0, 0), (0.7, 0), (0, 1)):
+        found = rejected(walk(noise, effect) for _ in range(WALKS))
+        print(f"{WALKS} random walks, noise {noise} in the label, effect {effect}: {found}")
+
+
+def rejected(problems: Iterable[Problem]) -> str:
+    found = pd.DataFrame(
+        significance(statistics(Geometry(p), shuffled_labels(p, SHUFFLES))) for p in problems
+    )
+    return ", ".join(f"{name} {share:.1%}" for name, share in (found < SIGNIFICANT).mean().items())
 
 
 def twin(folder: Path) -> None:
@@ -55,5 +81,6 @@ def search(folder: Path) -> None:
 if __name__ == "__main__":
     wrong_labels()
     false_alarms()
+    random_walks()
     twin(Path(sys.argv[1]))
     search(Path(sys.argv[1]))

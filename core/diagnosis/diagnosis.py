@@ -284,11 +284,13 @@ class Diagnosis:
     def chance(self, pair: tuple[str, str]) -> Chance:
         """The hardest of many pairs looks like chance by luck, so all the classes are then tested too."""
         class_pair = self.class_pair(pair)
+        found = against_chance(class_pair.problem, 1, within(self.progress, 0, 0.6))
+        found = replace(found, p_value=min(4 * min(found.p_values.values()), 1))
         if len(class_pair.encoded.classes) == 2:
-            return against_chance(class_pair.problem, self.progress)
-        found = against_chance(class_pair.problem, within(self.progress, 0, 0.6))
+            return found
         self.progress("Shuffling the labels of all classes", 0.6)
-        return replace(found, whole=whole_against_chance(class_pair.encoded, class_pair.seed))
+        whole = whole_against_chance(class_pair.encoded, 1, class_pair.seed)
+        return replace(found, whole=replace(whole, p_value=min(4 * min(whole.p_values.values()), 1)))
 
     @lazy
     def _study(self) -> Study:

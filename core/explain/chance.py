@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy import linalg, sparse
-from scipy.stats import rankdata
 
 from ..base.arrays import Bools, Floats, Ints
 from ..base.progress import Progress, silent
@@ -54,7 +53,8 @@ Labels = NDArray[Any]
 class ShuffleTest:
     """`real` holds the rows and the TESTED statistics, and `shuffled` those of each shuffle.
 
-    `p_values` tests each alone, and `p_value` all together. `how` says what the shuffles kept together.
+    `p_value` is the verdict, which comes from held-out predictions. `p_values` tests each statistic against
+    the shuffles, and `how` says what those kept together.
     """
 
     p_value: float
@@ -62,6 +62,11 @@ class ShuffleTest:
     real: dict[str, Any]
     shuffled: pd.DataFrame
     how: str
+
+    @property
+    def measures_see_it(self) -> bool:
+        """Whether any statistic stands out from the shuffles, allowing for their number."""
+        return min(self.p_values.values()) * len(self.p_values) < SIGNIFICANT
 
     def __repr__(self) -> str:
         shuffles = f"{len(self.shuffled)} shuffles of {self.real['rows']} rows"
@@ -79,7 +84,7 @@ class Chance(ShuffleTest):
     whole: ShuffleTest | None = None
 
 
-def against_chance(problem: Problem, progress: Progress = silent) -> Chance:
+def against_chance(problem: Problem, p_value: float, progress: Progress = silent) -> Chance:
     """Uses at most `repeated_rows` rows; `real["rows"]` says how many."""
     tested = problem.take(rows_to_shuffle(strata(problem.in_b), problem.roles, repeated_rows(problem)))
     geometry = Geometry(tested)
@@ -93,10 +98,12 @@ def against_chance(problem: Problem, progress: Progress = silent) -> Chance:
     own = ["R2"] if tested.roles.subjects is None else ["R2", "N1", "N3"]
     for name in own:
         real[name], twin[name] = values[name].iloc[:2]
-    return Chance(*significance(values), real, _others(values), how_shuffled(problem.roles), twin)
+    return Chance(p_value, significance(values), real, _others(values), how_shuffled(problem.roles), twin)
 
 
-def whole_against_chance(encoded: Encoded, seed: int = 0, shuffles: int = SHUFFLES) -> ShuffleTest:
+def whole_against_chance(
+    encoded: Encoded, p_value: float, seed: int = 0, shuffles: int = SHUFFLES
+) -> ShuffleTest:
     """All classes at once, so that no pair is picked. Units, names and the rows' order have no say."""
     encoded, rng = encoded.coded or encoded, np.random.default_rng([seed, _STREAM])
     order = content_order(encoded)
@@ -112,7 +119,7 @@ def whole_against_chance(encoded: Encoded, seed: int = 0, shuffles: int = SHUFFL
     values = _statistics(points, labels, _kin(tested))
     real = {"rows": len(rows), "classes": int(labels.max()) + 1} | values.iloc[0].to_dict()
     return ShuffleTest(
-        *significance(values), cast(dict[str, Any], real), _others(values), how_shuffled(roles)
+        p_value, significance(values), cast(dict[str, Any], real), _others(values), how_shuffled(roles)
     )
 
 
@@ -127,18 +134,13 @@ def statistics(geometry: Geometry, labels: Bools) -> pd.DataFrame:
     return _statistics(geometry.problem.points, labels, kin, geometry.tree if kin is None else None)
 
 
-def significance(values: pd.DataFrame) -> tuple[float, dict[str, float]]:
-    """The first row against all rows. Ties count against it, which keeps the test valid on discrete data.
-
-    The smallest of several p-values is too small, so it is ranked among the shuffles' smallest in its turn.
-    """
+def significance(values: pd.DataFrame) -> dict[str, float]:
+    """The first row against all rows. Ties count against it, which keeps the test valid on discrete data."""
     # In single precision, values that differ only by the order of their sums are equal.
     hardness = values.to_numpy(dtype=np.float32) * [
         1 if TESTED[name].harder == "higher" else -1 for name in values.columns
     ]
-    each = rankdata(hardness, method="max", axis=0) / len(values)
-    smallest = each.min(axis=1)
-    return float((smallest <= smallest[0]).mean()), dict(zip(values.columns, each[0].tolist(), strict=True))
+    return dict(zip(values.columns, (hardness <= hardness[0]).mean(axis=0).tolist(), strict=True))
 
 
 def _others(values: pd.DataFrame) -> pd.DataFrame:

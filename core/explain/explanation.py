@@ -1,6 +1,6 @@
 """Why one pair of classes is hard to tell apart, how sure that is, and what would make it easier."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, cast
 
@@ -23,8 +23,9 @@ from .what_if import Change, what_if
 class Explanation:
     """Each method computes its answer when it is called. Rows are named by their position in X."""
 
-    def __init__(self, pair: ClassPair) -> None:
-        self._pair = pair
+    def __init__(self, pair: ClassPair, p_values: Callable[[], tuple[float, float]]) -> None:
+        """`p_values` gives the diagnosis's verdicts on chance: of the pair, and of all the classes."""
+        self._pair, self._p_values = pair, p_values
 
     def __repr__(self) -> str:
         return f"<Explanation: {' vs '.join(self.pair)}, {len(self._pair.members):,} rows>"
@@ -35,7 +36,7 @@ class Explanation:
 
     @property
     def notices(self) -> list[Notice]:
-        """What was filled, left out or sampled."""
+        """The diagnosis's doubts, and what was filled, left out or sampled."""
         return merged(
             self._pair.findings, self._pair.encoded.notices, self._pair.sampling(), self._pair.ties()
         )
@@ -61,11 +62,12 @@ class Explanation:
         return _placed(stability.curve(self._pair.problem, repeats), self._pair.scale)
 
     def chance(self) -> Chance:
-        """The pair against the same rows with shuffled labels. Its `whole` tests all the classes at once."""
-        found = against_chance(self._pair.problem)
+        """The verdict on chance, and the measures of shuffled labels. Its `whole` is of all the classes."""
+        of_pair, of_whole = self._p_values()
+        found = against_chance(self._pair.problem, of_pair)
         both = _placed(pd.DataFrame([found.real, found.twin]), self._pair.scale)
         real, twin = cast(list[dict[str, Any]], both.to_dict("records"))
-        whole = whole_against_chance(self._pair.encoded, self._pair.seed)
+        whole = whole_against_chance(self._pair.encoded, of_whole, self._pair.seed)
         return replace(found, real=real, twin=twin, whole=whole)
 
     def what_if(

@@ -4,6 +4,7 @@ Subjects swap their whole series of labels, which takes series of equal length. 
 """
 
 import numpy as np
+from scipy.stats import mode
 
 from ..base.arrays import Ints
 from ..data.folds import numbered
@@ -12,6 +13,10 @@ from ..data.roles import Roles
 
 # Fewer subjects can be swapped in too few ways to show anything.
 _SUBJECTS_TO_SWAP = 12
+# Only so many successive runs of a class swap places, so that a slow drift of the labels survives too.
+_RUNS_TO_SWAP = 4
+# In standard deviations. It is low, since overlooked runs make false alarms and imagined ones cost little.
+_SIGN_OF_RUNS = 0.5
 
 
 def rows_to_shuffle(labels: Ints, roles: Roles, limit: int) -> Ints:
@@ -43,10 +48,17 @@ def shuffled(labels: np.ndarray, roles: Roles, count: int, rng: np.random.Genera
     for size in np.unique(sizes):
         table = order[sizes[series[order]] == size].reshape(-1, size)
         table = table[np.argsort(time[table[:, 0]], kind="stable")]
-        runs_across = bool(np.ptp(time[table[:, 0]])) and _has_runs(labels[table].T, labels)
-        runs_within = bool(np.ptp(time[table], axis=1).any()) and _has_runs(labels[table], labels)
-        across = _orders((count, len(table)), runs_across, rng)
-        lines[1:, table] = labels[table[across[:, :, None], _orders((count, *table.shape), runs_within, rng)]]
+        own = np.tile(labels[table], (count, 1, 1))
+        if np.ptp(time[table], axis=1).any() and _has_runs(labels[table], labels):
+            for at, line in enumerate(labels[table]):
+                own[:, at] = line[_swapped_runs(line, count, rng)]
+        else:
+            own = rng.permuted(own, axis=2)
+        if np.ptp(time[table[:, 0]]) and _has_runs(labels[table].T, labels):
+            across = _swapped_runs(mode(labels[table].astype(np.intp), axis=1).mode, count, rng)
+        else:
+            across = rng.permuted(np.tile(np.arange(len(table)), (count, 1)), axis=1)
+        lines[1:, table] = np.take_along_axis(own, across[:, :, None], axis=1)
     return np.ascontiguousarray(lines.T)
 
 
@@ -57,7 +69,7 @@ def how_shuffled(roles: Roles) -> str:
             roles.subjects,
             "Subjects swapped their labels whole, and no row had its own subject for a neighbour.",
         ),
-        (roles.time, "Labels that come in runs were shifted through time, which keeps the runs."),
+        (roles.time, "Where labels come in runs through time, whole runs swapped places."),
         (roles.copies, "Exact copies of a row were left out."),
     ]
     return " ".join(said for role, said in ways if role is not None)
@@ -75,7 +87,7 @@ def _places(series: Ints) -> Ints:
 
 
 def _one_length(sizes: Ints) -> Ints:
-    """Times are shifted as one chain, so all get the length that keeps most rows, or else none."""
+    """Times are shuffled as one chain, so all get the length that keeps most rows, or else none."""
     longest_first = np.sort(sizes)[::-1]
     length = longest_first[(longest_first * np.arange(1, len(sizes) + 1)).argmax()]
     return np.where(sizes >= length, length, 0)
@@ -108,12 +120,23 @@ def _has_runs(lines: np.ndarray, labels: np.ndarray) -> bool:
     """Whether labels repeat along the lines more often than by luck. If not, any order is as likely."""
     repeats = lines[:, 1:] == lines[:, :-1]
     luck = ((np.bincount(labels) / len(labels)) ** 2).sum()
-    return bool(repeats.sum() > luck * repeats.size + 0.5 * np.sqrt(repeats.size * luck * (1 - luck)))
+    return bool(
+        repeats.sum() > luck * repeats.size + _SIGN_OF_RUNS * np.sqrt(repeats.size * luck * (1 - luck))
+    )
 
 
-def _orders(shape: tuple[int, ...], keep_runs: bool, rng: np.random.Generator) -> Ints:
-    """New orders along the last axis: circular shifts, or any."""
-    places = np.arange(shape[-1])
-    if keep_runs:
-        return (places + rng.integers(shape[-1], size=(*shape[:-1], 1))) % shape[-1]
-    return rng.permuted(np.broadcast_to(places, shape), axis=-1)
+def _swapped_runs(line: np.ndarray, count: int, rng: np.random.Generator) -> Ints:
+    """New orders in which nearby runs of one label change places.
+
+    The first and last runs are cut short by the data's ends, so they stay. Shifting round a circle would join
+    those two, and the real labels of a random walk would then stand out for having no such seam.
+    """
+    line = numbered(line)
+    starts = np.flatnonzero(np.diff(line, prepend=-1))
+    inner, sets = line[starts[1:-1]], np.arange(-len(starts), 0)
+    sets[1:-1] = _places(inner) // _RUNS_TO_SWAP * (line.max() + 1) + inner
+    dealt = np.argsort(sets + rng.random((count, len(sets))), axis=1)
+    runs = dealt[:, np.argsort(np.argsort(sets, kind="stable"))].ravel()
+    sizes = np.diff(starts, append=len(line))[runs]
+    places: Ints = np.repeat(starts[runs] - sizes.cumsum() + sizes, sizes) + np.arange(sizes.sum())
+    return places.reshape(count, -1)

@@ -19,18 +19,18 @@ NOISE = {
 }
 
 
-def noise_p_value(kind, seed):
+def noise_p_values(kind, seed):
     problem = problem_from(NOISE[kind](np.random.default_rng(seed)), np.arange(60) < 25)
-    return significance(statistics(Geometry(problem), shuffled_labels(problem, 199)))[0]
+    return significance(statistics(Geometry(problem), shuffled_labels(problem, 199)))
 
 
 @pytest.mark.parametrize("kind", NOISE)
 @pytest.mark.slow
 def test_about_one_in_twenty_noise_problems_looks_real(kind):
-    p_values = np.array([noise_p_value(kind, seed) for seed in range(400)])
+    p_values = pd.DataFrame([noise_p_values(kind, seed) for seed in range(400)])
     # Of 400 valid tests, 20 are expected below 0.05, with a standard deviation of 4.4.
-    assert 8 <= (p_values < 0.05).sum() <= 31
-    assert p_values.mean() == pytest.approx(0.5, abs=0.06)
+    assert (p_values < 0.05).sum().between(7, 33).all()
+    assert p_values.mean(axis=None) == pytest.approx(0.5, abs=0.06)
 
 
 @pytest.mark.parametrize("kind", NOISE)
@@ -48,12 +48,12 @@ def test_colon_is_separable_but_so_is_its_twin(shared):
     chance = separatrix.explain(table.iloc[:, :-1], table.iloc[:, -1]).chance()
     assert chance.real["separable"]
     assert chance.twin["separable"]
-    assert chance.p_value < 0.05
+    assert chance.measures_see_it
 
 
 def test_real_classes_beat_every_shuffle():
     chance = separatrix.explain(*load_iris(return_X_y=True), pair=(0, 1)).chance()
-    assert (chance.p_value, len(chance.shuffled)) == (0.001, 999)
+    assert (max(chance.p_values.values()), len(chance.shuffled)) == (0.001, 999)
     assert (chance.real["separable"], chance.twin["separable"]) == (True, False)
     assert chance.twin["PC1"] > chance.real["PC1"]
 
@@ -61,11 +61,12 @@ def test_real_classes_beat_every_shuffle():
 def test_a_telling_feature_is_found_under_a_loud_one():
     rng, y = np.random.default_rng(0), np.arange(100) % 2
     chance = separatrix.explain(np.c_[y + rng.normal(0, 0.5, 100), rng.random(100) * 1e6], y).chance()
-    assert chance.p_values["N3"] > 0.05 > chance.p_value
+    assert chance.p_values["N3"] > 0.05 > chance.p_values["F1"]
 
 
 def test_identical_rows_are_no_better_than_chance():
-    assert separatrix.explain(np.ones((20, 2)), np.arange(20) % 2).chance().p_value == 1
+    chance = separatrix.explain(np.ones((20, 2)), np.arange(20) % 2).chance()
+    assert set(chance.p_values.values()) == {1}
 
 
 def test_subsamples_keep_the_classes_shares_and_repeat_no_row():

@@ -26,6 +26,12 @@ def drifting(rng, each=1, effect=0.0):
     return X, y, {"time": np.arange(160) // each}
 
 
+def walking(rng, effect=0.0):
+    walks = rng.normal(size=(400, 4)).cumsum(axis=0)
+    y = walks[:, 0] > np.median(walks[:, 0])
+    return walks[:, 1:] / walks[:, 1:].std(axis=0) + effect * y[:, None], y, {"time": np.arange(400)}
+
+
 def copied(rng, effect=0.0):
     y = np.arange(80) % 2
     rows = np.r_[:80, rng.integers(80, size=40)]
@@ -50,39 +56,41 @@ TIED = {
         rng, rng.integers(3, 9, 30), rng.random(30), **more
     ),
     "time": drifting,
+    "random walks": walking,
     "several rows a time": lambda rng, **more: drifting(rng, 2, **more),
     "subjects through time": panel,
     "copies": copied,
 }
 
 
-def p_value(kind, seed, **more):
+def p_values(kind, seed, **more):
     X, y, roles = TIED[kind](np.random.default_rng(seed), **more)
-    return whole_against_chance(Dataset.of(X, y, **roles).encoded(), shuffles=99).p_value
+    return whole_against_chance(Dataset.of(X, y, **roles).encoded(), 1, shuffles=99).p_values
 
 
 @pytest.mark.parametrize("kind", TIED)
 @pytest.mark.slow
 def test_ties_between_rows_do_not_pass_for_signal_and_do_not_hide_it(kind):
     # Of 60 valid tests, 3 are expected at or below 0.05. Shuffling single rows puts nearly all there.
-    assert sum(p_value(kind, seed) <= 0.05 for seed in range(60)) <= 8
-    assert sum(p_value(kind, seed, effect=2) <= 0.05 for seed in range(10)) >= 8
+    alarms = pd.DataFrame(p_values(kind, seed) for seed in range(60)) <= 0.05
+    assert alarms.sum().max() <= 8
+    assert sum(4 * min(p_values(kind, seed, effect=2).values()) <= 0.05 for seed in range(10)) >= 8
 
 
 @pytest.mark.parametrize("kind", ["unequal subjects", "time", "copies"])
 def test_the_pairs_own_test_allows_for_ties(kind):
     X, y, roles = TIED[kind](np.random.default_rng(1))
     chance = separatrix.explain(X, y, **roles).chance()
-    assert chance.p_value > 0.05
+    assert not chance.measures_see_it
     assert chance.how
     unaware = separatrix.explain(X + np.random.default_rng(0).normal(0, 1e-6, X.shape), y).chance()
-    assert unaware.p_value < 0.01
+    assert unaware.measures_see_it
 
 
 def test_labels_that_alternate_in_time_can_still_beat_chance():
     y = np.arange(100) % 2
     X = np.random.default_rng(0).normal(size=(100, 2)) + y[:, None]
-    assert separatrix.explain(X, y, time=range(100)).chance().p_value < 0.01
+    assert separatrix.explain(X, y, time=range(100)).chance().measures_see_it
 
 
 def test_the_whole_problem_beats_chance_though_its_hardest_pair_does_not():
@@ -93,14 +101,14 @@ def test_the_whole_problem_beats_chance_though_its_hardest_pair_does_not():
     assert why.pair == ("3", "4")
     assert chance.p_value > 0.05 > chance.whole.p_value
     other = X.assign(u=X["u"] * 1e-9, site=X["site"].map({"a": "z", "b": "a", "c": "m"}))[::-1]
-    again = whole_against_chance(Dataset.of(other, -y[::-1]).encoded())
+    again = whole_against_chance(Dataset.of(other, -y[::-1]).encoded(), 1)
     pd.testing.assert_frame_equal(again.shuffled, chance.whole.shuffled)
 
 
 def test_noise_of_many_classes_is_chance():
     noise = (np.random.default_rng(seed).normal(size=(90, 3)) for seed in range(60))
-    found = [whole_against_chance(Dataset.of(X, np.arange(90) % 6).encoded(), 0, 99).p_value for X in noise]
-    assert np.mean(found) == pytest.approx(0.5, abs=0.12)
+    found = [whole_against_chance(Dataset.of(X, np.arange(90) % 6).encoded(), 1, 0, 99) for X in noise]
+    assert np.mean([list(each.p_values.values()) for each in found]) == pytest.approx(0.5, abs=0.12)
 
 
 @pytest.mark.parametrize("kind", ["unequal subjects", "time"])

@@ -142,7 +142,7 @@ def explain(command):
         "view": columns(why.view(["height", "noise"])),
         "spread": columns(why.spread(repeats=3)),
         "curve": columns(why.curve(repeats=1)),
-        "chance": {"p_value": chance.p_value, "p_values": chance.p_values, "real": chance.real},
+        "chance": {"p_values": chance.p_values, "real": chance.real},
         "what_if": columns(why.what_if(within={"height": (-1, 2)}, features=["height", "width"])),
         "search": columns(why.search()),
         "subproblems": columns(why.subproblems(depth=1).drop(columns="rule")),

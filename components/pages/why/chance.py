@@ -16,7 +16,7 @@ from .tasks import job_for
 TWIN_HELP = "The twin has the same rows, with the labels dealt out at random."
 SHUFFLE_HELP = (
     "Each p-value is the share of labellings, the real one included, that look at least as easy as the real "
-    "one. Harder is to the right. The overall p-value allows for looking at four statistics."
+    "one. Harder is to the right."
 )
 
 
@@ -51,21 +51,20 @@ def _draw(view: View, chance: Chance) -> list[Any]:
 
 def _answer(chance: Chance, pair: str) -> html.Section:
     """Of many pairs, the hardest looks like chance and the easiest does not by luck, so the whole leads."""
-    lead, words = chance.whole or chance, []
+    lead, words = chance.whole or chance, [_account(chance)]
     if chance.real["separable"] and chance.twin["separable"]:
         words.append("A plane separates the classes, but one separates the twin too, so that proves nothing.")
     heading = html.H1(_headline(lead), id="why-chance")
     if chance.whole is None:
-        return html.Section([heading, html.P(" ".join([_account(chance), *words]))], className="frame")
-    of_pair = (
-        f"{_headline(chance)}. {_account(chance)} This is one pair of many, tested with no allowance for "
-        "having been picked, and says nothing of the other classes."
+        return html.Section([heading, html.P(" ".join(words))], className="frame")
+    words.append(
+        "This pair was picked from many, with no allowance for that, and says nothing of the others."
     )
     parts = [
         heading,
         html.P(f"All {chance.whole.real['classes']} classes together. {_account(chance.whole)}"),
         html.H3(f"Only {pair}"),
-        html.P(" ".join([of_pair, *words]), id="why-pair-chance"),
+        html.P(" ".join([f"{_headline(chance)}.", *words]), id="why-pair-chance"),
     ]
     return html.Section(parts, className="frame")
 
@@ -75,13 +74,14 @@ def _headline(test: ShuffleTest) -> str:
 
 
 def _account(test: ShuffleTest) -> str:
-    shuffles = len(test.shuffled)
-    rivals = round(test.p_value * (shuffles + 1)) - 1
     words = [
-        f"The labels of {test.real['rows']:,} rows were shuffled {shuffles} times.",
+        "The verdict comes from the models' predictions for held-out rows, as on the Overview.",
+        f"For the measures' view, the labels of {test.real['rows']:,} rows were shuffled "
+        f"{len(test.shuffled)} times.",
         test.how,
-        f"{rivals or 'None'} of the shuffles looked as easy as the real labels.",
     ]
-    if test.p_value >= SIGNIFICANT:
-        words.append("A few features together may still hold a signal; the feature search looks for one.")
+    if test.p_value < SIGNIFICANT and not test.measures_see_it:
+        words.append("The measures do not show what the models found, as when other features drown it.")
+    elif test.p_value >= SIGNIFICANT and test.measures_see_it:
+        words.append("The measures do stand out from the shuffles, but the models did not confirm that.")
     return " ".join(filter(None, words))

@@ -41,11 +41,12 @@ def layout(view: View) -> list[Any]:
     current = "features" if current in hidden else current
     views = offered[TAB_OF_VIEW[current]]
     tabs = [
-        link(title, tab=next(iter(each)), className="current" * (each is views))
+        link(title, tab=next(iter(each)), className="current" if each is views else "")
         for title, each in offered.items()
     ]
     within = [
-        link(title, tab=name, className="current" * (name == current)) for name, (title, _) in views.items()
+        link(title, tab=name, className="current" if name == current else "")
+        for name, (title, _) in views.items()
     ]
     head: list[Any] = [
         html.Nav(tabs, className="tabs"),
