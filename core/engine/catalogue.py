@@ -1,14 +1,24 @@
 """Every model that Separatrix fits."""
 
+from collections.abc import Callable
+
 import numpy as np
-from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.dummy import DummyClassifier
+from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
-from sklearn.naive_bayes import MultinomialNB
+from sklearn.naive_bayes import GaussianNB, MultinomialNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.neural_network import MLPClassifier
+from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
 
 from .coding import Ranked, Standardised
 from .learner import Learner, Size
+from .names import FOREST, MAJORITY
 from .table import Table
 from .task import Estimator
+from .whole_coding import DenseScaled, DenseUnscaled, Scaled, Unread, Unscaled
 from .word_coding import Counted, Weighed, linear_model
 
 # Boosting grows a tree for each class in each round.
@@ -81,3 +91,69 @@ LEARNERS = (
 
 def learners_for(table: Table) -> list[Learner]:
     return [learner for learner in LEARNERS if learner.suits(table)]
+
+
+def _is_all_text(table: Table) -> bool:
+    return not table.names
+
+
+def _has_numbers(table: Table) -> bool:
+    return bool(table.names)
+
+
+def _small_boosting(size: Size) -> Estimator:
+    trees = {"max_iter": 30, "max_leaf_nodes": 10, "min_samples_leaf": 5, "max_bins": 63}
+    return HistGradientBoostingClassifier(
+        learning_rate=0.25, l2_regularization=1.0, early_stopping=False, random_state=size.seed, **trees
+    )
+
+
+def _small_network(size: Size) -> Estimator:
+    return MLPClassifier(
+        (32,), learning_rate_init=0.03, max_iter=40, tol=0.002, n_iter_no_change=4, random_state=size.seed
+    )
+
+
+def _tree(depth: int | None) -> Callable[[Size], Estimator]:
+    return lambda size: DecisionTreeClassifier(max_depth=depth, random_state=size.seed)
+
+
+def _neighbours(count: int, **settings: str) -> Callable[[Size], Estimator]:
+    return lambda _: KNeighborsClassifier(count, **settings)
+
+
+# Compare takes those of these that suit a table: one modest, untuned member of each family, simplest first.
+PANEL = (
+    Learner(MAJORITY, "guess", Unread, lambda _: DummyClassifier()),
+    # The default smoothing lets one category that a class never showed veto that class.
+    Learner("Naive Bayes", "other", DenseScaled, lambda _: GaussianNB(var_smoothing=0.01), _has_numbers),
+    Learner("Naive Bayes", "plane", Unscaled, lambda _: MultinomialNB(alpha=0.03), _is_all_text),
+    Learner("Linear discriminant", "plane", DenseScaled, lambda _: LinearDiscriminantAnalysis()),
+    Learner("Logistic regression", "plane", Scaled, lambda _: LogisticRegression(max_iter=300), _has_numbers),
+    Learner("Logistic regression", "plane", Scaled, lambda _: linear_model(), _is_all_text),
+    Learner("Nearest neighbours", "neighbours", Scaled, _neighbours(5, algorithm="brute"), _has_numbers),
+    Learner(
+        "Nearest neighbours",
+        "neighbours",
+        Scaled,
+        _neighbours(10, weights="distance", metric="cosine"),
+        _is_all_text,
+    ),
+    Learner("Small tree", "trees", Scaled, _tree(3)),
+    Learner("Full tree", "trees", Scaled, _tree(None)),
+    Learner("RBF SVM", "kernel", Scaled, lambda _: SVC()),
+    Learner(FOREST, "trees", Scaled, lambda size: RandomForestClassifier(40, random_state=size.seed)),
+    Learner("Gradient boosting", "trees", DenseUnscaled, _small_boosting),
+    Learner("Neural network", "network", Scaled, _small_network),
+)
+# For the lesson on the t-SE rule, these are quick enough to run while its page is drawn.
+CONTESTANTS = (
+    Learner("Straight line", "plane", Unscaled, lambda _: LinearDiscriminantAnalysis()),
+    Learner("One split", "trees", Unscaled, _tree(1)),
+    Learner("Nearest neighbour", "neighbours", Unscaled, _neighbours(1, algorithm="kd_tree")),
+    Learner("15 neighbours", "neighbours", Unscaled, _neighbours(15, algorithm="kd_tree")),
+    Learner("RBF SVM", "kernel", Unscaled, lambda _: SVC()),
+    Learner(
+        FOREST, "trees", Unscaled, lambda _: RandomForestClassifier(15, min_samples_leaf=3, random_state=0)
+    ),
+)

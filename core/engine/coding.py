@@ -10,6 +10,8 @@ import numpy as np
 from scipy import sparse
 
 from ..base.arrays import Bools, Floats, Ints, Singles
+from ..base.notices import Notice
+from ..base.wording import listed, quoted
 from ..data.encoding import require_room
 from .table import Table
 
@@ -29,6 +31,7 @@ class Coding:
     """
 
     sources: Ints
+    takes_words = False  # If not, it is given what a linear model makes of them.
 
     def __init__(self, train: Table) -> None: ...
 
@@ -84,7 +87,7 @@ class Filled(Coding):
         self._numbers, self._means = np.flatnonzero(~train.is_category), CategoryMeans.of(train)
         numbers = train.values[:, self._numbers]
         self._gappy = self._numbers[np.isnan(numbers).any(axis=0)]
-        self._usual = np.nan_to_num((np.nanmedian if len(self._gappy) else np.median)(numbers, axis=0))
+        self.usual = np.nan_to_num((np.nanmedian if len(self._gappy) else np.median)(numbers, axis=0))
         # Of two categories, one says it all.
         tops = {at: int(train.values[:, at].max()) for at in np.flatnonzero(train.is_category)}
         marks = [
@@ -101,7 +104,7 @@ class Filled(Coding):
 
     def transform(self, rows: Table) -> tuple[Floats, Bools]:
         values = rows.values
-        centred = np.nan_to_num(values[:, self._numbers] - self._usual, copy=False)
+        centred = np.nan_to_num(values[:, self._numbers] - self.usual, copy=False)
         marks = np.hstack([np.isnan(values[:, self._gappy]), values[:, self._marked] == self._codes])
         return np.hstack([centred, self._means(rows)]), marks
 
@@ -167,3 +170,11 @@ def _pull(codes: Ints, centred: Floats) -> float:
     within = (np.square(centred).sum() - explained) / max(rows - levels, 1)
     between = (explained - (levels - 1) * within) / max(rows - sizes @ sizes / rows, 1)
     return float(np.clip(within / between, _LEAST_PULL, _MOST_PULL)) if between > 0 else _MOST_PULL
+
+
+def gaps_notices(table: Table) -> list[Notice]:
+    if not (gappy := np.compress(table.gaps.any(axis=0), table.names).tolist()):
+        return []
+    message = f"Cells are missing in {listed(map(quoted, gappy))}, and the models are told which."
+    advice = "A missing number takes the training rows' median, and a missing category is one of its own."
+    return [Notice("cells-missing", "info", message, advice, "diagnosis", columns=gappy)]

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from joblib import parallel_config
@@ -15,7 +15,7 @@ from ..base.arrays import Floats, Singles
 from .coding import Coding
 from .table import Table
 from .task import Estimator
-from .word_coding import SummedUp, Weighed
+from .word_coding import SummedUp
 
 Family = Literal["guess", "plane", "trees", "neighbours", "kernel", "network", "other"]
 
@@ -47,24 +47,25 @@ class Fitted:
         self._guess = train.task.truth(train).mean(axis=0, dtype=np.float32)
         self.model: Estimator = None
         self.importance: Floats = np.zeros(len(train.columns))
-        if not (train.columns and np.ptp(train.targets)):
+        if not (train.columns and (train.targets != train.targets[0]).any()):
             return
-        takes_words = issubclass(learner.inputs, Weighed)
-        self._summing = SummedUp.of(train) if train.sparse and not takes_words else None
+        self._summing = SummedUp.of(train) if train.sparse and not learner.inputs.takes_words else None
         train = self._summing(train) if self._summing else train
-        self._coding = learner.inputs.of(train)
-        if not (inputs := self._coding(train)).shape[1]:
+        self.coding = learner.inputs.of(train)
+        if not (inputs := self.coding(train)).shape[1]:
             return
         size = Size(len(train), inputs.shape[1], len(self._guess), seed)
         self.model = learner.build(size).fit(inputs, train.targets)
-        if hasattr(type(self.model), "feature_importances_"):
-            np.add.at(self.importance, self._coding.sources, self.model.feature_importances_)
+        if hasattr(type(self.model), "feature_importances_") and hasattr(self.coding, "sources"):
+            np.add.at(self.importance, self.coding.sources, self.model.feature_importances_)
 
     def predict(self, rows: Table) -> Singles:
         if self.model is None:
             return np.tile(self._guess, (len(rows), 1))
-        inputs = self._coding(self._summing(rows) if self._summing else rows)
-        return rows.task.predict(self.model, inputs, len(self._guess))
+        return rows.task.predict(self.model, self.inputs(rows), len(self._guess))
+
+    def inputs(self, rows: Table) -> Any:
+        return self.coding(self._summing(rows) if self._summing else rows)
 
 
 @contextmanager

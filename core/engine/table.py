@@ -139,7 +139,9 @@ class Table:
         )
 
 
-def make_table(data: Dataset, seed: int = 0, subjects: Ints | None = None, sample: bool = True) -> Table:
+def make_table(
+    data: Dataset, seed: int | None = 0, subjects: Ints | None = None, sample: bool = True
+) -> Table:
     """A large table is sampled, by whole `subjects` where there are enough of them."""
     encoded = data.encoded()
     numbers = sum(matrix.shape[1] for matrix in data.vectors.values() if not issparse(matrix))
@@ -149,11 +151,11 @@ def make_table(data: Dataset, seed: int = 0, subjects: Ints | None = None, sampl
 
 
 def plain_table(
-    encoded: Encoded, seed: int = 0, most: int | None = None, subjects: Ints | None = None
+    encoded: Encoded, seed: int | None = 0, most: int | None = None, subjects: Ints | None = None
 ) -> Table:
-    """Of the numbers and categories, in a seeded order that follows from the rows' content."""
+    """Of the numbers and categories, in an order that follows from the rows' content and any seed."""
     order = content_order(encoded)
-    places = np.random.default_rng(seed).permutation(order.rows)
+    places = order.rows if seed is None else np.random.default_rng(seed).permutation(order.rows)
     if most is not None and len(places) > most:
         places = places[_sampled(order.labels[places], most, None if subjects is None else subjects[places])]
     values = encoded.matrix[places]

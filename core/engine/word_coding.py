@@ -45,6 +45,8 @@ class EachWeighed(Coding):
 class Weighed(Coding):
     """All the sparse columns together."""
 
+    takes_words = True
+
     def __init__(self, train: Table) -> None:
         self._each = EachWeighed.of(train)
 
