@@ -9,17 +9,15 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from . import names
-from .table import ParsedColumn, as_mask, rewritten
+from .table import ParsedColumn, as_mask, matches, rewritten
 
 Moments = NDArray[np.datetime64]
 
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
-_TIME = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?\s*(?:[ap]m)?\s*(?:z|utc|gmt|[-+]\d\d:?\d\d)?"
 _DAY = (
     r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}|(?:19|20)\d\d-[01]\d"
     rf"|\d\d?\.?[-/ ]{_MONTH}[-/ ,]+\d{{2,4}}|{_MONTH}[- ](?:\d\d?,? )?\d{{4}}"
 )
-_DATE = rf"(?i)^(?:(?:[a-z]{{3,9}},? )?(?:{_DAY})(?:[t, ]+{_TIME})?|{_TIME})$"
 _PARTS = (
     rf"^(?:(?:[a-z]{{3,9}},? )??(?P<day>{_DAY}|\d{{4}}-?q[1-4]))?[t, ]*"
     r"(?:(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?\s*(?P<half>[ap]m)?\s*"
@@ -35,9 +33,9 @@ _RESPELLINGS = {
     rf"^(\d{{4}})[-/ ]({_MONTH})[-/ ](\d\d?)\b": r"\3 \2 \1",
     rf"^({_MONTH})(?:[-/']|\s'|/?(\d\d))(\d\d)$": r"1 \1 \2\3",
     r"\s+$": "",
+    **{r"mär\w*": "mar", "mai": "may", r"okt\w*": "oct", r"dez\w*": "dec"},
 }
 _YEAR_LAST = r"^(\d\d?)[-/.](\d\d?)[-/.](\d+)$"
-_GERMAN = {r"mär\w*": "mar", "mai": "may", r"okt\w*": "oct", r"dez\w*": "dec"}
 _SAMPLED_WORDS, _LONGEST_DATE = 500, 80
 # The ranges of spreadsheet day numbers, yyyymmdd, and Unix seconds and milliseconds.
 _NUMBERED = {
@@ -63,7 +61,8 @@ def are_dates(column: ParsedColumn) -> bool:
     sample = pc.utf8_slice_codeunits(column.distinct_words[:_SAMPLED_WORDS], 0, _LONGEST_DATE)
     if not len(sample) or not any(c.isdigit() for c in sample[len(sample) // 2].as_py()):
         return False
-    return bool(pc.mean(pc.match_substring_regex(_respelt(sample), _DATE)).as_py() >= 0.8)
+    # Quarters serve as the time if they are chosen, but are as often a feature.
+    return bool((matches(_respelt(sample), _PARTS) & matches(sample, r"^[^qQ]*\d[^qQ]*$")).mean() >= 0.8)
 
 
 def numbering(column: ParsedColumn) -> str | None:
@@ -125,8 +124,6 @@ def _from_numbers(numbers: "pd.Series[float]", unit: str) -> Moments:
 def _days(written: "pd.Series[str]", day_first: bool) -> Moments:
     """A time of day without a day falls on the first day of 1970."""
     written = written.str.replace(_YEAR_LAST, r"\2/\1/\3" if day_first else r"\1/\2/\3", regex=True)
-    for german, english in _GERMAN.items():
-        written = written.str.replace(german, english, regex=True)
     return _moments(written.str.replace(r"([a-z]{3})[a-z]+", r"\1", regex=True).replace("", "1970"), "mixed")
 
 

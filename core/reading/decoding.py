@@ -49,4 +49,6 @@ def _wording(content: bytes) -> bytes:
     blocks = range(0, len(content), _SAMPLED_BYTES)
     start = next((at for at in blocks if not content[at : at + _SAMPLED_BYTES].isascii()), 0)
     sample = _PADDING.sub(b"", content[start : start + 2 * _SAMPLED_BYTES]).translate(_RARE_SEPARATORS)
+    if sample.isascii():
+        return sample
     return b"".join(dict.fromkeys(_NUMBER_CELL.sub(b"", sample).splitlines(keepends=True)))

@@ -17,7 +17,7 @@ from ..base.errors import InputError
 from ..base.wording import counted
 from .choices import SEPARATORS, Choices, Limits
 from .grid import Grid, table_from_grid
-from .table import Table, as_mask, rewritten
+from .table import Table, as_mask, matches, rewritten
 
 _HEAD_ROWS = 100
 _SNIFFED_LINES, _SNIFFED_CHARACTERS, _LONGEST_QUOTE = 25, 300, 30_000
@@ -31,6 +31,7 @@ QUOTATION = re.compile(rb'"[^"]*+"?')
 _SHAPE, _SHAPED_ROWS = {r"[-+]?\d[\d.,]*": "0", r"^\s+|\s+$": ""}, 10_000
 # The share of a cell's lines that must look like rows, since the swallowed rows have their gaps too.
 _MOST = 0.7
+_NEIGHBOURS = 5
 _SPACES = bytes.maketrans(b"\t\v\f", b"   ")
 
 
@@ -67,10 +68,15 @@ def read_delimited(content: bytes, choices: Choices, limits: Limits, *, unwrap: 
     if (height := content.count(b"\n")) * max(lengths) > len(content):
         limits.check_cells(height, max(lengths))
     grid = _grid(content, dialect, lengths, skipped + 1, limits)
+    return read_grid(grid, choices, limits, dialect.separator, unwrap=unwrap)
+
+
+def read_grid(
+    grid: Grid, choices: Choices, limits: Limits, separator: str | None = None, *, unwrap: bool = True
+) -> Table:
     if unwrap and (lines := grid.as_lines()):
         return read_delimited(lines, choices, limits, unwrap=False)
-    table = table_from_grid(grid, "delimited text", choices)
-    return replace(table, separator=dialect.separator)
+    return replace(table_from_grid(grid, choices), separator=separator)
 
 
 def _comment_lines(content: bytes) -> int:
@@ -270,11 +276,14 @@ def _check_quotes(grid: Grid, content: bytes, dialect: Dialect) -> None:
 
 
 def _are_rows(lines: list[str], grid: Grid, at: int, separator: str) -> bool:
-    """Whether a cell's lines end like the rows or, for a cell of the last column, start like them."""
-    if at < grid.usual - 1:
-        column, ends = grid.columns[grid.usual - 1], [line.rpartition(separator)[2] for line in lines[:-1]]
-    else:
-        column, ends = grid.columns[0], [line.partition(separator)[0] for line in lines[1:]]
-    shapes, own = (rewritten(cells, _SHAPE) for cells in (column[:_SHAPED_ROWS], pa.array(ends, pa.string())))
-    fitting = as_mask(pc.is_in(own, shapes)) & as_mask(pc.not_equal(own, ""))
-    return bool(fitting.mean() >= _MOST)
+    """Whether a cell's lines, cut at the separator, hold cells like those of another column."""
+    rows = [line.split(separator) for line in lines[:_HEAD_ROWS]]
+    for other in range(max(at - _NEIGHBOURS, 0), min(at + _NEIGHBOURS + 1, grid.usual)):
+        # The text itself may hold separators, so the cells after it are counted from the end.
+        place, whole = (other, rows[1:]) if other < at else (other - grid.usual, rows[:-1])
+        own = pa.array([row[place] if -len(row) <= place < len(row) else "" for row in whole])
+        shapes = rewritten(grid.columns[other][:_SHAPED_ROWS], _SHAPE)
+        fitting = as_mask(pc.is_in(rewritten(own, _SHAPE), shapes)) & matches(own, r"\S")
+        if other != at and fitting.mean() >= _MOST:
+            return True
+    return False

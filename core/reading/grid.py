@@ -18,7 +18,7 @@ from . import orange
 from .choices import Choices
 from .names import names_a_role
 from .spellings import MISSING_NUMBER
-from .table import Integers, RawColumn, Table, as_mask
+from .table import Integers, RawColumn, Table, as_mask, matches
 
 _NUMBER = re.compile(r"[-+−($€£ ]*(?:[.,]?\d[\d.,'’\s]*(?:e[-+]?\d+)?|inf)[-%)$€£\s]*", re.IGNORECASE)
 _UNIT_ROWS = 2
@@ -201,7 +201,7 @@ def _is_blank(cells: pa.Array) -> np.ndarray:
     return as_mask(pc.equal(pc.utf8_trim_whitespace(cells), ""))
 
 
-def table_from_grid(grid: Grid, format_name: str, choices: Choices) -> Table:
+def table_from_grid(grid: Grid, choices: Choices) -> Table:
     filled = grid.filled_rows()
     if not len(filled):
         raise InputError("The file is empty.")
@@ -234,7 +234,7 @@ def table_from_grid(grid: Grid, format_name: str, choices: Choices) -> Table:
         columns = [orange.declared(column, *said) for column, said in zip(columns, declarations, strict=True)]
     else:
         columns = orange.with_prefixes(columns)
-    return Table(format_name, columns, rows + grid.first_row, notices, header=header is not None)
+    return Table("delimited text", columns, rows + grid.first_row, notices, header=header is not None)
 
 
 def _orange_rows(grid: Grid, filled: Integers) -> Integers | None:
@@ -276,7 +276,7 @@ def _starts_unnamed(grid: Grid, rows: Integers) -> bool:
 
 
 def _has_decimals(cells: pa.Array) -> bool:
-    return bool(pc.match_substring_regex(cells, r"^\s*-?\d*[.,]\d{2,}\s*$").true_count)
+    return bool(matches(cells, r"^\s*-?\d*[.,]\d{2,}\s*$").any())
 
 
 def _without_footer(grid: Grid, rows: Integers) -> Integers:

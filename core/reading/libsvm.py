@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from ..base.errors import InputError
 from .choices import Limits
-from .table import Integers, RawColumn, Table, as_mask
+from .table import Integers, RawColumn, Table, as_mask, matches
 
 _VALUE = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|(?i:inf(?:inity)?|nan))"
 _HEAD_ROWS = 100
@@ -31,7 +31,7 @@ def read_libsvm(content: bytes, limits: Limits) -> Table:
     lines = pc.utf8_trim_whitespace(pc.replace_substring_regex(lines, r"#.*|\sqid:\d+", ""))
     kept = np.flatnonzero(as_mask(pc.not_equal(lines, "")))
     lines = lines.take(kept)
-    if len(broken := kept[~as_mask(pc.match_substring_regex(lines, _ROW))]):
+    if len(broken := kept[~matches(lines, _ROW)]):
         raise InputError(f"Row {broken[0] + 1} is truncated or is not a label followed by index:value pairs.")
     # The first rows usually show that a file is too wide, before all of it is split into pairs.
     _pairs(pc.list_slice(pc.ascii_split_whitespace(lines[:_HEAD_ROWS]), 1), len(lines), limits)

@@ -23,7 +23,7 @@ _GROUPED = r"^[-+]?[1-9]\d{0,2}(?:[GROUP '’]\d{2,3})*[GROUP '’]\d{3}(?:[MARK
 _MAY_BE_A_NUMBER = r"^\PN{0,9}(?:[\pN∞]|(?i:inf)).{0,60}$"
 _COMMON_MISSING = pa.array(["", "?", "NA", "N/A", "null", "NULL"])
 _MISSING = pa.array(sorted(MISSING_NUMBER))
-_ORNAMENTS = {r"[\x{200b}\x{feff}]|^='?|^['\"]+|['\"]+$": "", "[−–]": "-", "∞": "inf"}
+_ORNAMENTS = {r"[\x{200b}\x{feff}]|^='?|^['\"]+|['\"]+$|/-$": "", "[−–]": "-", "∞": "inf"}
 _SIGNS = {r"^\((.+)\)$": r"-\1", r"^(.+)-$": r"-\1", r"^([-+])\s+": r"\1"}
 
 

@@ -21,8 +21,8 @@ from ..base.errors import InputError
 from ..base.notices import Notice
 from ..base.wording import counted, listed, quoted
 from .choices import MEGABYTE, Choices, Limits
-from .delimited import read_delimited
-from .grid import Grid, table_from_grid
+from .delimited import read_grid
+from .grid import Grid
 from .table import Table
 from .unpacking import ZIP
 
@@ -68,21 +68,21 @@ def _opened(content: bytes) -> Iterator[CalamineWorkbook]:
 
 def sheet_names(content: bytes, limits: Limits) -> list[str]:
     _check_extent(content, limits)
-    return _sheet_names(content)
-
-
-def _sheet_names(content: bytes) -> list[str]:
-    """The worksheets, hidden ones last."""
     with _opened(content) as book:
-        sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        return _worksheets(book)
+
+
+def _worksheets(book: CalamineWorkbook) -> list[str]:
+    """Hidden ones last."""
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     return [sheet.name for sheet in sorted(sheets, key=lambda s: s.visible != SheetVisibleEnum.Visible)]
 
 
 def read_workbook(content: bytes, choices: Choices, limits: Limits) -> Table:
     spans = _check_extent(content, limits)
-    names = _sheet_names(content)
-    wanted = names if choices.sheet is None else [_find_sheet(names, choices.sheet)]
     with _opened(content) as book:
+        names = _worksheets(book)
+        wanted = names if choices.sheet is None else [_find_sheet(names, choices.sheet)]
         sheet, others = _likeliest([book.get_sheet_by_name(name) for name in wanted])
         limits.check_columns(sheet.width)
         limits.check_cells(sheet.height, sheet.width)
@@ -91,12 +91,7 @@ def read_workbook(content: bytes, choices: Choices, limits: Limits) -> Table:
             rows, sheet.start or (0, 0), sheet.merged_cell_ranges or spans.get(sheet.name, [])
         )
         grid = _grid(rows, sheet.start[0] if sheet.start else 0, choices.skip or 0, limits)
-    lines = grid.as_lines()
-    table = (
-        read_delimited(lines, choices, limits, unwrap=False)
-        if lines
-        else table_from_grid(grid, "workbook", choices)
-    )
+    table = read_grid(grid, choices, limits)
     notices = [*_other_sheets(sheet.name, others), *merged, *table.notices]
     return replace(table, format="workbook", sheet=sheet.name, notices=notices)
 

@@ -37,6 +37,7 @@ def both_ways(cells, **choices):
         "{}°C",
         "{} m²",
         "{} kmpl",
+        "Rs {}/-",
         "${}/hr",
         "{}円",
     ],
@@ -149,6 +150,13 @@ def test_a_stray_quote_that_swallows_rows_is_named(separator, step, opened, clos
         InputError, match=f"quote opened in row {opened} swallows the next {closed - opened} row"
     ):
         read("".join(separator.join(row[::step]) + "\n" for row in rows))
+
+
+def test_a_stray_quote_shows_by_any_column():
+    rows = [[f"u{'xyz'[at % 3] * at}", label, text] for at, (text, label) in enumerate(reviews(30))]
+    rows[5][2], rows[20][2] = '"the best', 'of 12"'
+    with pytest.raises(InputError, match="row 7 swallows the next 15 rows"):
+        read("user,class,text\n" + "\n".join(map(",".join, rows)))
 
 
 def test_a_text_of_several_lines_with_commas_is_one_cell():

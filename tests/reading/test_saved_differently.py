@@ -120,6 +120,10 @@ def test_an_accent_far_into_the_file_decides_the_encoding():
     assert read(text.encode("cp1252")).y.iloc[-1] == read(text).y.iloc[-1] == "café"
 
 
+def test_a_stray_zero_byte_does_not_make_a_file_binary():
+    assert read("x,class\n" + "1.5,a\n2.5,b\n" * 30 + "3.5,a\0\n").y.iloc[-1] == "a"
+
+
 def test_another_encoding_can_be_named():
     content = "рост,класс\n1.5,да\n2.5,нет\n".encode("koi8-r")
     assert read(content, encoding="koi8-r").y.tolist() == ["да", "нет"]
