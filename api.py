@@ -26,10 +26,9 @@ from .core.explain.class_pair import MAX_ROWS
 from .core.measures import profile
 from .core.measures.profile import Settings
 from .core.measures.summary import RANKING
-from .core.reading.arrays import dataset_like, dataset_of, is_texts
-from .core.reading.choices import Choices, Limits
+from .core.reading.arguments import dataset_of, second_dataset
+from .core.reading.arrays import is_texts
 from .core.reading.reader import read
-from .core.reading.second_file import read_like
 from .core.reference import tables
 from .core.reference.forecast import unusual_ways
 from .core.reference.similar import sources
@@ -69,42 +68,13 @@ def diagnose(
     if isinstance(data, Dataset | str | os.PathLike) and y is not None and test is None:
         y, test = None, y  # These have their own labels, so a second argument is the test set.
     settings = Settings.of(seed=seed, max_rows=SAMPLED_ROWS)
-    train = _training_set(data, y, groups, time, reading)
-    second = None if test is None else _test_set(train, test, y is None, reading)
+    train = dataset_of(data, y, groups, time, **reading)
+    second = None if test is None else second_dataset(train, test, **reading)
     found = ShownDiagnosis(
         train, settings, progress=progress, test=second, metric=metric, embedding=embedding
     )
     _ = found.findings
     return found
-
-
-def _training_set(data: Any, y: Any, groups: Any, time: Any, reading: dict[str, Any]) -> Dataset:
-    groups = reading.pop("group", groups)
-    if y is None and is_texts(data):
-        raise InputError("Texts need their labels too: diagnose(texts, y).")
-    if y is None and not isinstance(data, Dataset):
-        # A column's name is for the reader, and values for each row are for the data set.
-        group_column, groups = (groups, None) if isinstance(groups, str | int) else (None, groups)
-        time_column, time = (time, None) if isinstance(time, str | int) else (None, time)
-        return Dataset.of(read(data, group=group_column, time=time_column, **reading), None, groups, time)
-    trust = reading.pop("trust", ())
-    if reading:
-        raise InputError(
-            f"The argument {next(iter(reading))} is for reading a file, and this data is read already."
-        )
-    found = dataset_of(data, y, groups, time)
-    return replace(found, trusted=(*found.trusted, *map(str, [trust] if isinstance(trust, str) else trust)))
-
-
-def _test_set(train: Dataset, test: Any, was_read: bool, reading: dict[str, Any]) -> Dataset:
-    if isinstance(test, Dataset):
-        return test
-    if isinstance(test, tuple) and len(test) == 2:
-        return dataset_like(train, *test)
-    if was_read or isinstance(test, str | os.PathLike):
-        limits = Limits.of(**{name: value for name, value in reading.items() if name.startswith("max_")})
-        return read_like(train, test, Choices.from_dict(train.choices), limits)
-    return dataset_like(train, test)
 
 
 def measure(
@@ -130,7 +100,7 @@ def measure(
     0       True  1.0  0.0
     """
     settings = Settings.of(measures, scale, seed, categories, max_rows)
-    return ShownProfile(**vars(profile.measure(dataset_of(X, y, guess=False), settings, progress)))
+    return ShownProfile(**vars(profile.measure(dataset_of(X, y, columns="kept"), settings, progress)))
 
 
 def forecast(X: Any, y: Any) -> pd.DataFrame:
@@ -139,7 +109,7 @@ def forecast(X: Any, y: Any) -> pd.DataFrame:
     `low` and `high` bound an 80% interval, and `majority` is the error of always guessing the larger class.
     `unusual` marks pairs unlike those the forecast was fitted on, and comes with a warning that says how.
     """
-    found = Diagnosis(dataset_of(X, y, guess=False), Settings())
+    found = Diagnosis(dataset_of(X, y, columns="kept"), Settings())
     odd = unusual_ways(found.standardised)
     if count := odd.any(axis=1).sum():
         warnings.warn(
@@ -196,7 +166,8 @@ def compare(
     row: a subject's rows then stay in one fold, and only later rows are tested.
     """
     # The caller's own models get X's columns as they are, and a sparse X is made dense up to the limit.
-    data = dataset_of(X, y, groups, time, guess=models is None and not sparse.issparse(X))
+    is_ours = models is None and not sparse.issparse(X)
+    data = dataset_of(X, y, groups, time, columns="guessed" if is_ours else "untouched")
     unused = tuple(name for each in data.notices if each.code == "columns-ignored" for name in each.columns)
     # Detection takes a column out of X, where the caller's own pipeline may be looking for it.
     if models is None or isinstance(X, Dataset):
@@ -224,7 +195,7 @@ def explain(
     """Explain one pair of classes; by default the hardest. `X`, `groups` and `time` are as for `compare`."""
     if not isinstance(X, Dataset):  # Each column of the caller's own X stays a feature to be explained.
         groups, time = (False if given is None else given for given in (groups, time))
-    data = dataset_of(X, y, groups, time, guess=False)
+    data = dataset_of(X, y, groups, time, columns="kept")
     found = Diagnosis(data, Settings.of(RANKING, scale, seed, categories, max_rows))
     classes = found.data.encoded(categories).classes
     if pair is None and len(classes) > MAX_CLASSES_TO_SEARCH:

@@ -67,6 +67,9 @@ _CHOICES = {
     "split": click.option(
         "--split", metavar="NUMBER|median", callback=_split, help="Cut a numeric label into two classes."
     ),
+    "merge_labels": click.option(
+        "--merge-labels/--no-merge-labels", default=None, help="Whether labels like Y and Yes are one class."
+    ),
     "header": click.option("--header/--no-header", default=None, help="Whether a row names the columns."),
     "skip": click.option("--skip", type=click.IntRange(min=0), help="Lines to skip above the table."),
     "separator": click.option("--separator", help=f"{', '.join(SEPARATORS)} or one character."),
@@ -210,7 +213,7 @@ def reading_flags(choices: Choices) -> Iterator[str]:
     for name in (name for name in _CHOICES if hasattr(choices, name)):
         value = getattr(choices, name)
         if isinstance(value, bool):
-            yield f"--{name}" if value else f"--no-{name}"
+            yield (f"--{name}" if value else f"--no-{name}").replace("_", "-")
         elif name == "roles":
             for column, role in value.items():
                 yield from ("--role", f"{column}={role}")

@@ -69,7 +69,6 @@ def _gather(
     **settings: Any,
 ) -> "Contents":
     from ..components.report.document import Contents
-    from ..core.batch.diagnosing import about_the_test_set
     from ..core.data.problem import named_pair
     from ..core.diagnosis.diagnosis import Diagnosis
     from ..core.measures.profile import Settings
@@ -79,10 +78,7 @@ def _gather(
     progress("Reading the file", 0.0)
     dataset, checksum = read_with_checksum(file, choices, limits)
     classes = pair and named_pair(dataset.encoded().classes, pair)
-    try:
-        second = read_like(dataset, test, choices, limits) if test else None
-    except InputError as error:
-        raise about_the_test_set(error) from error
+    second = read_like(dataset, test, limits) if test else None
     own = within(progress, 0, 0.5 if with_comparison else 1)
     found = Diagnosis(dataset, Settings.of(**settings), None, within(own, 0, 0.3), second, metric)
     focus = found.pairs.position(classes)

@@ -104,7 +104,7 @@ def _choices(data: Dataset) -> Choices:
     roles = {
         role: getattr(data, role) for role in SINGLE_ROLES if getattr(data, role) not in (None, *BY_VALUE)
     }
-    label = choices.label if data.name or not data.choices else str(data.y.name)
+    label = choices.label if data.name or "label" not in data.choices else str(data.y.name)
     return replace(choices, label=label, trust=data.trusted, **roles)
 
 

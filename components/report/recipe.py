@@ -95,7 +95,7 @@ def _reading(choices: Choices) -> dict[str, Any]:
 
 def _flags(name: str, value: Any) -> Iterator[str]:
     if isinstance(value, bool):
-        yield f"--{name}" if value else f"--no-{name}"
+        yield (f"--{name}" if value else f"--no-{name}").replace("_", "-")
     elif name == "roles":
         for column, role in value.items():
             yield from ("--role", f"{column}={role}")

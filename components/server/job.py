@@ -11,7 +11,6 @@ from typing import Any, TypeVar
 from ...core.base.errors import InputError
 from ...core.base.progress import Progress
 from ...core.base.version import VERSION
-from ...core.batch.diagnosing import about_the_test_set
 from ...core.data.dataset import Dataset
 from ...core.reading.reader import read_dataset
 from ...core.reading.second_file import read_like
@@ -39,11 +38,7 @@ class Source:
     def test_set(self) -> Dataset | None:
         if self.test is None:
             return None
-        train, file = self.dataset(), self.store.source(self.test)
-        try:
-            return read_like(train, file, self.upload.choices, self.store.config.limits)
-        except InputError as error:
-            raise about_the_test_set(error) from error
+        return read_like(self.dataset(), self.store.source(self.test), self.store.config.limits)
 
     @property
     def alone(self) -> "Source":

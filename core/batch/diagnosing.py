@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from ..base.errors import InputError
 from ..base.lazy import lazy
 from ..base.notices import Notice
 from ..base.progress import Progress, within
@@ -105,17 +104,7 @@ class Diagnosing(Plan):
         return None if self.test is None else hashlib.sha256(self.test).hexdigest()
 
     def _test_set(self, train: Dataset) -> Dataset | None:
-        try:
-            return None if self.test is None else read_like(train, self.test, self.choices, self.limits)
-        except InputError as error:
-            raise about_the_test_set(error) from error
-
-
-def about_the_test_set(error: InputError) -> InputError:
-    """The reader speaks of "the file", and here there are two."""
-    said = str(error)
-    named = said if "test set" in said else f"The test set cannot be used: {said[0].lower()}{said[1:]}"
-    return InputError(named, *error.settings)
+        return None if self.test is None else read_like(train, self.test, self.limits)
 
 
 def warnings_of(found: Fields) -> list[Fields]:

@@ -25,6 +25,8 @@ RoleColumn = str | Literal[False] | None
 SUBJECTS = "separatrix_subjects"
 # The notices which say that the measures do not see all of the text and vectors.
 LEFT_OUT_CODES = ("text-beside", "vectors-beside", "text-left-out", "measures-reduced")
+# Those which say that cells or labels may not be what the caller takes them for.
+_MISREAD_CODES = ("stray-words", "infinite-cells", "categories-merged", "read-as-missing", "label-spellings")
 
 
 def subjects_notice(column: str) -> Notice:
@@ -43,16 +45,23 @@ def embedded_name(text: str, model: str) -> str:
     return f"{text} ({model})"
 
 
-def _left_out_notice(columns: list[str]) -> Notice:
-    message = f"X lacks the text or vectors in {listed(map(quoted, columns))}, so no result rests on them."
-    return Notice("text-left-out", "warning", message, "Pass all that read gave, not its X.", columns=columns)
+def carried_notices(X: pd.DataFrame) -> list[Notice]:
+    """What the X that `read` gave still knows when it is passed on alone."""
+    notices = [subjects_notice(X.attrs[SUBJECTS])] if SUBJECTS in X.attrs else []
+    if columns := X.attrs.get(LEFT_BESIDE):
+        message = (
+            f"X lacks the text or vectors in {listed(map(quoted, columns))}, so no result rests on them."
+        )
+        advice = "Pass all that read gave, not its X."
+        notices.append(Notice("text-left-out", "warning", message, advice, columns=columns))
+    return notices
 
 
 def _reduction(data: "Dataset", components: int) -> list[Notice]:
     if not data.worded and sum(matrix.shape[1] for matrix in data.vectors.values()) == components:
         return []
     names = [*data.worded, *data.vectors]
-    what = " and ".join(["words"] * bool(data.worded) + ["vectors"] * bool(data.vectors))
+    what = " and ".join(kind for kind, held in (("words", data.worded), ("vectors", data.vectors)) if held)
     message = (
         f"The measures are of the first {counted(components, 'component')} of the {what} in "
         f"{listed(map(quoted, names))}, which keep only a part of what tells the classes apart."
@@ -102,8 +111,7 @@ class Dataset:
         else:
             table = as_table(X)
             summary = f"{counted(len(table), 'row')}, {counted(table.shape[1], 'feature')}"
-            notices = [subjects_notice(table.attrs[SUBJECTS])] if SUBJECTS in table.attrs else []
-            notices += [_left_out_notice(table.attrs[LEFT_BESIDE])] if LEFT_BESIDE in table.attrs else []
+            notices = carried_notices(table)
             data = cls(table, as_labels(y, len(table)), notices, np.arange(len(table)) + 1, None, summary)
         return data.with_role("group", groups).with_role("time", time)
 
@@ -136,7 +144,7 @@ class Dataset:
     def measured(self, categories: str = "codes") -> Encoded:
         """What the measures take: the features, or else the components of the text and vectors."""
         encoded = self.encoded(categories)
-        if said := [notice for notice in self.notices if notice.code in LEFT_OUT_CODES]:
+        if said := [notice for notice in self.notices if notice.code in LEFT_OUT_CODES + _MISREAD_CODES]:
             encoded = replace(encoded, notices=[*encoded.notices, *said])
         if self.X.shape[1]:
             return encoded
@@ -178,10 +186,12 @@ class Dataset:
         return changed
 
     def take(self, rows: Ints | Bools) -> "Dataset":
+        y = self.y.iloc[rows]
         return replace(
             self,
             X=self.X.iloc[rows],
-            y=self.y.iloc[rows],
+            # With no row left, the type still names the classes, so a second table can be read like this one.
+            y=y if len(y) else y.astype(self.y.astype("category").dtype),
             row_numbers=self.row_numbers[rows],
             ids=None if self.ids is None else self.ids.iloc[rows],
             beside=self.beside.iloc[rows] if len(self.beside) else self.beside,
@@ -191,6 +201,9 @@ class Dataset:
     @lazy
     def _coded(self) -> Encoded:
         encoded, content = encode(self.X, self.y), None
+        if any(notice.code in ("rows-dropped", "classes-excluded") for notice in self.notices):
+            # The reader has said why these rows have no label.
+            encoded = replace(encoded, notices=[n for n in encoded.notices if n.code != "unlabelled-rows"])
         if self.texts or self.vectors:
             content = content_hashes(map(self.text, self.texts), self.own_vectors.values())[encoded.rows]
         return replace(

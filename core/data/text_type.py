@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 # What pandas 3 calls "str". Before it, that name gave objects, and turned a missing cell into "nan".
 TEXT = (
@@ -9,3 +10,7 @@ TEXT = (
     if pd.__version__.startswith("2.2.")
     else pd.StringDtype("pyarrow", np.nan)
 )
+
+
+def text_series(cells: pa.Array, name: str) -> "pd.Series[str]":
+    return pd.Series(pd.array(cells, dtype=TEXT), name=name)

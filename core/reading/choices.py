@@ -90,12 +90,19 @@ class Choices:
     trust: tuple[str | int, ...] = ()
     # Values that count as missing outside the label.
     missing: tuple[str, ...] = ()
+    # Whether labels such as Y and Yes are one class. None keeps them apart, and asks.
+    merge_labels: bool | None = None
 
     def __post_init__(self) -> None:
         for name, (accepts, expected) in _RULES.items():
             value = getattr(self, name)
             if not accepts(value):
                 raise InputError(f"The choice {name} must be {expected}.")
+
+    def about_columns(self) -> list[str]:
+        """The choices that were made about particular columns or their cells."""
+        made = [name for name in ("ignore", "roles", "trust", "missing") if getattr(self, name)]
+        return made + [name for name in SINGLE_ROLES if _is_column(getattr(self, name))]
 
     def to_dict(self) -> dict[str, Any]:
         return {name: list(v) if isinstance(v, tuple) else v for name, v in asdict(self).items()}
@@ -150,6 +157,7 @@ _RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "time": (_optional(lambda v: v is False or _is_column(v)), "a column's name or position, or false"),
     "trust": (_each(_is_column), "a list of columns"),
     "missing": (_each(lambda v: isinstance(v, str)), "a list of values"),
+    "merge_labels": (_optional(lambda v: isinstance(v, bool)), "true or false"),
     "guess_roles": (lambda v: isinstance(v, bool), "true or false"),
 }
 
@@ -168,7 +176,7 @@ def with_choice(choices: Choices, name: str, value: Any, label: str | None) -> C
         kept["roles"] = {column: role for column, role in choices.roles.items() if role != name}
     if name in _LAYOUT:
         kept = {key: kept[key] for key in (*_LAYOUT, "decimal", "missing")}
-    elif name in ("classes", "split"):
+    elif name in ("classes", "split", "merge_labels"):
         kept |= {"label": label, "classes": []}
     return Choices.from_dict(kept | {name: value})
 
@@ -178,7 +186,7 @@ def with_role(choices: Choices, column: str, role: str, label: str | None) -> Ch
     vacated: dict[str, Any] = {name: None for name in SINGLE_ROLES if getattr(choices, name) == column}
     changed = replace(choices, ignore=tuple(name for name in choices.ignore if name != column), **vacated)
     if (role in (LABEL, VERBATIM_LABEL)) != (column == label) or role == VERBATIM_LABEL:
-        changed = replace(changed, classes=(), split=None)
+        changed = replace(changed, classes=(), split=None, merge_labels=None)
     if role in (LABEL, VERBATIM_LABEL):
         roles = others if role == LABEL else others | {column: "category"}
         return replace(changed, label=column, roles=roles)

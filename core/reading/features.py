@@ -1,6 +1,5 @@
 """The columns become a DataFrame of float and categorical features, and one of what stands beside them."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
@@ -16,8 +15,9 @@ from numpy.typing import NDArray
 from ..base.errors import InputError
 from ..base.notices import Notice
 from ..base.wording import counted, listed, quoted, rows_named
-from ..data.text_type import TEXT
+from ..data.text_type import text_series
 from .dates import Moments, are_dates, numbering, parse_dates
+from .look_alikes import loosely
 from .plan import ColumnRoles
 from .roles import BESIDE, FEATURES
 from .spellings import MAYBE_MISSING, MISSING_CATEGORY, Levels, Spellings, as_written, fold, tidy
@@ -26,7 +26,8 @@ from .table import Floats, Integers, ParsedColumn
 # Below this share of a column, a spelling is a slip or a gap and not a category of its own.
 _RARE = 0.1
 _SEARCHED_COLUMNS = 50
-_NINES = [
+_MOST_SLIPS = 5
+NINES = [
     float(f"{sign}{'9' * digits}{tail}")
     for sign in "-+"
     for digits in range(2, 10)
@@ -39,12 +40,10 @@ _SENTINEL_GAP = 3
 class FeatureBuilder:
     """Builds the frames of the rows in `kept`, and gathers what is worth saying about them.
 
-    `known` has the categories that a training set fixes for its test set.
+    `known` has the types, and so the categories, that a training set fixes for its test set.
     """
 
-    def __init__(
-        self, plan: ColumnRoles, kept: Integers, known: Mapping[str, pd.CategoricalDtype] | None = None
-    ) -> None:
+    def __init__(self, plan: ColumnRoles, kept: Integers, known: Mapping[str, Any] | None = None) -> None:
         self._plan, self._kept, self._known = plan, kept, known or {}
         self._row_numbers = plan.table.row_numbers[kept]
         self._findings: dict[str, dict[str, str]] = {code: {} for code in _SENTENCES}
@@ -53,8 +52,6 @@ class FeatureBuilder:
 
     def frame(self) -> pd.DataFrame:
         numeric, categorical = (self._plan.with_role(role) for role in FEATURES)
-        if not self._plan.with_role(*FEATURES, "text", "vector"):
-            raise InputError(self._why_none(), "roles")
         matrix = np.empty((len(numeric), len(self._kept)))
         for values, column in zip(matrix, numeric, strict=True):
             values[:] = self._numbers(column)
@@ -102,10 +99,6 @@ class FeatureBuilder:
             if (found := self._findings[code])
         ]
 
-    def _why_none(self) -> str:
-        others = [f"{quoted(n)} ({g.role})" for n, g in self._plan.guesses.items() if g.role != "label"]
-        return f"There are no features besides the label, only {listed(others)}; change a role."
-
     def _numbers(self, column: ParsedColumn) -> Floats:
         if column.doubtful_cell:
             self._settle_decimal_mark(column, column.doubtful_cell)
@@ -121,7 +114,9 @@ class FeatureBuilder:
             self._findings["units-converted"][column.name] = (
                 f"{listed(column.converted)} to {column.unit} in {quoted(column.name)}"
             )
-        if column.word_count and not column.number_count:
+        # A few rows of a second table may hold nothing but slips.
+        may_be_slips = column.name in self._known and column.word_count <= _MOST_SLIPS
+        if column.word_count and not column.number_count and (not may_be_slips or are_dates(column)):
             return np.asarray((self._moments(column) - np.datetime64(0, "us")) / np.timedelta64(1, "D"))
         if column.word_count and len(strays := np.flatnonzero(column.is_word[self._kept])):
             example = quoted(column.text[self._kept[strays[0]]].as_py())
@@ -138,9 +133,9 @@ class FeatureBuilder:
             matrix[at, rows] = np.nan
             self._findings["infinite-cells"][name] = f"{quoted(name)} ({rows_named(self._row_numbers[rows])})"
         for ends in (np.fmin.reduce(matrix, axis=1), np.fmax.reduce(matrix, axis=1)):
-            for at in np.flatnonzero(np.isin(ends, _NINES)):
+            for at in np.flatnonzero(np.isin(ends, NINES)):
                 values, end, name = matrix[at], ends[at], columns[at].name
-                others = values[~np.isin(values, _NINES) & ~np.isnan(values)]
+                others = values[~np.isin(values, NINES) & ~np.isnan(values)]
                 if not len(others) or not np.ptp(others):
                     continue
                 gap = max(others.min() - end, end - others.max()) / np.ptp(others)
@@ -195,7 +190,7 @@ class FeatureBuilder:
             self._findings["decimal-assumed"][column.name] = where
 
     def _categories(self, column: ParsedColumn) -> "pd.Categorical[Any]":
-        if column.name in self._known:
+        if isinstance(self._known.get(column.name), pd.CategoricalDtype):
             return self._known_categories(column, self._known[column.name])
         if not (column.word_count or column.unit or column.raw.categories):
             return pd.Categorical(column.numbers[self._kept])
@@ -270,15 +265,8 @@ def _dtype(names: tuple[str, ...]) -> pd.CategoricalDtype:
     return pd.CategoricalDtype(list(names))
 
 
-def text_series(cells: pa.Array, name: str) -> "pd.Series[str]":
-    return pd.Series(pd.array(cells, dtype=TEXT), name=name)
-
-
 def matched(column: ParsedColumn, known: list[str], missing: frozenset[str]) -> "pd.Series[str]":
     """Each cell as the known name that it spells, however loosely; the others stay as they are."""
-
-    def loosely(cell: str) -> str | float:
-        return float(cell) if re.fullmatch(r"\s*[-+]?\d{1,15}(\.\d*)?\s*", cell) else fold(cell)
 
     exact, loose = {tidy(name): name for name in known}, {loosely(name): name for name in known}
 

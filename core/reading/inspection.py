@@ -104,7 +104,8 @@ def _describe_columns(found: Inspection, plan: ReadingPlan) -> None:
 def _cells(column: ParsedColumn) -> list[str]:
     if column.raw.vectors is not None:
         return [
-            f"{row[0]:.3g}, {row[1]:.3g}{', …' * (len(row) > 2)}" for row in column.raw.vectors[:PREVIEW_ROWS]
+            f"{row[0]:.3g}, {row[1]:.3g}{', …' if len(row) > 2 else ''}"
+            for row in column.raw.vectors[:PREVIEW_ROWS]
         ]
     cells = column.raw.cells.slice(0, PREVIEW_ROWS).to_pylist()
     return ["" if cell is None else short(str(cell)) for cell in cells]

@@ -37,7 +37,6 @@ def guess_label(
     *,
     is_arff: bool,
 ) -> LabelGuess:
-    """`columns` are those that the user has not set aside."""
     if declared := [column.name for column in columns if column.raw.declared == "label"]:
         return _among(declared[-1], "the file declares it the output", declared[:-1])
     if is_arff and _follows_weka(columns, guesses):

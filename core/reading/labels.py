@@ -1,14 +1,20 @@
 """The label column becomes classes."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa
 
 from ..base.errors import InputError
 from ..base.notices import Notice
 from ..base.wording import counted, listed, quoted, rows_named
+from ..data.text_type import text_series
 from .choices import Choices, Limits
+from .look_alikes import about_look_alikes, look_alikes
 from .roles import plain_role
 from .spellings import MISSING_LABEL, MISSING_NUMBER, Levels, Spellings, as_written, fold, tidy
 from .table import Integers, ParsedColumn
@@ -24,6 +30,12 @@ class Classes:
     names: list[str]
     notices: list[Notice]
 
+    def labels(self, name: str) -> "pd.Series[str]":
+        """One for each row, with a gap where it is left out."""
+        return text_series(
+            pa.array(self.names, pa.string()).take(pa.array(self.codes, mask=self.codes < 0)), name
+        )
+
 
 def is_numeric(label: ParsedColumn) -> bool:
     return label.number_count > 0 and plain_role(label).role == "number"
@@ -38,7 +50,7 @@ def is_continuous(label: ParsedColumn) -> bool:
     return distinct > 20 or (distinct > 3 and distinct > rows / 4)
 
 
-def label_levels(label: ParsedColumn, choices: Choices, limits: Limits, *, verbatim: bool) -> Levels:
+def label_levels(label: ParsedColumn, choices: Choices, limits: Limits, *, verbatim: bool = False) -> Levels:
     """Every class in the column. `verbatim` takes each spelling as a class of its own."""
     name = quoted(label.name)
     if choices.split is not None:
@@ -51,9 +63,15 @@ def label_levels(label: ParsedColumn, choices: Choices, limits: Limits, *, verba
     # Far past the limit, merging spellings cannot help and would be slow.
     if not choices.classes and label.distinct_count > max(10 * limits.max_classes, 10_000):
         raise too_many_classes(label, label.distinct_count, limits)
+    levels = _spelled_levels(label, verbatim)
+    return _with_look_alikes_merged(levels) if choices.merge_labels else levels
+
+
+def _spelled_levels(label: ParsedColumn, verbatim: bool) -> Levels:
+    declared = label.raw.categories
     spellings = Spellings(label.text)
-    if label.raw.categories:
-        return spellings.levels(str, label.raw.categories)
+    if declared and (verbatim or len(set(map(fold, declared))) == len(declared)):
+        return spellings.levels(str, declared)
     if verbatim:
         return spellings.levels(as_written)
     if label.number_count and not label.word_count and not label.unit:
@@ -62,15 +80,38 @@ def label_levels(label: ParsedColumn, choices: Choices, limits: Limits, *, verba
 
 
 def _numbered(label: ParsedColumn, spellings: Spellings) -> Levels:
-    """Classes that are numbers: 1 and 1.0 are one class, and +1 keeps its sign."""
-    written = spellings.levels(tidy)
-    _, first_rows = np.unique(written.codes, return_index=True)
-    value_of = {
-        written.names[written.codes[row]]: label.numbers[row] for row in first_rows if written.codes[row] >= 0
-    }
-    levels = spellings.levels(lambda cell: None if np.isnan(v := value_of[tidy(cell)]) else repr(v + 0.0))
-    names = [n if re.fullmatch(r"[-+]?\d+", n) else _number(value_of[n]) for n in levels.names]
+    """Classes that are numbers: 1 and 1.0 are one class, and +1 keeps its sign.
+
+    Codes and sections such as 01 and 1, or 1.1 and 1.10, are equal as numbers and yet may differ.
+    """
+    firsts = pd.Series(label.text.dictionary_encode().indices).dropna().drop_duplicates().index.to_numpy()
+    value_of = dict(zip(map(tidy, label.text.take(firsts).to_pylist()), label.numbers[firsts], strict=True))
+
+    def key(cell: str) -> str | None:
+        name, value = tidy(cell), value_of[tidy(cell)]
+        if np.isnan(value):
+            return None
+        digits = re.fullmatch(r"\+?(-?\d+)(?:[.,]0*)?", name)
+        if digits and float(digits[1]) == value != 0:
+            return digits[1]
+        return _number(value) if value.is_integer() and not re.match(r"0\d", name) else name
+
+    levels = spellings.levels(key)
+    uses = Counter(value_of[name] for name in levels.names)
+    names = [
+        name if uses[value_of[name]] > 1 or re.fullmatch(r"[-+]?\d+", name) else _number(value_of[name])
+        for name in levels.names
+    ]
     return replace(levels, names=names, merged=[])
+
+
+def _with_look_alikes_merged(levels: Levels) -> Levels:
+    groups = look_alikes(levels.names)
+    kept_name = {name: group[0] for group in groups for name in group}
+    names = [name for name in levels.names if kept_name.get(name, name) == name]
+    position = {name: at for at, name in enumerate(names)}
+    codes = np.array([*(position[kept_name.get(name, name)] for name in levels.names), -1])[levels.codes]
+    return replace(levels, codes=codes, names=names, merged=[*groups, *levels.merged])
 
 
 def _number(value: float) -> str:
@@ -104,7 +145,7 @@ def choose_classes(
     if choices.classes:
         codes = np.where(np.isin(codes, _wanted(levels.names, choices.classes)), codes, -1)
         notices += excluded(int(np.count_nonzero(codes != levels.codes)))
-    present = [levels.names[code] for code in np.unique(codes) if code >= 0]
+    present = [levels.names[code] for code in np.flatnonzero(np.bincount(codes + 1)[1:])]
     if len(present) > limits.max_classes:
         raise too_many_classes(label, len(present), limits)
     if len(present) < 2:
@@ -115,7 +156,20 @@ def choose_classes(
         raise InputError(
             f"The label {quoted(label.name)} has {found}, and two classes are needed; {remedy}.", setting
         )
+    if choices.merge_labels is None and choices.roles.get(label.name) != "category":
+        notices += about_look_alikes(look_alikes(present))
     return Classes(codes, levels.names, notices + _named_like_missing(present))
+
+
+def as_values(names: "pd.Series[str]", classes: dict[str, Any]) -> "pd.Series[Any]":
+    """Each class's name becomes the number or truth value that the caller knows it by."""
+    if all(isinstance(value, str) for value in classes.values()):
+        return names
+    codes, distinct = pd.factorize(names)
+    known = np.array([*(classes.get(name, name) for name in distinct), None], object)
+    values: pd.Series[Any] = pd.Series(known[codes], dtype=object, name=names.name)
+    # Beside a gap, whole numbers would turn into floats.
+    return values if (codes < 0).any() else values.infer_objects()
 
 
 def too_many_classes(label: ParsedColumn, count: int, limits: Limits) -> InputError:
@@ -133,6 +187,7 @@ def too_many_classes(label: ParsedColumn, count: int, limits: Limits) -> InputEr
 
 def _wanted(names: list[str], chosen: tuple[str, ...]) -> list[int]:
     known = {fold(name): at for at, name in enumerate(names)} | {name: at for at, name in enumerate(names)}
+    known = {f"{name}.0": at for at, name in enumerate(names) if name.lstrip("-").isdigit()} | known
     parts = [p for item in chosen for p in ([item] if {item, fold(item)} & known.keys() else item.split(","))]
     for part in parts:
         if part not in known and fold(part) not in known:
@@ -146,7 +201,7 @@ def _about_spellings(levels: Levels) -> list[Notice]:
     if not levels.merged:
         return []
     groups = listed(" = ".join(map(quoted, group[:4])) for group in levels.merged)
-    message = f"Labels that differ only in spacing, letter case or a full stop were merged: {groups}."
+    message = f"Spellings of one label were merged: {groups}."
     advice = "If letter case tells classes apart, give the label the role category."
     return [Notice("labels-merged", "info", message, advice, settings=("roles",))]
 
@@ -156,14 +211,10 @@ def _unlabelled(levels: Levels, rows: Integers) -> list[Notice]:
     if not len(dropped):
         return []
     message = f"Left out for want of a label: {counted(len(dropped), 'row')} ({rows_named(dropped)})."
-    advice = "Fill in their labels to have them measured."
-    if levels.missing_spellings:
-        advice = f"If {quoted(levels.missing_spellings[0])} is a class, give the label the role category."
-    return [
-        Notice(
-            "rows-dropped", "warning", message, advice, settings=("roles",) * bool(levels.missing_spellings)
-        )
-    ]
+    if not levels.missing_spellings:
+        return [Notice("rows-dropped", "warning", message, "Fill in their labels to have them measured.")]
+    advice = f"If {quoted(levels.missing_spellings[0])} is a class, give the label the role category."
+    return [Notice("rows-dropped", "warning", message, advice, settings=("roles",))]
 
 
 def excluded(count: int) -> list[Notice]:

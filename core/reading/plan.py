@@ -1,6 +1,7 @@
 """Settle each column's role from the user's choices and the guesses."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import count
 from typing import Literal, cast
 
 from ..base.errors import InputError
@@ -8,7 +9,7 @@ from ..base.notices import Notice
 from ..base.wording import counted, listed, quoted, short
 from .choices import SINGLE_ROLES, Choices, Limits
 from .columns import Finder, parsed_columns, without_values
-from .label_guess import LabelGuess, guess_label, guess_quantity
+from .label_guess import MOST_CANDIDATES, LabelGuess, guess_label, guess_quantity
 from .labels import choose_classes, label_levels
 from .roles import FEATURES, Guess, Role, guess_role, plain_role
 from .spellings import Levels
@@ -48,9 +49,9 @@ class ReadingPlan(ColumnRoles):
     notices: list[Notice]
 
     def class_levels(self, choices: Choices, limits: Limits) -> Levels:
-        return label_levels(
-            self.label, choices, limits, verbatim=self.chosen.get(self.label.name) == "category"
-        )
+        is_declared = self.table.format == "ARFF" and bool(self.label.raw.categories)
+        verbatim = is_declared or self.chosen.get(self.label.name) == "category"
+        return label_levels(self.label, choices, limits, verbatim=verbatim)
 
     def single(self, role: str, choices: Choices) -> str | Literal[False] | None:
         """The column that is the group or the time."""
@@ -63,30 +64,52 @@ def make_plan(table: Table, choices: Choices, limits: Limits) -> ReadingPlan:
     chosen, label_name = _chosen(columns, choices)
     guesses = _guesses(columns, table, choices)
     texts = [name for name, guess in guesses.items() if guess.role == "text"]
+    if label_name is None:
+        label = _guessed_label(table, as_given, guesses, chosen, choices, limits)
+    else:
+        label = LabelGuess(label_name, "you chose this")
     guesses |= {name: Guess(cast(Role, role), "you chose this") for name, role in chosen.items()}
+    guesses[label.name] = Guess("label", label.reason)
+    _keep_a_lone_feature(columns, guesses)
+    notices = _about_label(label) + _left_out(guesses, chosen) + _about_text(guesses, texts)
+    label_column = next(column for column in as_given if column.name == label.name)
+    return ReadingPlan(table, columns, guesses, chosen, label_column, label.candidates, notices)
+
+
+def _guessed_label(
+    table: Table,
+    columns: list[ParsedColumn],
+    guesses: dict[str, Guess],
+    chosen: dict[str, str],
+    choices: Choices,
+    limits: Limits,
+) -> LabelGuess:
+    """The roles that the user gave other columns have no say, so changing one never changes the label."""
 
     def is_refused(column: ParsedColumn) -> bool:
         try:
-            levels = label_levels(column, choices, limits, verbatim=column.name in chosen)
-            choose_classes(column, levels, table.row_numbers, choices, limits)
+            choose_classes(column, label_levels(column, choices, limits), table.row_numbers, choices, limits)
         except InputError:
             return True
         return False
 
-    candidates = [
-        column for column in as_given if chosen.get(column.name, "category") == "category"
-    ] or as_given
-    if label_name is not None:
-        label = LabelGuess(label_name, "you chose this")
-    elif choices.split is None:
-        label = guess_label(candidates, guesses, is_refused, is_arff=table.format == "ARFF")
-    else:
-        label = guess_quantity(candidates, guesses)
-    guesses[label.name] = Guess("label", label.reason)
-    _keep_a_lone_feature(columns, guesses)
-    notices = _about_label(label) + _left_out(guesses, chosen) + about_text(guesses, texts)
-    label_column = next(column for column in as_given if column.name == label.name)
-    return ReadingPlan(table, columns, guesses, chosen, label_column, label.candidates, notices)
+    aside = {name for name, role in chosen.items() if role != "category"}
+    if len(aside) == len(columns):
+        aside = set()
+    for attempt in count(1):
+        if choices.split is None:
+            label = guess_label(columns, guesses, is_refused, is_arff=table.format == "ARFF")
+        else:
+            label = guess_quantity(columns, guesses)
+        if label.name not in aside:
+            break
+        # One by one, thousands of ignored columns would take too long.
+        passed = {label.name} if attempt < MOST_CANDIDATES else aside
+        columns = [column for column in columns if column.name not in passed]
+    candidates, rivals = (
+        tuple(n for n in names if n not in aside) for names in (label.candidates, label.rivals)
+    )
+    return replace(label, candidates=candidates, rivals=rivals)
 
 
 def _chosen(columns: list[ParsedColumn], choices: Choices) -> tuple[dict[str, str], str | None]:
@@ -171,7 +194,7 @@ def _left_out(guesses: dict[str, Guess], chosen: dict[str, str]) -> list[Notice]
     return [Notice("columns-ignored", "info", message, advice, settings=("roles",), columns=list(dropped))]
 
 
-def about_text(guesses: dict[str, Guess], guessed_texts: list[str]) -> list[Notice]:
+def _about_text(guesses: dict[str, Guess], guessed_texts: list[str]) -> list[Notice]:
     found = {
         "text-beside": [name for name, guess in guesses.items() if guess.role == "text"],
         "vectors-beside": [name for name, guess in guesses.items() if guess.role == "vector"],

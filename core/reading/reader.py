@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -14,19 +14,20 @@ import pyarrow as pa
 
 from ..base.errors import InputError
 from ..base.notices import merged
-from ..base.wording import counted, listed, short
+from ..base.wording import counted, listed, quoted, short
 from ..data.checks import check
 from ..data.dataset import Dataset
 from ..data.encoding import LEFT_BESIDE
 from ..data.subjects import noting_subjects
 from .choices import MEGABYTE, Choices, Limits
 from .columns import Finder
-from .features import FeatureBuilder, text_series
+from .features import FeatureBuilder
 from .formats import load, read_table, stored_bytes
 from .labels import choose_classes, threshold_of
 from .plan import LEFT_OUT_AS, ReadingPlan, make_plan
+from .roles import FEATURES
 from .table import Table
-from .typed import read_arrow, read_frame
+from .typed import index_columns, read_arrow, read_frame
 from .unpacking import read_stream
 
 Readable: TypeAlias = Path | bytes | pd.DataFrame | pa.Table
@@ -50,6 +51,7 @@ def read(
     missing: str | float | Iterable[str | float] = (),
     classes: str | Iterable[object] = (),
     split: float | Literal["median"] | None = None,
+    merge_labels: bool | None = None,
     header: bool | None = None,
     skip: int | None = None,
     separator: str | None = None,
@@ -66,51 +68,48 @@ def read(
     names to "number", "category", "id", "group", "time", "text" or "ignore". `group` names the column of
     subjects and `time` the one that orders the rows; False says that there is none. `trust` names columns
     that are no leak, and `missing` values that mean missing. `classes` keeps only those classes, and
-    `split` cuts a numeric label in two. Raises InputError, with one sentence, where the input cannot be used.
+    `split` cuts a numeric label in two. `merge_labels` says whether labels such as Y and Yes are one class.
+    Raises InputError, with one sentence, where the input cannot be used.
 
     >>> import io
     >>> read(io.BytesIO(b"id;height;class\\n1;1,5;a\\n2;1,7;b\\n3;1,6;a\\n"))
     <Dataset: 3 rows, 1 feature, label class, id ignored>
     """
-    choices = Choices(
-        label=None if label is None else _column(label, file),
-        ignore=tuple(_column(name, file) for name in _several(ignore)),
-        group=None if group is None else _column(group, file),
-        time=None if time is None else _column(time, file),
-        trust=tuple(_column(name, file) for name in _several(trust)),
-        missing=tuple(map(str, _several(missing))),
-        roles={str(name): role for name, role in (roles or {}).items()},
-        classes=tuple(map(str, _several(classes))),
-        split=split.item() if isinstance(split, np.generic) else split,
-        header=header,
-        skip=skip,
-        separator=separator,
-        decimal=decimal,
-        encoding=encoding,
-        sheet=sheet,
-    )
-    limits = Limits.of(max_megabytes, max_columns=max_columns, max_classes=max_classes)
+    choices, limits = settings_of(**locals())
     data = read_dataset(as_source(file, limits), choices, limits)
     if not data.X.shape[1]:
         return data
     encoded = data.encoded()
-    return replace(data, notices=merged(data.notices, encoded.notices, check(encoded, "none", data.trusted)))
+    return data.with_notices(merged(data.notices, encoded.notices, check(encoded, "none", data.trusted)))
 
 
-def read_dataset(source: Readable, choices: Choices, limits: Limits) -> Dataset:
+def settings_of(file: object, **arguments: Any) -> tuple[Choices, Limits]:
+    """From any of `read`'s arguments."""
+    limits = Limits.of(**{name: value for name, value in arguments.items() if name.startswith("max_")})
+    plain: dict[str, Callable[[Any], Any]] = {
+        **dict.fromkeys(("label", "group", "time"), lambda wanted: _column(wanted, file)),
+        **dict.fromkeys(
+            ("ignore", "trust"), lambda wanted: tuple(_column(c, file) for c in _several(wanted))
+        ),
+        **dict.fromkeys(("missing", "classes"), lambda values: tuple(map(str, _several(values)))),
+        "roles": lambda roles: {str(name): role for name, role in (roles or {}).items()},
+        "split": lambda split: split.item() if isinstance(split, np.generic) else split,
+    }
+    chosen = {name: value for name, value in arguments.items() if not name.startswith("max_")}
+    return Choices(**chosen | {name: plain[name](chosen[name]) for name in plain.keys() & chosen}), limits
+
+
+def read_dataset(source: Readable, choices: Choices, limits: Limits, name: str = "") -> Dataset:
     """As `read`, but with only the notices about the reading; measuring adds those about the data."""
     data = assemble(make_plan(table_of(source, choices, limits), choices, limits), choices, limits)[0]
-    return noting_subjects(
-        replace(data, name=source.name if isinstance(source, Path) else "", choices=choices.to_dict())
-    )
+    name = source.name if isinstance(source, Path) else name
+    return noting_subjects(replace(data, name=name, choices=choices.to_dict()))
 
 
 def read_with_checksum(source: Path | bytes, choices: Choices, limits: Limits) -> tuple[Dataset, str]:
     """The checksum is of the very bytes that were read, since a file may change and a pipe empties."""
     content = stored_bytes(source, choices, limits)
-    data = replace(
-        read_dataset(content, choices, limits), name=source.name if isinstance(source, Path) else ""
-    )
+    data = read_dataset(content, choices, limits, source.name if isinstance(source, Path) else "")
     return data, hashlib.sha256(content).hexdigest()
 
 
@@ -126,11 +125,16 @@ def _several(given: Any) -> Iterable[Any]:
     return given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
-def _column(wanted: str | int, file: object) -> str | int:
-    """A number is a position, unless a DataFrame has a column of that name."""
+def _column(wanted: Any, file: object) -> Any:
+    """A number is a position, unless a DataFrame has a column of that name. Its index is not counted."""
     if isinstance(wanted, bool) or not isinstance(wanted, int | np.integer):
         return wanted
-    return str(wanted) if isinstance(file, pd.DataFrame) and wanted in file.columns else int(wanted)
+    if not isinstance(file, pd.DataFrame):
+        return int(wanted)
+    if wanted in file.columns:
+        return str(wanted)
+    place = int(wanted) + file.shape[1] if -file.shape[1] <= wanted < 0 else int(wanted)
+    return place + len(index_columns(file)) if place >= 0 else place
 
 
 def as_source(file: object, limits: Limits) -> Readable:
@@ -149,21 +153,31 @@ def as_source(file: object, limits: Limits) -> Readable:
     )
 
 
-def assemble(plan: ReadingPlan, choices: Choices, limits: Limits) -> tuple[Dataset, FeatureBuilder]:
+def assemble(
+    plan: ReadingPlan, choices: Choices, limits: Limits, *, labelled_apart: bool = False
+) -> tuple[Dataset, FeatureBuilder]:
+    """Where the labels came apart from the features, rows without a class keep their places."""
     if len(plan.columns) == 1:
         raise InputError(
             "The table has one column and so no features; if it has more, name the separator.", "separator"
         )
+    if not plan.names(*FEATURES, "text", "vector"):
+        others = [
+            f"{quoted(name)} ({each.role})" for name, each in plan.guesses.items() if each.role != "label"
+        ]
+        raise InputError(
+            f"There are no features besides the label, only {listed(others)}; change a role.", "roles"
+        )
     rows = plan.table.row_numbers
     classes = choose_classes(plan.label, plan.class_levels(choices, limits), rows, choices, limits)
-    kept = np.flatnonzero(classes.codes >= 0)
+    kept = np.arange(len(rows)) if labelled_apart else np.flatnonzero(classes.codes >= 0)
     features = FeatureBuilder(plan, kept)
     X, beside, vectors = features.frame(), features.beside(), features.vectors()
     if left_beside := [*plan.names("text"), *vectors]:
         X.attrs[LEFT_BESIDE] = left_beside
     data = Dataset(
         X,
-        text_series(pa.array(classes.names, pa.string()).take(classes.codes[kept]), plan.label.name),
+        classes.labels(plan.label.name).iloc[kept].reset_index(drop=True),
         merged(plan.table.notices, plan.notices, classes.notices, features.notices()),
         rows[kept],
         features.ids(),
@@ -181,7 +195,9 @@ def assemble(plan: ReadingPlan, choices: Choices, limits: Limits) -> tuple[Datas
 
 
 def _summary(plan: ReadingPlan, X: pd.DataFrame) -> str:
-    parts = [counted(len(X), "row"), *[counted(X.shape[1], "feature")] * bool(X.shape[1])]
+    parts = [counted(len(X), "row")]
+    if X.shape[1]:
+        parts.append(counted(X.shape[1], "feature"))
     for role, word in {
         "text": "text in",
         "vector": "vectors in",

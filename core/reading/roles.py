@@ -98,7 +98,7 @@ def _numeric_id(column: ParsedColumn, is_first: bool, is_named: bool) -> Guess |
     values, count = column.distinct_numbers, column.number_count
     if says_so and (len(values) > count / 2 or (names.says_id(name) and len(values) > 20)):
         return Guess("id", "its name says so, and its values seldom repeat")
-    if count < 10 or names.says_feature(name) or len(values) < 0.9 * count:
+    if count < 10 or names.says_feature(name) or name.isdigit() or len(values) < 0.9 * count:
         return None
     counts_rows = len(values) == count and values[0] >= 0 and np.ptp(values) == count - 1
     if counts_rows and (count >= 20 or names.hints_at_id(name)):
@@ -126,14 +126,18 @@ def _textual(column: ParsedColumn) -> Guess | None:
     says_id = names.says_id(column.name) or names.says_row_names(column.name)
     if says_id and (distinct > count / 2 or distinct > 20):
         return Guess("id", "its name says so, and its values seldom repeat")
-    if not too_varied(distinct, count, is_declared):
-        return None
-    if column.word_count > column.number_count and are_sentences(column.name, sample):
+    hardly_repeat = (distinct >= 8 and distinct >= 0.9 * count) or (distinct > 20 and distinct > count / 2)
+    # Stock phrases repeat, yet among so many their words say more than each would as a category.
+    are_many = not is_declared and (distinct > 1000 or (distinct > 100 and distinct > count / 5))
+    is_worded = column.word_count > column.number_count
+    if (hardly_repeat or are_many) and is_worded and are_sentences(column.name, sample):
         return Guess("text", "its cells are sentences or phrases")
+    if not hardly_repeat:
+        return None
     has_spaces = pc.any(pc.match_substring(sample, " ")).as_py()
     if distinct >= 0.95 * len(column.numbers) and not has_spaces:
         return Guess("id", "nearly every row has its own value")
-    return Guess("names", f"{distinct:,} different values in {count:,} cells are too many for categories")
+    return Guess("names", f"{distinct:,} different values in {count:,} cells hardly repeat")
 
 
 def are_sentences(name: str, sample: pa.Array) -> bool:
@@ -150,9 +154,3 @@ def are_sentences(name: str, sample: pa.Array) -> bool:
     if names.says_name(name):
         return words >= 10
     return words >= 6 or (words >= 2.5 and mean_count(r"\s\p{Ll}{2}|\s\p{Lo}{2}") + unspaced >= 0.4 * words)
-
-
-def too_varied(distinct: int, count: int, is_declared: bool) -> bool:
-    if (distinct >= 8 and distinct >= 0.9 * count) or (distinct > 20 and distinct > count / 2):
-        return True
-    return not is_declared and (distinct > 1000 or (distinct > 100 and distinct > count / 5))

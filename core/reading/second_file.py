@@ -1,5 +1,6 @@
-"""Read a test set with the roles, categories and classes of its training set."""
+"""Read a second table, in any form, with the columns, categories and classes of its training set."""
 
+import os
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -8,82 +9,200 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from pandas.api import types
+from scipy import sparse
 
 from ..base.errors import InputError
 from ..base.notices import Notice, merged
 from ..base.wording import counted, listed, quoted
+from ..data.checks import ABOUT_MEASURES
 from ..data.dataset import Dataset
+from ..data.encoding import as_labels, as_text
+from ..data.text_type import text_series
+from . import arrays
 from .choices import Choices, Limits
 from .columns import Finder, parsed_columns, without_values
-from .features import FeatureBuilder, matched, text_series
-from .labels import excluded, split_levels, too_many_classes
+from .features import FeatureBuilder, matched
+from .labels import as_values, excluded, split_levels, too_many_classes
+from .look_alikes import look_alikes
 from .plan import ColumnRoles
 from .reader import as_source, table_of
 from .roles import Guess, Role
 from .spellings import MISSING_CATEGORY, fold
 from .table import ParsedColumn, RawColumn, Table
+from .typed import column_of, read_frame
+
+_LIMITS = Limits()
 
 
-def read_like(train: Dataset, source: Any, choices: Choices, limits: Limits) -> Dataset:
-    """`source` is anything that `read` takes, and `choices` are those that `train` was read with.
+def read_like(train: Dataset, given: Any, limits: Limits = _LIMITS) -> Dataset:
+    """`given` is a data set, anything that `read` takes, any X, or (X, y). Its columns may be in any order.
 
-    `X` and `beside` get the columns and dtypes of `train`. `y` is missing wherever the file has no label.
+    `X` and `beside` get the columns and kinds of `train`, whose rows are not needed. `y` has the training
+    set's own labels, any others as they are spelled, and a gap wherever there is none.
     """
-    source = as_source(source, limits)
-    table = table_of(source, choices, limits)
+    try:
+        return _read_like(train, given, Choices.from_dict(train.choices), limits)
+    except InputError as error:
+        raise about_the_test_set(error) from error
+
+
+def about_the_test_set(error: InputError) -> InputError:
+    """The reader speaks of "the file" or of X, and here there are two."""
+    said = str(error)
+    named = said if "test set" in said else f"The test set cannot be used: {_continued(said)}"
+    return InputError(named, *error.settings)
+
+
+def _continued(sentence: str) -> str:
+    return sentence if sentence.startswith("X ") else sentence[0].lower() + sentence[1:]
+
+
+def _read_like(train: Dataset, given: Any, choices: Choices, limits: Limits) -> Dataset:
+    X, y = given if isinstance(given, tuple) and len(given) == 2 else (given, None)
+    arrays.require_one_order(X=X, y=y)
+    data, label = _features(train, X, choices, limits)
+    threshold = train.threshold
+    if isinstance(X, Dataset):
+        y, threshold = X.y, threshold if X.threshold is None else None
+    if y is not None:
+        raw = column_of(arrays.LABELS, as_labels(y, len(data.X)))
+        (label,) = parsed_columns(Table("DataFrame", [raw], data.row_numbers), choices)
+    classes = {as_text(value): value for value in _classes(train)}
+    names = _class_names(label, list(classes), threshold, choices, len(data.X))
+    is_new = (names.notna() & ~names.isin(list(classes))).to_numpy()
+    kept = np.flatnonzero(~is_new) if choices.classes else np.arange(len(names))
+    if not len(kept):
+        raise InputError("The test set has no row of the chosen classes.", "classes")
+    if label and (count := names.iloc[kept].nunique()) > max(limits.max_classes, len(classes)):
+        raise too_many_classes(label, count, limits)
+    about_classes = excluded(int(is_new.sum())) if choices.classes else _new_classes(names[is_new], train)
+    data = data.take(kept) if len(kept) < len(names) else data
+    labelled = f"label {train.y.name}" if names.notna().any() else "no labels"
+    return replace(
+        data,
+        X=data.X.reset_index(drop=True),
+        y=as_values(names.iloc[kept].reset_index(drop=True), classes).rename(str(train.y.name)),
+        ids=None if data.ids is None else data.ids.reset_index(drop=True),
+        beside=data.beside.reset_index(drop=True),
+        notices=merged(data.notices, _unlabelled(names), about_classes),
+        summary=f"{counted(len(kept), 'row')}, {counted(data.X.shape[1], 'feature')}, {labelled}",
+    )
+
+
+def _features(
+    train: Dataset, X: Any, choices: Choices, limits: Limits
+) -> tuple[Dataset, ParsedColumn | None]:
+    """The data set without its labels, and the column that holds them, if one does."""
+    if sparse.issparse(train.vectors.get(arrays.SPARSE)):
+        known = train.vectors[arrays.SPARSE]
+        matrix: Any = X.vectors.get(arrays.SPARSE) if isinstance(X, Dataset) else X
+        if np.ndim(matrix) != 2 or np.shape(matrix)[1:] != np.shape(known)[1:]:
+            raise InputError(f"The test set must be a matrix of {np.shape(known)[1]:,} columns too.")
+        empty = pd.DataFrame(index=range(np.shape(matrix)[0]))
+        return replace(_like(train, empty), vectors={arrays.SPARSE: arrays.sparse_vectors(matrix)}), None
+    if isinstance(X, Dataset):
+        data, _ = _read(train, _table_of_dataset(X, limits), choices)
+        return replace(data, name=X.name), None
+    if isinstance(X, str | os.PathLike | bytes) or (hasattr(X, "read") and not hasattr(X, "columns")):
+        source = as_source(X, limits)
+        data, label = _read(train, table_of(source, choices, limits), choices)
+        return replace(data, name=source.name if isinstance(source, Path) else ""), label
+    frame = arrays.in_memory(X, next(iter(train.texts), arrays.TEXTS))
+    if arrays.is_unnamed(X):
+        frame = _with_names(train, frame, choices, is_array=not isinstance(X, pd.DataFrame))
+        is_all = list(map(str, frame.columns)) == list(_roles(train)) == list(map(str, train.X.columns))
+        are_numbers = all(map(types.is_numeric_dtype, set(train.X.dtypes)))
+        if is_all and are_numbers and not choices.missing and arrays.are_plain_numbers(frame):
+            return _like(train, frame.set_axis(train.X.columns, axis=1).reset_index(drop=True)), None
+    wide_enough = replace(limits, max_columns=max(limits.max_columns, frame.shape[1]))
+    return _read(train, table_of(frame, choices, wide_enough), choices)
+
+
+def _like(train: Dataset, X: pd.DataFrame) -> Dataset:
+    """With the training set's description, and nothing of its rows."""
+    return replace(
+        train,
+        X=X,
+        y=pd.Series(None, X.index, object),
+        notices=[],
+        row_numbers=np.arange(len(X)) + 1,
+        ids=None,
+        beside=train.beside.iloc[:0].reset_index(drop=True).reindex(X.index),
+        vectors={},
+        embeddings=(),
+        label_candidates=(),
+        name="",
+    )
+
+
+def _table_of_dataset(data: Dataset, limits: Limits) -> Table:
+    beside = {str(name): cells.array for name, cells in data.beside.items()}
+    frame = pd.concat([data.X.reset_index(drop=True), pd.DataFrame(beside)], axis=1)
+    nulls = pa.nulls(len(frame), pa.string())
+    vectors = [RawColumn(name, nulls, "nested", vectors=each) for name, each in data.own_vectors.items()]
+    notices = [notice for notice in data.notices if notice.code not in ABOUT_MEASURES]
+    return Table("DataFrame", [*read_frame(frame, limits).columns, *vectors], data.row_numbers, notices)
+
+
+def _with_names(train: Dataset, frame: pd.DataFrame, choices: Choices, *, is_array: bool) -> pd.DataFrame:
+    """Columns without names are those that the training set was given, or else its features."""
+    names, features = list(map(str, frame.columns)), list(map(str, train.X.columns))
+    needed = {*features, *train.texts, *train.own_vectors}
+    has_spare = len(names) > len(needed) and not (choices.about_columns() or _left_out(train))
+    if needed <= set(names) and not (is_array and has_spare):
+        return frame
+    if len(names) != len(features):
+        raise InputError(
+            f"The test set has {counted(len(names), 'column')} without names, and the training set has "
+            f"{counted(len(features), 'feature')}."
+        )
+    return frame.set_axis(features, axis=1)
+
+
+def _read(train: Dataset, table: Table, choices: Choices) -> tuple[Dataset, ParsedColumn | None]:
     roles, label_name = _roles(train), str(train.y.name)
     columns = _named_as(train, table, parsed_columns(table, choices), [*roles, label_name])
     _check_complete(train, columns)
-    y, about_labels = _labels(train, columns.get(label_name), len(table.row_numbers))
-    is_new = (y.notna() & ~y.isin(train.y.unique())).to_numpy()
-    kept = np.flatnonzero(~is_new) if choices.classes else np.arange(len(y))
-    if not len(kept):
-        raise InputError("The test set has no row of the chosen classes.", "classes")
-    if (count := y.iloc[kept].nunique()) > max(limits.max_classes, train.y.nunique()):
-        raise too_many_classes(columns[label_name], count, limits)
     present = without_values([columns[name] for name in roles if name in columns], choices.missing)
     guesses = {name: Guess(role, "the training set has this role") for name, role in roles.items()}
-    known = {
-        str(name): kind for name, kind in train.X.dtypes.items() if isinstance(kind, pd.CategoricalDtype)
-    }
-    features = FeatureBuilder(ColumnRoles(table, present, guesses, {}), kept, known)
-    X, beside, vectors = features.frame(), features.beside(), features.vectors()
+    known = {str(name): kind for name, kind in train.X.dtypes.items()}
+    rows = np.arange(len(table.row_numbers))
+    features = FeatureBuilder(ColumnRoles(table, present, guesses, {}), rows, known)
+    X, found, vectors = features.frame(), features.beside(), features.vectors()
+    data = _like(train, X[list(known)].set_axis(train.X.columns, axis=1))
+    filled = [column.name for column in present if column.name in data.beside and column.filled_count]
+    beside = data.beside.assign(**{name: (found if name in found else X)[name] for name in filled})
     for name, kind in train.beside.dtypes.items():
-        if name not in beside:
-            beside[name] = pd.Series(index=beside.index, dtype=kind)
-        elif beside[name].dtype != kind:
-            raise InputError(
-                f"The column {quoted(str(name))} holds dates in one file and numbers in the other."
-            )
-    about_classes = excluded(int(is_new.sum())) if choices.classes else _new_classes(y[is_new])
-    extra = _extra(train, choices, list(columns.values()), {*roles, label_name})
-    about_reading = [_of_test_set(notice) for notice in (*table.notices, *features.notices())]
-    labelled = f"label {label_name}" if y.notna().any() else "no labels"
-    return replace(
-        train,
-        X=X.set_axis(train.X.columns, axis=1),
-        y=y.iloc[kept].reset_index(drop=True),
-        notices=merged(about_reading, about_labels, about_classes, extra),
-        row_numbers=table.row_numbers[kept],
-        ids=features.ids(),
-        summary=f"{counted(len(kept), 'row')}, {counted(X.shape[1], 'feature')}, {labelled}",
-        beside=beside[train.beside.columns],
-        vectors=vectors,
-        label_candidates=(),
-        name=source.name if isinstance(source, Path) else "",
+        if (kind.kind == "M") != (beside[name].dtype.kind == "M"):
+            raise InputError(f"The column {quoted(str(name))} holds dates in only one of the two tables.")
+    notices = merged(
+        map(_of_test_set, (*table.notices, *features.notices())),
+        _extra(train, choices, list(columns.values()), {*roles, label_name}),
     )
+    data = replace(
+        data,
+        notices=notices,
+        row_numbers=table.row_numbers,
+        ids=features.ids(),
+        beside=beside,
+        vectors=vectors,
+    )
+    return data, None if label_name in roles else columns.get(label_name)
 
 
 def _roles(train: Dataset) -> dict[str, Role]:
     roles: dict[str, Role] = {
-        str(name): "number" if pd.api.types.is_numeric_dtype(kind) else "category"
-        for name, kind in train.X.dtypes.items()
+        str(name): "number" if kind.kind in "fiuMm" else "category" for name, kind in train.X.dtypes.items()
     }
     for name, kind in train.beside.dtypes.items():
-        roles[str(name)] = "time" if name == train.time else "date" if kind.kind == "M" else "names"
-    if train.ids is not None:
+        if kind.kind in "fiuM":
+            roles[str(name)] = "time" if name == train.time else "date" if kind.kind == "M" else "number"
+        else:
+            roles[str(name)] = "names"
+    if train.ids is not None and roles.get(str(train.ids.name)) != "time":
         roles[str(train.ids.name)] = "id"
-    for name in (*train.texts, *train.vectors):
+    for name in (*train.texts, *train.own_vectors):
         roles[name] = "vector" if name in train.vectors else "text"
     return roles
 
@@ -108,12 +227,14 @@ def _named_as(
 
 
 def _check_complete(train: Dataset, columns: dict[str, ParsedColumn]) -> None:
-    if absent := [str(name) for name in (*train.X, *train.texts, *train.vectors) if str(name) not in columns]:
+    if absent := [
+        str(name) for name in (*train.X, *train.texts, *train.own_vectors) if str(name) not in columns
+    ]:
         raise InputError(
             f"The test set lacks {counted(len(absent), 'column')} of the training set: "
             f"{listed(map(quoted, absent), most=8)}."
         )
-    for name, matrix in train.vectors.items():
+    for name, matrix in train.own_vectors.items():
         vectors = columns[name].raw.vectors
         if vectors is None or vectors.shape[1] != matrix.shape[1]:
             raise InputError(
@@ -122,21 +243,36 @@ def _check_complete(train: Dataset, columns: dict[str, ParsedColumn]) -> None:
             )
 
 
-def _labels(train: Dataset, label: ParsedColumn | None, rows: int) -> tuple["pd.Series[str]", list[Notice]]:
+def _classes(train: Dataset) -> list[Any]:
+    if isinstance(train.y.dtype, pd.CategoricalDtype):
+        return list(train.y.dtype.categories)
+    return train.y.dropna().drop_duplicates().tolist()
+
+
+def _class_names(
+    label: ParsedColumn | None, classes: list[str], threshold: float | None, choices: Choices, rows: int
+) -> "pd.Series[str]":
     if label is None:
-        return text_series(pa.nulls(rows, pa.string()), str(train.y.name)), []
-    if train.threshold is None:
-        y = matched(label, [str(name) for name in train.y.dropna().unique()], MISSING_CATEGORY)
-    else:
-        levels = split_levels(label, train.threshold)
-        y = text_series(pa.array([*levels.names, None]).take(levels.codes % 3), label.name)
-    if y.isna().all() or y.notna().all():
-        return y, []
-    message = f"The test set has no label in {counted(int(y.isna().sum()), 'row')}, which no score can count."
-    return y, [Notice("test-rows-unlabelled", "info", message, "Fill in their labels to have them scored.")]
+        return text_series(pa.nulls(rows, pa.string()), "")
+    if threshold is not None:
+        levels = split_levels(label, threshold)
+        return text_series(pa.array([*levels.names, None]).take(levels.codes % 3), "")
+    names = matched(label, classes, MISSING_CATEGORY)
+    if choices.merge_labels:
+        for group in look_alikes([*classes, *sorted(set(names.dropna()) - set(classes))]):
+            if known := [name for name in group if name in classes]:
+                names = names.mask(names.isin(group) & ~names.isin(known), known[0])
+    return names
 
 
-def _new_classes(new: "pd.Series[str]") -> list[Notice]:
+def _unlabelled(names: "pd.Series[str]") -> list[Notice]:
+    if (count := int(names.isna().sum())) in (0, len(names)):
+        return []
+    message = f"The test set has no label in {counted(count, 'row')}, which no score can count."
+    return [Notice("test-rows-unlabelled", "info", message, "Fill in their labels to have them scored.")]
+
+
+def _new_classes(new: "pd.Series[str]", train: Dataset) -> list[Notice]:
     if new.empty:
         return []
     message = (
@@ -144,19 +280,19 @@ def _new_classes(new: "pd.Series[str]") -> list[Notice]:
         f"{counted(len(new), 'row')}."
     )
     advice = "No model can get those rows right; check the spelling, or add such rows to the training set."
-    return [Notice("new-classes", "warning", message, advice, columns=[str(new.name)])]
+    return [Notice("new-classes", "warning", message, advice, columns=[str(train.y.name)])]
+
+
+def _left_out(train: Dataset) -> set[str]:
+    return {name for notice in train.notices if notice.code == "columns-ignored" for name in notice.columns}
 
 
 def _extra(train: Dataset, choices: Choices, columns: list[ParsedColumn], used: set[str]) -> list[Notice]:
-    """Columns that the training set had and left out are no surprise."""
+    """Columns that the training set had and left out are no surprise, and neither is an index."""
     ignored = [*choices.ignore, *(name for name, role in choices.roles.items() if role == "ignore")]
     ignored += [part for name in ignored if isinstance(name, str) for part in name.split(",")]
-    expected = {
-        *used,
-        *map(Finder(columns).match, ignored),
-        *(name for n in train.notices for name in n.columns),
-    }
-    extra = [column.name for column in columns if column.name not in expected]
+    expected = {*used, *map(Finder(columns).match, ignored), *_left_out(train)}
+    extra = [column.name for column in columns if column.name not in expected and column.raw.declared != "id"]
     if not extra:
         return []
     message = f"The test set has columns that the training set lacks: {listed(map(quoted, extra))}."
@@ -164,6 +300,6 @@ def _extra(train: Dataset, choices: Choices, columns: list[ParsedColumn], used: 
 
 
 def _of_test_set(notice: Notice) -> Notice:
-    if notice.code == "new-categories":
+    if "test set" in notice.message:
         return notice
-    return replace(notice, message=f"In the test set, {notice.message[0].lower()}{notice.message[1:]}")
+    return replace(notice, message=f"In the test set, {_continued(notice.message)}")

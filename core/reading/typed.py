@@ -242,8 +242,13 @@ def read_arrow(table: pa.Table, limits: Limits, format_name: str = "Arrow") -> T
         for name in (table.schema.pandas_metadata or {}).get("index_columns", ())
         if isinstance(name, str)
     ]
+    index += [name for name in table.column_names if name.startswith("__index_level_") and name not in index]
+    # pandas saves its index last, where a label is looked for.
+    table = table.select(sorted(range(table.num_columns), key=lambda at: table.field(at).name not in index))
     columns = [
-        _index(name, cells) if name in index or name.startswith("__index_level_") else _column(name, cells)
+        _level(_column(name, cells), not name.startswith("__index_level_"))
+        if name in index
+        else _column(name, cells)
         for name, cells in zip(table.column_names, table.columns, strict=True)
     ]
     if not table.schema.pandas_metadata and format_name != "Parquet":
@@ -259,14 +264,28 @@ def read_arrow(table: pa.Table, limits: Limits, format_name: str = "Arrow") -> T
 
 def read_frame(frame: pd.DataFrame, limits: Limits) -> Table:
     limits.check_columns(frame.shape[1])
-    columns = [column_of(_name(name), series) for name, series in frame.items()]
-    if frame.index.name is not None or not pd.api.types.is_integer_dtype(frame.index):
-        name = _name(frame.index.name or "index")
-        columns.insert(0, RawColumn(name, pa.array(map(_name, frame.index), pa.string()), "id"))
+    columns = [*index_columns(frame), *(column_of(_name(name), series) for name, series in frame.items())]
     return Table("DataFrame", columns, np.arange(len(frame)) + 1)
 
 
+def index_columns(frame: pd.DataFrame) -> list[RawColumn]:
+    """A level that only numbers the rows, or that a column repeats, is none."""
+    index = frame.index
+    if index.name is None and pd.api.types.is_integer_dtype(index):
+        return []
+    return [
+        _level(column_of(_name(name), pd.Series(index.get_level_values(at))), name is not None)
+        for at, name in enumerate(index.names)
+        if name is None or name not in frame.columns
+    ]
+
+
 def column_of(name: str, series: "pd.Series[Any]") -> RawColumn:
+    if isinstance(series.dtype, np.dtype) and series.dtype.kind in "fiu" and series.dtype.isnative:
+        numbers = series.to_numpy(np.float64 if series.dtype.kind == "f" else None)
+        return RawColumn(name, pa.array(numbers, from_pandas=True), "number")
+    if isinstance(series.dtype, pd.SparseDtype):
+        series = series.astype(series.dtype.subtype)
     if series.dtype == object and len(series) and isinstance(series.iloc[0], np.ndarray):
         series = series.map(np.ravel, na_action="ignore")
     try:
@@ -280,9 +299,11 @@ def _name(key: object) -> str:
     return " ".join(map(str, key)) if isinstance(key, tuple) else str(key)
 
 
-def _index(name: str, chunks: pa.ChunkedArray) -> RawColumn:
-    name = "index" if name.startswith("__index_level_") else name
-    return RawColumn(name, _as_text(_column(name, chunks).cells), "id")
+def _level(column: RawColumn, is_named: bool) -> RawColumn:
+    """A named level of an index is a column like any other, unless it tells all the rows apart."""
+    if column.declared == "nested" or (is_named and len(pc.unique(column.cells)) < len(column.cells)):
+        return column
+    return RawColumn(column.name if is_named else "index", _as_text(column.cells), "id")
 
 
 def _column(name: str, chunks: pa.ChunkedArray) -> RawColumn:

@@ -162,3 +162,16 @@ def test_a_notice_leads_to_its_control_and_roles_beside_the_features_are_chosen(
     expect(control(page, "Time")).to_contain_text("seen")
     pick(page, "Group (subject)", "None")
     expect(reading).to_contain_text("2 features, text in note, vectors in photo, label class, time seen")
+
+
+def test_labels_that_look_alike_are_merged_or_kept_apart_in_one_click(page, tmp_path):
+    rows = table().assign(**{"class": np.resize(["Yes", "Y", "No"], 60)})
+    rows.to_csv(path := tmp_path / "answers.csv", index=False)
+    open_data_page(page, path)
+    question = page.locator("#data-cards [data-code=label-spellings]")
+    expect(question).to_contain_text("'Yes' and 'Y'")
+    page.locator("#data-merge").click()
+    expect(page.locator("#data-sizes")).to_contain_text("2 classes: Yes (40)")
+    page.locator("#data-keep-apart").click()
+    expect(page.locator("#data-sizes")).to_contain_text("3 classes")
+    expect(question).to_have_count(0)

@@ -165,10 +165,10 @@ def test_a_huge_sparse_matrix_stays_sparse():
 def test_bad_input_gets_a_sentence():
     with pytest.raises(InputError, match="labels too"):
         diagnose(["a b", "c d"])
-    with pytest.raises(InputError, match="all of one length"):
+    with pytest.raises(InputError, match=r"only 'v' \(nested\)"):
         diagnose(pd.DataFrame({"v": [[1, 2], [3]] * 10}), [0, 1] * 10)
     data = read(sentences())
     with pytest.raises(InputError, match="pass all that read gave"):
         separatrix.measure(data.X, data.y)
-    with pytest.raises(InputError, match="lacks"):
+    with pytest.raises(InputError, match="test set has 2 columns without names"):
         diagnose(data, test=(np.ones((5, 2)), [0, 1, 0, 1, 0]))

@@ -167,6 +167,7 @@ def label_card(choices: Choices, found: Inspection) -> Any:
         _LABEL_HELP,
         html.Div(controls, className="controls"),
         _split_offer(choices, found),
+        _merge_offer(choices, found),
         html.P(_sizes(choices, found), id="data-sizes", className="muted small"),
     )
 
@@ -190,6 +191,20 @@ def _split_offer(choices: Choices, found: Inspection) -> Any:
     threshold = _choice_number("split", "or at a threshold", value, placeholder=f"{low:g} to {high:g}")
     undo = html.Button("Do not split", id=UNSPLIT, hidden=choices.split is None)
     return html.Div([at_median, threshold, undo, problem_line(problem_id("split"))], className="controls")
+
+
+MERGE, KEEP_APART = "data-merge", "data-keep-apart"
+
+
+def _merge_offer(choices: Choices, found: Inspection) -> Any:
+    merges = choices.merge_labels
+    if merges is None and all(notice.code != "label-spellings" for notice in found.notices):
+        return None
+    buttons = [
+        html.Button("Merge labels that look alike", id=MERGE, disabled=merges is True),
+        html.Button("Keep them apart", id=KEEP_APART, disabled=merges is False),
+    ]
+    return marked("merge_labels", html.Div(buttons, className="controls"))
 
 
 def _sizes(choices: Choices, found: Inspection) -> str:

@@ -120,7 +120,13 @@ def register(app: Dash, queue: Queue) -> None:
             navigate(**view.data_with(revised, instead_of=view.upload), was=view.upload.token, control=None)
 
 
-_BUTTONS = {controls.RESET: None, controls.SPLIT: "median", controls.UNSPLIT: None, controls.SENTINELS: None}
+_CHOOSING: dict[str, tuple[str, Any]] = {
+    controls.SPLIT: ("split", "median"),
+    controls.UNSPLIT: ("split", None),
+    controls.MERGE: ("merge_labels", True),
+    controls.KEEP_APART: ("merge_labels", False),
+}
+_BUTTONS = (controls.RESET, controls.SENTINELS, *_CHOOSING)
 
 
 def _typed(name: str, text: Any, found: Inspection) -> tuple[float | None, str | None]:
@@ -141,7 +147,7 @@ def _changed(choices: Choices, found: Inspection, control: Any, value: Any) -> C
     if control == controls.SENTINELS:
         return with_choice(choices, "missing", [*choices.missing, *found.sentinels], found.label)
     if isinstance(control, str):
-        return with_choice(choices, "split", _BUTTONS[control], found.label)
+        return with_choice(choices, *_CHOOSING[control], found.label)
     name = control["name"]
     if control["type"] == ROLE:
         column = next((each for each in found.columns.values() if each.position == name), None)

@@ -1,0 +1,203 @@
+"""The arguments of a public function become a data set."""
+
+import os
+from dataclasses import replace
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pandas.api import types
+
+from ..base.errors import InputError
+from ..base.notices import merged
+from ..base.wording import counted
+from ..data.dataset import Dataset, carried_notices
+from ..data.encoding import MAX_CLASSES, as_labels, as_text
+from . import arrays
+from .choices import Choices, Limits
+from .columns import parsed_columns
+from .dates import are_dates
+from .features import FeatureBuilder
+from .labels import as_values, choose_classes, label_levels, threshold_of
+from .look_alikes import about_look_alikes, look_alikes
+from .plan import ColumnRoles, make_plan
+from .reader import as_source, assemble, read_dataset, settings_of, table_of
+from .roles import Guess, plain_role
+from .second_file import read_like
+from .table import RawColumn, Table
+from .typed import column_of
+
+# What becomes of a caller's X: read as its file would be, read with every column a feature, or not read.
+Columns = Literal["guessed", "kept", "untouched"]
+_ONLY_FOR_FILES = ("label", "header", "skip", "separator", "encoding", "sheet")
+
+
+def dataset_of(
+    data: Any,
+    y: Any = None,
+    groups: Any = None,
+    time: Any = None,
+    *,
+    columns: Columns = "guessed",
+    **reading: Any,
+) -> Dataset:
+    """Of what `read` gave, of anything that it takes, or of X and y. `reading` holds `read`'s arguments.
+
+    With `y`, the data set has every row of X in its place, and one that is left out has no label.
+    """
+    groups = reading.pop("group", groups)
+    if isinstance(data, Dataset):
+        return _read_already(data, y, groups, time, **reading)
+    arrays.require_one_order(X=data, y=y, groups=groups, time=time)
+    if y is None and arrays.is_texts(data):
+        raise InputError("Texts need their labels too: pass them as y.")
+    if columns != "guessed" and not arrays.is_texts(data):
+        return _as_given(data, y, groups, time, read_cells=columns == "kept")
+    # A column's name is for the reader, and values for each row are for the data set.
+    roles = {"group": groups, "time": time}
+    named = {role: given for role, given in roles.items() if isinstance(given, str | int)}
+    if y is None:
+        choices, limits = settings_of(data, **named, **reading)
+        found = read_dataset(as_source(data, limits), choices, limits)
+    else:
+        found = _labelled_apart(data, y, named | reading)
+    groups, time = (None if role in named else _of_kept_rows(roles[role], data, found) for role in roles)
+    return found.with_role("group", groups).with_role("time", time)
+
+
+def second_dataset(train: Dataset, test: Any, **reading: Any) -> Dataset:
+    """The test set, under the limits among `read`'s arguments."""
+    limits = {name: value for name, value in reading.items() if name.startswith("max_")}
+    return read_like(train, test, Limits.of(**limits))
+
+
+def _read_already(data: Dataset, y: Any, groups: Any, time: Any, trust: Any = (), **reading: Any) -> Dataset:
+    if reading:
+        raise InputError(
+            f"The argument {next(iter(reading))} is for reading a file, and this data is read already."
+        )
+    trusted = (*data.trusted, *map(str, [trust] if isinstance(trust, str) else trust))
+    return replace(Dataset.of(data, y, groups, time), trusted=trusted)
+
+
+def _of_kept_rows(values: Any, data: Any, found: Dataset) -> Any:
+    """Values for each row of a DataFrame, without those of the rows that the reader left out."""
+    if isinstance(data, pd.DataFrame) and np.ndim(values) == 1 and len(values) == len(data):
+        return pd.Series(values).iloc[found.row_numbers - 1]
+    return values
+
+
+def _labelled_apart(X: Any, y: Any, reading: dict[str, Any]) -> Dataset:
+    if isinstance(X, str | os.PathLike):
+        raise InputError("A file has its own labels, so leave y out and name the label.", "label")
+    if misplaced := [name for name in _ONLY_FOR_FILES if reading.get(name) is not None]:
+        raise InputError(f"The argument {misplaced[0]} is for reading a file, and has no use with X and y.")
+    if arrays.is_texts(X):
+        reading = reading | {"roles": {arrays.TEXTS: "text", **(reading.get("roles") or {})}}
+    source = None if arrays.stays_sparse(X) else arrays.in_memory(X)
+    rows, width = X.shape if source is None else source.shape
+    choices, limits = settings_of(source, **{"max_classes": MAX_CLASSES, **reading})
+    y = as_labels(y, rows)
+    label = column_of(arrays.LABELS if y.name is None else str(y.name), y)
+    about_columns = choices.about_columns()
+    if source is None:
+        if about_columns:
+            raise InputError(f"A sparse matrix of this size takes no {about_columns[0]} by name or value.")
+        summary = f"{counted(rows, 'row')}, {counted(width, 'sparse feature')}"
+        data = _unread(pd.DataFrame(index=range(rows)), label, summary, choices, limits)
+        data = replace(data, vectors={arrays.SPARSE: arrays.sparse_vectors(X)})
+    elif not about_columns and arrays.is_unnamed(X) and arrays.are_plain_numbers(source):
+        numbers = source.reset_index(drop=True).set_axis(source.columns.astype(str), axis=1)
+        data = _unread(
+            numbers, label, f"{counted(rows, 'row')}, {counted(width, 'feature')}", choices, limits
+        )
+    else:
+        data = _read_with(source, label, choices, replace(limits, max_columns=max(limits.max_columns, width)))
+    given = {name: value for name, value in choices.to_dict().items() if name != "label"}
+    return replace(data, y=data.y if choices.split is not None else _in_own_values(y, data.y), choices=given)
+
+
+def _read_with(
+    source: pd.DataFrame | pa.Table, label: RawColumn, choices: Choices, limits: Limits
+) -> Dataset:
+    notices = []
+    if isinstance(source, pd.DataFrame):
+        notices = carried_notices(source)
+        if label.name in source.index.names:  # as grouping by the label leaves it
+            source = source.reset_index(label.name, drop=True)
+    table = table_of(source, choices, limits)
+    table = replace(table, columns=[*table.columns, label], notices=[*table.notices, *notices])
+    choices = replace(choices, label=-1)
+    return assemble(make_plan(table, choices, limits), choices, limits, labelled_apart=True)[0]
+
+
+def _unread(X: pd.DataFrame, label: RawColumn, summary: str, choices: Choices, limits: Limits) -> Dataset:
+    """Only the labels need reading."""
+    rows = np.arange(len(X)) + 1
+    (column,) = parsed_columns(Table("DataFrame", [label], rows), choices)
+    classes = choose_classes(column, label_levels(column, choices, limits), rows, choices, limits)
+    return Dataset(
+        X,
+        classes.labels(column.name),
+        classes.notices,
+        rows,
+        None,
+        summary,
+        group=False if choices.group is False else None,
+        time=False if choices.time is False else None,
+        threshold=None if choices.split is None else threshold_of(column, choices.split),
+    )
+
+
+def _in_own_values(y: "pd.Series[Any]", read: "pd.Series[str]") -> "pd.Series[Any]":
+    """Labels that are not text stay the caller's numbers or truth values, which models should answer in."""
+    if types.is_numeric_dtype(y) and np.array_equal(y.isna(), read.isna()):
+        return y.reset_index(drop=True).rename(str(read.name))
+    firsts = read.dropna().drop_duplicates()
+    classes = dict(zip(firsts, y.iloc[firsts.index].tolist(), strict=True))
+    return (
+        read
+        if any(isinstance(value, str | bytes) for value in classes.values())
+        else as_values(read, classes)
+    )
+
+
+def _as_given(X: Any, y: Any, groups: Any, time: Any, *, read_cells: bool) -> Dataset:
+    data = Dataset.of(X, y)
+    if read_cells:
+        data = _with_cells_read(data)
+    if not types.is_numeric_dtype(data.y):
+        alike = look_alikes(sorted(set(map(as_text, data.y.dropna().astype(object).drop_duplicates()))))
+        asked = [
+            replace(n, advice="If so, spell them alike in y.", settings=()) for n in about_look_alikes(alike)
+        ]
+        data = replace(data, notices=merged(data.notices, asked))
+    index = data.X.index
+    levels = [name for name in (groups, time) if isinstance(name, str) and name in index.names]
+    beside = pd.DataFrame({name: index.get_level_values(name) for name in levels}, index)
+    return replace(data, beside=beside).with_role("group", groups).with_role("time", time)
+
+
+def _with_cells_read(data: Dataset) -> Dataset:
+    """Columns of text become numbers, dates or categories, as in a file."""
+    X = data.X
+    places = [
+        at for at, kind in enumerate(X.dtypes) if types.is_string_dtype(kind) and _is_text(X.iloc[:, at])
+    ]
+    if not places:
+        return data
+    raw = [column_of(str(X.columns[at]).strip() or f"x{at}", X.iloc[:, at]) for at in places]
+    table = Table("DataFrame", raw, data.row_numbers)
+    columns = parsed_columns(table, Choices())
+    guesses = {c.name: Guess("date", "") if are_dates(c) else plain_role(c) for c in columns}
+    features = FeatureBuilder(ColumnRoles(table, columns, guesses, {}), np.arange(len(X)))
+    read, X = pd.concat([features.frame(), features.beside()], axis=1), X.copy(deep=False)
+    for at, column in zip(places, columns, strict=True):
+        X.isetitem(at, read[column.name].array)
+    return replace(data, X=X, notices=merged(data.notices, features.notices()))
+
+
+def _is_text(cells: "pd.Series[Any]") -> bool:
+    kind = types.infer_dtype(cells)
+    return kind == "string" or (kind in ("mixed", "mixed-integer") and all(map(types.is_scalar, cells)))

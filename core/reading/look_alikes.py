@@ -1,0 +1,61 @@
+"""Classes whose names may be spellings of one another: Y and Yes, or 1.1 and 1.10."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from ..base.notices import Notice
+from ..base.wording import listed, quoted
+from .spellings import fold
+
+_OFTEN_SHORTENED = frozenset({"yes", "no", "true", "false", "male", "female", "positive", "negative"})
+_LONGEST_SHORT_FORM = 4
+_NUMBER = re.compile(r"[-+]?\d{1,15}(\.\d*)?")
+_TRUTH = {"true": 1.0, "false": 0.0}
+
+
+def loosely(name: str) -> str | float:
+    """The same for any spelling of a word, and for 1, 1.0 and True."""
+    folded = fold(name)
+    return float(folded) if _NUMBER.fullmatch(folded) else _TRUTH.get(folded, folded)
+
+
+def look_alikes(classes: Sequence[str]) -> list[list[str]]:
+    """Groups of classes that may be one. Each starts with the name to keep.
+
+    >>> look_alikes(["N", "No", "Y", "Yes"]), look_alikes(["A", "AB", "B", "O"])
+    ([['No', 'N'], ['Yes', 'Y']], [])
+    """
+    in_full = _short_forms({fold(name) for name in classes})
+    groups: dict[str | float, list[str]] = defaultdict(list)
+    for name in sorted(classes, key=lambda name: fold(name) in in_full):
+        groups[loosely(in_full.get(fold(name), name))].append(name)
+    return [group for group in groups.values() if len(group) > 1]
+
+
+def _short_forms(names: set[str]) -> dict[str, str]:
+    """Each name that starts just one word among the others, and that word."""
+    started: dict[str, list[str]] = defaultdict(list)
+    for word in filter(str.isalpha, names):
+        # Codes such as AB, AAA and VIII are built of other codes, and are no words.
+        is_word = len(set(word)) >= 3 and len(word) >= 4
+        spare = 1 if word in _OFTEN_SHORTENED else 2 if is_word else len(word)
+        for length in range(1, min(len(word) - spare, _LONGEST_SHORT_FORM) + 1):
+            started[word[:length]].append(word)
+    found = {}
+    for short in names & started.keys() - _OFTEN_SHORTENED:
+        words = _OFTEN_SHORTENED.intersection(started[short]) or started[short]
+        if len(words) == 1:
+            found[short] = next(iter(words))
+    # Among many classes, one word starts another by luck, as bee does beetle.
+    is_habit = 2 * len({*found, *found.values()}) >= len(names)
+    return {short: word for short, word in found.items() if is_habit or word in _OFTEN_SHORTENED}
+
+
+def about_look_alikes(groups: list[list[str]]) -> list[Notice]:
+    if not groups:
+        return []
+    pairs = "; ".join(listed(map(quoted, group)) for group in groups[:4])
+    message = f"Some labels count as different classes, yet may be spellings of one: {pairs}."
+    advice = "Do they mean the same? Merge them if so, or keep them apart."
+    return [Notice("label-spellings", "warning", message, advice, settings=("merge_labels",))]
