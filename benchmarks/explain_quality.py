@@ -16,7 +16,8 @@ from sklearn.metrics import roc_auc_score
 import separatrix
 from separatrix.core.data.problem import Problem, problem_from
 from separatrix.core.data.roles import Roles
-from separatrix.core.explain.chance import SHUFFLES, SIGNIFICANT, shuffled_labels, significance, statistics
+from separatrix.core.engine.chance import SIGNIFICANT
+from separatrix.core.explain.chance import SHUFFLES, shuffled_labels, significance, statistics
 from separatrix.core.geometry.geometry import Geometry
 
 FLIP_SEEDS, NOISE_SETS, WALKS, SEARCH_SEEDS = 30, 1_000, 400, 5
@@ -66,7 +67,7 @@ def rejected(problems: Iterable[Problem]) -> str:
 def twin(folder: Path) -> None:
     data = separatrix.read(folder / "colon.csv")
     chance = separatrix.explain(data.X, data.y).chance()
-    print(f"colon: separable {chance.real['separable']}, twin {chance.twin['separable']}, p {chance.p_value}")
+    print(f"colon: separable {chance.real['separable']}, twin {chance.twin['separable']}, {chance.p_values}")
 
 
 def search(folder: Path) -> None:

@@ -15,17 +15,18 @@ def class_histograms(feature: "pd.Series[Any]", pair: Sequence[str], levels: Seq
     """Of a line of the table of features. Each class sums to 100%, so that a rare one stays visible."""
     edges = np.array(feature["edges"])
     centres = (edges[1:] + edges[:-1]) / 2
+    histograms, missing = feature[["histogram_a", "histogram_b"]], feature[["missing_a", "missing_b"]]
     bars = [
         {
             "type": "bar",
-            "name": shortened(name),
+            "name": shortened(name) + (f" ({gaps / (sum(counts) + gaps):.0%} missing)" if gaps else ""),
             "x": centres.tolist(),
-            "y": (np.array(counts) / sum(counts)).tolist(),
+            "y": (np.array(counts) / (sum(counts) + gaps)).tolist(),
             "customdata": counts,
             "marker": {"color": look.colour, "opacity": 0.85 if levels else 0.6},
             "hovertemplate": "%{fullData.name}: %{customdata} rows (%{y:.0%})<extra></extra>",
         }
-        for name, look, counts in zip(pair, CLASSES, feature[["histogram_a", "histogram_b"]], strict=True)
+        for name, look, counts, gaps in zip(pair, CLASSES, histograms, missing, strict=True)
     ]
     across: dict[str, Any] = {"title": {"text": shortened(feature.name, 48)}}
     if levels:

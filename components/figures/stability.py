@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ...core.base.wording import number
+from ...core.engine.metrics import HIGHER_IS_BETTER, TITLES
 from ...core.explain.chance import TESTED, Chance
 from ...core.explain.stability import middle_range
 from ...core.measures.catalogue import CATALOGUE, PAPER
@@ -88,20 +89,22 @@ def shuffle_histograms(chance: Chance) -> Figure:
 
 
 def search_errors(found: pd.DataFrame) -> Figure:
-    """The error of each set of features, on the search's rows and on the held-out ones."""
+    """The score of each set of features, on the search's rows and on the held-out ones."""
     sizes = [str(len(names)) for names in found["features"][:-1]] + [
         f"All {len(found['features'].iloc[-1]):,}"
     ]
-    common = {"x": sizes, "mode": "lines+markers", "hovertemplate": "%{y:.1%}<extra></extra>"}
+    metric = found["metric"].iloc[0]
+    digits = ".2f" if HIGHER_IS_BETTER[metric] else ".1~%"
+    common = {"x": sizes, "mode": "lines+markers", "hovertemplate": f"%{{y:{digits}}}<extra></extra>"}
     seen = {
         "name": "Search's rows",
-        "y": found["search_error"].tolist(),
+        "y": found["search_score"].tolist(),
         "line": {"color": LINE, "dash": "dot"},
     }
     held_out = {
         "name": "Held-out rows",
-        "y": found["held_out_error"].tolist(),
-        "error_y": {"array": found["held_out_se"].tolist(), "thickness": 1},
+        "y": found["held_out_score"].tolist(),
+        "error_y": {"array": found["held_out_score_se"].tolist(), "thickness": 1},
         "line": {"color": VARIANT},
         "marker": {
             "size": np.where(found["chosen"], 20, 7).tolist(),
@@ -110,7 +113,11 @@ def search_errors(found: pd.DataFrame) -> Figure:
         },
     }
     across = {"type": "category", "title": {"text": "Features"}}
-    up = {"title": {"text": "Error of the neighbours' vote"}, "tickformat": ".1~%", "rangemode": "tozero"}
+    up = {
+        "title": {"text": f"{TITLES[metric]} of the neighbours' vote"},
+        "tickformat": digits,
+        "rangemode": "tozero",
+    }
     return {"data": [common | seen, common | held_out], "layout": layout(xaxis=across, yaxis=up)}
 
 

@@ -89,7 +89,11 @@ class ShownExplanation(Explanation):
     """Each method computes its answer when it is called. Rows are named by their position in X."""
 
     def _repr_html_(self) -> str:
-        features = self.features().head(SHOWN_LINES).reset_index()[["feature", "error", "fisher", "overlap"]]
+        features = (
+            self.features()
+            .head(SHOWN_LINES)
+            .reset_index()[["feature", "metric", "score", "fisher", "overlap"]]
+        )
         rows = self.rows().head(SHOWN_LINES).rename_axis("position").reset_index()
         tables = {
             "The best features, each alone": features.round(3),

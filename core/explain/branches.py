@@ -1,33 +1,37 @@
 """Subproblems: the branches of a shallow decision tree, each measured as a problem of its own."""
 
-from collections.abc import Iterator
+from functools import partial
 from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata
 from sklearn.tree import DecisionTreeClassifier
 
-from ..base.arrays import Ints
+from ..base.arrays import Bools, Floats, Ints
 from ..base.errors import InputError
 from ..base.progress import Progress, silent
 from ..base.wording import listed
+from ..data.encoding import Column
+from ..engine.metrics import guesses
 from ..geometry.geometry import Geometry
 from ..measures.catalogue import FINITE_F1, PAPER
 from ..measures.compute import pair_row
 from .class_pair import ClassPair
+from .gain import held_out
+from .judging import coded_points, row_weights
 from .what_if import problem_of
 
 MAX_DEPTH = 3
 _LEAST_ROWS, _LEAST_SHARE = 10, 0.05
-
-# For each column that a branch tests: its rows are above the first number and at most the second.
-Bounds = dict[int, tuple[float, float]]
+# Smaller categories stay together, or a column of codes that hardly repeat would sort any labels perfectly.
+_LEAST_CATEGORY_ROWS = 5
 
 
 class Branch(NamedTuple):
-    bounds: Bounds
+    """`bounds` has each tested column: a number is above the first and at most the second."""
+
+    bounds: dict[int, tuple[float, float]]
     rows: Ints  # in the encoded data
 
 
@@ -36,46 +40,55 @@ def subproblems(pair: ClassPair, depth: int = 2, progress: Progress = silent) ->
     if not isinstance(depth, Integral) or not 1 <= depth <= MAX_DEPTH:
         raise InputError(f"depth must be a whole number from 1 to {MAX_DEPTH}, not {depth!r}.")
     progress("Growing the tree", 0.0)
-    leaves = list(_leaves(pair, _grown(pair, depth), 0, Branch({}, pair.members)))
-    lines = []
+    leaves, lines = [Branch({}, pair.members)], []
+    for _ in range(depth):
+        leaves = [half for leaf in leaves for half in _halves(pair, leaf)]
     for at, leaf in enumerate(leaves):
         progress(f"Measuring branch {at + 1} of {len(leaves)}", (at + 1) / (len(leaves) + 1))
         lines.append(_line(pair, leaf))
-    return pd.DataFrame(
-        lines,
-        columns=["rule", "rows_a", "rows_b", "rows", "features", "separable", *PAPER, FINITE_F1, "positions"],
-    )
+    measures = ["rows", "features", "separable", *PAPER, FINITE_F1]
+    columns = ["rule", "rows_a", "rows_b", *measures, "positions", "held_out_score", "guess"]
+    return pd.DataFrame(lines, columns=columns).assign(metric=pair.metric)
 
 
-def _grown(pair: ClassPair, depth: int) -> Any:
+def _halves(pair: ClassPair, branch: Branch) -> list[Branch]:
+    """By the best split of the table's rows, or the branch itself if there is none."""
+    table, features = pair.table, range(len(pair.encoded.features))
+    is_own = np.isin(table.places, branch.rows)
+    seen, in_b = table.places[is_own], table.labels[is_own] == 1
+    cells = np.column_stack([_in_order(pair.encoded.column(at), seen, in_b)[seen] for at in features])
     # The tree works in single precision, which ranks survive and large values do not.
-    ranks = rankdata(pair.problem.unscaled, method="dense", axis=0) - 1
-    least = max(_LEAST_ROWS, round(_LEAST_SHARE * len(ranks)))
-    model = DecisionTreeClassifier(max_depth=depth, min_samples_leaf=least, random_state=0)
-    return model.fit(ranks, pair.problem.in_b).tree_
+    ranks = pd.DataFrame(cells).rank(method="dense").to_numpy()
+    least = max(_LEAST_ROWS, round(_LEAST_SHARE * len(table)))
+    stump = DecisionTreeClassifier(max_depth=1, min_samples_leaf=least, random_state=0)
+    stump.fit(ranks, in_b, row_weights(pair.metric, table.labels == 1)[is_own])
+    if (at := int(stump.tree_.feature[0])) < 0:
+        return [branch]
+    is_left, is_known = stump.apply(ranks) == 1, ~np.isnan(cells[:, at])
+    cut = cells[is_left & is_known, at].max(initial=-np.inf) if is_known[~is_left].any() else np.inf
+    values = _in_order(pair.encoded.column(at), seen, in_b)[branch.rows]
+    below = np.where(np.isnan(values), not is_known[is_left].all(), values <= cut)
+    low, high = branch.bounds.get(at, (-np.inf, np.inf))
+    return [
+        Branch(branch.bounds | {at: (low, min(cut, high))}, branch.rows[below]),
+        Branch(branch.bounds | {at: (max(cut, low), high)}, branch.rows[~below]),
+    ]
 
 
-def _leaves(pair: ClassPair, tree: Any, node: int, branch: Branch) -> Iterator[Branch]:
-    if tree.children_left[node] < 0:
-        yield branch
-        return
-    column = int(tree.feature[node])
-    cut = float(np.unique(pair.values([column]))[int(tree.threshold[node])])
-    low, high = branch.bounds.get(column, (-np.inf, np.inf))
-    below = pair.encoded.matrix[branch.rows, column] <= cut
-    left = Branch(branch.bounds | {column: (low, cut)}, branch.rows[below])
-    right = Branch(branch.bounds | {column: (cut, high)}, branch.rows[~below])
-    yield from _leaves(pair, tree, tree.children_left[node], left)
-    yield from _leaves(pair, tree, tree.children_right[node], right)
+def _in_order(column: Column, seen: Ints, in_b: Bools) -> Floats:
+    """Categories have no order of their own, so each stands for its share of a class among the seen rows."""
+    if column.levels is None:
+        return column.values
+    codes = np.nan_to_num(column.values + 1).astype(np.intp)
+    rows, rows_of_b = (np.bincount(codes[seen], each, codes.max() + 1) for each in (None, in_b))
+    small = rows < _LEAST_CATEGORY_ROWS
+    rows[small], rows_of_b[small] = max(rows[small].sum(), 1), rows_of_b[small].sum()
+    return np.asarray((rows_of_b / rows)[codes])
 
 
 def _line(pair: ClassPair, leaf: Branch) -> dict[str, Any]:
-    encoded = pair.encoded
-    rows_b = int((encoded.labels[leaf.rows] == encoded.classes.index(pair.names[1])).sum())
-    tests = []
-    for column, bounds in leaf.bounds.items():
-        has_gaps = column in encoded.gaps and encoded.gaps[column][leaf.rows].any()
-        tests.append(_condition(pair, column, *bounds) + " (or unknown)" * bool(has_gaps))
+    encoded, rows_b = pair.encoded, int(pair.in_b[leaf.rows].sum())
+    tests = [_condition(encoded.column(at), leaf.rows, *bounds) for at, bounds in leaf.bounds.items()]
     line = {
         "rule": " and ".join(tests) or "all rows",
         "rows_a": len(leaf.rows) - rows_b,
@@ -84,14 +97,22 @@ def _line(pair: ClassPair, leaf: Branch) -> dict[str, Any]:
     }
     if rows_b in (0, len(leaf.rows)):
         return line | {"rows": len(leaf.rows), "features": len(encoded.features), "separable": True}
-    return line | pair_row(Geometry(problem_of(pair, leaf.rows, range(len(encoded.features)), pair.scale)))
+    measures = pair_row(Geometry(problem_of(pair, leaf.rows, encoded.features, pair.scale)))
+    inside = np.isin(pair.table.places, leaf.rows)
+    scores = held_out(pair, inside, np.ones_like(inside), partial(coded_points, "standard"))
+    guess = guesses(pair.in_b[leaf.rows].astype(np.intp))[pair.metric]
+    return line | measures | {"held_out_score": scores["held_out_score"][1], "guess": guess}
 
 
-def _condition(pair: ClassPair, column: int, low: float, high: float) -> str:
-    name = pair.encoded.features[column]
-    if levels := pair.levels.get(name):
-        inside = [level for code, level in enumerate(levels) if low < code <= high]
-        return f"{name} is {listed(inside, joint='or')}"
-    if high == np.inf:
-        return f"{name} > {low:.12g}"
-    return f"{name} ≤ {high:.12g}" if low == -np.inf else f"{low:.12g} < {name} ≤ {high:.12g}"
+def _condition(column: Column, rows: Ints, low: float, high: float) -> str:
+    name, values = column.name, column.values[rows]
+    known = values[~np.isnan(values)]
+    if not len(known):
+        return f"{name} is unknown"
+    if column.levels:
+        said = f"{name} is {listed((column.levels[int(code)] for code in np.unique(known)), joint='or')}"
+    elif high == np.inf:
+        said = f"{name} is known" if low == -np.inf else f"{name} > {low:.12g}"
+    else:
+        said = f"{name} ≤ {high:.12g}" if low == -np.inf else f"{low:.12g} < {name} ≤ {high:.12g}"
+    return said if len(known) == len(values) else f"{said} (or unknown)"

@@ -14,20 +14,21 @@ from ..base.progress import Progress, silent
 from ..base.threads import serial_blas
 from ..data.encoding import Encoded
 from ..data.folds import numbered
-from ..data.order import content_order
 from ..data.problem import Problem, scaled
 from ..data.roles import Roles
 from ..data.samples import most_repeated, repeated_rows, strata
+from ..engine.chance import SIGNIFICANT
+from ..engine.learner import quickly
+from ..engine.table import plain_table
 from ..geometry.geometry import Geometry
 from ..measures.catalogue import CATALOGUE, LINEARITY, Measure
 from ..measures.compute import pair_row
-from .even import evened
 from .evidence import tree_between
+from .judging import coded_points
 from .shuffles import how_shuffled, rows_to_shuffle, shuffled
 from .votes import nearest_votes
 
 SHUFFLES = 999
-SIGNIFICANT = 0.05
 _PLANE_FIT = Measure(
     "R2",
     "Fit of a plane",
@@ -106,16 +107,15 @@ def whole_against_chance(
 ) -> ShuffleTest:
     """All classes at once, so that no pair is picked. Units, names and the rows' order have no say."""
     encoded, rng = encoded.coded or encoded, np.random.default_rng([seed, _STREAM])
-    order = content_order(encoded)
-    rows = rng.permutation(order.rows)
-    roles = Roles.of(encoded, rows)
-    chosen = rows_to_shuffle(order.labels[rows], roles, most_repeated(*encoded.matrix.shape))
-    rows, tested = rows[chosen], roles.take(chosen)
-    cells = encoded.matrix[rows]
-    for at, codes in order.codes.items():
-        cells[:, at] = codes[rows]
-    points, _ = evened(cells, encoded.is_category)
-    labels = shuffled(numbered(order.labels[rows]).astype(np.int16), tested, shuffles, rng)
+    table = plain_table(encoded, seed)
+    roles = Roles.of(encoded, table.places)
+    rows = rows_to_shuffle(table.labels, roles, most_repeated(*encoded.matrix.shape))
+    table, tested = table.take(rows), roles.take(rows)
+    labels = shuffled(numbered(table.labels).astype(np.int16), tested, shuffles, rng)
+    # A coding that had seen the real labels would favour them.
+    unlabelled = replace(table, labels=0 * table.labels, targets=0 * table.labels, classes=("",))
+    with quickly():
+        points = coded_points("standard", unlabelled)
     values = _statistics(points, labels, _kin(tested))
     real = {"rows": len(rows), "classes": int(labels.max()) + 1} | values.iloc[0].to_dict()
     return ShuffleTest(

@@ -1,20 +1,20 @@
 """The pair of classes that is being explained, and the data around it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints
+from ..base.arrays import Bools, Ints
 from ..base.errors import InputError
 from ..base.notices import Notice
 from ..base.wording import listed
 from ..data.encoding import Encoded
-from ..data.order import content_order
-from ..data.problem import Problem, make_problem
+from ..data.problem import Problem, make_problem, scaled
 from ..data.roles import Roles
 from ..data.samples import leading, repeated_rows
+from ..engine.table import Table, plain_table
 from ..geometry.geometry import Geometry
 
 MAX_ROWS = 20_000
@@ -41,21 +41,45 @@ class ClassPair:
         problem = make_problem(self.encoded, *self.names, self.scale, self.seed, self.max_rows)
         return replace(problem, roles=Roles.of(self.encoded, problem.rows))
 
+    def problem_at(self, rows: Ints) -> Problem:
+        cells, roles = self.encoded.matrix[rows], Roles.of(self.encoded, rows)
+        points, in_b = scaled(cells, self.scale), self.in_b[rows]
+        return replace(self.problem, points=points, unscaled=cells, in_b=in_b, rows=rows, roles=roles)
+
     @cached_property
-    def nameless(self) -> Problem:
-        """The problem, unscaled, with its rows and its categories' codes in an order that no name decides."""
-        coded, problem = self.encoded.coded or self.encoded, self.problem
-        if not coded.levels:
-            return replace(problem, points=problem.unscaled)
-        order = content_order(coded)
-        rows = np.random.default_rng(self.seed).permutation(order.rows[np.isin(order.rows, self.members)])
-        in_b = self.encoded.labels == self.encoded.classes.index(self.names[1])
-        rows = rows[leading(in_b[rows], len(problem.rows))]
-        points = self.encoded.matrix[rows]
-        for at in self.encoded.levels:
-            points[:, at] = order.codes[at][rows]
-        roles = Roles.of(self.encoded, rows)
-        return replace(problem, points=points, unscaled=points, in_b=in_b[rows], rows=rows, roles=roles)
+    def table(self) -> Table:
+        """As many rows as the problem has, as models take them. Its `places` are among the encoded rows."""
+        own = taken(self.encoded, self.members)
+        own = replace(
+            own,
+            labels=self.in_b[self.members].astype(np.intp),
+            classes=self.names,
+            features=tuple(map(str, range(len(own.features)))),
+            is_category=np.isin(np.arange(len(own.features)), list(own.levels)),
+        )
+        table = plain_table(own, self.seed)
+        if own.levels or own.gaps:
+            table = table.take(leading(table.labels == 1, len(self.problem.rows)))
+        else:  # The problem's own order is then free of names too.
+            table = table.take(np.argsort(table.places)[np.searchsorted(self.members, self.problem.rows)])
+        subjects, copies, time = Roles.of(self.encoded, places := self.members[table.places])
+        return replace(table, places=places, groups=subjects, copies=copies, time=time)
+
+    def inputs(self, features: Collection[str]) -> list[str]:
+        """The table names its columns by their positions, since features may share a name."""
+        wanted = set(features)
+        return [str(at) for at, name in enumerate(self.encoded.features) if name in wanted]
+
+    @cached_property
+    def leaking(self) -> list[str]:
+        """The features that are suspected leaks, or one-hot columns of those."""
+        levels = tuple(f"{leak}=" for leak in self.leaks) if self.encoded.coded else ()
+        return [name for name in self.encoded.features if name in self.leaks or name.startswith(levels)]
+
+    @cached_property
+    def in_b(self) -> Bools:
+        """For every encoded row."""
+        return np.asarray(self.encoded.labels == self.encoded.classes.index(self.names[1]))
 
     @cached_property
     def geometry(self) -> Geometry:
@@ -71,10 +95,6 @@ class ClassPair:
     def positions(self) -> Ints:
         """Where each of the problem's rows is in the caller's X."""
         return self.encoded.rows[self.problem.rows]
-
-    def values(self, columns: Sequence[int]) -> Floats:
-        """Features of the problem's rows in their own units."""
-        return self.problem.unscaled[:, columns]
 
     def column(self, feature: object) -> int:
         features, name = self.encoded.features, str(feature)
@@ -109,3 +129,10 @@ class ClassPair:
             said.append("Held-out rows are the later ones, and shuffled labels keep their runs in time.")
         advice = "The twelve measures still take each row on its own, so they may look easier."
         return [Notice("explained-roles", "info", " ".join(said), advice, "explain")] if said else []
+
+
+def taken(encoded: Encoded, rows: Ints) -> Encoded:
+    per_row = ("matrix", "labels", "rows", "groups", "time", "content")
+    parts = {name: cells[rows] for name in per_row if (cells := getattr(encoded, name)) is not None}
+    gaps = {at: gap[rows] for at, gap in encoded.gaps.items() if gap[rows].any()}
+    return replace(encoded, **parts, gaps=gaps, coded=None)

@@ -46,7 +46,7 @@ class Explanation:
         return row_table(self._pair)
 
     def features(self) -> pd.DataFrame:
-        """Each feature's Fisher ratio, overlap, efficiency, histograms and error alone, best first."""
+        """Each feature's Fisher ratio, overlap, efficiency, histograms and score alone, best first."""
         return feature_table(self._pair)
 
     def view(self, axes: str | Sequence[Any] = "best") -> pd.DataFrame:
@@ -82,14 +82,14 @@ class Explanation:
         """The measures before and after keeping some rows or features, scaling, or projecting.
 
         `within` maps a feature to the closed range (low, high), or to the categories, that rows must lie in.
-        Only `held_out_error` tells whether a change helps: both lines have it for the same unseen rows.
+        Only `held_out_score` tells whether a change helps: both lines have it for the same unseen rows.
         """
         change = Change(rows, within, features, scale, components)
         return _placed(what_if(self._pair, change), change.map_scale(self._pair.scale))
 
     def search(self) -> pd.DataFrame:
-        """The best sets of one to five features, and all of them, with each one's error on held-out rows."""
-        return search_features(self._pair.nameless, self._pair.encoded.features)
+        """The best sets of one to five features, and all of them, with each one's score on held-out rows."""
+        return search_features(self._pair)
 
     def subproblems(self, *, depth: int = 2) -> pd.DataFrame:
         """The branches of a shallow tree: each one's rule, measures and the positions of its rows."""

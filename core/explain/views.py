@@ -23,7 +23,7 @@ def view(pair: ClassPair, axes: str | Sequence[object] = "best") -> pd.DataFrame
         if not isinstance(axes, str) and pd.api.types.is_list_like(axes) and len(axes) == 2:
             names, places = _features(pair, [pair.column(name) for name in axes])
         elif axes == "best":
-            names, places = _features(pair, best_pair(pair.nameless))
+            names, places = _features(pair, best_pair(pair))
         elif axes == "pca":
             names, places = ["Component 1", "Component 2"], principal_scores(pair.problem.points, 2)
         elif axes == "plane":
@@ -51,7 +51,7 @@ def principal_scores(points: Floats, count: int) -> Floats:
 
 
 def _features(pair: ClassPair, columns: Sequence[int]) -> tuple[list[str], Floats]:
-    return [pair.encoded.features[column] for column in columns], pair.values(columns)
+    return [pair.encoded.features[column] for column in columns], pair.problem.unscaled[:, columns]
 
 
 def _by_plane(pair: ClassPair) -> Floats:

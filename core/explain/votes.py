@@ -7,12 +7,12 @@ from ..base.progress import silent
 from ..geometry.neighbours import STEP
 from ..geometry.search import SQUARED_TIE, Search, build_index, compact_order
 
-MAX_VOTERS = 10
+VOTERS = 10
 
 
-def voters_for(in_b: Bools) -> int:
-    """Ten, or as many as leaves a row of the smaller class a chance that all agree with it."""
-    return int(np.clip(min(in_b.sum(), (~in_b).sum()) - 1, 1, MAX_VOTERS))
+def voters_for(in_b: Bools, most: int = VOTERS) -> int:
+    """No more than leaves a row of the smaller class a chance that all agree with it."""
+    return int(np.clip(min(in_b.sum(), (~in_b).sum()) - 1, 1, most))
 
 
 def share_of_b(

@@ -1,6 +1,6 @@
 """The same pair of classes with fewer features or rows, another scale, or its principal components."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Any
@@ -8,17 +8,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..base.arrays import Bools, Ints
+from ..base.arrays import Bools, Floats, Ints
 from ..base.errors import InputError
 from ..base.progress import Progress, silent
 from ..base.threads import serial_blas
 from ..base.wording import listed
 from ..data.encoding import as_text
-from ..data.problem import Problem, make_problem, problem_from, scaled
+from ..data.problem import Problem, make_problem, problem_from
+from ..engine.table import Table
 from ..geometry.geometry import Geometry
 from ..measures.compute import pair_row
-from .class_pair import ClassPair
+from .class_pair import ClassPair, taken
 from .gain import held_out
+from .judging import coded_points
 from .views import principal_scores
 
 
@@ -41,30 +43,29 @@ class Change:
 
 
 def what_if(pair: ClassPair, change: Change, progress: Progress = silent) -> pd.DataFrame:
-    """The measures `before` and `after`, with the error of each on the same held-out rows.
+    """The measures `before` and `after`, with the score of each on the same held-out rows.
 
     `unknown` counts the rows that were left out for having no value where `within` asks for one.
     """
-    columns, scale = (
-        _columns(pair, change.features),
-        pair.scale if change.scale is None else change.scale,
-    )
+    features, scale = _features(pair, change.features), pair.scale if change.scale is None else change.scale
     chosen, (inside, unknown) = _chosen_rows(pair, change), _confined(pair, change)
-    changed = _projected(problem_of(pair, np.intersect1d(chosen, inside), columns, scale), change.components)
+    changed = _projected(problem_of(pair, np.intersect1d(chosen, inside), features, scale), change.components)
     progress("Measuring the data as it is", 0.1)
     before = pair_row(pair.geometry)
     progress("Measuring the changed data", 0.35)
     ends = pd.DataFrame([before, pair_row(Geometry(changed))], index=["before", "after"])
     progress("Testing both on held-out rows", 0.6)
-    problem = pair.problem
-    is_inside = np.isin(problem.rows, inside)
-    points = np.zeros((0, len(columns)))
-    with serial_blas:
-        if is_inside.any():
-            points = scaled(problem.unscaled[np.ix_(is_inside, np.array(columns))], scale)
-            points = points if change.components is None else principal_scores(points, change.components)
-        judged = held_out(pair.geometry, is_inside, np.isin(problem.rows, chosen), points)
-    return ends.assign(unknown=[0, len(np.intersect1d(chosen, unknown))], **judged)
+
+    def changed_points(*tables: Table) -> Floats:
+        points = coded_points(scale, *(each.only(pair.inputs(features)) for each in tables))
+        return points if change.components is None else principal_scores(points, change.components)
+
+    judged = held_out(
+        pair, np.isin(pair.table.places, inside), np.isin(pair.table.places, chosen), changed_points
+    )
+    unknown = np.intersect1d(np.intersect1d(chosen, unknown), pair.members)
+    leaks = [len(pair.leaking), len(set(pair.leaking) & set(features))]
+    return ends.assign(unknown=[0, len(unknown)], **judged, leaks=leaks)
 
 
 def _projected(problem: Problem, components: int | None) -> Problem:
@@ -77,40 +78,37 @@ def _projected(problem: Problem, components: int | None) -> Problem:
         return problem_from(principal_scores(problem.points, components), problem.in_b, seed=problem.seed)
 
 
-def problem_of(pair: ClassPair, rows: Ints, columns: Sequence[int], scale: str) -> Problem:
-    """As `measure` would make it of just these rows and columns of the encoded data."""
-    whole = pair.encoded
-    present = {whole.classes[code] for code in np.unique(whole.labels[rows])}
+def problem_of(pair: ClassPair, rows: Ints, features: Collection[str], scale: str) -> Problem:
+    """As `measure` would make it of a file with just these rows and features, filled and numbered anew."""
+    part = taken(pair.encoded.coded or pair.encoded, rows)
+    present = {part.classes[code] for code in np.unique(part.labels)} & set(pair.names)
     if len(present) < 2:
         left = f"Only rows of class {present.pop()!r} are" if present else "No rows are"
         raise InputError(f"{left} left, and a problem needs both classes.")
-    encoded = replace(
-        whole,
-        matrix=whole.matrix[np.ix_(rows, np.array(columns))],
-        labels=whole.labels[rows],
-        features=tuple(whole.features[column] for column in columns),
-        is_category=whole.is_category[list(columns)],
-        rows=whole.rows[rows],
-        levels={},
-        gaps={},
-        coded=None,
-        groups=None if whole.groups is None else whole.groups[rows],
-        time=None if whole.time is None else whole.time[rows],
-    )
-    return make_problem(encoded, *pair.names, scale, pair.seed, pair.max_rows)
+    for at, gap in part.gaps.items():
+        if not gap.all():
+            part.matrix[:, at] = part.column(at).filled().values
+    if pair.encoded.coded:
+        part = part.one_hot()
+    for at in part.levels:
+        part.matrix[:, at] = np.unique(part.matrix[:, at], return_inverse=True)[1]
+    wanted, empty = set(features), {at for at, gap in part.gaps.items() if gap.all()}
+    asked = [at for at, name in enumerate(part.features) if name in wanted]
+    if not (kept := [at for at in asked if at not in empty] or asked):
+        raise InputError("None of these features occurs in the rows that are left.")
+    part = replace(part, matrix=part.matrix.take(kept, axis=1), is_category=part.is_category[kept])
+    return make_problem(part, *pair.names, scale, pair.seed, pair.max_rows)
 
 
-def _columns(pair: ClassPair, features: Iterable[Any] | None) -> list[int]:
-    if features is None:
-        return list(range(len(pair.encoded.features)))
-    columns = sorted({pair.column(name) for name in _listed(features)})
-    if not columns:
+def _features(pair: ClassPair, features: Iterable[Any] | None) -> Sequence[str]:
+    names = pair.encoded.features
+    if not (kept := names if features is None else [names[pair.column(name)] for name in _listed(features)]):
         raise InputError("Keep at least one feature.")
-    return columns
+    return kept
 
 
 def _chosen_rows(pair: ClassPair, change: Change) -> Ints:
-    rows = pair.members
+    rows = np.arange(len(pair.encoded.rows))
     if change.rows is not None:
         positions = np.array(_listed(change.rows))
         if positions.size and (positions.dtype.kind not in "iu" or positions.min() < 0):
@@ -120,20 +118,20 @@ def _chosen_rows(pair: ClassPair, change: Change) -> Ints:
 
 
 def _confined(pair: ClassPair, change: Change) -> tuple[Ints, Ints]:
-    """The rows inside every range, and those of which that is unknown since a cell is missing."""
+    """The rows of any class inside every range, and those where a missing cell leaves that unknown."""
     if not isinstance(change.within, Mapping | None):
         raise InputError("within must map each feature to (low, high), or to a list of its categories.")
-    rows, gaps = pair.members, pair.encoded.gaps
+    rows, gaps = np.arange(len(pair.encoded.rows)), pair.encoded.gaps
     possible, missing = np.ones(len(rows), bool), np.zeros(len(rows), bool)
     for feature, allowed in (change.within or {}).items():
-        gap = gaps[at][rows] if (at := pair.column(feature)) in gaps else np.zeros(len(rows), bool)
-        possible &= gap | _inside(pair, rows, str(feature), _listed(allowed))
+        gap = gaps[at] if (at := pair.column(feature)) in gaps else np.zeros(len(rows), bool)
+        possible &= gap | _inside(pair, str(feature), _listed(allowed))
         missing |= gap
     return rows[possible & ~missing], rows[possible & missing]
 
 
-def _inside(pair: ClassPair, rows: Ints, feature: str, allowed: list[Any]) -> Bools:
-    values = pair.encoded.matrix[rows, pair.column(feature)]
+def _inside(pair: ClassPair, feature: str, allowed: list[Any]) -> Bools:
+    values = pair.encoded.matrix[:, pair.column(feature)]
     is_range = len(allowed) == 2 and all(isinstance(end, Real | None) for end in allowed)
     if levels := pair.levels.get(feature):
         if not (unknown := [name for name in map(as_text, allowed) if name not in levels]):

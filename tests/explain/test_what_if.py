@@ -127,7 +127,7 @@ def test_a_branch_of_one_class_has_no_measures_and_no_place():
 def test_a_rule_names_categories(table):
     X, _ = table
     rules = separatrix.explain(X, X["site"] == "south").subproblems()["rule"]
-    assert rules.tolist() == ["site is south", "site is north or east"]
+    assert rules.tolist() == ["site is north or east", "site is south"]
 
 
 def test_a_missing_cell_is_in_no_range_and_of_no_category(table):

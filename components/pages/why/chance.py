@@ -5,7 +5,8 @@ from typing import Any
 import pandas as pd
 from dash import html
 
-from ....core.explain.chance import SIGNIFICANT, Chance, ShuffleTest
+from ....core.engine.chance import SIGNIFICANT
+from ....core.explain.chance import Chance, ShuffleTest
 from ...figures.moves import arrow_map
 from ...figures.stability import shuffle_histograms
 from ...server.view import View

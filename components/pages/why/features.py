@@ -4,6 +4,7 @@ from typing import Any
 
 from dash import Dash, Input, Output, State, dcc, html, no_update
 
+from ....core.engine.metrics import TITLES
 from ...figures.class_histograms import class_histograms
 from ...figures.theme import CLASSES, Figure
 from ...server.address import ADDRESS
@@ -15,17 +16,11 @@ from .common import answered, once_answered, pair_of
 from .tasks import FeatureList, job_for
 
 TABLE, PLOT, EXPORT, DOWNLOAD = (f"why-features-{part}" for part in ("table", "plot", "export", "download"))
-HEADERS = {
-    "feature": "Feature",
-    "error": "Error alone",
-    "fisher": "Fisher",
-    "overlap": "Overlap",
-    "efficiency": "Efficiency",
-}
+HEADERS = {name: name.title() for name in ("feature", "score", "fisher", "overlap", "efficiency")}
 MOST_LISTED = 2_000
 HELP = (
-    "The error alone is that of a rule on this one feature, on held-out rows. A feature of several "
-    "categories is ranked by how they sort the classes, since its Fisher ratio depends on their names. "
+    "The features are ranked by the score of a rule on each alone, on held-out rows. Missing cells count as "
+    "a value of their own, and are the last bar of a small histogram. "
     "The Fisher ratio is the squared gap between the class means over the sum of their variances. Overlap is "
     "the share of the feature's range that both classes cover. Efficiency is the share of rows outside that "
     "overlap. F1 is the largest ratio, F2 the product of the overlaps and F3 the largest efficiency. "
@@ -35,7 +30,7 @@ HELP = (
 
 def layout(view: View) -> list[Any]:
     def draw(features: FeatureList) -> list[Any]:
-        about = "Of the feature that is picked in the table. Each class sums to 100%."
+        about = "Of the feature that is picked in the table. Each class sums to 100%, with its missing cells."
         best = features.names.index(features.table.index[0])
         picked = features.names[view.params.number("feature", 0, len(features.names) - 1, best)]
         rank = list(features.table.index).index(picked)
@@ -67,17 +62,15 @@ def register(app: Dash, queue: Queue) -> None:
         if not clicks:
             return no_update
         table = answered(View(queue, at), "features").table.reset_index()
-        return csv_download(
-            table[["feature", "fisher", "overlap", "efficiency", "low", "high", "error", "strength"]],
-            "features.csv",
-        )
+        return csv_download(table.drop(columns=["edges", "histogram_a", "histogram_b"]), "features.csv")
 
 
 def _table_card(features: FeatureList, picked: int) -> html.Section:
     lines = features.table.head(MOST_LISTED).reset_index()
     selection = {"mode": "singleRow", "checkboxes": False, "enableClickSelection": True}
+    headers = HEADERS | {"score": f"{TITLES[lines['metric'][0]]} alone"}
     table = grid(
-        TABLE, lines[list(HEADERS)].rename(columns=HEADERS), 420, rowSelection=selection, rowHeight=36
+        TABLE, lines[list(HEADERS)].rename(columns=headers), 420, rowSelection=selection, rowHeight=36
     )
     table.columnDefs[0]["flex"] = 2
     # assets/why.js draws the small histograms.
@@ -94,8 +87,11 @@ def _table_card(features: FeatureList, picked: int) -> html.Section:
     }
     table.columnDefs.append(column | drawn | {"sortable": False})
     positions = {name: at for at, name in enumerate(features.names)}
-    for row, line in zip(table.rowData, lines.itertuples(), strict=True):
-        row |= {"counts": [line.histogram_a, line.histogram_b], "position": positions[str(line.feature)]}
+    for row, line in zip(table.rowData, lines.to_dict("records"), strict=True):
+        counts = [line[f"histogram_{side}"] for side in "ab"]
+        if line["missing_a"] or line["missing_b"]:
+            counts = [[*each, line[f"missing_{side}"]] for each, side in zip(counts, "ab", strict=True)]
+        row |= {"counts": counts, "position": positions[line["feature"]]}
     table.selectedRows = table.rowData[picked : picked + 1]
     if picked and table.selectedRows:
         table.scrollTo = {"rowId": str(picked), "rowPosition": "middle"}

@@ -9,8 +9,10 @@ from dash import ALL, Dash, Input, State, ctx, html
 from pandas.api.types import is_numeric_dtype
 
 from ....core.base.params import Params
-from ....core.base.wording import pair_name, percent
+from ....core.base.wording import pair_name
 from ....core.data.dataset import Dataset
+from ....core.engine.metrics import TITLES
+from ....core.engine.scores import shown
 from ....core.explain.branches import MAX_DEPTH
 from ....core.reading.choices import Choices
 from ....core.reading.plan import make_plan
@@ -31,8 +33,8 @@ from .tasks import job_for
 DEPTH, SEND = "why-depth", "why-send"
 HELP = (
     "A decision tree splits the rows, and each branch is measured as a problem of its own. The tree was "
-    "fitted to these rows and leaves most branches with one large class, so read the errors against "
-    "“Guess”, the error of always naming that class. Compare opens a branch as a data set of its own."
+    "fitted to these rows and leaves most branches with one large class, so read a simple model's "
+    "held-out score against that of a guess. Compare opens a branch as a data set of its own."
 )
 
 
@@ -91,7 +93,13 @@ def _depth(view: View) -> int:
 
 def _draw(view: View, branches: pd.DataFrame, depth: int) -> list[Any]:
     lines = [_line(at, branch) for at, branch in enumerate(branches.to_dict("records"))]
-    headers = ("Branch", html.Span("Rows", title=pair_name(view.pair)), "Guess", "L2", "N3", "")
+    headers = (
+        "Branch",
+        html.Span("Rows", title=pair_name(view.pair)),
+        TITLES[branches["metric"][0]],
+        "Guess",
+        "",
+    )
     depths = segments(
         DEPTH, "Depth of the tree", {each: str(each) for each in range(1, MAX_DEPTH + 1)}, depth
     )
@@ -116,9 +124,9 @@ def _line(at: int, branch: dict[Any, Any]) -> tuple[Any, ...]:
     rule = html.Div([html.Span(at + 1, className="why-number"), html.Span(branch["rule"])])
     start = (rule, "{:,} vs {:,}".format(*sizes))
     if not min(sizes):
-        return (*start, "", "", "", html.Span("One class", className="muted"))
-    errors = map(percent, (min(sizes) / sum(sizes), branch["L2"], branch["N3"]))
+        return (*start, "", "", html.Span("One class", className="muted"))
+    scores = (shown(branch["metric"], branch[name]) for name in ("held_out_score", "guess"))
     send = html.Button(
         "Compare", id={"type": SEND, "branch": at}, title=f"Compare classifiers on branch {at + 1}"
     )
-    return (*start, *errors, send)
+    return (*start, *scores, send)

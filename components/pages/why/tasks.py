@@ -77,13 +77,12 @@ def answer(
         "search": lambda: _search(class_pair, progress),
         "subproblems": lambda: subproblems(class_pair, details["depth"], progress),
     }
-    # A what-if is drawn below the answer on features, which has already spoken of the sample.
-    sampling = [] if question == "what-if" else class_pair.sampling()
+    if question == "what-if":  # It is drawn below the answer on features, which has the notices.
+        return Answer(ways[question](), [])
     repeats = question in ("stability", "chance", "search")
-    notices = [notice for notice in sampling if repeats or notice.code != "repeated-sample"]
-    if question != "what-if":
-        notices += [notice for notice in class_pair.encoded.notices if notice.code in LEFT_OUT_CODES]
-    return Answer(ways[question](), notices + ([] if question == "what-if" else class_pair.ties()))
+    sampling = [notice for notice in class_pair.sampling() if repeats or notice.code != "repeated-sample"]
+    left_out = [notice for notice in class_pair.encoded.notices if notice.code in LEFT_OUT_CODES]
+    return Answer(ways[question](), [*class_pair.findings, *sampling, *left_out, *class_pair.ties()])
 
 
 def _rows(class_pair: ClassPair, dataset: Dataset, progress: Progress) -> Rows:
@@ -108,7 +107,6 @@ def _stability(class_pair: ClassPair, progress: Progress) -> tuple[pd.DataFrame,
 
 def _search(class_pair: ClassPair, progress: Progress) -> pd.DataFrame:
     """With each set's `columns`, by which an address names features."""
-    names = class_pair.encoded.features
-    found = search_features(class_pair.nameless, names, progress)
-    column = {name: at for at, name in enumerate(names)}
+    found = search_features(class_pair, progress)
+    column = {name: at for at, name in enumerate(class_pair.encoded.features)}
     return found.assign(columns=found["features"].map(lambda chosen: [column[name] for name in chosen]))

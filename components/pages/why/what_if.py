@@ -25,10 +25,10 @@ MAP, OUTCOME, APPLIED = "why-arrow", "why-changed", "why-applied"
 CHANGING, FILLING = JobPanel("why-change"), "why-filling"
 OTHER_ROWS = (
     "The two columns describe different rows. Leaving hard rows out improves the measures without making "
-    "new rows any easier, so judge the change by the held-out error."
+    "new rows any easier, so judge the change by the held-out score."
 )
 ARROW_HELP = (
-    "The simple model is the better of a plane and a vote of the ten nearest rows. "
+    "The simple model is the better of a plane and a vote of the nearest rows. "
     "Where a change rescales or projects the features, both ends are taken as data that came "
     "that way, and stand on the map of the unscaled reference."
 )
