@@ -13,7 +13,6 @@ from ..base.errors import InputError
 from ..base.progress import Progress, silent
 from ..base.wording import listed
 from ..data.encoding import Column
-from ..engine.metrics import guesses
 from ..geometry.geometry import Geometry
 from ..measures.catalogue import FINITE_F1, PAPER
 from ..measures.compute import pair_row
@@ -100,8 +99,7 @@ def _line(pair: ClassPair, leaf: Branch) -> dict[str, Any]:
     measures = pair_row(Geometry(problem_of(pair, leaf.rows, encoded.features, pair.scale)))
     inside = np.isin(pair.table.places, leaf.rows)
     scores = held_out(pair, inside, np.ones_like(inside), partial(coded_points, "standard"))
-    guess = guesses(pair.in_b[leaf.rows].astype(np.intp))[pair.metric]
-    return line | measures | {"held_out_score": scores["held_out_score"][1], "guess": guess}
+    return line | measures | {name: scores[name][1] for name in ("held_out_score", "guess")}
 
 
 def _condition(column: Column, rows: Ints, low: float, high: float) -> str:

@@ -88,8 +88,7 @@ class ClassPair:
     @cached_property
     def members(self) -> Ints:
         """All of the pair's rows in the encoded data, sampled or not."""
-        codes = [self.encoded.classes.index(name) for name in self.names]
-        return np.flatnonzero(np.isin(self.encoded.labels, codes))
+        return np.flatnonzero(self.in_b | (self.encoded.labels == self.encoded.classes.index(self.names[0])))
 
     @property
     def positions(self) -> Ints:

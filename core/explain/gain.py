@@ -10,19 +10,28 @@ from scipy.stats import rankdata
 from ..base.arrays import Bools, Floats, Ints
 from ..base.wording import counted
 from ..engine.learner import quickly
+from ..engine.metrics import guesses
 from ..engine.scores import in_a_sentence, shown
 from ..engine.table import Table
 from ..geometry.geometry import Geometry
 from .class_pair import ClassPair
-from .judging import CLEAR, as_loss, better_of, coded_points, folds_if_any, score, score_se, simple_models
+from .judging import (
+    CLEAR,
+    as_loss,
+    beats_guess,
+    by_neighbours,
+    by_plane,
+    coded_points,
+    folds_if_any,
+    score,
+    score_se,
+)
 from .rows import doubts
 
 # Rows count as picked for their hardness if it tells them from the others with this AUC, either way round.
 _BY_HARDNESS = 0.7
-_COLUMNS = {
-    "error": ("held_out_error", "held_out_se", "change_se"),
-    "score": ("held_out_score", "held_out_score_se", "score_change_se"),
-}
+_OF_ERROR = ("held_out_error", "held_out_se", "change_se")
+_OF_SCORE = ("held_out_score", "held_out_score_se", "score_change_se")
 
 
 @quickly()
@@ -44,18 +53,18 @@ def held_out(
             before, after, asked = map(table.take, (train, left, test))
             ends = [(coded_points(pair.scale, before, asked), before), (changed(after, asked), after)]
             for metric, parts in said.items():
-                parts.append([simple_models(metric, points, seen.labels == 1) for points, seen in ends])
+                parts.append([_simple_models(metric, points, seen.labels == 1) for points, seen in ends])
             tested.append(test)
     found: dict[str, Any] = {"held_out_rows": sum(map(len, tested)), "metric": pair.metric}
     if not tested:
-        return found | dict.fromkeys([*_COLUMNS["error"], *_COLUMNS["score"]], (np.nan, np.nan))
+        return found | dict.fromkeys([*_OF_ERROR, *_OF_SCORE, "guess"], (np.nan, np.nan))
     rows = table.take(np.concatenate(tested))
-    for metric, (value, se, change_se) in zip(("error", pair.metric), _COLUMNS.values(), strict=True):
-        old, new = (better_of(metric, end, rows.labels) for end in np.concatenate(said[metric], axis=2))
+    for metric, (value, se, change_se) in (("error", _OF_ERROR), (pair.metric, _OF_SCORE)):
+        old, new = (_better(metric, end, rows.labels) for end in np.concatenate(said[metric], axis=2))
         found[value] = [score(metric, each, rows.labels) for each in (old, new)]
         found[se] = [score_se(metric, each, rows) for each in (old, new)]
         found[change_se] = [np.nan, score_se(metric, new, rows, old)]
-    return found
+    return found | {"guess": [guesses(rows.labels)[pair.metric]] * 2}
 
 
 def gain_in_words(ends: pd.DataFrame) -> str:
@@ -64,7 +73,9 @@ def gain_in_words(ends: pd.DataFrame) -> str:
     said, metric = "Too few rows can be held out to tell whether the change helps.", line["metric"]
     if pd.notna(after):
         clear = abs(after - before) > CLEAR * line["score_change_se"]
-        if not clear:
+        if not beats_guess(metric, ends).any():
+            outcome = "The simple models do no better than a guess, so they cannot tell"
+        elif not clear:
             outcome = "No gain is shown"
         elif as_loss(metric, after - before) < 0:
             outcome = "It helps"
@@ -79,6 +90,17 @@ def gain_in_words(ends: pd.DataFrame) -> str:
     if unknown := line["unknown"]:
         said += f" {counted(unknown, 'row was', 'rows were')} left out because the value is unknown."
     return said
+
+
+def _simple_models(metric: str, points: Floats, in_b: Bools) -> Floats:
+    """A line for each model, of the points that follow the labelled ones."""
+    seen, asked = np.split(points, [len(in_b)])
+    return np.array([model(metric, seen, in_b, asked) for model in (by_neighbours, by_plane)])
+
+
+def _better(metric: str, by_model: Floats, labels: Ints) -> Floats:
+    """A weak model can gain from what harms a good one, so only the better one speaks."""
+    return np.asarray(min(by_model, key=lambda each: as_loss(metric, score(metric, each, labels))))
 
 
 def _hardness_that_chose(pair: ClassPair, chosen: Bools) -> Floats | None:

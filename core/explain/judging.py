@@ -65,12 +65,6 @@ def by_plane(metric: str, points: Floats, in_b: Bools, queries: Floats) -> Float
     return np.asarray(expit(4 * plane.predict(asked)))
 
 
-def simple_models(metric: str, points: Floats, in_b: Bools) -> Floats:
-    """A line for each model, of the points that follow the labelled ones."""
-    seen, asked = np.split(points, [len(in_b)])
-    return np.array([model(metric, seen, in_b, asked) for model in (by_neighbours, by_plane)])
-
-
 def vote_errors(probabilities: Floats, in_b: Bools) -> Floats:
     """An even vote is half wrong."""
     return np.where(np.isclose(probabilities, 0.5), 0.5, (probabilities > 0.5) != in_b)
@@ -99,6 +93,6 @@ def as_loss(metric: str, value: Any) -> Any:
     return -value if metrics.HIGHER_IS_BETTER[metric] else value
 
 
-def better_of(metric: str, by_model: Floats, labels: Ints) -> Floats:
-    """A weak model can gain from what harms a good one, so only the better one speaks."""
-    return np.asarray(min(by_model, key=lambda each: as_loss(metric, score(metric, each, labels))))
+def beats_guess(metric: str, lines: Any) -> Any:
+    """Whether the held-out score of a line, or of each in a table, is clearly better than its guess."""
+    return as_loss(metric, lines["guess"] - lines["held_out_score"]) > CLEAR * lines["held_out_score_se"]

@@ -67,7 +67,7 @@ def how_shuffled(roles: Roles) -> str:
     ways = [
         (
             roles.subjects,
-            "Subjects swapped their labels whole, and no row had its own subject for a neighbour.",
+            "Subjects swapped their labels whole, and a subject's rows were not its neighbours.",
         ),
         (roles.time, "Where labels come in runs through time, whole runs swapped places."),
         (roles.copies, "Exact copies of a row were left out."),

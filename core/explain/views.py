@@ -27,10 +27,7 @@ def view(pair: ClassPair, axes: str | Sequence[object] = "best") -> pd.DataFrame
         elif axes == "pca":
             names, places = ["Component 1", "Component 2"], principal_scores(pair.problem.points, 2)
         elif axes == "plane":
-            names, places = (
-                ["Distance from the plane", "Widest direction along the plane"],
-                _by_plane(pair),
-            )
+            names, places = ["Distance from the plane", "Widest direction along the plane"], _by_plane(pair)
         else:
             raise InputError(f'axes must be "best", "pca", "plane" or two features, not {axes!r}.')
     return pd.DataFrame(places, index=pd.Index(pair.positions, name="position"), columns=names)

@@ -158,8 +158,9 @@ def test_removing_the_hardest_rows_of_noise_gains_nothing_on_held_out_rows():
 
 
 def test_held_out_rows_show_a_real_gain_and_a_real_loss():
-    X = np.random.default_rng(0).normal(size=(300, 3)) * [1, 1, 50]
+    X = np.random.default_rng(0).normal(size=(300, 3)) * [1, 1, 500]
     why = separatrix.explain(X, X[:, 0] * X[:, 1] > 0)
+    assert "cannot tell" in gain_in_words(why.what_if(features=["x1", "x2"]))
     assert gain_in_words(why.what_if(features=["x0", "x1"])).startswith("It helps")
     why = separatrix.explain(X, X[:, 0] > 0)
     assert gain_in_words(why.what_if(features=["x1", "x2"])).startswith("It does harm")

@@ -7,7 +7,7 @@ from dash import html
 
 from ....core.base.wording import listed
 from ....core.engine.scores import in_a_sentence, shown
-from ....core.explain.judging import CLEAR, as_loss
+from ....core.explain.judging import beats_guess
 from ...figures.stability import search_errors
 from ...server.address import link
 from ...server.view import View
@@ -34,7 +34,7 @@ def _draw(found: pd.DataFrame) -> list[Any]:
     lines = found.to_dict("records")
     chosen, everything = next(line for line in lines if line["chosen"]), lines[-1]
     metric, value, leaks = chosen["metric"], chosen["held_out_score"], chosen["passed_over"]
-    if not as_loss(metric, chosen["guess"] - value) > CLEAR * chosen["held_out_score_se"]:
+    if not beats_guess(metric, chosen):
         headline, rival = "No set clearly beats guessing", f"{shown(metric, chosen['guess'])} for a guess"
     elif chosen is everything:
         headline, rival = "No smaller set does as well", f"{shown(metric, chosen['guess'])} for a guess"
