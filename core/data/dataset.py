@@ -100,6 +100,8 @@ class Dataset:
     # The file's name, and as plain values the choices that it was read with, as a test set then is.
     name: str = ""
     choices: dict[str, Any] = field(default_factory=dict)
+    # By column: the unit of its numbers and their decimal mark, where they were written with either.
+    notation: dict[str, tuple[str, str | None]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, X: Any, y: Any = None, groups: Any = None, time: Any = None) -> "Dataset":

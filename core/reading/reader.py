@@ -189,6 +189,7 @@ def assemble(
         vectors=vectors,
         trusted=tuple(Finder(plan.columns).many(choices.trust)) if choices.trust else (),
         label_candidates=plan.label_candidates,
+        notation={c.name: (c.unit, c.decimal) for c in plan.with_role("number") if c.unit or c.decimal},
         threshold=None if choices.split is None else threshold_of(plan.label, choices.split),
     )
     return data, features

@@ -25,12 +25,14 @@ from .columns import Finder, parsed_columns, without_values
 from .features import FeatureBuilder, matched
 from .labels import as_values, excluded, split_levels, too_many_classes
 from .look_alikes import look_alikes
+from .numbers import parse_numbers
 from .plan import ColumnRoles
 from .reader import as_source, table_of
 from .roles import Guess, Role
 from .spellings import MISSING_CATEGORY, fold
 from .table import ParsedColumn, RawColumn, Table
 from .typed import column_of, read_frame
+from .units import in_unit
 
 _LIMITS = Limits()
 
@@ -102,7 +104,8 @@ def _features(
         empty = pd.DataFrame(index=range(np.shape(matrix)[0]))
         return replace(_like(train, empty), vectors={arrays.SPARSE: arrays.sparse_vectors(matrix)}), None
     if isinstance(X, Dataset):
-        data, _ = _read(train, _table_of_dataset(X, limits), choices)
+        units = {name: unit for name, (unit, _) in X.notation.items()}
+        data, _ = _read(train, _table_of_dataset(X, limits), choices, units)
         return replace(data, name=X.name), None
     if isinstance(X, str | os.PathLike | bytes) or (hasattr(X, "read") and not hasattr(X, "columns")):
         source = as_source(X, limits)
@@ -160,11 +163,14 @@ def _with_names(train: Dataset, frame: pd.DataFrame, choices: Choices, *, is_arr
     return frame.set_axis(features, axis=1)
 
 
-def _read(train: Dataset, table: Table, choices: Choices) -> tuple[Dataset, ParsedColumn | None]:
+def _read(
+    train: Dataset, table: Table, choices: Choices, own_units: dict[str, str] | None = None
+) -> tuple[Dataset, ParsedColumn | None]:
     roles, label_name = _roles(train), str(train.y.name)
     columns = _named_as(train, table, parsed_columns(table, choices), [*roles, label_name])
     _check_complete(train, columns)
     present = without_values([columns[name] for name in roles if name in columns], choices.missing)
+    present = [_in_notation(column, train, own_units or {}) for column in present]
     guesses = {name: Guess(role, "the training set has this role") for name, role in roles.items()}
     known = {str(name): kind for name, kind in train.X.dtypes.items()}
     rows = np.arange(len(table.row_numbers))
@@ -189,6 +195,23 @@ def _read(train: Dataset, table: Table, choices: Choices) -> tuple[Dataset, Pars
         vectors=vectors,
     )
     return data, None if label_name in roles else columns.get(label_name)
+
+
+def _in_notation(column: ParsedColumn, train: Dataset, own_units: dict[str, str]) -> ParsedColumn:
+    """A few rows may not show their decimal mark, or may favour another unit than the training set's."""
+    unit, decimal = train.notation.get(column.name, ("", None))
+    if column.doubtful_cell and decimal:
+        column = replace(next(parse_numbers([column.raw], decimal, strict=False)), name=column.name)
+    own = own_units.get(column.name, column.unit)
+    is_written = pa.types.is_string(column.raw.cells.type) and column.number_count > 0
+    if not unit or own == unit or not (own or is_written):
+        return column
+    if (converted := in_unit(replace(column, unit=own), unit)) is None:
+        raise InputError(
+            f"The column {quoted(column.name)} is in {unit} in the training set, and "
+            f"{f'in {own}' if own else 'has no unit'} in the test set."
+        )
+    return replace(converted, converted=tuple(sorted({*column.converted, own} - {unit, ""})))
 
 
 def _roles(train: Dataset) -> dict[str, Role]:

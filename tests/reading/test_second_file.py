@@ -152,3 +152,16 @@ def test_columns_without_names_go_by_position():
 def test_every_error_says_that_the_test_set_is_meant(test):
     with pytest.raises(InputError, match="test set"):
         read_like(dataset_of(np.arange(8.0).reshape(4, 2), [0, 1] * 2), test)
+
+
+def test_numbers_take_the_training_sets_unit_and_decimal_mark():
+    rows = "".join(f"{at},5 kg;{at},25;{at}%;{at % 2}\n" for at in range(30))
+    train = read(f"mass;size;share;class\n{rows}")
+    row = pd.DataFrame({"mass": ["500 g"], "size": ["1,250"], "share": ["5%"]})
+    assert read_like(description(train), row).X.to_numpy().tolist() == [[0.5, 1.25, 0.05]]
+    pd.testing.assert_frame_equal(read_like(train, train.X).X, train.X)
+    in_grams = read(f"mass;size;share;class\n{rows.replace('kg', 'g')}")
+    np.testing.assert_allclose(read_like(train, in_grams).X["mass"], train.X["mass"] / 1000)
+    for cells in ({"mass": "3 km"}, {"share": "5"}):
+        with pytest.raises(InputError, match=r"in the training set, and .* in the test set"):
+            read_like(train, row.assign(**cells))
