@@ -205,10 +205,11 @@ def _with_names(X: Any) -> pd.DataFrame:
 
 def as_labels(y: Any, rows: int) -> "pd.Series[Any]":
     if not isinstance(y, pd.Series):
+        name = getattr(y, "name", None) or None
         y = np.array(y, dtype=object) if isinstance(y, list | tuple) else np.asarray(y)
         if y.ndim == 0 or y.size != len(y):
             raise InputError("y must be one column with one label for each row.")
-        y = pd.Series(y.ravel())
+        y = pd.Series(y.ravel(), name=name)
     if len(y) != rows:
         raise InputError(f"X has {rows:,} rows but y has {len(y):,} labels.")
     labels: pd.Series[Any] = y
@@ -272,6 +273,8 @@ def require_room(rows: int, features: int, what: str) -> None:
 
 
 def _require_finite(matrix: Floats, features: tuple[str, ...]) -> None:
+    if not matrix.size or max(matrix.max(), -matrix.min()) <= MAX_MAGNITUDE:
+        return  # Over all cells at once, this is several times quicker than by column.
     usable = np.maximum(matrix.max(axis=0), -matrix.min(axis=0)) <= MAX_MAGNITUDE
     if not usable.all():
         raise InputError(
