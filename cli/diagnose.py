@@ -69,7 +69,7 @@ def command(
         _check_suspects(suspects, batch, test)
     from ..core.batch.diagnosing import Diagnosing, doubts_of
     from ..core.measures.profile import Settings
-    from ..core.reading.formats import stored_bytes
+    from ..core.reading.cells.formats import stored_bytes
     from ..core.reading.second_file import about_the_test_set
     from .batch_run import Run
     from .diagnosis_table import DiagnosisView

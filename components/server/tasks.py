@@ -13,8 +13,8 @@ from ...core.batch.saved import SavedResults, read_results
 from ...core.diagnosis.diagnosis import Answers, Diagnosis
 from ...core.measures.profile import Settings
 from ...core.reading.inspection import Inspection, inspect
-from ...core.reading.plan import make_plan
 from ...core.reading.reader import table_of
+from ...core.reading.roles.plan import make_plan
 from .job import Job, Source
 from .store import Upload
 

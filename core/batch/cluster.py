@@ -10,7 +10,7 @@ from typing import Any, cast
 
 from ..base.errors import InputError
 from ..base.version import VERSION
-from ..reading.formats import stored_bytes
+from ..reading.cells.formats import stored_bytes
 from .inputs import shown
 from .results import Result
 from .task import Plan, failure, work_on

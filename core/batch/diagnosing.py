@@ -15,7 +15,7 @@ from ..diagnosis.curve import curve_advice
 from ..diagnosis.diagnosis import Diagnosis, as_in_file
 from ..diagnosis.findings import TRUST_CODES, Finding
 from ..engine.metrics import HIGHER_IS_BETTER, METRICS
-from ..reading.formats import DIAGNOSIS_NAME
+from ..reading.cells.formats import DIAGNOSIS_NAME
 from ..reading.second_file import read_like
 from .results import Fields, Format, Result, row_format, strict
 from .task import Plan

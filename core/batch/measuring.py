@@ -12,7 +12,7 @@ from ..base.progress import Progress
 from ..data.dataset import Dataset
 from ..measures.profile import Profile, Settings, measure
 from ..measures.summary import summary_columns
-from ..reading.formats import RESULTS_NAME, SUMMARY_NAME
+from ..reading.cells.formats import RESULTS_NAME, SUMMARY_NAME
 from .results import Fields, Format, Result, json_format, row_format, strict
 from .task import Plan
 

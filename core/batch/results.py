@@ -11,7 +11,7 @@ import pandas as pd
 from ..base.cells import to_csv
 from ..base.notices import Notice
 from ..base.version import VERSION
-from ..reading.formats import FORMAT_COLUMN
+from ..reading.cells.formats import FORMAT_COLUMN
 
 Fields = dict[str, Any]
 

@@ -16,7 +16,7 @@ from ..base.notices import Notice
 from ..base.options import SCALES
 from ..measures.catalogue import CATALOGUE, PAPER
 from ..measures.summary import Pairs
-from ..reading.formats import JSON_RESULTS, ROW_RESULTS
+from ..reading.cells.formats import JSON_RESULTS, ROW_RESULTS
 from .measuring import ERROR_MARK, FACTS, Measuring
 
 MAX_PROBLEMS = 50_000

@@ -9,11 +9,11 @@ import pandas as pd
 from ..base.cells import unguarded
 from ..base.errors import InputError
 from ..data.text_type import TEXT
+from ..reading.cells.formats import read_table
 from ..reading.choices import MEGABYTE, Choices, Limits
-from ..reading.columns import parsed_columns
-from ..reading.formats import read_table
-from ..reading.table import ParsedColumn
-from ..reading.unpacking import unpacked
+from ..reading.columns.column import ParsedColumn
+from ..reading.columns.parsing import parsed_columns
+from ..reading.content.unpacking import unpacked
 
 REQUIRED = ("model", "cost", "se", "time")
 _OPTIONAL_NUMBERS = ("size", "time_low", "time_high")

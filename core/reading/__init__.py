@@ -1,1 +1,1 @@
-"""Bytes to table to column roles to data set."""
+"""A file passes one way through the stages content, cells, columns and roles, and becomes a data set."""

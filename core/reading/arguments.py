@@ -15,18 +15,18 @@ from ..base.wording import counted
 from ..data.dataset import Dataset, carried_notices
 from ..data.encoding import MAX_CLASSES, as_labels, as_text
 from . import arrays
+from .cells.frames import column_of
+from .cells.table import RawColumn, Table
 from .choices import Choices, Limits
-from .columns import parsed_columns
-from .dates import are_dates
-from .features import FeatureBuilder
-from .labels import as_values, choose_classes, label_levels, threshold_of
-from .look_alikes import about_look_alikes, look_alikes
-from .plan import ColumnRoles, make_plan
+from .columns.dates import are_dates
+from .columns.parsing import parsed_columns
 from .reader import as_source, assemble, read_dataset, settings_of, table_of
-from .roles import Guess, plain_role
+from .roles.features import FeatureBuilder
+from .roles.guess import Guess, plain_role
+from .roles.labels import as_values, choose_classes, label_levels, threshold_of
+from .roles.look_alikes import about_look_alikes, look_alikes
+from .roles.plan import ColumnRoles, make_plan
 from .second_file import read_like
-from .table import RawColumn, Table
-from .typed import column_of
 
 # What becomes of a caller's X: read as its file would be, read with every column a feature, or not read.
 Columns = Literal["guessed", "kept", "untouched"]

@@ -10,8 +10,8 @@ from scipy import sparse
 
 from ..base.errors import InputError
 from ..data.encoding import as_table
-from .features import NINES
-from .typed import index_columns
+from .cells.frames import index_columns
+from .roles.features import NINES
 
 # The names of a list of texts, of a sparse matrix among the vectors, and of labels that bring none.
 TEXTS, SPARSE, LABELS = "text", "X", "y"

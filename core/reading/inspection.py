@@ -9,15 +9,15 @@ import numpy as np
 from ..base.errors import InputError
 from ..base.notices import Notice
 from ..base.wording import short
-from . import workbook
+from .cells import workbook
+from .cells.formats import load, read_table
+from .cells.typed import typed_format
 from .choices import Choices, Limits
-from .decoding import decoded
-from .formats import load, read_table
-from .labels import is_numeric
-from .plan import ReadingPlan, make_plan
+from .columns.column import ParsedColumn
+from .content.decoding import decoded
 from .reader import assemble
-from .table import ParsedColumn
-from .typed import typed_format
+from .roles.labels import is_numeric
+from .roles.plan import ReadingPlan, make_plan
 
 PREVIEW_ROWS = 12
 _MOST_CLASSES = 2_000

@@ -19,16 +19,16 @@ from ..data.checks import check
 from ..data.dataset import Dataset
 from ..data.encoding import LEFT_BESIDE
 from ..data.subjects import noting_subjects
+from .cells.formats import load, read_table, stored_bytes
+from .cells.frames import index_columns, read_arrow, read_frame
+from .cells.table import Table
 from .choices import MEGABYTE, Choices, Limits
-from .columns import Finder
-from .features import FeatureBuilder
-from .formats import load, read_table, stored_bytes
-from .labels import choose_classes, threshold_of
-from .plan import LEFT_OUT_AS, ReadingPlan, make_plan
-from .roles import FEATURES
-from .table import Table
-from .typed import index_columns, read_arrow, read_frame
-from .unpacking import read_stream
+from .columns.parsing import Finder
+from .content.unpacking import read_stream
+from .roles.features import FeatureBuilder
+from .roles.guess import FEATURES
+from .roles.labels import choose_classes, threshold_of
+from .roles.plan import LEFT_OUT_AS, ReadingPlan, make_plan
 
 Readable: TypeAlias = Path | bytes | pd.DataFrame | pa.Table
 

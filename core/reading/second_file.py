@@ -20,19 +20,20 @@ from ..data.dataset import Dataset
 from ..data.encoding import as_labels, as_text
 from ..data.text_type import text_series
 from . import arrays
+from .cells.frames import column_of, read_frame
+from .cells.table import RawColumn, Table
 from .choices import Choices, Limits
-from .columns import Finder, parsed_columns, without_values
-from .features import FeatureBuilder, matched
-from .labels import as_values, excluded, split_levels, too_many_classes
-from .look_alikes import look_alikes
-from .numbers import parse_numbers
-from .plan import ColumnRoles
+from .columns.column import ParsedColumn
+from .columns.numbers import parse_numbers
+from .columns.parsing import Finder, parsed_columns, without_values
+from .columns.units import in_unit
 from .reader import as_source, table_of
-from .roles import Guess, Role
+from .roles.features import FeatureBuilder, matched
+from .roles.guess import Guess, Role
+from .roles.labels import as_values, excluded, split_levels, too_many_classes
+from .roles.look_alikes import look_alikes
+from .roles.plan import ColumnRoles
 from .spellings import MISSING_CATEGORY, fold
-from .table import ParsedColumn, RawColumn, Table
-from .typed import column_of, read_frame
-from .units import in_unit
 
 _LIMITS = Limits()
 

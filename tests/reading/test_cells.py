@@ -260,7 +260,7 @@ ONES = pd.DataFrame(np.ones((1000, 30), "i1")).add_prefix("x")
 def test_stata_and_xls_past_a_limit_are_refused_unopened(write, limit, monkeypatch):
     content = write()
     for opener in ("typed.StataReader", "workbook.CalamineWorkbook", "workbook.subprocess"):
-        monkeypatch.setattr(f"separatrix.core.reading.{opener}", None)
+        monkeypatch.setattr(f"separatrix.core.reading.cells.{opener}", None)
     with pytest.raises(InputError, match="the limit of"):
         read(content, **limit)
 

@@ -9,7 +9,7 @@ from ....core.base.params import Params
 from ....core.base.wording import counted, short
 from ....core.reading.choices import LABEL, SINGLE_ROLES, VERBATIM_LABEL, Choices
 from ....core.reading.inspection import ColumnPreview, Inspection
-from ....core.reading.plan import LEFT_OUT_AS
+from ....core.reading.roles.plan import LEFT_OUT_AS
 from ...server.address import link
 from ...widgets.controls import field
 from ...widgets.frame import card

@@ -15,8 +15,8 @@ from ....core.engine.metrics import TITLES
 from ....core.engine.scores import shown
 from ....core.explain.branches import MAX_DEPTH
 from ....core.reading.choices import Choices
-from ....core.reading.plan import make_plan
 from ....core.reading.reader import table_of
+from ....core.reading.roles.plan import make_plan
 from ...figures.moves import branch_map
 from ...server.address import ADDRESS, drive, navigate
 from ...server.job import Source

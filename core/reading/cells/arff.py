@@ -10,11 +10,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..base.errors import InputError
-from ..base.notices import Notice
-from ..base.wording import listed, quoted
-from .choices import Limits
-from .spellings import fold
+from ...base.errors import InputError
+from ...base.notices import Notice
+from ...base.wording import listed, quoted
+from ..choices import Limits
+from ..spellings import fold
 from .table import Declared, RawColumn, Table
 
 QUOTED = r"""'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+\""""

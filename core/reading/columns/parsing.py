@@ -9,13 +9,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..base.errors import InputError
-from ..base.wording import listed, quoted
-from .choices import DECIMAL_MARKS, Choices
-from .names import ROW_NAMES
+from ...base.errors import InputError
+from ...base.wording import listed, quoted
+from ..cells.table import RawColumn, Table, as_mask
+from ..choices import DECIMAL_MARKS, Choices
+from ..names import ROW_NAMES
+from ..spellings import fold, tidy
+from .column import ParsedColumn
 from .numbers import parse_numbers
-from .spellings import fold, tidy
-from .table import ParsedColumn, RawColumn, Table, as_mask
 
 
 def parsed_columns(table: Table, choices: Choices) -> list[ParsedColumn]:

@@ -5,17 +5,17 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ..base.errors import InputError
+from ...base.errors import InputError
+from ..choices import Choices, Limits
+from ..content.decoding import decoded
+from ..content.unpacking import read_path, unpacked
 from . import workbook
 from .arff import is_arff, read_arff
-from .choices import Choices, Limits
-from .decoding import decoded
 from .delimited import QUOTATION, read_delimited
 from .libsvm import is_libsvm, read_libsvm
 from .records import is_json, read_json
 from .table import Table
 from .typed import read_typed, typed_format
-from .unpacking import read_path, unpacked
 
 RESULTS_NAME, SUMMARY_NAME, DIAGNOSIS_NAME = (
     "separatrix-results",

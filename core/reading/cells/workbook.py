@@ -17,14 +17,14 @@ import numpy as np
 import pyarrow as pa
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from ..base.errors import InputError
-from ..base.notices import Notice
-from ..base.wording import counted, listed, quoted
-from .choices import MEGABYTE, Choices, Limits
+from ...base.errors import InputError
+from ...base.notices import Notice
+from ...base.wording import counted, listed, quoted
+from ..choices import MEGABYTE, Choices, Limits
+from ..content.unpacking import ZIP
 from .delimited import read_grid
 from .grid import Grid
 from .table import Table
-from .unpacking import ZIP
 
 MAGIC = (ZIP, b"\xd0\xcf\x11\xe0")
 # A sheet this many times smaller than the largest holds notes, not data.

@@ -13,9 +13,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from ..base.errors import InputError
-from ..base.wording import counted
-from .choices import SEPARATORS, Choices, Limits
+from ...base.errors import InputError
+from ...base.wording import counted
+from ..choices import SEPARATORS, Choices, Limits
 from .grid import Grid, table_from_grid
 from .table import Table, as_mask, matches, rewritten
 

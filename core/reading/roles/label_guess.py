@@ -6,10 +6,10 @@ from math import isnan
 
 import pyarrow.compute as pc
 
-from . import names
-from .roles import FEATURES, Guess
-from .spellings import BLANK
-from .table import ParsedColumn
+from .. import names
+from ..columns.column import ParsedColumn
+from ..spellings import BLANK
+from .guess import FEATURES, Guess
 
 MOST_CANDIDATES = 8
 _MOST_CODES = 30

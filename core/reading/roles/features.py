@@ -12,16 +12,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from ..base.errors import InputError
-from ..base.notices import Notice
-from ..base.wording import counted, listed, quoted, rows_named
-from ..data.text_type import text_series
-from .dates import Moments, are_dates, numbering, parse_dates
+from ...base.errors import InputError
+from ...base.notices import Notice
+from ...base.wording import counted, listed, quoted, rows_named
+from ...data.text_type import text_series
+from ..cells.table import Floats, Integers
+from ..columns.column import ParsedColumn
+from ..columns.dates import Moments, are_dates, numbering, parse_dates
+from ..columns.levels import Levels, Spellings, as_written
+from ..spellings import MAYBE_MISSING, MISSING_CATEGORY, fold, tidy
+from .guess import BESIDE, FEATURES
 from .look_alikes import loosely
 from .plan import ColumnRoles
-from .roles import BESIDE, FEATURES
-from .spellings import MAYBE_MISSING, MISSING_CATEGORY, Levels, Spellings, as_written, fold, tidy
-from .table import Floats, Integers, ParsedColumn
 
 # Below this share of a column, a spelling is a slip or a gap and not a category of its own.
 _RARE = 0.1

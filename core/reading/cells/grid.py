@@ -11,13 +11,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..base.errors import InputError
-from ..base.notices import Notice
-from ..base.wording import counted, rows_named
+from ...base.errors import InputError
+from ...base.notices import Notice
+from ...base.wording import counted, rows_named
+from ..choices import Choices
+from ..names import names_a_role
+from ..spellings import MISSING_NUMBER
 from . import orange
-from .choices import Choices
-from .names import names_a_role
-from .spellings import MISSING_NUMBER
 from .table import Integers, RawColumn, Table, as_mask, matches
 
 _NUMBER = re.compile(r"[-+−($€£ ]*(?:[.,]?\d[\d.,'’\s]*(?:e[-+]?\d+)?|inf)[-%)$€£\s]*", re.IGNORECASE)

@@ -11,9 +11,9 @@ from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from ..base.errors import InputError
-from ..base.wording import listed, quoted
-from .choices import Limits
+from ...base.errors import InputError
+from ...base.wording import listed, quoted
+from ..choices import Limits
 
 _CHUNK = 1 << 20
 _DEEPEST = 3

@@ -8,8 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from . import names
-from .table import ParsedColumn, as_mask, matches, rewritten
+from .. import names
+from ..cells.table import as_mask, matches, rewritten
+from .column import ParsedColumn
 
 Moments = NDArray[np.datetime64]
 

@@ -4,16 +4,17 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import Literal, cast
 
-from ..base.errors import InputError
-from ..base.notices import Notice
-from ..base.wording import counted, listed, quoted, short
-from .choices import SINGLE_ROLES, Choices, Limits
-from .columns import Finder, parsed_columns, without_values
+from ...base.errors import InputError
+from ...base.notices import Notice
+from ...base.wording import counted, listed, quoted, short
+from ..cells.table import Table
+from ..choices import SINGLE_ROLES, Choices, Limits
+from ..columns.column import ParsedColumn
+from ..columns.levels import Levels
+from ..columns.parsing import Finder, parsed_columns, without_values
+from .guess import FEATURES, Guess, Role, guess_role, plain_role
 from .label_guess import MOST_CANDIDATES, LabelGuess, guess_label, guess_quantity
 from .labels import choose_classes, label_levels
-from .roles import FEATURES, Guess, Role, guess_role, plain_role
-from .spellings import Levels
-from .table import ParsedColumn, Table
 
 # The roles of the columns that nothing uses unless the user or the diagnosis gives them another.
 LEFT_OUT_AS = {

@@ -8,8 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from .spellings import MISSING_NUMBER
-from .table import Floats, Mask, ParsedColumn, RawColumn, as_mask, matches, rewritten
+from ..cells.table import Floats, Mask, RawColumn, as_mask, matches, rewritten
+from ..spellings import MISSING_NUMBER
+from .column import ParsedColumn
 from .units import BARE, Unit, in_one_unit, split_units
 
 Marks = NDArray[np.int8]

@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from ..base.notices import Notice
-from ..base.wording import listed, quoted
-from .spellings import fold
+from ...base.notices import Notice
+from ...base.wording import listed, quoted
+from ..spellings import fold
 
 _OFTEN_SHORTENED = frozenset({"yes", "no", "true", "false", "male", "female", "positive", "negative"})
 _LONGEST_SHORT_FORM = 4

@@ -9,15 +9,17 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ..base.errors import InputError
-from ..base.notices import Notice
-from ..base.wording import counted, listed, quoted, rows_named
-from ..data.text_type import text_series
-from .choices import Choices, Limits
+from ...base.errors import InputError
+from ...base.notices import Notice
+from ...base.wording import counted, listed, quoted, rows_named
+from ...data.text_type import text_series
+from ..cells.table import Integers
+from ..choices import Choices, Limits
+from ..columns.column import ParsedColumn
+from ..columns.levels import Levels, Spellings, as_written
+from ..spellings import MISSING_LABEL, MISSING_NUMBER, fold, tidy
+from .guess import plain_role
 from .look_alikes import about_look_alikes, look_alikes
-from .roles import plain_role
-from .spellings import MISSING_LABEL, MISSING_NUMBER, Levels, Spellings, as_written, fold, tidy
-from .table import Integers, ParsedColumn
 
 _SPLIT = "split it at a threshold or the median, or choose another label"
 

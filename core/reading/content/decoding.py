@@ -5,9 +5,9 @@ import re
 
 import chardet
 
-from ..base.errors import InputError
-from ..base.notices import Notice
-from ..base.wording import quoted
+from ...base.errors import InputError
+from ...base.notices import Notice
+from ...base.wording import quoted
 
 # What spreadsheets save. Each further candidate costs accuracy on a table, which has few words.
 _ENCODINGS = (

@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..base.errors import InputError
-from .choices import Limits
+from ...base.errors import InputError
+from ..choices import Limits
 from .table import Integers, RawColumn, Table, as_mask, matches
 
 _VALUE = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|(?i:inf(?:inity)?|nan))"

@@ -9,7 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from .table import Floats, Mask, ParsedColumn, matches
+from ..cells.table import Floats, Mask, matches
+from .column import ParsedColumn
 
 
 @dataclass(frozen=True)

@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..base.errors import InputError
-from ..base.wording import quoted
-from .choices import Limits
+from ...base.errors import InputError
+from ...base.wording import quoted
+from ..choices import Limits
+from .frames import column_of
 from .table import Table
-from .typed import column_of
 
 Record = dict[str, Any]
 

@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..base.wording import counted
-from . import names
-from .dates import are_dates, numbering
-from .table import ParsedColumn
+from ...base.wording import counted
+from .. import names
+from ..columns.column import ParsedColumn
+from ..columns.dates import are_dates, numbering
 
 Role = Literal[
     "label",
