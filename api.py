@@ -4,6 +4,7 @@ import os
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -20,22 +21,21 @@ from .core.classifiers.snippet import Given
 from .core.classifiers.trials import TrialPlan
 from .core.data.dataset import Dataset
 from .core.data.problem import named_pair
-from .core.diagnosis.diagnosis import Diagnosis
+from .core.diagnosis.diagnosis import embedded_study
 from .core.diagnosis.embedding import Models as SentenceModels
+from .core.diagnosis.explaining import class_pair
+from .core.diagnosis.study import Study
 from .core.explain.class_pair import MAX_ROWS
 from .core.measures import profile
 from .core.measures.profile import Settings
-from .core.measures.summary import RANKING
 from .core.reading.arguments import dataset_of, second_dataset
 from .core.reading.arrays import is_texts
 from .core.reading.reader import read
+from .core.reference import forecast as forecasting
 from .core.reference import tables
-from .core.reference.forecast import unusual_ways
 from .core.reference.similar import sources
 
 __all__ = ["choose", "compare", "diagnose", "explain", "forecast", "measure", "read", "reference"]
-
-MAX_CLASSES_TO_SEARCH = 50
 
 
 def diagnose(
@@ -71,7 +71,7 @@ def diagnose(
     train = dataset_of(data, y, groups, time, **reading)
     second = None if test is None else second_dataset(train, test, **reading)
     found = ShownDiagnosis(
-        train, settings, progress=progress, test=second, metric=metric, embedding=embedding
+        embedded_study(train, second, embedding, seed, progress, metric), settings, embedding
     )
     _ = found.findings
     return found
@@ -109,15 +109,16 @@ def forecast(X: Any, y: Any) -> pd.DataFrame:
     `low` and `high` bound an 80% interval, and `majority` is the error of always guessing the larger class.
     `unusual` marks pairs unlike those the forecast was fitted on, and comes with a warning that says how.
     """
-    found = Diagnosis(dataset_of(X, y, columns="kept"), Settings())
-    odd = unusual_ways(found.standardised)
+    # Classifiers standardise their features, so units must not sway what is said of them.
+    measured = profile.measure(dataset_of(X, y, columns="kept"), Settings(forecasting.MEASURES, "standard"))
+    odd = forecasting.unusual_ways(measured)
     if count := odd.any(axis=1).sum():
         warnings.warn(
             f"The forecast is less sure for {count:,} of {len(odd):,} class pairs. Compared with every "
             f"reference problem, {', or '.join(odd.columns[odd.any()])}.",
             stacklevel=2,
         )
-    return found.forecast()
+    return forecasting.forecast(measured)
 
 
 def reference(
@@ -169,11 +170,20 @@ def compare(
     is_ours = models is None and not sparse.issparse(X)
     data = dataset_of(X, y, groups, time, columns="guessed" if is_ours else "untouched")
     unused = tuple(name for each in data.notices if each.code == "columns-ignored" for name in each.columns)
-    # Detection takes a column out of X, where the caller's own pipeline may be looking for it.
-    if models is None or isinstance(X, Dataset):
-        data = Diagnosis(data, Settings.of(seed=seed)).resolved
-    plan = TrialPlan(folds, repeats, seed, time_budget)
-    found = comparison.compare(data, plan, models, costs, max_cost, t, timing=timing, progress=progress)
+    plan, study = TrialPlan(folds, repeats, seed, time_budget), Study(data, seed)
+    data = study.data if models is None or isinstance(X, Dataset) else study.keeping_columns()
+    found = comparison.compare(
+        data,
+        plan,
+        models,
+        costs,
+        max_cost,
+        t,
+        timing=timing,
+        progress=progress,
+        metric=study.metric,
+        findings=study.doubts,
+    )
     if isinstance(X, Dataset):
         return ShownComparison(**vars(replace(found, _beside=tuple(X.beside.columns))))
     unused = tuple(name for name in unused if name not in (data.group, data.time))
@@ -192,20 +202,11 @@ def explain(
     groups: Any = None,
     time: Any = None,
 ) -> ShownExplanation:
-    """Explain one pair of classes; by default the hardest. `X`, `groups` and `time` are as for `compare`."""
-    if not isinstance(X, Dataset):  # Each column of the caller's own X stays a feature to be explained.
-        groups, time = (False if given is None else given for given in (groups, time))
-    data = dataset_of(X, y, groups, time, columns="kept")
-    found = Diagnosis(data, Settings.of(RANKING, scale, seed, categories, max_rows))
-    classes = found.data.encoded(categories).classes
-    if pair is None and len(classes) > MAX_CLASSES_TO_SEARCH:
-        raise InputError(f"With more than {MAX_CLASSES_TO_SEARCH} classes, name the pair to explain.")
-    if pair is None:
-        pair = classes if len(classes) == 2 else found.pairs.classes(found.pairs.hardest)
-    names = named_pair(classes, pair)
-
-    def p_values() -> tuple[float, float]:
-        chance = found.chance(names)
-        return chance.p_value, (chance.whole or chance).p_value
-
-    return ShownExplanation(found.class_pair(names), p_values)
+    """Explain two classes; by default those confused most. `X`, `groups` and `time` are as for `compare`."""
+    settings = Settings.of("paper", scale, seed, categories, max_rows)
+    study = Study(dataset_of(X, y, groups, time, columns="kept"), seed)
+    names = study.pair if pair is None else named_pair(study.given.encoded().classes, pair)
+    # Each column of the caller's own X stays a feature to be explained.
+    data = study.data if isinstance(X, Dataset) else study.keeping_columns()
+    explained = class_pair(study, data, names, settings, study.doubts)
+    return ShownExplanation(explained, partial(study.p_values, names))

@@ -19,8 +19,7 @@ from ..core.classifiers.panel import Estimator, default_panel
 from ..core.classifiers.selection import DEFAULT_T, Selection, choose
 from ..core.classifiers.trials import TrialPlan
 from ..core.classifiers.wording import duration, file_size, metric_table, steps_of
-from ..core.diagnosis.diagnosis import Diagnosis
-from ..core.measures.profile import Settings
+from ..core.diagnosis.study import Study
 from ..core.reading.choices import Choices, Limits
 from ..core.reading.reader import read_dataset
 from .terminal import output_width, print_table, printable, say, show_notices, terminal_progress
@@ -47,7 +46,8 @@ def compare_file(
     **rule: Any,
 ) -> None:
     plan, panel = TrialPlan(folds, repeats, seed, time_budget), _panel(models, seed)
-    data = Diagnosis(read_dataset(file, choices, limits), Settings.of(seed=seed)).resolved
+    study = Study(read_dataset(file, choices, limits), seed)
+    data = study.data
     panel = {name: model for name, model in default_panel(seed, data).items() if name in panel}
     say(data.summary)
     counts = data.encoded().class_counts
@@ -55,7 +55,16 @@ def compare_file(
     for edit in edits:
         choice = choice.edited(*edit)
     with terminal_progress() as progress:
-        comparison = compare(data, plan, panel, choice.matrix(counts), progress=progress, **rule)
+        comparison = compare(
+            data,
+            plan,
+            panel,
+            choice.matrix(counts),
+            progress=progress,
+            metric=study.metric,
+            findings=study.doubts,
+            **rule,
+        )
     show_notices(merged(data.notices, comparison.notices))
     if form == "python":
         say(comparison.summary)

@@ -10,8 +10,8 @@ from ..core.base.notices import Notice
 from ..core.base.wording import listed, number, quoted, short
 from ..core.batch.diagnosing import doubts_of, warnings_of
 from ..core.batch.results import Fields, Result
-from ..core.diagnosis.scores import shown
 from ..core.engine.metrics import TITLES
+from ..core.engine.scores import shown
 from ..core.measures.catalogue import PAPER
 from ..core.reading.choices import Choices
 from .options import reading_flags

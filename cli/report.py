@@ -7,6 +7,7 @@ import click
 
 from ..core.base.errors import InputError
 from ..core.base.files import is_among
+from ..core.base.options import SAMPLED_ROWS
 from ..core.base.progress import Progress, within
 from ..core.reading.choices import Choices, Limits
 from .options import assessing_options, measuring_options, reading_options
@@ -14,7 +15,7 @@ from .terminal import say, show_notices, terminal_progress
 
 if TYPE_CHECKING:
     from ..components.report.document import Compared, Contents
-    from ..core.data.dataset import Dataset
+    from ..core.diagnosis.study import Study
 
 
 @click.command("report")
@@ -26,7 +27,9 @@ if TYPE_CHECKING:
     show_default=True,
     help="Write the report here; - for standard output.",
 )
-@click.option("--pair", nargs=2, metavar="CLASS CLASS", help="The pair to profile.  [default: the hardest]")
+@click.option(
+    "--pair", nargs=2, metavar="CLASS CLASS", help="The pair to profile.  [default: those confused most]"
+)
 @click.option(
     "--compare", "with_comparison", is_flag=True, help="Compare classifiers too, which takes longer."
 )
@@ -40,7 +43,6 @@ def command(*, file: Path, output: Path, **options: Any) -> None:
     if is_among(output, [file, options["test"]]):
         raise InputError("The report would replace the data: choose another --output.")
     from ..components.report.document import render, write
-    from ..components.report.parts import other_notices
 
     with terminal_progress() as progress:
         contents = _gather(file, within(progress, 0, 0.95), **options)
@@ -49,7 +51,8 @@ def command(*, file: Path, output: Path, **options: Any) -> None:
             page = render(contents)
         else:
             write(contents, output)
-    show_notices([*contents.found.assessment.doubts, *other_notices(contents.found)])
+    assert contents.results.assessment
+    show_notices([*contents.results.assessment.doubts, *contents.results.notices])
     if is_piped:
         click.echo(page.encode(), nl=False)
     else:
@@ -70,7 +73,8 @@ def _gather(
 ) -> "Contents":
     from ..components.report.document import Contents
     from ..core.data.problem import named_pair
-    from ..core.diagnosis.diagnosis import Diagnosis
+    from ..core.diagnosis.diagnosis import Diagnosis, results_of
+    from ..core.diagnosis.study import Study
     from ..core.measures.profile import Settings
     from ..core.reading.reader import read_with_checksum
     from ..core.reading.second_file import read_like
@@ -80,26 +84,24 @@ def _gather(
     classes = pair and named_pair(dataset.encoded().classes, pair)
     second = read_like(dataset, test, limits) if test else None
     own = within(progress, 0, 0.5 if with_comparison else 1)
-    found = Diagnosis(dataset, Settings.of(**settings), None, within(own, 0, 0.3), second, metric)
-    focus = found.pairs.position(classes)
-    found.progress = within(own, 0.3, 0.6)
-    _ = found.findings
-    found.progress = within(own, 0.6, 1)
-    found.complete()
-    compared = (
-        _compare(found.resolved, settings["seed"], within(progress, 0.5, 1)) if with_comparison else None
-    )
+    study = Study(dataset, settings["seed"], test=second, metric=metric)
+    # The same rows as in `diagnose`, so that the two give the same values.
+    measuring = Settings.of(max_rows=settings.pop("max_rows") or SAMPLED_ROWS, **settings)
+    results = results_of(Diagnosis(study, measuring), own)
+    focus = results.measurement.pairs.position(classes or study.pair)
+    compared = _compare(study, within(progress, 0.5, 1)) if with_comparison else None
     name, test_name = click.format_filename(file.name), click.format_filename(test.name) if test else None
-    return Contents(name, checksum, choices, found, focus, compared, test_name)
+    return Contents(name, checksum, choices, results, focus, compared, test_name)
 
 
-def _compare(dataset: "Dataset", seed: int, progress: Progress) -> "Compared":
+def _compare(study: "Study", progress: Progress) -> "Compared":
     from ..components.report.document import Compared
     from ..components.report.parts import cost_cells
     from ..core.classifiers.comparison import compare
     from ..core.classifiers.costs import CostChoice
     from ..core.classifiers.trials import TrialPlan, default_repeats
 
+    dataset, seed = study.data, study.seed
     repeats = default_repeats(len(dataset.y), bool(dataset.texts or dataset.vectors))
     settings = {
         "Classes": f"all {dataset.y.nunique()} classes",
@@ -110,5 +112,13 @@ def _compare(dataset: "Dataset", seed: int, progress: Progress) -> "Compared":
     counts = {str(name): count for name, count in sorted(dataset.y.value_counts().items()) if count}
     costs = cost_cells(CostChoice(list(counts)), counts)
     return Compared(
-        compare(dataset, TrialPlan(repeats=repeats, seed=seed), progress=progress), settings, costs
+        compare(
+            dataset,
+            TrialPlan(repeats=repeats, seed=seed),
+            progress=progress,
+            metric=study.metric,
+            findings=study.doubts,
+        ),
+        settings,
+        costs,
     )

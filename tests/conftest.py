@@ -43,10 +43,12 @@ def shared():
 @pytest.fixture
 def two_folds(monkeypatch):
     """For tests that need no exact scores, most of whose time would go to repeated cross-validation."""
-    from separatrix.core.diagnosis import models
+    from separatrix.core.engine import holding_out
 
-    make_folds = models.make_folds
-    monkeypatch.setattr(models, "make_folds", lambda labels, _, __, *rest: make_folds(labels, 2, 1, *rest))
+    make_folds = holding_out.make_folds
+    monkeypatch.setattr(
+        holding_out, "make_folds", lambda labels, _, __, *rest: make_folds(labels, 2, 1, *rest)
+    )
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ from typing import Any
 import pandas as pd
 
 from ...core.diagnosis.reasons import Reasons
-from ...core.diagnosis.scores import shown
 from ...core.engine.metrics import HIGHER_IS_BETTER, TITLES
+from ...core.engine.scores import shown
 from ...core.measures.summary import Pairs
 from .heat_map import numbers_in_order
 from .moves import VARIANT, arrow_map, with_move

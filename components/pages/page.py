@@ -15,7 +15,7 @@ class Page:
     """A page answers for its path and all below it.
 
     `needs` says what it draws: nothing of the user's, the file as it is (even if it cannot be read),
-    the measured pairs, or the rows too (which a table of results does not have).
+    the measured pairs, or the rows and their assessment too (which a table of results does not have).
     """
 
     path: str

@@ -11,11 +11,10 @@ from ..server.address import ADDRESS, MESSAGE, NAVIGATE, VISIT, link, manual_lin
 from ..server.queue import Queue
 from ..server.view import MOST_UPLOADS, NO_ROWS, View
 from ..widgets import pair_picker, workspace
-from ..widgets.job_panel import JobPanel
 from ..widgets.notices import callout
+from ..widgets.workspace import MEASURING
 from .page import Page
 
-MEASURING = JobPanel("measuring")
 # Threads that draw at once share one core and all finish last, so a crowd is served in turn.
 _drawing = threading.Lock()
 
@@ -69,7 +68,7 @@ def register(app: Dash, queue: Queue, pages: Sequence[Page]) -> None:
         navigation = _navigation(pages, page or pages[0])
         if page and page.needs == "nothing":
             return navigation, "workspace away", [], [], None, _body(view, page), visit
-        ticket = _ticket_to_follow(view)
+        ticket = _ticket_to_follow(view, page or pages[0])
         size = "workspace" if page in (None, pages[0]) else "workspace compact"
         bar = (size, workspace.example_links(view), workspace.data_sets(view))
         address = visit | {"upload": view.upload.token}
@@ -87,15 +86,24 @@ def _navigation(pages: Sequence[Page], current: Page) -> list[Any]:
     return [*links, manual_link("Manual", "README.md")]
 
 
-def _ticket_to_follow(view: View) -> str | None:
-    """The first data set still to be measured; failing that the one asked for, if it needs explaining."""
-    if len(view.shown) == len(view.uploads):
-        return None
+def _ticket_to_follow(view: View, page: Page) -> str | None:
+    """The first job that the page waits for; failing that the one that stopped, if it needs explaining."""
     jobs = [view.measuring(upload) for upload in (view.upload, *view.uploads)]
+    jobs = [job for job in jobs if job.result_key not in view.store or job.upload.token not in view.shown]
+    # Explore can be drawn before the assessment, but opens on its pair. The Overview follows that job itself.
+    opens_on_pair = page.needs == "pairs" and page.path != "/" and view.is_ready and len(view.pairs) > 1
+    if (
+        view.is_ready
+        and view.has_rows
+        and view.assessment is None
+        and (page.needs == "rows" or opens_on_pair)
+    ):
+        jobs.insert(0, view.assessing)
     tickets = [view.queue.offer(job) for job in jobs]
     pending = [ticket for ticket in tickets if view.queue.status(ticket).state not in ("done", "stopped")]
     # A job that ended since the view looked is followed too, which draws the page again.
-    return next(iter(pending), None if view.is_ready else tickets[0])
+    focused = [ticket for ticket, job in zip(tickets, jobs, strict=True) if job.upload == view.upload]
+    return next(iter(pending or focused), None)
 
 
 def _body(view: View, page: Page, is_unknown: bool = False) -> list[Any]:
@@ -110,6 +118,8 @@ def _content(view: View, page: Page) -> Any:
         return callout(f"The results for {view.name_of(view.upload)} appear here once it is measured.")
     if page.needs == "rows" and not view.has_rows:
         return callout(NO_ROWS)
+    if page.needs == "rows" and not view.is_settled:
+        return callout("This page appears once the data is checked for subjects, time order and leaks.")
     with _drawing if page.needs == "pairs" else nullcontext():
         return page.layout(view)
 

@@ -9,8 +9,8 @@ from plotly.io.json import to_json_plotly
 
 from ...core.base.files import replace_text, writing
 from ...core.classifiers.comparison import Comparison
-from ...core.diagnosis.diagnosis import Diagnosis
-from ...core.diagnosis.scores import value_of
+from ...core.diagnosis.results import Results
+from ...core.engine.scores import value_of
 from ...core.measures.catalogue import CATALOGUE, PAPER
 from ...core.measures.summary import HARDEST_RULE
 from ...core.reading.choices import Choices
@@ -27,7 +27,7 @@ from ..figures.theme import KINDS, Figure
 from ..figures.trade_off import trade_off_figure
 from . import recipe, similar
 from .figures import profile_figures
-from .parts import PREPARED, other_notices
+from .parts import PREPARED
 from .templates import filled, shipped
 
 MOST_LISTED_PAIRS = 45
@@ -49,7 +49,7 @@ class Compared:
 
 @dataclass(frozen=True, eq=False)
 class Contents:
-    """`focus` is a position among the diagnosis's pairs. The report holds what the diagnosis `knows`.
+    """`focus` is a position among the measured pairs.
 
     `file` and `test` are the names of files, and empty for data that was in memory.
     """
@@ -57,7 +57,7 @@ class Contents:
     file: str
     checksum: str | None
     choices: Choices
-    found: Diagnosis
+    results: Results
     focus: int
     compared: Compared | None = None
     test: str | None = None
@@ -65,38 +65,39 @@ class Contents:
 
 
 def render(contents: Contents) -> str:
-    found, name = contents.found, contents.file or "Your data"
-    pairs, pair = found.profile.pairs, found.profile.pairs.iloc[contents.focus].to_dict()
-    reasons = found.assessment.reasons if found.knows("findings") else None
-    figures = profile_figures(name, found.pairs, contents.focus) | _diagnosis_figures(found)
-    figures["map"] = with_prepared(figures["map"], reasons, found.pairs)
+    measurement, assessment = contents.results.measurement, contents.results.assessment
+    ranked, name = measurement.pairs, contents.file or "Your data"
+    pairs, pair = measurement.profile.pairs, measurement.profile.pairs.iloc[contents.focus].to_dict()
+    figures = profile_figures(name, ranked, contents.focus) | _diagnosis_figures(contents.results)
+    figures["map"] = with_prepared(figures["map"], assessment.reasons if assessment else None, ranked)
     if contents.compared:
         figures["trade-off"] = trade_off_figure(contents.compared.comparison)
-    order = found.pairs.order
+    usual = ranked.position(assessment.pair if assessment else None)
     return filled(
         "report.html",
         contents=contents,
         name=name,
-        found=found,
-        summary=found.summary,
+        assessment=assessment,
+        follow_up=contents.results.follow_up,
+        summary=measurement.summary,
         similar=similar,
-        notices=other_notices(found),
+        notices=contents.results.notices,
         prepared=PREPARED,
         pair=pair,
-        is_hardest=order[0] == contents.focus,
+        is_confused_most=bool(assessment) and usual == contents.focus,
         hardest_rule=HARDEST_RULE,
         measures=[CATALOGUE[name] for name in PAPER],
         kinds=KINDS.values(),
-        shares=percentiles({name: pair[name] for name in PAPER}, found.pairs.scale),
+        shares=percentiles({name: pair[name] for name in PAPER}, ranked.scale),
         pairs=pairs,
-        listed=pairs.iloc[order[:MOST_LISTED_PAIRS]].to_dict("records"),
-        summaries=found.pairs.summaries(PAPER),
+        listed=pairs.iloc[ranked.order[:MOST_LISTED_PAIRS]].to_dict("records"),
+        summaries=ranked.summaries(PAPER),
         drawn=list(figures),
         # This encoder spells out <, > and /, so no name can end the script or open a comment in it.
         figures=to_json_plotly(figures),
         style=shipped(*_SHEETS),
         plotly=plotly_script(),
-        **_reproduction(contents, order[0]),
+        **_reproduction(contents, usual),
     )
 
 
@@ -105,27 +106,27 @@ def write(contents: Contents, path: Path) -> None:
         replace_text(path, render(contents))
 
 
-def _diagnosis_figures(found: Diagnosis) -> dict[str, Figure]:
-    if not found.knows("findings"):
+def _diagnosis_figures(results: Results) -> dict[str, Figure]:
+    if (assessment := results.assessment) is None:
         return {}
-    assessment, figures = found.assessment, {}
-    if assessment.reasons and shows_prepared(assessment.reasons, found.pairs):
-        figures["prepared"] = prepared_close_up(assessment.reasons, found.pairs)
-    if found.knows("curve"):
+    figures, ranked = {}, results.measurement.pairs
+    if assessment.reasons and shows_prepared(assessment.reasons, ranked):
+        figures["prepared"] = prepared_close_up(assessment.reasons, ranked)
+    if results.follow_up:
         guess = value_of(assessment.scores, assessment.metric, "guess")
-        figures["curve"] = curve_figure(found.curve(), assessment.metric, guess)
+        figures["curve"] = curve_figure(results.follow_up.curve, assessment.metric, guess)
     if assessment.confusion is not None and len(assessment.confusion) > 2:
         figures["confusion"] = confusion_figure(assessment.confusion)
     return figures
 
 
-def _reproduction(contents: Contents, hardest: int) -> dict[str, Any]:
-    found, profile = contents.found, contents.found.profile
+def _reproduction(contents: Contents, usual: int) -> dict[str, Any]:
+    measurement, assessment = contents.results.measurement, contents.results.assessment
+    profile = measurement.profile
     # A limit on rows that no pair reached changes nothing.
-    settings = profile.settings if found.is_sampled else replace(profile.settings, max_rows=None)
-    assessment = found.assessment if found.knows("findings") else None
+    settings = profile.settings if measurement.is_sampled else replace(profile.settings, max_rows=None)
     pair = profile.pairs.iloc[contents.focus]
-    extra = [] if contents.focus == hardest else ["--pair", pair["class_a"], pair["class_b"]]
+    extra = [] if contents.focus == usual else ["--pair", pair["class_a"], pair["class_b"]]
     extra += ["--compare"] if contents.compared and not contents.compared.address else []
     steps = recipe.Reproduction(contents.file, contents.test, contents.choices, settings, assessment)
     return {

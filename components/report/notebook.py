@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING, Any
 from ...core.base.errors import InputError
 from ...core.classifiers.comparison import Comparison
 from ...core.data.dataset import Dataset
-from ...core.diagnosis.diagnosis import Diagnosis
+from ...core.diagnosis.diagnosis import Diagnosis, results_of
 from ...core.explain.explanation import Explanation
 from ...core.measures.profile import Profile
 from ...core.reading.choices import SINGLE_ROLES, Choices
-from .parts import other_notices
 from .recipe import BY_VALUE
 
 if TYPE_CHECKING:
@@ -62,17 +61,19 @@ class ShownDiagnosis(Diagnosis):
         """Write the report, one HTML file that opens offline. It includes the curve and the suspects."""
         from .document import Contents, write
 
-        target, data, test = Path(path).expanduser(), self.data, self.test_set
+        target, data, test = Path(path).expanduser(), self._study.given, self._study.test
         if not target.parent.is_dir():
             raise InputError("The folder for the report does not exist.")
         if {target.name, target.resolve().name} & {data.name, test and test.name} and target.exists():
             raise InputError("The report would replace the data: choose another name.")
-        self.complete()
-        contents = Contents(data.name, None, _choices(data), self, self.pairs.hardest)
+        results = results_of(self, self._study.progress)
+        contents = Contents(
+            data.name, None, _choices(data), results, results.measurement.pairs.position(self.pair)
+        )
         write(replace(contents, test=test.name if test else None), target)
 
     def _repr_html_(self) -> str:
-        return _display(found=self, notices=other_notices(self))
+        return _display(assessment=self.assessment, notices=self.assessment.notices)
 
 
 class ShownComparison(Comparison):

@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from ...core.base.notices import Notice
-from ...core.base.wording import counted, pair_name, percent, short
+from ...core.base.wording import counted, percent, short
 from ...core.classifiers.costs import CostChoice
 from ...core.diagnosis.assessment import Assessment
-from ...core.diagnosis.diagnosis import Diagnosis
 from ...core.diagnosis.findings import Evidence, Finding
-from ...core.diagnosis.scores import shown, value_of
-from ...core.engine.metrics import HIGHER_IS_BETTER, METRICS, TITLES
+from ...core.diagnosis.follow_up import FollowUp
+from ...core.engine.metrics import HIGHER_IS_BETTER, TITLES
+from ...core.engine.scores import in_a_sentence, shown, value_of
 
 MOST_LEADING, MOST_FEATURES, MOST_COSTED = 3, 10, 30
 _LONGEST_TEXT = 300
@@ -37,10 +36,6 @@ SUSPECT_HEADERS = {
     "enemy": "Enemy",
     "boundary": "Boundary",
 }
-# A notice of the measures, and the finding that says the same better.
-_SAID_BY = {"dominant-feature": "hidden-by-units"}
-# Suspicions of the measures that the scores settle, one way or the other.
-_SETTLED = ("possible-leak", "repeated-subjects", "imbalance")
 
 
 class Bar(NamedTuple):
@@ -57,29 +52,19 @@ class Picture(NamedTuple):
     guess: Bar | None
 
 
-def leading_findings(found: Diagnosis) -> list[Finding]:
-    return [each for each in found.findings if isinstance(each, Finding)][:MOST_LEADING]
-
-
-def other_notices(found: Diagnosis) -> list[Notice]:
-    """Warnings first, without what a finding says."""
-    if not found.knows("findings"):
-        return found.notices
-    said = {each.code for each in found.findings} | set(_SETTLED if found.assessment.is_judged else ())
-    notices = [each for each in found.findings if not isinstance(each, Finding)]
-    notices += [each for each in found.notices if not {each.code, _SAID_BY.get(each.code)} & said]
-    return sorted(notices, key=lambda each: each.severity != "warning")
+def leading_findings(assessment: Assessment) -> list[Finding]:
+    return [each for each in assessment.findings if isinstance(each, Finding)][:MOST_LEADING]
 
 
 def score_cells(assessment: Assessment) -> pd.DataFrame:
     """Indexed by metric."""
 
     def column(scores: pd.DataFrame, at: str = "value") -> "pd.Series[str]":
-        return pd.Series({metric: shown(metric, value_of(scores, metric, at)) for metric in METRICS})
+        return pd.Series({metric: shown(metric, value_of(scores, metric, at)) for metric in scores.index})
 
     scores, test = assessment.scores, assessment.test
     cells = {
-        "Score": pd.Series(TITLES),
+        "Score": pd.Series(TITLES)[scores.index],
         "Expect": column(scores),
         "90% interval": column(scores, "low") + " to " + column(scores, "high"),
         "Guessing": column(scores, "guess"),
@@ -103,7 +88,7 @@ def picture(evidence: Evidence) -> Picture:
 
     title = evidence.title
     if kind in TITLES:
-        title += f" ({'AUC' if kind == 'auc' else TITLES[kind].lower()})"
+        title += f" ({in_a_sentence(kind)})"
     bars = [bar(*each) for each in evidence.bars.items()]
     return Picture(title, bars, None if guess is None else bar("Guessing", guess))
 
@@ -121,7 +106,7 @@ def feature_picture(assessment: Assessment) -> Picture | None:
     if importance is None or not importance.sum() > 0 or is_one_text:
         return None
     shares = {str(name): share for name, share in (importance / importance.sum()).head(MOST_FEATURES).items()}
-    first = f" (the first {len(shares)} of {len(importance):,})" * (len(shares) < len(importance))
+    first = f" (the first {len(shares)} of {len(importance):,})" if len(shares) < len(importance) else ""
     return picture(Evidence(f"How much the trees use each column{first}", shares, "share"))
 
 
@@ -153,24 +138,10 @@ def cost_cells(costs: CostChoice, counts: Mapping[str, int]) -> pd.DataFrame:
     return pd.DataFrame(lines, columns=["True", "Predicted", "Cost"])
 
 
-def wrong_labels(found: Diagnosis) -> str:
-    count, _ = found.shortlist
-    if not count:
+def wrong_labels(follow_up: FollowUp) -> str:
+    if not (count := follow_up.likely_wrong):
         return "No label looks clearly wrong."
     return (
         f"{counted(count, 'label looks', 'labels look')} wrong. Where classes overlap, such rows may only be "
         "unusual, so check them rather than delete them."
-    )
-
-
-def pair_forecast(found: Diagnosis, position: int) -> str:
-    line = found.forecast().iloc[position]
-    error, low, high, guess = (percent(line[name]) for name in ("error", "low", "high", "majority"))
-    return (
-        f"From the measures alone, with no model fitted, the best error on {short(pair_name(line))} should "
-        f"be about {error} (80% interval: {low} to {high}), where guessing gives {guess}. "
-        "Where the scores above disagree with that, trust them."
-        + " This pair is unlike the reference problems, so that is less sure." * bool(line["unusual"])
-        + " That takes each row on its own, so it does not hold for new subjects or later rows."
-        * any(found.assessment.roles)
     )

@@ -51,7 +51,7 @@ class Reproduction:
     def python_lines(self) -> str:
         reading, lines = _reading(self.choices), ["import separatrix"]
         # Detected roles are named too, so that the call says how the rows were split.
-        roles = self.assessment.roles._asdict() if self.assessment else {}
+        roles = self.assessment.basis.roles if self.assessment else {}
         given: dict[str, Any] = {
             role: column for role, column in roles.items() if column and role not in reading
         }
@@ -59,17 +59,16 @@ class Reproduction:
             lines.append(
                 f"data = separatrix.read({repr(self.file) if self.file else 'table'}{_passed(reading)})"
             )
-            data, arrays = "data", "data"
+            data = "data"
         else:
-            data, arrays, given = "X, y", "X, y", reading | given
+            data, given = "X, y", reading | given
         given = {"groups" if name == "group" else name: value for name, value in given.items()}
         given |= {"metric": self.assessment.metric} if self.assessment else {}
         given |= {"embedding": self._embeddings} if self._embeddings else {}
         given |= {"test": self.test} if self.test is not None else {}
         measuring = {name: value for name, value in vars(self.settings).items() if name != "measures"}
         lines.append(f"found = separatrix.diagnose({data}{_passed(given)}, seed={self.settings.seed})")
-        arrays = "found.data" if self._embeddings else arrays
-        return "\n".join([*lines, f"profile = separatrix.measure({arrays}{_passed(measuring)})"])
+        return "\n".join([*lines, f"profile = separatrix.measure(found.data{_passed(measuring)})"])
 
     @property
     def _embeddings(self) -> list[str]:
@@ -77,7 +76,9 @@ class Reproduction:
 
     @property
     def _roles_by_value(self) -> bool:
-        return self.assessment is not None and any(column in BY_VALUE for column in self.assessment.roles)
+        return self.assessment is not None and any(
+            column in BY_VALUE for column in self.assessment.basis.roles.values()
+        )
 
 
 def _passed(arguments: dict[str, Any]) -> str:

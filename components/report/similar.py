@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from ...core.diagnosis.diagnosis import Diagnosis
+import pandas as pd
+
 from ...core.reference.similar import reached_on, size_of
 
 TITLE = "Problems like yours"
@@ -24,16 +25,15 @@ class Line(NamedTuple):
     cells: tuple[str, ...]
 
 
-def similar_lines(found: Diagnosis) -> list[Line]:
+def similar_lines(scores: pd.DataFrame, similar: pd.DataFrame) -> list[Line]:
     """The user's own scores, then the sources, nearest first."""
-    scores = found.assessment.scores
     own = {**dict(scores["value"]), "balanced_error_guess": scores["guess"]["balanced_error"]}
     return [Line("Yours", "", "", (*reached_on(own), ""))] + [
         Line(
             each["source"],
-            f"{each['description']}.{' This seems to be your own table.' * each['same']}",
+            f"{each['description']}.{' This seems to be your own table.' if each['same'] else ''}",
             f"{each['domain'].capitalize()} · {size_of(each)} · {each['credit']}",
             (*reached_on(each), each["enough_balanced"]),
         )
-        for each in found.similar().to_dict("records")
+        for each in similar.to_dict("records")
     ]

@@ -20,8 +20,8 @@ _PACKAGE = files(__package__.removesuffix(".components.report"))
 _FILTERS = (
     number, percent, pair_name, best_first, duration, file_size, steps_of, with_se, curve_advice,
     picking_advice,
-    parts.leading_findings, parts.other_notices, parts.score_cells, parts.picture, parts.feature_picture,
-    parts.suspect_cells, parts.wrong_labels, parts.pair_forecast, parts.word_cells,
+    parts.leading_findings, parts.score_cells, parts.picture, parts.feature_picture,
+    parts.suspect_cells, parts.wrong_labels, parts.word_cells,
 )  # fmt: skip
 
 

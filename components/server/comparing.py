@@ -15,10 +15,9 @@ from ...core.classifiers.sample import make_sample
 from ...core.classifiers.scores import Scores, score
 from ...core.classifiers.timing import TIMINGS
 from ...core.classifiers.trials import MAX_REPEATS, TrialPlan, Trials, default_repeats, run_trials
-from ...core.measures.profile import Settings
 from .address import COMPARING
 from .job import Job, Source
-from .tasks import with_roles
+from .tasks import settled
 from .view import View
 
 MAX_FOLDS = 20
@@ -29,7 +28,7 @@ _MARK = "of-"
 
 def compare_upload(source: Source, progress: Progress, classes: list[str], **plan: Any) -> Trials:
     progress("Reading the file", 0.0)
-    data = with_roles(source, Settings(seed=plan["seed"])).resolved
+    data = settled(source, plan["seed"]).data
     kept = data.y.isin(classes).to_numpy()
     sample = make_sample(data if kept.all() else data.take(kept))
     return run_trials(sample, default_panel(plan["seed"], data), TrialPlan(**plan), progress=progress)
@@ -47,11 +46,11 @@ class Request:
         """`controls` are values on the page, which are newer than the address it was drawn for."""
         self.view = view
         self.params = Params(view.params.values | controls) if controls else view.params
-        self.all_counts = view.diagnosis.profile.class_counts
+        self.all_counts = view.measurement.profile.class_counts
         self.scope = self.params.choice("classes", ("all", "pair"), "all")
         in_scope = (view.pair["class_a"], view.pair["class_b"]) if self.scope == "pair" else self.all_counts
         self.counts = {name: count for name, count in self.all_counts.items() if name in in_scope}
-        usual = default_repeats(sum(self.counts.values()), view.diagnosis.is_wide)
+        usual = default_repeats(sum(self.counts.values()), view.measurement.is_wide)
         self.plan = TrialPlan(
             self.params.number("folds", 2, MAX_FOLDS, TrialPlan.folds),
             self.params.number("repeats", 1, MAX_REPEATS, usual),

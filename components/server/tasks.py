@@ -8,9 +8,15 @@ from typing import Any
 import pandas as pd
 
 from ...core.base.errors import InputError
-from ...core.base.progress import Progress, silent
+from ...core.base.progress import Progress, silent, within
 from ...core.batch.saved import SavedResults, read_results
-from ...core.diagnosis.diagnosis import Answers, Diagnosis
+from ...core.diagnosis.assessment import Assessment, assess
+from ...core.diagnosis.basis import Basis
+from ...core.diagnosis.curve import learning_curve
+from ...core.diagnosis.follow_up import FollowUp, follow_up_of
+from ...core.diagnosis.measurement import Measurement, measurement_of
+from ...core.diagnosis.study import TOO_FEW_ROWS, Study
+from ...core.diagnosis.suspects import suspect_rows
 from ...core.measures.profile import Settings
 from ...core.reading.inspection import Inspection, inspect
 from ...core.reading.reader import table_of
@@ -18,8 +24,7 @@ from ...core.reading.roles.plan import make_plan
 from .job import Job, Source
 from .store import Upload
 
-_LABELS, _ROLES = "labels", "roles"
-_LATER = ("curve", "shortlist", "similar", "first_to_try", "forecast")
+_LABELS, _BASIS = "labels", "basis"
 _RANKED = ["row", "label", "suggested", "doubt", "likely_wrong", "friend", "enemy", "boundary"]
 
 
@@ -40,18 +45,20 @@ def inspect_upload(source: Source, progress: Progress) -> Inspection:
     return inspect(source.store.source(source.upload), source.upload.choices, source.store.config.limits)
 
 
-def measure_upload(source: Source, progress: Progress, **settings: Any) -> Answers:
+def measure_upload(source: Source, progress: Progress, is_settled: bool, **given: Any) -> Measurement:
+    """The first measuring does not wait for the checks. If those change the basis, a second follows."""
     progress("Reading the file", 0.0)
-    found = Diagnosis(source.dataset, Settings.of(**settings), progress=progress)
+    settings = Settings.of(**given)
     try:
-        _ = found.summary, found.texts, found.is_wide, found.notices, found.exact_seconds
+        data = settled(source, settings.seed).data if is_settled else source.dataset()
+        found = measurement_of(data, settings, progress)
     except InputError:
         # The guess at the label may be what failed, so the page still offers the others.
         with suppress(InputError):
             source.cached(source.key(_LABELS), lambda: _candidates(source))
         raise
-    source.cached(source.key(_LABELS), lambda: found.data.label_candidates)
-    return found.answers
+    source.cached(source.key(_LABELS), lambda: data.label_candidates)
+    return found
 
 
 def label_candidates(source: Source) -> tuple[str, ...]:
@@ -70,19 +77,24 @@ def assessing_job(upload: Upload, seed: int, metric: str | None, test: Upload | 
     return Job(assess_upload, upload, {"seed": seed, "metric": metric}, test)
 
 
-def assess_upload(source: Source, progress: Progress, seed: int, metric: str | None) -> Answers:
+def assess_upload(source: Source, progress: Progress, seed: int, metric: str | None) -> Assessment:
     progress("Reading the file", 0.0)
-    found = Diagnosis(source.dataset, Settings(seed=seed), None, progress, source.test_set(), metric)
-    _ = found.findings
-    source.alone.cached(source.key(_ROLES, seed), lambda: found.roles)
-    return found.answers
-
-
-def with_roles(source: Source, settings: Settings, progress: Progress = silent) -> Diagnosis:
-    """For a job that splits or shuffles rows. It has the subjects and time that the assessment found."""
-    found = Diagnosis(source.dataset, settings, progress=progress)
-    found.answers["roles",] = source.alone.cached(source.key(_ROLES, settings.seed), lambda: found.roles)
+    study = Study(source.dataset(), seed, progress, source.test_set(), metric)
+    found = assess(study)
+    source.alone.cached(source.key(_BASIS, seed), lambda: (study.basis, study.runs.given))
     return found
+
+
+def guessed_basis(source: Source, seed: int) -> Basis | None:
+    """Once the assessment has ended, and only if it is not the basis that the user gave."""
+    basis, given = source.alone.get(source.key(_BASIS, seed)) or (None, None)
+    return None if basis == given else basis
+
+
+def settled(source: Source, seed: int, progress: Progress = silent, metric: str | None = None) -> Study:
+    """For a job that splits or shuffles rows. It has the basis that the assessment found."""
+    basis, _ = source.alone.get(source.key(_BASIS, seed)) or (None, None)
+    return Study(source.dataset(), seed, progress, metric=metric, basis=basis)
 
 
 def ranking_job(upload: Upload, seed: int) -> Job:
@@ -91,27 +103,19 @@ def ranking_job(upload: Upload, seed: int) -> Job:
 
 def rank_rows(source: Source, progress: Progress, seed: int) -> Ranking:
     progress("Looking for wrong labels", 0.0)
-    found = with_roles(source, Settings(seed=seed), progress)
-    try:
-        return Ranking(found.suspects())
-    except InputError as error:
-        known = pd.DataFrame({"row": found.data.row_numbers, "label": found.data.y.to_numpy()})
-        return Ranking(known.reindex(columns=_RANKED), str(error))
+    study = settled(source, seed, progress)
+    if study.can_judge:
+        return Ranking(suspect_rows(study))
+    known = pd.DataFrame({"row": study.data.row_numbers, "label": study.data.y.to_numpy()})
+    return Ranking(known.reindex(columns=_RANKED), TOO_FEW_ROWS)
 
 
-def complete_upload(
-    source: Source, progress: Progress, metric: str | None, seed: int, max_rows: int | None
-) -> Answers:
-    """What follows the assessment. The whole ranking is large, so it is stored apart, for Why."""
-    known = assessing_job(source.upload, seed, metric, source.test).result(source.store, progress)
-    ranking = ranking_job(source.upload, seed).result_key
-    if (ranked := source.alone.get(ranking)) and not ranked.refusal:
-        known["suspects",] = ranked.table
-    found = Diagnosis(source.dataset, Settings(seed=seed, max_rows=max_rows), known, progress)
-    found.complete()
-    if found.knows("suspects"):
-        source.alone.cached(ranking, lambda: Ranking(found.suspects()))
-    return {key: answer for key, answer in found.answers.items() if key[0] in _LATER}
+def follow_up_upload(source: Source, progress: Progress, seed: int, metric: str | None) -> FollowUp:
+    """The whole ranking is large, so it is stored apart, for Why."""
+    study = settled(source, seed, within(progress, 0, 0.4), metric)
+    curve = learning_curve(study)
+    ranking: Ranking = ranking_job(source.upload, seed).result(source.store, within(progress, 0.4, 1))
+    return follow_up_of(study, curve, ranking.table)
 
 
 def open_results(source: Source, progress: Progress) -> SavedResults | None:

@@ -1,7 +1,7 @@
 """What an address asks to see, checked and looked up."""
 
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +12,10 @@ from ...core.base.options import CATEGORY_CODINGS, SCALES
 from ...core.base.params import Params
 from ...core.base.threads import thread_budget
 from ...core.batch.saved import SavedResults
-from ...core.diagnosis.diagnosis import Diagnosis
+from ...core.diagnosis.assessment import Assessment
+from ...core.diagnosis.basis import Basis
+from ...core.diagnosis.measurement import Measurement
+from ...core.diagnosis.results import Results
 from ...core.engine.metrics import METRICS
 from ...core.measures.profile import Settings
 from ...core.measures.summary import Pairs
@@ -22,10 +25,10 @@ from .address import OF_FILE, OF_READING
 from .job import Job, Source
 from .queue import EVICTED, Queue
 from .store import GONE, Upload, example_upload
-from .tasks import assessing_job, complete_upload, measure_upload, open_results
+from .tasks import assessing_job, follow_up_upload, guessed_basis, measure_upload, open_results
 
 DEFAULT_EXAMPLE = example_upload("iris")
-Measured = Diagnosis | SavedResults
+Measured = Measurement | SavedResults
 MOST_UPLOADS = 12
 MAX_SEED = 2**32 - 1
 NO_ROWS = "A table of results has measures but no rows. Drop a data set to use this page."
@@ -83,10 +86,15 @@ class View:
         self.seed = self.params.number("seed", 0, MAX_SEED, 0)
         self.max_rows = None if self.params.flag("exact") else self.store.config.sample_rows
 
-    def measuring(self, upload: Upload) -> Job:
+    def measuring(self, upload: Upload, settle: bool = True) -> Job:
+        """With `settle`, without the columns that an ended assessment has set aside."""
         if upload.holds_results:
             return Job(open_results, upload, goes_first=True)
-        return Job(measure_upload, upload, asdict(self.settings), goes_first=self.max_rows is not None)
+        arguments = asdict(self.settings) | {"is_settled": settle and bool(self.guessed_basis(upload))}
+        return Job(measure_upload, upload, arguments, goes_first=self.max_rows is not None)
+
+    def guessed_basis(self, upload: Upload) -> Basis | None:
+        return guessed_basis(Source(self.store, upload), self.seed)
 
     @property
     def assessing(self) -> Job:
@@ -94,16 +102,30 @@ class View:
 
     @property
     def completing(self) -> Job:
-        arguments = {"metric": self.metric, "seed": self.seed, "max_rows": self.max_rows}
-        return replace(self.assessing, task=complete_upload, arguments=arguments)
+        return self.job(follow_up_upload, seed=self.seed, metric=self.metric)
 
     @cached_property
-    def diagnosed(self) -> Diagnosis:
-        """With the answers of every job that has ended. Ask what it `knows`, or it computes them here."""
-        answers = dict(self.diagnosis.answers)
-        for job in (self.assessing, self.completing):
-            answers |= self.queue.result(job) or {}
-        return Diagnosis(Source(self.store, self.upload).dataset, self.settings, answers)
+    def assessment(self) -> Assessment | None:
+        """Of the focused data set, once that job has ended. A request never fits a model."""
+        found: Assessment | None = None if self.upload.holds_results else self.queue.result(self.assessing)
+        return found
+
+    @property
+    def assessed(self) -> Assessment:
+        """For a page that the shell draws only once there is an assessment."""
+        if self.assessment is None:
+            raise InputError(f"{EVICTED} Reload the page to compute it again.")
+        return self.assessment
+
+    @cached_property
+    def results(self) -> Results:
+        follow_up = self.queue.result(self.completing) if self.assessment else None
+        return Results(self.measurement, self.assessment, follow_up)
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the assessment has ended, and the measures are on its basis."""
+        return self.assessment is not None and self.measuring(self.upload).result_key in self.store
 
     @property
     def settings(self) -> Settings:
@@ -131,11 +153,11 @@ class View:
 
     @property
     def has_rows(self) -> bool:
-        return isinstance(self.found, Diagnosis)
+        return isinstance(self.found, Measurement)
 
     @property
-    def diagnosis(self) -> Diagnosis:
-        if not isinstance(self.found, Diagnosis):
+    def measurement(self) -> Measurement:
+        if not isinstance(self.found, Measurement):
             raise InputError(NO_ROWS)
         return self.found
 
@@ -145,7 +167,9 @@ class View:
 
     @cached_property
     def pair_position(self) -> int:
-        return self.params.number("pair", 0, len(self.pairs) - 1, self.pairs.hardest)
+        """Unless the address names one, the pair that the models confuse most; until then, the hardest."""
+        usual = self.pairs.position(self.assessment.pair if self.assessment else None)
+        return self.params.number("pair", 0, len(self.pairs) - 1, usual)
 
     @property
     def pair(self) -> "pd.Series[Any]":
@@ -155,7 +179,9 @@ class View:
     @property
     def sample_remark(self) -> str:
         """For the title of anything that shows the focused pair's values."""
-        return f" (samples of {self.max_rows:,} rows)" if self.has_rows and self.diagnosis.is_sampled else ""
+        return (
+            f" (samples of {self.max_rows:,} rows)" if self.has_rows and self.measurement.is_sampled else ""
+        )
 
     def atlas(self, collection: str = "paper") -> pd.DataFrame:
         """The reference problems and those of every data set shown."""
@@ -206,6 +232,5 @@ class View:
     def _result(self, upload: Upload) -> Any:
         job = self.measuring(upload)
         result = self.queue.run_here(job) if upload == DEFAULT_EXAMPLE else self.queue.result(job)
-        if result is None or upload.holds_results:
-            return result
-        return Diagnosis(Source(self.store, upload).dataset, self.settings, result)
+        # Until the second measuring has ended, the first keeps the page from going blank.
+        return self.queue.result(self.measuring(upload, False)) if result is None else result

@@ -14,6 +14,7 @@ from ..server.queue import Queue
 from ..server.store import Upload, example_upload
 from ..server.tasks import label_candidates
 from ..server.view import View
+from .job_panel import JobPanel
 
 FORMATS = "CSV, Excel, ODS, JSON, Parquet, Feather, Stata, ARFF, LIBSVM, Orange or .npz"
 GLYPHS = {
@@ -27,6 +28,8 @@ GLYPHS = {
 SCALINGS = {"none": "Unscaled", "range": "Scaled to 0–1", "standard": "Standardised"}
 EXAMPLE_LINKS = "examples"
 DELETE, DELETED, LABEL = "delete-upload", "deleted", "label-candidate"
+# It follows the jobs that a page cannot be drawn without, and draws the page again when one ends.
+MEASURING = JobPanel("measuring")
 
 
 def intake(limits: Limits) -> html.Div:
@@ -136,7 +139,7 @@ def _label_question(view: View) -> html.Div | None:
     if not candidates or view.path != "/":
         return None
     buttons = [
-        html.Button(short(name) + " (our guess)" * (at == 0), id={LABEL: at})
+        html.Button(short(name) if at else f"{short(name)} (our guess)", id={LABEL: at})
         for at, name in enumerate(candidates)
     ]
     parts = [html.Strong("Which column is the label?"), *buttons, link("Another", "/data", control="label")]
@@ -147,7 +150,7 @@ def _reading(view: View) -> list[Any]:
     if not view.is_ready:
         return []
     words = [view.found.summary, SCALINGS[view.scale].lower()]
-    if view.has_rows and view.diagnosis.is_sampled:
+    if view.has_rows and view.measurement.is_sampled:
         words.append(f"measured on a sample of {view.max_rows:,} rows a pair")
     return ["; ".join(words), ". ", link("Change", "/data") if view.has_rows else None]
 

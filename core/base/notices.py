@@ -9,7 +9,10 @@ from .wording import with_arguments, with_flags
 
 @dataclass(frozen=True)
 class Notice:
-    """`settings` names the arguments that the advice speaks of, and `columns` the columns concerned."""
+    """`settings` names the arguments that the advice speaks of, and `columns` the columns concerned.
+
+    One that is `of_measures` does not hold for fitted models. It `replaces` one that it says better.
+    """
 
     code: str
     severity: Literal["info", "warning"]
@@ -18,6 +21,8 @@ class Notice:
     page: str = "notices"
     settings: tuple[str, ...] = ()
     columns: list[str] = field(default_factory=list, hash=False)
+    of_measures: bool = field(default=False, kw_only=True, repr=False)
+    replaces: str = field(default="", kw_only=True, repr=False)
 
     @property
     def anchor(self) -> str:
@@ -34,9 +39,12 @@ class Notice:
 
 
 def merged(*groups: Iterable[Notice]) -> list[Notice]:
-    """The groups' notices, warnings first. Where groups share a code, the last one speaks."""
+    """The groups' notices, warnings first. A notice hides those of earlier groups with its own code,
+    or with the one that it `replaces`."""
     by_code: dict[str, list[Notice]] = {}
     for group in map(list, groups):
+        for notice in group:
+            by_code.pop(notice.replaces, None)
         by_code |= {
             code: [n for n in group if n.code == code] for code in dict.fromkeys(n.code for n in group)
         }

@@ -11,9 +11,11 @@ from ..base.notices import Notice
 from ..base.progress import Progress, within
 from ..base.wording import with_flags
 from ..data.dataset import Dataset
+from ..diagnosis.checks import TRUST_CODES
 from ..diagnosis.curve import curve_advice
-from ..diagnosis.diagnosis import Diagnosis, as_in_file
-from ..diagnosis.findings import TRUST_CODES, Finding
+from ..diagnosis.diagnosis import Diagnosis, embedded_study
+from ..diagnosis.findings import Finding
+from ..diagnosis.suspects import as_in_file
 from ..engine.metrics import HIGHER_IS_BETTER, METRICS
 from ..reading.cells.formats import DIAGNOSIS_NAME
 from ..reading.second_file import read_like
@@ -61,28 +63,34 @@ class Diagnosing(Plan):
 
     def result(self, file: str, data: Dataset, progress: Progress) -> Result:
         test = self._test_set(data)
-        found = Diagnosis(data, self.settings, test=test, metric=self.metric, embedding=self.embedding)
         share = 1 / (1 + self.curve + self.representations + self.suspects)
-        found.progress = within(progress, 0, share)
+        study = embedded_study(
+            data, test, self.embedding, self.settings.seed, within(progress, 0, share), self.metric
+        )
+        found = Diagnosis(study, self.settings, self.embedding)
         saved, suspects = _saved(found), None
         if self.curve and found.assessment.is_judged:
-            found.progress = within(progress, share, 2 * share)
+            study.progress = within(progress, share, 2 * share)
             curve = found.curve()
             points = list(map(strict, curve.to_dict("records")))
             saved["curve"] = {"advice": curve_advice(curve, found.assessment.metric), "points": points}
         if self.representations and found.assessment.is_judged:
-            found.progress = within(progress, (1 + self.curve) * share, (2 + self.curve) * share)
+            study.progress = within(progress, (1 + self.curve) * share, (2 + self.curve) * share)
             table = found.representations()
             lines = list(map(strict, table.reset_index().to_dict("records")))
             saved["representations"] = {"method": table.attrs["method"], "lines": lines}
         if self.suspects and found.assessment.is_judged:
-            found.progress = within(progress, 1 - share, 1)
+            study.progress = within(progress, 1 - share, 1)
             ranked = found.suspects()
             suspects = as_in_file(ranked, ranked)
         return Result(file, saved, attachment=suspects)
 
     def csv_format(self) -> Format:
-        columns = _COLUMNS + _CURVE_COLUMNS * self.curve + _BEST_COLUMNS * self.representations
+        columns = (
+            _COLUMNS
+            + (_CURVE_COLUMNS if self.curve else ())
+            + (_BEST_COLUMNS if self.representations else ())
+        )
         return row_format(self.format_name, self.format_version, columns, _row)
 
     def stated(self) -> Fields:
@@ -120,7 +128,7 @@ def _saved(found: Diagnosis) -> Fields:
     assessment, data = found.assessment, found.data
     test = assessment.test
     return {
-        "summary": found.summary,
+        "summary": assessment.summary,
         "headline": found.headline,
         "outlook": assessment.outlook,
         "metric": assessment.metric,
@@ -129,7 +137,7 @@ def _saved(found: Diagnosis) -> Fields:
         "test": test and {"summary": test.summary, "scores": _scores(test.scores)},
         "method": assessment.method,
         "roles": {"label": str(data.y.name)}
-        | {role: name or None for role, name in found.roles._asdict().items()},
+        | {role: name or None for role, name in assessment.basis.roles.items()},
         "label_candidates": list(data.label_candidates),
         "features": data.X.shape[1],
         "class_counts": data.encoded().class_counts,
@@ -153,13 +161,14 @@ def _finding(notice: Notice) -> Fields:
 
 def _advice(notice: Notice) -> str:
     """With flags that can be typed as they stand."""
-    overruling = notice.overruling if isinstance(notice, Finding) else {}
+    overruling = notice.actions[-1].arguments if isinstance(notice, Finding) and notice.actions else {}
     columns = overruling.get("trust", [])
     if 0 < len(columns) <= _MOST_SPELLED_OUT and not any("," in name for name in columns):
         names = shlex.quote(",".join(columns))
         return f"{notice.advice} Add --ignore {names} or --trust {names}."
     for role in (name for name, value in overruling.items() if value is False):
-        return notice.advice + f" To overrule this, add --no-{role}." * (notice.severity == "warning")
+        if notice.severity == "warning":
+            return f"{notice.advice} To overrule this, add --no-{role}."
     return with_flags(notice.advice, [name for name in notice.settings if name not in _NO_FLAGS])
 
 

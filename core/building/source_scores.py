@@ -18,11 +18,11 @@ from ..classifiers.scores import score
 from ..classifiers.trials import TrialPlan, run_trials
 from ..data.dataset import Dataset
 from ..data.problem import stratified
-from ..diagnosis import footing
-from ..diagnosis.cases import make_cases
-from ..diagnosis.scores import value_of
+from ..diagnosis import signature
 from ..diagnosis.study import Study
 from ..engine.metrics import METRICS
+from ..engine.scores import value_of
+from ..engine.table import make_table
 from ..reference.layout import EVERYDAY, EVERYDAY_ERRORS_FILE, FOOTINGS_FILE, SCORES_FILE
 from ..reference.tables import catalogue, read_table
 from .panel_errors import FOLDS, error_columns, panel_record, sample_errors
@@ -40,7 +40,7 @@ _ENOUGH = {"enough": "equal", "enough_balanced": "balanced"}
 def diagnosed(source: ReferenceSource) -> dict[str, Any]:
     """The source's size, its classes' shares from the largest down, and the diagnosis's scores."""
     data = source.data
-    counts, scores = data.y.value_counts(), Study(data, SEED).final.scores
+    counts, scores = data.y.value_counts(), Study(data, SEED).blend.scores
     shares = " ".join(f"{share:.4f}" for share in counts / counts.sum())
     facts = (counts.sum(), len(data.encoded().features), len(counts), shares)
     reached = (value_of(scores, metric, column) for metric in METRICS for column in ("value", "guess"))
@@ -79,7 +79,7 @@ def build_scores(
 
 def source_footing(source: ReferenceSource) -> dict[str, float]:
     data = source.data
-    return footing.footing(data, make_cases(data, footing.SEED, data.encoded().groups))
+    return signature.signature(data, make_table(data, signature.SEED))
 
 
 def build_footings(files: Mapping[Path, str], folder: Path) -> None:

@@ -1,6 +1,7 @@
 """Warnings about data that would make the measures mislead."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,15 +10,11 @@ from ..base.notices import Notice
 from ..base.wording import counted, listed, quoted
 from .encoding import Encoded
 from .folds import equal_rows, with_content
+from .leaks import separating_columns
 
 SMALL_CLASS = 10
 IMBALANCE = 0.85
 DOMINANT_SHARE, DOMINANT_SPREAD = 0.5, 5
-_SCREENED_ROWS = 512
-ABOUT_MEASURES = (
-    "possible-leak", "few-rows", "small-class", "imbalance", "dominant-feature", "categories-coded",
-    "repeated-subjects", "cells-filled", "text-beside", "vectors-beside",
-)  # fmt: skip
 
 
 def check(encoded: Encoded, scale: str, trusted: Collection[str] = ()) -> list[Notice]:
@@ -30,9 +27,8 @@ def check(encoded: Encoded, scale: str, trusted: Collection[str] = ()) -> list[N
         _imbalance(encoded, counts),
         _dominant_feature(encoded, variances) if scale == "none" else None,
         _coded(encoded),
-        *repeats(encoded),
     ]
-    return [notice for notice in found if notice]
+    return [*(replace(notice, of_measures=True) for notice in found if notice), *repeats(encoded)]
 
 
 def _small_classes(encoded: Encoded, counts: Ints) -> Notice | None:
@@ -70,7 +66,11 @@ def _few_rows(encoded: Encoded, counts: Ints, features: int) -> Notice | None:
     rows = int(counts[first] + counts[second])
     if rows >= 2 * (features + 1):
         return None
-    pair = f" in {quoted(encoded.classes[first])} and {quoted(encoded.classes[second])}" * (len(counts) > 2)
+    pair = (
+        f" in {quoted(encoded.classes[first])} and {quoted(encoded.classes[second])}"
+        if len(counts) > 2
+        else ""
+    )
     return Notice(
         "few-rows",
         "warning",
@@ -82,46 +82,17 @@ def _few_rows(encoded: Encoded, counts: Ints, features: int) -> Notice | None:
 
 
 def _leak(encoded: Encoded, trusted: Collection[str]) -> Notice | None:
-    """A feature that overlaps in a few rows overlaps in all of them, so a sample clears most features."""
-    matrix, labels = encoded.matrix, encoded.labels
-    step = len(labels) // _SCREENED_ROWS + 1
-    suspects = np.flatnonzero(_splits(matrix[::step], labels[::step]))
-    leaks = set(suspects[_splits(matrix[:, suspects], labels)])
-    leaks |= {
-        at
-        for at in np.flatnonzero(encoded.is_category)
-        if _determines(matrix[::step, at], labels[::step], 1) and _determines(matrix[:, at], labels, 5)
-    }
-    leaks = {at for at in leaks if encoded.features[at] not in trusted}
-    if not leaks:
+    if not (leaks := [name for name in separating_columns(encoded.coded or encoded) if name not in trusted]):
         return None
-    names = listed(quoted(encoded.features[at]) for at in sorted(leaks))
     return Notice(
         "possible-leak",
         "warning",
-        f"{'The feature' if len(leaks) == 1 else 'Each of'} {names} separates the classes alone, "
-        "which may be a leak of the label.",
+        f"{'The feature' if len(leaks) == 1 else 'Each of'} {listed(map(quoted, leaks))} separates the "
+        "classes alone, which may be a leak of the label.",
         "Ignore it if it would not be known when predicting.",
         settings=("ignore",),
-        columns=[encoded.features[at] for at in sorted(leaks)],
+        columns=leaks,
     )
-
-
-def _splits(matrix: Floats, labels: Ints) -> np.ndarray:
-    """For each feature, whether no two classes' ranges meet."""
-    groups = [matrix[labels == label] for label in np.unique(labels)]
-    lows = np.sort([group.min(axis=0) for group in groups], axis=0)
-    highs = np.sort([group.max(axis=0) for group in groups], axis=0)
-    return np.asarray(np.all(highs[:-1] < lows[1:], axis=0))
-
-
-def _determines(codes: Floats, labels: Ints, rows_each: int) -> bool:
-    """Whether each category has one class, with enough rows a category for that to mean something."""
-    categories = codes.astype(np.intp)
-    label_of = np.zeros(categories.max() + 1, labels.dtype)
-    label_of[categories] = labels
-    is_pure = np.array_equal(label_of[categories], labels)
-    return is_pure and len(np.unique(categories)) * rows_each <= len(labels)
 
 
 def _dominant_feature(encoded: Encoded, variances: Floats) -> Notice | None:
@@ -135,7 +106,7 @@ def _dominant_feature(encoded: Encoded, variances: Floats) -> Notice | None:
         "dominant-feature",
         "warning",
         f"The feature {quoted(encoded.features[variances.argmax()])} makes up {min(share, 0.99):.0%}"
-        f"{' or more' * bool(share > 0.99)} of the squared distances between rows.",
+        f"{' or more' if share > 0.99 else ''} of the squared distances between rows.",
         "Standardise the features so that the others count too.",
         settings=("scale",),
         columns=[encoded.features[variances.argmax()]],
@@ -176,4 +147,4 @@ def repeats(encoded: Encoded) -> list[Notice]:
         f"{conflicts:,} rows have the same features as a row of another class.",
         "No classifier can get them all right; check their labels or add a feature that tells them apart.",
     )
-    return [duplicates] * bool(copies) + [clashes] * bool(conflicts)
+    return [notice for notice, count in ((duplicates, copies), (clashes, conflicts)) if count]

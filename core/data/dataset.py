@@ -38,6 +38,7 @@ def subjects_notice(column: str) -> Notice:
         "Trust the diagnosis, which keeps a subject's rows together.",
         "trust",
         columns=[column],
+        of_measures=True,
     )
 
 

@@ -297,7 +297,7 @@ def _filled(count: int, names: list[str]) -> Notice:
     cells = "1 missing cell" if count == 1 else f"{count:,} missing cells"
     message = f"{cells} in {listed(names)} took the column's median or most common category."
     advice = "Fill them yourself if being missing means something."
-    return Notice("cells-filled", "info", message, advice, "measures")
+    return Notice("cells-filled", "info", message, advice, "measures", of_measures=True)
 
 
 def subject_codes(cells: "pd.Series[Any]") -> Ints:

@@ -1,8 +1,9 @@
 """Columns that look as if they name a subject with several rows: a person, a machine, a site."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -26,9 +27,18 @@ _INDICATORS = 4  # of a category or the label
 # Of a column's variance: what is left within subjects where it is constant, and where rows are alike.
 _CONSTANT, _ALIKE = 0.1, 0.85
 _TELLING = 0.3
-# A column with more rows a value may be an honest category.
-_MOST_ROWS_OF_AN_ID = 25
-_NAMES = re.compile(r"(?i)id$|^id|subj|patient|person|user|customer|client|participant|account|household")
+# Names that say "subject", such as patient, user_id, MouseID or customer no.
+_SUBJECT_NAMES = re.compile(
+    r"(?i:(subj|subject|patient|person|user|customer|client|participant|account|household|student|employee)"
+    r"[\W_]*(id|no|nr|num|number|key|code|name)?\W*|(.*[\W_])?id|id[\W_].*)|.*[a-z]I[dD]"
+)
+# Names of what a model is meant to know again in use, and of amounts that happen to repeat.
+_ORDINARY_NAMES = re.compile(
+    r"(?i)product|item|sku|brand|article|categor|type|shop|store|city|town|zip|post_?code|region|country|suburb"
+)
+_AMOUNT_NAMES = re.compile(r"(?i)price|cost|amount|fee|salary|wage|income|total|balance")
+# The spread of the subjects' sizes over their mean. Beyond it a few values are popular, as products are.
+_POPULAR = 0.9
 
 
 class Candidate(NamedTuple):
@@ -38,7 +48,8 @@ class Candidate(NamedTuple):
     likeness: float  # how much of the other columns' variance lies between subjects, on average
     label_likeness: float
     is_id_like: bool
-    is_looked_up: bool  # a model that is given the column could just look the subject's label up
+    is_named: bool  # its name says that these are subjects
+    is_ordinary: bool  # its name or its values are those of products or places, which are no subjects
 
 
 class _Column(NamedTuple):
@@ -48,6 +59,7 @@ class _Column(NamedTuple):
     is_number: bool
     is_id_like: bool
     is_whole: bool = False
+    is_worded: bool = False  # its values are words, and no codes
 
 
 def subject_candidates(data: Dataset, quickly: bool = False) -> list[Candidate]:
@@ -80,7 +92,8 @@ def subject_candidates(data: Dataset, quickly: bool = False) -> list[Candidate]:
 def _repeating(data: Dataset, encoded: Encoded, only_whole: bool) -> Iterator[_Column]:
     for name, cells in data.beside.items():
         if name != data.time and name not in data.texts and cells.dtype.kind != "M":
-            yield _Column(str(name), subject_codes(cells.iloc[encoded.rows]), None, False, True)
+            codes, is_worded = subject_codes(cells.iloc[encoded.rows]), _are_words(cells.head(_PEEKED_ROWS))
+            yield _Column(str(name), codes, None, False, True, is_worded=is_worded)
     tried = ~(only_whole & (encoded.matrix[:_PEEKED_ROWS] % 1).any(axis=0))
     distinct = np.ones(len(encoded.features), np.intp)
     distinct[tried] += np.count_nonzero(np.diff(np.sort(encoded.matrix[:, tried], axis=0), axis=0), axis=0)
@@ -91,14 +104,21 @@ def _repeating(data: Dataset, encoded: Encoded, only_whole: bool) -> Iterator[_C
         name, values, levels = encoded.features[at], encoded.column(at).values, encoded.levels.get(at)
         codes = with_gaps_apart(pd.factorize(values, sort=True)[0])
         numbers_them = bool(np.nanmax(values) - np.nanmin(values) == distinct[at] - 1)
-        is_id_like = bool(levels or numbers_them or _NAMES.search(name))
-        yield _Column(name, codes, at, levels is None, is_id_like, not np.nansum(values % 1))
+        is_id_like = bool(levels or numbers_them or _SUBJECT_NAMES.fullmatch(name))
+        yield _Column(
+            name, codes, at, levels is None, is_id_like, not np.nansum(values % 1), _are_words(levels or ())
+        )
+
+
+def _are_words(values: Iterable[object]) -> bool:
+    texts = [str(value) for value in islice(values, _PEEKED_ROWS)]
+    return 2 * sum(bool(re.search(r"[^\W\d]{2}.* .*[^\W\d]{2}|^\D+$", text)) for text in texts) > len(texts)
 
 
 def _could_be_subjects(column: _Column) -> bool:
     codes, sizes = column.codes, np.bincount(column.codes)
     # A dozen values of very uneven sizes are colours or trades, unless the name says otherwise.
-    is_named = column.feature is None or _NAMES.search(column.name)
+    is_named = column.feature is None or _SUBJECT_NAMES.fullmatch(column.name)
     if len(sizes) < _MANY_SUBJECTS and not is_named and sizes.std() > sizes.mean() / 2:
         return False
     return bool(
@@ -149,17 +169,18 @@ def _judged(column: _Column, traits: Singles, sources: Ints) -> Candidate | None
         column.feature is None and left[1:].min() < _ALIKE - noise
     )
     is_id_like = column.is_id_like or (is_panel and column.is_whole)
-    is_looked_up = bool(is_id_like and sizes.mean() <= _MOST_ROWS_OF_AN_ID and left[0] < 0.5)
-    if not (is_panel or has_constant or are_alike or (is_looked_up and beyond_trend[0] < _ALIKE - noise)):
+    is_named, is_popular = bool(_SUBJECT_NAMES.fullmatch(column.name)), sizes.std() > _POPULAR * sizes.mean()
+    is_amount = _AMOUNT_NAMES.search(column.name) or (is_popular and not is_id_like)
+    if column.is_number and is_amount and not is_named:
         return None
+    if not (is_panel or has_constant or are_alike or (is_named and left[0] < _ALIKE - noise)):
+        return None
+    is_ordinary = bool(
+        _ORDINARY_NAMES.search(column.name) or (is_popular and column.is_worded and not is_named)
+    )
+    likeness, of_label = float(1 - left.mean()), float(1 - left[0])
     return Candidate(
-        column.name,
-        column.codes,
-        len(sizes),
-        float(1 - left.mean()),
-        float(1 - left[0]),
-        is_id_like,
-        is_looked_up,
+        column.name, column.codes, len(sizes), likeness, of_label, is_id_like, is_named, is_ordinary
     )
 
 
@@ -188,7 +209,11 @@ def noting_subjects(data: Dataset) -> Dataset:
     column = data.group
     if column is None and data.X.shape[1]:
         candidates = subject_candidates(data, quickly=True)
-        likely = (each for each in candidates if each.is_id_like and each.likeness >= _TELLING)
+        likely = (
+            each
+            for each in candidates
+            if each.is_id_like and not each.is_ordinary and each.likeness >= _TELLING
+        )
         column = next((each.name for each in likely if each.label_likeness >= _TELLING), None)
     if not column:
         return data

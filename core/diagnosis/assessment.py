@@ -1,42 +1,53 @@
 """The diagnosis's main answer: the headline, the scores, whether to trust them, and why."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from ..base.notices import Notice
+from ..base.notices import Notice, merged
 from ..base.wording import counted, listed, quoted
-from ..data.dataset import Dataset
-from ..engine.metrics import METRICS
-from .cases import FEWEST_CLASS_ROWS, Cases
-from .findings import TRUST_CODES, Finding
-from .reasons import PAGE, Reasons, confusion
-from .scores import in_words, shown, suitable_metric, value_of
-from .second_set import Tested, tested
-from .study import RoleColumns, Scored, Study
-from .trust import leaving_out, trust_findings
+from ..data.checks import repeats
+from ..engine.scores import in_a_sentence, in_words, shown_score
+from ..engine.table import FEWEST_CLASS_ROWS, Table
+from .basis import Basis
+from .checks import label_spellings
+from .checks.split_cost import SplitCost, reported_cost
+from .findings import Finding, named
+from .reasons import PAGE, Reasons, confusion, rare
+from .study import TOO_FEW_ROWS, Study
+from .verdict import CHANCE, ONE_CLASS, TOO_FEW, Verdict, verdict_on
 from .wide_reasons import reasons_for
 
-# The balanced error as a share of guessing's, which a rare class does not sway.
-LEVELS = ((0.12, "Easy"), (0.35, "Moderate"), (0.65, "Hard"), (np.inf, "Very hard"))
-CHANCE, TOO_FEW, DOUBT = "No better than chance", "Too few rows to judge", ", but check for a leak"
-# The AUC must pass guessing's by this many half-widths of its interval, about 2.1 standard errors.
-_BEYOND_CHANCE = 1.3
+CHECK_LEAK, CHECK_LABELS = ", but check for a leak", "Check the labels' spellings first"
+_WHERE = {"group": "on new subjects", "time": "in the future"}
+
+
+@dataclass(frozen=True, eq=False)
+class Tested:
+    """`scores` is None where the test rows have no labels. It leaves out those that are training rows too."""
+
+    summary: str
+    scores: pd.DataFrame | None
 
 
 @dataclass(frozen=True, eq=False)
 class Assessment:
-    """It holds no rows. `metric` is the one to lead with, and `method` says how the scores were made.
+    """It holds no rows. `outlook` is the leading score in a sentence, and `method` says how it was made.
 
+    `doubts` are the findings on whether the score can be trusted, and `notices` the remarks on the data.
     `shuffled` has the scores of shuffled rows, where subjects or time made another split necessary.
     """
 
+    summary: str
     headline: str
+    outlook: str
     metric: str
     scores: pd.DataFrame
     method: str
-    roles: RoleColumns
+    basis: Basis
+    pair: tuple[str, str]
+    doubts: list[Finding]
     notices: list[Notice]
     shuffled: pd.DataFrame | None = None
     reasons: Reasons | None = None
@@ -50,104 +61,134 @@ class Assessment:
         return self.reasons is not None
 
     @property
-    def doubts(self) -> list[Finding]:
-        """The findings on whether the score can be trusted, most serious first."""
-        found = [each for each in self.notices if isinstance(each, Finding) and each.code in TRUST_CODES]
-        return sorted(found, key=lambda each: (each.severity != "warning", TRUST_CODES.index(each.code)))
-
-    @property
-    def outlook(self) -> str:
-        """The leading score in a sentence."""
-        if not self.is_judged:
-            return self.method
-        low, high, guess = (
-            shown(self.metric, value_of(self.scores, self.metric, at)) for at in ("low", "high", "guess")
-        )
-        where = " on new subjects" * bool(self.roles.group) + " in the future" * bool(self.roles.time)
-        return (
-            f"Expect {in_words(self.metric, self.scores)}{where} (90% interval: {low} to {high}), "
-            f"where guessing gives {guess}."
-        )
+    def findings(self) -> list[Notice]:
+        """Most serious first: doubts about the score, warnings, the reasons, then notes."""
+        reasons = self.reasons.findings if self.reasons else []
+        return sorted([*self.doubts, *reasons, *self.notices], key=lambda each: each.severity != "warning")
 
 
-def assess(study: Study, test: Dataset | None, metric: str | None) -> Assessment:
+def assess(study: Study) -> Assessment:
     if not study.can_judge:
-        scores = pd.DataFrame(np.nan, list(METRICS), ["value", "low", "high", "guess"])
-        why = f"A score needs two classes of at least {FEWEST_CLASS_ROWS} rows each."
-        notice = Notice("too-few-rows", "warning", why, "Collect more rows, or merge small classes.", PAGE)
-        return Assessment(TOO_FEW, metric or "error", scores, why, study.given, [notice])
-    roles, final = study.roles, study.final
-    data, metric = study.with_roles(roles), metric or suitable_metric(final.cases)
-    leaks = tuple(leak.column for leak in study.leaks)
-    # A leak works under any split, so it would hide what the split costs.
-    losses = {role: study.loss(roles, role, leaks) for role, column in roles._asdict().items() if column}
-    level = _level(final.scores)
+        scores = pd.DataFrame(np.nan, list(study.table.task.metrics), ["value", "low", "high", "guess"])
+        return _without_scores(study, Verdict(TOO_FEW, scores, TOO_FEW_ROWS))
+    blend, data, second = study.blend, study.data, study.second_set
+    verdict = verdict_on(blend.held, blend.scores)
+    if verdict.level == ONE_CLASS:
+        return _without_scores(study, verdict)
+    costs = [reported_cost(study.runs, study.basis, role) for role, name in study.basis.roles.items() if name]
+    doubts = study.doubts
     study.progress("Looking for the reasons", 0.95)
-    second = tested(data, test, final.held.blend, metric, study.seed) if test else None
-    notices: list[Notice] = [*trust_findings(study, losses, metric), *(second.notices if second else [])]
+    if verdict.cause:
+        reasons = Reasons(study.pair, [_cause(verdict), *rare(data.encoded())])
+    else:
+        reasons = reasons_for(data, blend, verdict.level == CHANCE)
     return Assessment(
-        level + DOUBT * bool(leaks),
-        metric,
-        final.scores,
-        _method(final, roles) + _about_text(data),
-        roles,
-        [*notices, *_limits(final.cases, len(data.encoded().labels))],
-        next((study.loss(roles, role).shuffled for role in losses), None),
-        _reasons(study, data, leaks),
-        confusion(final.held),
-        final.cases.by_column(final.held.importance),
-        second,
+        data.summary,
+        _headline(study, verdict, costs),
+        _outlook(study, verdict.scores),
+        study.metric,
+        verdict.scores,
+        _method(study),
+        study.basis,
+        study.pair,
+        doubts,
+        _notices(study, _limits(study.table, len(data.encoded().labels))),
+        next((cost.shuffled for cost in costs), None),
+        reasons,
+        confusion(blend.held),
+        blend.importance,
+        Tested(second.test.summary, second.scores) if second else None,
         data.embeddings,
     )
 
 
-def _reasons(study: Study, data: Dataset, leaks: tuple[str, ...]) -> Reasons:
-    """With a leak in, the only reason would be the leak."""
-    without = leaks if len(leaks) < len(study.final.cases.columns) else ()
-    scored = study.run(study.roles, without=without)
-    found = reasons_for(data, scored.cases, scored.held, _level(scored.scores) == CHANCE, study.seed)
-    if not without:
-        return found
-    said = [replace(each, message=f"{each.message} {leaving_out(without)}") for each in found.findings]
-    return replace(found, findings=said)
-
-
-def _level(scores: pd.DataFrame) -> str:
-    auc, low = value_of(scores, "auc"), value_of(scores, "auc", "low")
-    if not auc - 0.5 > _BEYOND_CHANCE * (auc - low):
-        return CHANCE
-    share = value_of(scores, "balanced_error") / value_of(scores, "balanced_error", "guess")
-    return next(level for bound, level in LEVELS if share < bound)
-
-
-def _method(final: Scored, roles: RoleColumns) -> str:
-    ways = [f"keeping the rows of each {quoted(roles.group)} together"] if roles.group else []
-    ways += [f"testing the later half by {quoted(roles.time)} on what came before"] if roles.time else []
-    ways += ["keeping exact copies together"] if final.cases.copies is not None and not roles.group else []
-    return (
-        f"The scores are those of a blend of {len(final.held.blend)} small models, cross-validated on "
-        f"{len(final.cases):,} rows{''.join(f', {way}' for way in ways)}."
+def _without_scores(study: Study, verdict: Verdict) -> Assessment:
+    cause = _cause(verdict)
+    notices = _notices(study, [Notice(cause.code, cause.severity, cause.message, cause.advice, PAGE)])
+    return Assessment(
+        study.data.summary,
+        verdict.level,
+        verdict.cause,
+        study.metric,
+        verdict.scores,
+        verdict.cause,
+        study.basis,
+        study.pair,
+        study.doubts,
+        notices,
     )
 
 
-def _about_text(data: Dataset) -> str:
+def _cause(verdict: Verdict) -> Finding:
+    if verdict.level == ONE_CLASS:
+        code, advice = "later-rows-one-class", "Check why the other classes stop, or do not split by time."
+    else:
+        code, advice = "too-few-rows", "Collect more rows, or merge small classes."
+    return Finding(code, "warning", verdict.cause, advice, PAGE, title=verdict.level)
+
+
+def _headline(study: Study, verdict: Verdict, costs: list[SplitCost]) -> str:
+    """Where a guess of ours decides the verdict, it says what the score would be without that guess."""
+    if any(each.code == label_spellings.CODE for each in study.doubts):
+        return CHECK_LABELS
+    headline = verdict.level
+    for cost in costs:
+        if not study.runs.given.roles[cost.role] and verdict_on(cost.held, cost.shuffled).level != headline:
+            metric = cost.showing(study.metric)
+            honest, shuffled = (shown_score(metric, scores) for scores in (cost.honest, cost.shuffled))
+            headline += (
+                f" {_WHERE[cost.role]} ({in_a_sentence(metric)} {honest}; {shuffled} with shuffled rows)"
+            )
+            break
+    return headline + CHECK_LEAK if study.basis.leaks else headline
+
+
+def _outlook(study: Study, scores: pd.DataFrame) -> str:
+    metric, set_aside = study.metric, [name for name in study.basis.leaks if name not in study.table.columns]
+    low, high, guess = (shown_score(metric, scores, at) for at in ("low", "high", "guess"))
+    where = "".join(f" {_WHERE[role]}" for role, name in study.basis.roles.items() if name)
+    interval = f"(90% interval: {low} to {high})"
+    expect = f"Without {named(set_aside)}, expect" if set_aside else "Expect"
+    return f"{expect} {in_words(metric, scores)}{where} {interval}, where guessing gives {guess}."
+
+
+def _method(study: Study) -> str:
+    basis, table, data = study.basis, study.table, study.data
+    models = f"a blend of {len(study.blend.members)} models"
+    said = f"The scores are those of {models}, cross-validated on {len(table):,} rows"
+    if basis.group:
+        said += f", keeping the rows of each {quoted(basis.group)} together"
+    elif table.copies is not None:
+        said += ", keeping exact copies together"
+    if basis.time:
+        said += f", testing the later half by {quoted(basis.time)} on what came before"
     if not data.texts:
-        return ""
+        return f"{said}."
     by = f"the vectors of {listed(data.embeddings)}" if data.embeddings else "its words and characters"
-    return f" They know the text in {listed(map(quoted, data.texts))} by {by}."
+    return f"{said}. They know the text in {listed(map(quoted, data.texts))} by {by}."
 
 
-def _limits(cases: Cases, rows: int) -> list[Notice]:
+def _notices(study: Study, own: list[Notice]) -> list[Notice]:
+    """Those about the reading hold for the models too, unless they are of the measures alone."""
+    encoded, doubted = study.data.encoded(), {each.code for each in study.doubts}
+    known = merged(study.data.notices, encoded.notices, repeats(study.given.encoded()), own)
+    known += study.test.notices if study.test else []
+    return [notice for notice in known if not notice.of_measures and notice.code not in doubted]
+
+
+def _limits(table: Table, rows: int) -> list[Notice]:
     notices = []
-    if len(cases) < rows:
-        message = f"The scores are of a seeded sample of {len(cases):,} of the {rows:,} rows."
+    if len(table) < rows:
+        message = f"The scores are of a seeded sample of {len(table):,} of the {rows:,} rows."
         advice = "All the rows may do better; the learning curve says by how much."
         notices.append(Notice("scores-sampled", "info", message, advice, PAGE))
-    if gappy := [name for name, gaps in zip(cases.names, cases.gaps.T, strict=True) if gaps.any()]:
+    if gappy := list(dict.fromkeys(np.array(table.names, object)[table.gaps.any(axis=0)])):
         message = f"Cells are missing in {listed(map(quoted, gappy))}, and the models are told which."
-        advice = "A missing number takes the training rows' median, and a missing category is one of its own."
-        notices.append(Notice("cells-missing", "info", message, advice, PAGE, columns=gappy))
-    if small := [name for label, name in enumerate(cases.classes) if label not in cases.judged]:
+        advice = "The measures take the column's median or commonest category there."
+        notices.append(
+            Notice("cells-missing", "info", message, advice, PAGE, columns=gappy, replaces="cells-filled")
+        )
+    if small := [name for label, name in enumerate(table.classes) if label not in table.judged]:
         message = (
             f"{counted(len(small), 'class has', 'classes have')} fewer than {FEWEST_CLASS_ROWS} rows "
             f"({listed(map(quoted, small))}). Those rows count in the error, but not in the other scores "

@@ -6,13 +6,15 @@ import numpy as np
 import pandas as pd
 
 from ..base.arrays import Floats, Ints
-from ..base.progress import Progress, within
+from ..base.progress import within
 from ..data.folds import numbered
 from ..data.problem import stratified
-from ..engine.metrics import HIGHER_IS_BETTER
-from .cases import Cases
-from .models import folds_of, hold_out
-from .scores import Z, in_a_sentence, score_table, shown
+from ..engine.blend import blend_of
+from ..engine.holding_out import folds_of
+from ..engine.metrics import HIGHER_IS_BETTER, Z
+from ..engine.scores import in_a_sentence, shown
+from ..engine.table import Table
+from .study import Study
 
 _SHARES = (1 / 8, 1 / 4, 1 / 2)
 _FEWEST_ROWS, _FEWEST_CLASS_ROWS = 20, 3
@@ -21,25 +23,23 @@ _DECAY, _FASTEST_DECAY = 0.5, 0.7
 _WORTH_COLLECTING = 0.005, 0.1  # a gain, and that gain as a share of the loss
 
 
-def learning_curve(
-    cases: Cases, scores: pd.DataFrame, total: int, metric: str, seed: int, progress: Progress
-) -> pd.DataFrame:
-    """`scores` are those of all the `cases`, which are `total` rows or a sample of them.
-
-    Each line is what the diagnosis would find on a table of so many rows. `low` and `high` are the error's.
-    """
-    fewest = max(_FEWEST_ROWS, _FEWEST_CLASS_ROWS * len(cases.judged))
-    shares = [share for share in _SHARES if share * len(cases) >= fewest] or [_SHARES[-1]]
+def learning_curve(study: Study) -> pd.DataFrame:
+    """Each line is what a table of so many rows would give. `low` and `high` are the error's."""
+    table, seed, metric, total = study.table, study.seed, study.metric, len(study.data.encoded().labels)
+    fewest = max(_FEWEST_ROWS, _FEWEST_CLASS_ROWS * len(table.judged))
+    shares = [share for share in _SHARES if share * len(table) >= fewest] or [_SHARES[-1]]
     tables, done = [], np.cumsum([0, *shares]) / sum(shares)
     for at, share in enumerate(shares):
-        folds = [replace(fold, train=_part(cases, fold.train, share)) for fold in folds_of(cases, seed, 1)]
-        held = hold_out(cases, folds, seed, within(progress, done[at], done[at + 1]))
-        tables.append(score_table(held.cases, held.beliefs, seed))
-    rows, tables = np.array([*shares, 1]) * len(cases), [*tables, scores]
+        folds = [replace(fold, train=_part(table, fold.train, share)) for fold in folds_of(table, seed, 1)]
+        part = within(
+            lambda _, done: study.progress("Drawing the learning curve", done), done[at], done[at + 1]
+        )
+        tables.append(blend_of(table, seed, part, folds, list(study.blend.members)).scores)
+    rows, tables = np.array([*shares, 1]) * len(table), [*tables, study.blend.scores]
     lines = pd.DataFrame({"rows": [*rows.round().astype(int), 2 * total]})
     for name in dict.fromkeys(["error", metric]):
         value, low, high = (
-            np.array([table[at][name] for table in tables]) for at in ("value", "low", "high")
+            np.array([scores[at][name] for scores in tables]) for at in ("value", "low", "high")
         )
         losses = 1 - value if HIGHER_IS_BETTER[name] else value
         ahead = _forecast(rows, losses, (high[-1] - low[-1]) / (2 * Z), 2 * total)
@@ -68,12 +68,12 @@ def curve_advice(curve: pd.DataFrame, metric: str) -> str:
     return f"{lead}: with {rows}, the {title} should go {move}."
 
 
-def _part(cases: Cases, train: Ints, share: float) -> Ints:
+def _part(table: Table, train: Ints, share: float) -> Ints:
     """A smaller table has fewer subjects, not fewer rows of each. The training rows are already shuffled."""
     size = max(round(share * len(train)), 2)
-    if cases.groups is None:
-        return train[stratified(cases.labels[train], size)]
-    subjects = numbered(cases.groups[train])
+    if table.groups is None:
+        return train[stratified(table.labels[train], size)]
+    subjects = numbered(table.groups[train])
     return train[subjects <= np.searchsorted(np.bincount(subjects).cumsum(), size)]
 
 

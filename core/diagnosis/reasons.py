@@ -4,7 +4,7 @@ They are measured on a balanced sample: with a rare class, the best plane puts e
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,13 +14,17 @@ from ..base.threads import serial_blas
 from ..base.wording import counted, percent, quoted
 from ..data.encoding import Encoded
 from ..data.problem import problem_from, stratified
+from ..engine.blend import Blend
+from ..engine.catalogue import EXTRA_TREES
+from ..engine.coding import Standardised
+from ..engine.holding_out import HeldOut
+from ..engine.learner import Fitted, quickly
+from ..engine.table import Table
 from ..explain.search import promising
 from ..explain.votes import share_of_b, voters_for
 from ..geometry.geometry import Geometry
 from ..measures.compute import Row, compute, pair_row
-from .cases import Cases
 from .findings import Finding, named
-from .models import BOOSTING, FOREST, HeldOut, Preparer, importance_of
 
 PAGE = "diagnosis"
 CLASS_ROWS, _MAPPED_ROWS = 400, 2_000
@@ -31,6 +35,7 @@ CLEAR, LOW = 0.05, 0.03
 _RARE = 0.25  # of an even share
 _FEW_ROWS_PER_FEATURE = 10
 _CREDIBLE_ROWS = 30
+_NEAR_CHANCE = 0.12  # Further below 50%, no reader would call the neighbours' error that of random labels.
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,18 +66,17 @@ class _Errors(NamedTuple):
 class BalancedPair:
     """A balanced sample of two classes, standardised and with its categories coded one-hot."""
 
-    def __init__(self, cases: Cases, labels: tuple[int, int], class_rows: int = CLASS_ROWS) -> None:
-        self.all = cases.take(np.isin(cases.labels, labels))
+    def __init__(self, table: Table, labels: tuple[int, int], class_rows: int = CLASS_ROWS) -> None:
+        self.all = table.take(np.isin(table.labels, labels))
         size = min(self.all.counts[list(labels)].min(), class_rows)
-        self.cases = self.all.take(stratified(self.all.labels, 0, size))
-        self.b, self.in_b = labels[1], self.cases.labels == labels[1]
-        self._preparer = Preparer(self.cases)
-        self.points, self.sources = (
-            self._preparer.standardised(self.cases).astype(float),
-            self._preparer.sources,
-        )
-        self.groups = self.cases.units if self.cases.units.max() + 1 < len(self.cases) else None
-        self.luck = 0.5 / len(self.cases) ** 0.5  # the largest standard error that an error can have
+        self.table = self.all.take(balanced := stratified(self.all.labels, 0, size))
+        self.b, self.in_b = labels[1], self.table.labels == labels[1]
+        # Fitted to all of the pair's rows, since a few hundred say little of many categories.
+        coding = Standardised.of(self.all)
+        self._all_points, self.sources = coding(self.all), coding.sources
+        self.points = self._all_points[balanced].astype(float)
+        self.groups = self.table.units if self.table.units.max() + 1 < len(self.table) else None
+        self.luck = 0.5 / len(self.table) ** 0.5  # the largest standard error that an error can have
 
     def errors(self, points: Floats) -> _Errors:
         nearest, vote = (
@@ -83,56 +87,64 @@ class BalancedPair:
         return _Errors(float(np.abs(nearest - self.in_b).mean()), float(wrong.mean()))
 
     def only(self, features: Ints) -> Floats:
-        return self.points[:, np.isin(self.sources, features)]
+        return np.asarray(self.points[:, np.isin(self.sources, features)])
 
     def plane(self, points: Floats) -> float:
         return compute(Geometry(problem_from(points, self.in_b)), ["L2"])["L2"]
 
     def measured(self, features: Ints) -> Row:
         """In the classes' own shares, as the problem on the map is."""
-        rows = self.all.take(stratified(self.all.labels, _MAPPED_ROWS))
-        points = self._preparer.standardised(rows)[:, np.isin(self.sources, features)]
-        return pair_row(Geometry(problem_from(points, rows.labels == self.b)))
+        rows = stratified(self.all.labels, _MAPPED_ROWS)
+        points = self._all_points[rows][:, np.isin(self.sources, features)]
+        return pair_row(Geometry(problem_from(points, self.all.labels[rows] == self.b)))
 
 
 def confusion(held: HeldOut) -> pd.DataFrame:
     """The share of each class's rows that is taken for each class, where all classes count alike."""
-    cases, size = held.cases, len(held.cases.classes)
-    prior = np.where(np.isin(np.arange(size), cases.judged), cases.counts, np.inf)
-    taken = (held.beliefs.mean(axis=0) / prior).argmax(axis=1)
-    cells = np.bincount(cases.labels * size + taken, minlength=size**2).reshape(size, size)
-    names = pd.Index(cases.classes)
+    table, size = held.table, len(held.table.classes)
+    prior = np.where(np.isin(np.arange(size), table.judged), table.counts, np.inf)
+    taken = (held.predictions.mean(axis=0) / prior).argmax(axis=1)
+    cells = np.bincount(table.labels * size + taken, minlength=size**2).reshape(size, size)
+    names = pd.Index(table.classes)
     return pd.DataFrame(
-        cells / np.maximum(cases.counts, 1)[:, None], names.rename("true"), names.rename("taken for")
+        cells / np.maximum(table.counts, 1)[:, None], names.rename("true"), names.rename("taken for")
     )
 
 
-def reasons(encoded: Encoded, cases: Cases, held: HeldOut, is_chance: bool, seed: int) -> Reasons:
-    labels = most_confused(held)
-    pair = BalancedPair(cases, labels)
-    a, b = sorted(cases.classes[label] for label in labels)
+def importance_of(table: Table, seed: int) -> Floats:
+    """How much extra trees use each column."""
+    with quickly():
+        return Fitted(EXTRA_TREES, table, seed).importance
+
+
+def reasons(encoded: Encoded, blend: Blend, labels: tuple[int, int], is_chance: bool) -> Reasons:
+    table, held, seed = blend.table, blend.held, blend.seed
+    pair = BalancedPair(table, labels)
+    a, b = sorted(table.classes[label] for label in labels)
     classes = f"{quoted(a)} and {quoted(b)}"
     if not pair.points.shape[1]:
-        return Reasons((a, b), [_no_signal(0.5)])
+        return Reasons((a, b), [_no_signal(0.5, pair.luck)])
     with serial_blas:
         everything = pair.errors(pair.points)
-        importance = held.importance if len(cases.classes) == 2 else importance_of(pair.cases, seed)
+        importance = held.importance if len(table.classes) == 2 else importance_of(pair.table, seed)
         kept, selected = _selected(pair, importance, everything)
-        columns, needed = [cases.names[at] for at in kept], max(CLEAR, 2 * pair.luck)
+        columns, needed = [table.columns[at] for at in kept], max(CLEAR, 2 * pair.luck)
         # The columns were picked on these very rows, so their gain must pass the best of so many by luck.
-        needed_of_picked = max(CLEAR, pair.luck * np.sqrt(2 * np.log(len(cases.names))))
+        needed_of_picked = max(CLEAR, pair.luck * np.sqrt(2 * np.log(len(table.columns))))
         if is_chance:
-            if 0.5 - selected.vote >= max(0.15, 2.5 * needed_of_picked) and 2 * len(kept) < len(cases.names):
+            if 0.5 - selected.vote >= max(0.15, 2.5 * needed_of_picked) and 2 * len(kept) < len(
+                table.columns
+            ):
                 return Reasons((a, b), [_drowned(columns, selected), *rare(encoded)], pair.measured(kept))
-            return Reasons((a, b), [_no_signal(everything.nearest), *rare(encoded)])
-        given = pd.DataFrame(encoded.matrix[pair.cases.places], columns=encoded.features)
-        given = given.loc[:, given.columns.isin(cases.names)]
+            return Reasons((a, b), [_no_signal(everything.nearest, pair.luck), *rare(encoded)])
+        given = pd.DataFrame(encoded.matrix[pair.table.places], columns=encoded.features)
+        given = given.loc[:, given.columns.isin(table.names)]
         at_given = pair.errors(given.to_numpy())
-        plane, fitted = pair.plane(pair.only(kept)), pair_errors(held, labels)
-        is_sparse = len(pair.cases) < _FEW_ROWS_PER_FEATURE * pair.points.shape[1]
-        overfit = pair.plane(pair.points) if is_sparse and len(pair.cases) < 2 * CLASS_ROWS else 1.0
+        plane, fitted = pair.plane(pair.only(kept)), pair_errors(blend, labels)
+        is_sparse = len(pair.table) < _FEW_ROWS_PER_FEATURE * pair.points.shape[1]
+        overfit = pair.plane(pair.points) if is_sparse and len(pair.table) < 2 * CLASS_ROWS else 1.0
         gains = np.subtract(everything, selected).mean(), np.subtract(at_given, everything).mean()
-        is_diluted = gains[0] >= needed_of_picked and 2 * len(kept) <= len(cases.names)
+        is_diluted = gains[0] >= needed_of_picked and 2 * len(kept) <= len(table.columns)
         prepared = None
         if is_diluted or gains[1] >= needed:
             prepared = pair.measured(kept if is_diluted else np.unique(pair.sources))
@@ -148,24 +160,28 @@ def reasons(encoded: Encoded, cases: Cases, held: HeldOut, is_chance: bool, seed
     if is_few:
         found.append(_few_rows(classes, pair, overfit, reached))
     if best >= LOW and not (is_few and overfit == 0):
-        found.append(_overlap(classes, columns, selected.nearest, reached, len(cases.judged) > 2))
-    if not found:
-        found.append(_apart(classes, columns, plane, len(cases.judged) > 2))
+        found.append(_overlap(classes, columns, selected.nearest, reached, len(table.judged) > 2))
+    if not found and max(plane, reached) < 2 * LOW:
+        found.append(_apart(classes, columns, plane, len(table.judged) > 2))
+    elif not found:
+        found.append(unclear(classes, reached))
     if is_diluted:
-        found.append(_irrelevant(columns, len(cases.names), everything, selected))
+        found.append(_irrelevant(columns, len(table.columns), everything, selected))
     if gains[1] >= needed:
         found.append(_units(given.var(), at_given, everything))
     return Reasons((a, b), [*found, *rare(encoded)], prepared)
 
 
 def most_confused(held: HeldOut) -> tuple[int, int]:
-    """Where nothing is confused, the beliefs still say which classes come closest."""
-    judged, beliefs = held.cases.judged, held.beliefs.mean(axis=0)
+    """Where nothing is confused, the probabilities still say which classes come closest."""
+    judged, probabilities = held.table.judged, held.predictions.mean(axis=0)
     if len(judged) < 2:
         return 0, 1
-    leaning = np.array([beliefs[held.cases.labels == label][:, judged].mean(axis=0) for label in judged])
+    leaning = np.array(
+        [probabilities[held.table.labels == label][:, judged].mean(axis=0) for label in judged]
+    )
     # A class of a few rows is often the most confused by luck alone, so its shares count for less.
-    credit = held.cases.counts[judged, None] / (held.cases.counts[judged, None] + _CREDIBLE_ROWS)
+    credit = held.table.counts[judged, None] / (held.table.counts[judged, None] + _CREDIBLE_ROWS)
     mixed = confusion(held).to_numpy()[np.ix_(judged, judged)] + 1e-3 * leaning
     first, second = np.triu_indices(len(judged), 1)
     worst = ((mixed + mixed.T) * np.minimum(credit, credit.T))[first, second].argmax()
@@ -177,17 +193,18 @@ class _Fitted(NamedTuple):
     blend: float
 
 
-def pair_errors(held: HeldOut, labels: tuple[int, int]) -> _Fitted:
+def pair_errors(blend: Blend, labels: tuple[int, int]) -> _Fitted:
     """Held-out balanced errors between the two classes alone."""
-    cases, (a, b) = held.cases, labels
+    table, (a, b) = blend.held.table, labels
 
-    def error(beliefs: np.ndarray) -> float:
-        says_b = beliefs[:, b] * cases.counts[a] > beliefs[:, a] * cases.counts[b]
-        missed = says_b[cases.labels == a], ~says_b[cases.labels == b]
+    def error(probabilities: np.ndarray) -> float:
+        says_b = probabilities[:, b] * table.counts[a] > probabilities[:, a] * table.counts[b]
+        missed = says_b[table.labels == a], ~says_b[table.labels == b]
         return float(np.mean([each.mean() if len(each) else 0.5 for each in missed]))
 
-    straight = min(error(held.by_model[name]) for name in held.by_model if name not in (FOREST, BOOSTING))
-    return _Fitted(straight, float(np.mean([error(each) for each in held.beliefs])))
+    planes = (held for learner, held in blend.members.items() if learner.family == "plane")
+    straight = min(error(held.predictions[0]) for held in planes)
+    return _Fitted(straight, float(np.mean([error(each) for each in blend.held.predictions])))
 
 
 def _selected(pair: BalancedPair, importance: Floats, everything: _Errors) -> tuple[Ints, _Errors]:
@@ -202,23 +219,34 @@ def _selected(pair: BalancedPair, importance: Floats, everything: _Errors) -> tu
         sets.insert(2, ranked[np.isin(ranked, both)])
     trials = [*((features, pair.errors(pair.only(features))) for features in sets), (ranked, everything)]
     lowest = min(np.mean(errors) for _, errors in trials)
-    allowed = lowest + np.sqrt(lowest * (1 - lowest) / len(pair.cases))
+    allowed = lowest + np.sqrt(lowest * (1 - lowest) / len(pair.table))
     return next((features, errors) for features, errors in trials if np.mean(errors) <= allowed)
 
 
-def reason(code: str, title: str, message: str, advice: str, columns: list[str], *settings: str) -> Finding:
-    return Finding(code, "info", message, advice, PAGE, settings, columns, title)
+def reason(code: str, title: str, message: str, advice: str, columns: list[str], **more: Any) -> Finding:
+    return Finding(code, "info", message, advice, PAGE, columns=columns, title=title, **more)
 
 
-def _no_signal(nearest: float) -> Finding:
+def unclear(classes: str, reached: float) -> Finding:
     return reason(
-        "no-signal",
-        "The classes are mixed together",
-        f"No column tells the classes apart: {percent(nearest)} of rows lie nearest to a row of another "
-        "class (N3), where random labels give 50%.",
-        "Check that this is the right label, and look for other columns.",
+        "reason-unclear",
+        "The measures cannot tell why",
+        f"The models mistake {percent(reached)} of the held-out rows of {classes}, and the measures of these "
+        "rows show no clear cause.",
+        "More rows would tell.",
         [],
     )
+
+
+def _no_signal(nearest: float, luck: float) -> Finding:
+    neighbours = f"{percent(nearest)} of rows lie nearest to a row of another class (N3)"
+    if 0.5 - nearest > min(3 * luck, _NEAR_CHANCE):
+        message = f"What the models learn does not carry over to held-out rows, although only {neighbours}."
+        advice = "Neighbours may agree by luck, or because they are of one subject or one period."
+        return reason("no-signal", "Nothing carries over to new rows", message, advice, [])
+    message = f"No column tells the classes apart: {neighbours}, where random labels give 50%."
+    advice = "Check that this is the right label, and look for other columns."
+    return reason("no-signal", "The classes are mixed together", message, advice, [])
 
 
 def _apart(classes: str, columns: list[str], plane: float, of_many: bool) -> Finding:
@@ -253,8 +281,9 @@ def _overlap(classes: str, columns: list[str], nearest: float, reached: float, o
     subject = f"The classes confused most are {classes}. They" if of_many else f"The classes {classes}"
     return reason(
         "overlap",
-        f"{'Two' if of_many else 'The'} classes overlap{' a little' * (reached < 2 * LOW)}",
-        f"{subject} overlap even in the most telling column{'s' * (len(columns) > 1)}, {named(columns)}: "
+        f"{'Two' if of_many else 'The'} classes overlap{' a little' if reached < 2 * LOW else ''}",
+        f"{subject} overlap even in the most telling {'columns' if len(columns) > 1 else 'column'}, "
+        f"{named(columns)}: "
         f"{percent(nearest)} of their rows lie nearest to the other class (N3), and the models mistake "
         f"{percent(reached)}.",
         "A bigger model does little against overlap; new columns or cleaner labels do more.",
@@ -266,9 +295,9 @@ def _few_rows(classes: str, pair: BalancedPair, plane: float, reached: float) ->
     return reason(
         "few-rows",
         "There are few rows for so many columns",
-        f"With {counted(len(pair.cases) // 2, 'row')} in the smaller of {classes} for "
-        f"{counted(len(pair.cases.names), 'column')}, a straight boundary misplaces {percent(plane)} of the "
-        f"rows that it was fitted to (L2), yet models miss {percent(reached)} of new ones.",
+        f"With {counted(len(pair.table) // 2, 'row')} in the smaller of {classes} for "
+        f"{counted(len(pair.table.columns), 'column')}, a straight boundary misplaces {percent(plane)} of "
+        f"the rows that it was fitted to (L2), yet models miss {percent(reached)} of new ones.",
         "Collect more rows or use fewer columns, and do not take a good fit for a good model.",
         [],
     )
@@ -307,7 +336,8 @@ def _units(variances: "pd.Series[float]", given: _Errors, prepared: _Errors) -> 
         f"nearest neighbour's error (N3) falls from {percent(given.nearest)} to {percent(prepared.nearest)}.",
         "The score already allows for this, but scale the columns for any model that relies on distances.",
         [loudest],
-        "scale",
+        settings=("scale",),
+        replaces="dominant-feature",
     )
 
 
@@ -320,5 +350,7 @@ def rare(encoded: Encoded) -> list[Finding]:
         f"The class {quoted(rarest)} is rare, with {counts[rarest]:,} of {total:,} rows "
         f"({percent(counts[rarest] / total)}), so a model that never names it still has a low error."
     )
-    advice = "Judge by AUC, average precision or balanced error, and set the threshold by what mistakes cost."
-    return [reason("rare-class", "One class is rare", message, advice, [], "metric")]
+    advice = (
+        "Judge by AUC or balanced error. If you know what each mistake costs, give those costs to Compare."
+    )
+    return [reason("rare-class", "One class is rare", message, advice, [], replaces="imbalance")]

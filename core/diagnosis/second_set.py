@@ -1,53 +1,50 @@
-"""A test set beside the training set: its score, the columns that moved, and the rows that both hold."""
+"""A test set beside the training set: its score, and the rows that both hold."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse, stats
+from scipy import sparse
 
-from ..base.arrays import Bools, Floats
+from ..base.arrays import Bools
 from ..base.errors import InputError
-from ..base.notices import Notice
-from ..base.wording import counted, percent, rows_named
+from ..base.lazy import lazy
 from ..data.dataset import Dataset
 from ..data.encoding import Encoded, as_text
 from ..data.folds import copies, equal_rows, with_content
-from .cases import FEWEST_CLASS_ROWS, Cases, make_cases
-from .findings import PAGE, Evidence, Finding, named
-from .models import folds_of, hold_out, predicted
-from .scores import in_words, score_table, shown, value_of
-from .telling_words import telling_words, words_of
+from ..engine.blend import Blend, FittedBlend
+from ..engine.scores import score_table
+from ..engine.table import make_table
+from .findings import named
 
-_LEAST_AUC, _LEAST_SURE_AUC = 0.6, 0.53
-_LEAST_MOVE, _FALSE_MOVES = 0.1, 0.01
-_MOST_BARS = 5
+# Equal rows count as shared where luck would explain no more than this share of them.
 _LUCKY_MATCHES = 0.2
-_MOST_TOLD_ROWS = 2_000  # of each set
 
 
-@dataclass(frozen=True, eq=False)
-class Tested:
-    """`scores` is None where the test rows have no labels. It leaves out those that are training rows too."""
+class SecondSet:
+    """`sides` has the rows of both sets, labelled by whether they are `in_test`."""
 
-    summary: str
-    scores: pd.DataFrame | None
-    notices: list[Notice]
+    def __init__(self, train: Dataset, test: Dataset, blend: Blend) -> None:
+        self.test, self._both, self._blend = test, _joined(train, test), blend
+        self.in_test = np.arange(len(self._both.y)) >= len(train.y)
+        self.sides = replace(self._both, y=pd.Series(self.in_test))
+        self.shared = _in_both(self.sides.encoded(), self.in_test)
+        self.classes = sorted(set(self._both.y[self.in_test].dropna()))
+        self.has_other_labels = bool(self.classes) and set(self.classes).isdisjoint(blend.table.classes)
 
-
-def tested(train: Dataset, test: Dataset, blend: Floats, metric: str, seed: int) -> Tested:
-    """`train` has its roles set, and `blend` is the weight of each small model."""
-    both = _joined(train, test)
-    in_test = np.arange(len(both.y)) >= len(train.y)
-    sides = replace(both, y=pd.Series(in_test))
-    shared = _in_both(sides.encoded(), in_test)
-    scores = _scores(both.take(~shared), len(train.y), blend, seed)
-    notices = [
-        _shared_rows(test.row_numbers[shared[in_test]].tolist(), len(test.y)) if shared.any() else None,
-        _shift(sides.take(~shared), scores, metric, seed),
-    ]
-    return Tested(test.summary, scores, [*filter(None, notices), *test.notices])
+    @lazy
+    def scores(self) -> pd.DataFrame | None:
+        """Of the labelled test rows that are no training rows too."""
+        both, seed = self._both.take(~self.shared), self._blend.seed
+        table = make_table(both, seed, sample=False)
+        in_test = self.in_test[~self.shared][both.encoded().rows[table.places]]
+        if self.has_other_labels or not in_test.any():
+            return None
+        train, test = table.take(~in_test).sampled(), table.take(in_test)
+        return score_table(
+            test, FittedBlend(self._blend.weights, train, seed).predict(test)[None], seed, train
+        )
 
 
 def _in_both(encoded: Encoded, in_test: Bools) -> Bools:
@@ -91,7 +88,8 @@ def _joined(train: Dataset, test: Dataset) -> Dataset:
 def _joined_wide(train: Dataset, test: Dataset) -> tuple[pd.DataFrame, dict[str, Any]]:
     absent = [name for name in train.texts if name not in test.texts]
     for name, matrix in train.vectors.items():
-        absent += [name] * (name not in test.vectors or test.vectors[name].shape[1] != matrix.shape[1])
+        if name not in test.vectors or test.vectors[name].shape[1] != matrix.shape[1]:
+            absent.append(name)
     if absent:
         raise InputError(f"The test set lacks the training set's text or vectors in {named(absent)}.", "test")
     texts = pd.DataFrame({name: np.append(train.text(name), test.text(name)) for name in train.texts})
@@ -99,91 +97,3 @@ def _joined_wide(train: Dataset, test: Dataset) -> tuple[pd.DataFrame, dict[str,
         name: (sparse.vstack if sparse.issparse(matrix) else np.vstack)([matrix, test.vectors[name]])
         for name, matrix in train.vectors.items()
     }
-
-
-def _scores(both: Dataset, training_rows: int, blend: Floats, seed: int) -> pd.DataFrame | None:
-    cases = make_cases(both, seed, sample=False)
-    in_test = both.encoded().rows[cases.places] >= training_rows
-    if not in_test.any():
-        return None
-    train, test = cases.take(~in_test).sampled(), cases.take(in_test)
-    return score_table(test, predicted(train, test, blend, seed)[None], seed, train.counts)
-
-
-def _shared_rows(numbers: list[int], total: int) -> Finding:
-    return Finding(
-        "shared-rows",
-        "warning",
-        f"{counted(len(numbers), 'test row')} of {total:,} ({percent(len(numbers) / total)}) also "
-        f"{'stands' if len(numbers) == 1 else 'stand'} among the training rows: {rows_named(numbers)}.",
-        "A model has seen their answers, so remove them from one of the sets. The test score here leaves "
-        "them out.",
-        PAGE,
-        ("test",),
-        [],
-        "Test rows are in the training set",
-        Evidence("Test rows", {"Also in training": len(numbers), "New": total - len(numbers)}, "count"),
-        {"test": None},
-        numbers,
-    )
-
-
-def _shift(sides: Dataset, scores: pd.DataFrame | None, metric: str, seed: int) -> Finding | None:
-    """The label of `sides` says whether a row is of the test set."""
-    if min(sides.y.sum(), (~sides.y).sum()) < 2 * FEWEST_CLASS_ROWS:
-        return None
-    cases = make_cases(sides, seed, sample=False).without(sides.trusted)
-    cases = cases.take(
-        np.where(cases.labels, np.cumsum(cases.labels), np.cumsum(1 - cases.labels)) <= _MOST_TOLD_ROWS
-    )
-    held = hold_out(cases, folds_of(cases, seed), seed)
-    told = score_table(held.cases, held.beliefs, seed)
-    if value_of(told, "auc") < _LEAST_AUC or value_of(told, "auc", "low") < _LEAST_SURE_AUC:
-        return None
-    plain = cases.plain
-    amounts = [_move(plain, at) for at in range(len(plain.names))]
-    amounts += [_wide_move(cases.only([name]), seed) for name in cases.wide]
-    moves = pd.Series(amounts, cases.columns).sort_values(ascending=False)
-    # The critical distance of Kolmogorov and Smirnov, allowing for the number of columns.
-    luck = np.sqrt(np.log(2 * len(moves) / _FALSE_MOVES) / 2 * (1 / cases.counts).sum())
-    moved = [str(name) for name in moves.index[moves >= max(_LEAST_MOVE, luck)]]
-    what = f"{named(moved)} moved" if moved else ""
-    if not moved:
-        moved = list(cases.by_column(held.importance).index[:2])
-        what = f"no column moved alone, but {named(moved)} differ most when taken together"
-    outcome = "" if scores is None else f" The test rows get {in_words(metric, scores)}."
-    if set(moved) & set(cases.wide) and (words := words_of(telling_words(sides, cases), "True")):
-        outcome = f" The test rows more often say {named(words[:4], 4)}.{outcome}"
-    return Finding(
-        "shift",
-        "warning",
-        f"A model tells the test rows from the training rows, with an AUC of "
-        f"{shown('auc', value_of(told, 'auc'))}: {what}.{outcome}",
-        "The cross-validated score may not carry over. Check how each set was collected, and leave out "
-        "columns that drift or mark them as trusted.",
-        PAGE,
-        ("ignore", "trust"),
-        moved,
-        "The test set is different",
-        Evidence(
-            "Share of rows that moved", {str(n): float(v) for n, v in moves[:_MOST_BARS].items()}, "share"
-        ),
-        {"trust": moved},
-    )
-
-
-def _wide_move(cases: Cases, seed: int) -> float:
-    """Of a text or a vector: the same gap, in what the models believe from it alone."""
-    held = hold_out(cases, folds_of(cases, seed), seed)
-    beliefs, first = held.beliefs[0, :, 0], held.cases.labels == 0
-    return float(stats.ks_2samp(beliefs[first], beliefs[~first], method="asymp").statistic)
-
-
-def _move(cases: Cases, at: int) -> float:
-    """The largest gap between the two sets' shares: of rows below any number, or of any one category."""
-    values, first = np.nan_to_num(cases.values[:, at], nan=-np.inf), cases.labels == 0
-    if not cases.is_category[at]:
-        return float(stats.ks_2samp(values[first], values[~first], method="asymp").statistic)
-    codes = values.astype(np.intp)
-    shares = [np.bincount(codes[side], minlength=codes.max() + 1) / side.sum() for side in (first, ~first)]
-    return float(np.abs(shares[0] - shares[1]).max())

@@ -10,7 +10,7 @@ from scipy.special import xlogy
 from ..base.arrays import Floats, Ints
 from ..data.dataset import Dataset
 from ..data.words import word_counts
-from .cases import Cases
+from ..engine.table import Table
 
 MOST_WORDS = 8
 COLUMNS = ["class", "word", "share", "elsewhere"]
@@ -19,7 +19,7 @@ _FALSE_WORDS = 0.05
 _FEWEST_TEXTS = 3
 
 
-def telling_words(data: Dataset, cases: Cases) -> pd.DataFrame:
+def telling_words(data: Dataset, table: Table) -> pd.DataFrame:
     """For each class, the words and pairs of words that it has more often than luck would give it.
 
     `share` is that of the class's texts which hold the word, and `elsewhere` that of the other texts.
@@ -27,8 +27,8 @@ def telling_words(data: Dataset, cases: Cases) -> pd.DataFrame:
     """
     if not data.texts:
         return pd.DataFrame(columns=COLUMNS)
-    first = np.unique(cases.units * len(cases.classes) + cases.labels, return_index=True)[1]
-    rows, labels = data.encoded().rows[cases.places[first]], cases.labels[first]
+    first = np.unique(table.units * len(table.classes) + table.labels, return_index=True)[1]
+    rows, labels = data.encoded().rows[table.places[first]], table.labels[first]
     texts = data.joined_text()[rows]
     counts, words = word_counts(texts, 2)
     present = np.flatnonzero(counts.getnnz(axis=0) >= _FEWEST_TEXTS)
@@ -43,7 +43,7 @@ def telling_words(data: Dataset, cases: Cases) -> pd.DataFrame:
         telling = np.flatnonzero((own.data / size > others / rest) & (surprise >= least) & (own.data > 1))
         ranked = telling[np.lexsort((own.indices[telling], -surprise[telling].round(6)))]
         lines += [
-            (cases.classes[label], words[own.indices[at]], own.data[at] / size, others[at] / rest)
+            (table.classes[label], words[own.indices[at]], own.data[at] / size, others[at] / rest)
             for at in ranked[_distinct(words[own.indices[ranked]].tolist())]
         ]
     return pd.DataFrame(lines, columns=COLUMNS).sort_values("class", kind="stable", ignore_index=True)

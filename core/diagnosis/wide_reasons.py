@@ -10,48 +10,48 @@ from ..base.threads import serial_blas
 from ..base.wording import percent, quoted
 from ..data.dataset import Dataset
 from ..data.problem import stratified
-from ..engine.metrics import scores
-from .cases import Cases
+from ..engine.blend import Blend, blend_of
+from ..engine.scores import value_of
+from ..engine.table import Table
+from ..engine.word_coding import Weighed
 from .findings import Finding, named
-from .models import HeldOut, folds_of, hold_out
 from .reasons import CLASS_ROWS, CLEAR, LOW, Reasons, most_confused, pair_errors, rare, reason, reasons
 from .telling_words import telling_words, words_of
-from .word_models import Weigher
 
 _MOST = 0.9  # of what the models gain over guessing
 
 
-def reasons_for(data: Dataset, cases: Cases, held: HeldOut, is_chance: bool, seed: int) -> Reasons:
+def reasons_for(data: Dataset, blend: Blend, is_chance: bool) -> Reasons:
     """Of the numbers and categories, where those alone give nearly the score; else of text and vectors."""
-    if not cases.wide:
-        return reasons(data.encoded(), cases, held, is_chance, seed)
-    plain, words = cases.plain, telling_words(data, cases)
-    alone = hold_out(plain, folds_of(plain, seed), seed) if plain.names and not is_chance else None
-    if alone and _gain(alone) >= _MOST * _gain(held):
-        found = reasons(data.encoded(), plain, alone, is_chance, seed)
+    table, labels = blend.table, most_confused(blend.held)
+    if not table.wide:
+        return reasons(data.encoded(), blend, labels, is_chance)
+    plain, words = table.plain, telling_words(data, table)
+    alone = blend_of(plain, blend.seed) if plain.names and not is_chance else None
+    if alone and _gain(alone) >= _MOST * _gain(blend):
+        found = reasons(data.encoded(), alone, labels, is_chance)
     else:
-        found = _of_wide(data, cases.only(cases.wide), held, is_chance)
+        found = _of_wide(data, blend, labels, is_chance)
     return replace(found, findings=[*found.findings, *_words(data, words, found.pair)], words=words)
 
 
-def _gain(held: HeldOut) -> float:
-    missed = scores(held.cases.labels, held.beliefs.mean(axis=0))["balanced_error"]
-    return float(1 - 1 / np.count_nonzero(held.cases.counts) - missed)
+def _gain(blend: Blend) -> float:
+    return value_of(blend.scores, "balanced_error", "guess") - value_of(blend.scores, "balanced_error")
 
 
-def _of_wide(data: Dataset, cases: Cases, held: HeldOut, is_chance: bool) -> Reasons:
-    labels = most_confused(held)
-    a, b = sorted(cases.classes[label] for label in labels)
-    both = cases.take(np.isin(cases.labels, labels))
+def _of_wide(data: Dataset, blend: Blend, labels: tuple[int, int], is_chance: bool) -> Reasons:
+    table = blend.table.only(blend.table.wide)
+    a, b = sorted(table.classes[label] for label in labels)
+    both = table.take(np.isin(table.labels, labels))
     pair = both.take(stratified(both.labels, 0, min(both.counts[list(labels)].min(), CLASS_ROWS)))
     columns = [*data.texts, *data.own_vectors]
-    kind = "vectors" if not cases.sparse else "words" if cases.texts else "columns"
+    kind = "vectors" if not table.sparse else "words" if table.texts else "columns"
     by = f"by the {kind} of {named(columns)}"
     near = f"{percent(_nearest_error(pair))} of their rows lie nearest to the other class (N3)"
     classes, fitted, of_many = (
         f"{quoted(a)} and {quoted(b)}",
-        pair_errors(held, labels),
-        len(cases.judged) > 2,
+        pair_errors(blend, labels),
+        len(table.judged) > 2,
     )
     found = []
     if is_chance:
@@ -59,7 +59,7 @@ def _of_wide(data: Dataset, cases: Cases, held: HeldOut, is_chance: bool) -> Rea
         advice = "Check that this is the right label, and try another representation."
         return Reasons((a, b), [reason("no-signal", "The classes are mixed together", message, advice, [])])
     # Beside other columns, it may be those that the trees gain from.
-    is_alone = len(held.cases.columns) == len(cases.columns)
+    is_alone = len(blend.table.columns) == len(table.columns)
     if is_alone and fitted.straight - fitted.blend >= max(CLEAR, len(pair) ** -0.5):
         message = (
             f"The boundary between {classes} is curved: a linear model mistakes {percent(fitted.straight)} "
@@ -82,11 +82,11 @@ def _of_wide(data: Dataset, cases: Cases, held: HeldOut, is_chance: bool) -> Rea
     return Reasons((a, b), [*found, *rare(data.encoded())])
 
 
-def _nearest_error(pair: Cases) -> float:
+def _nearest_error(pair: Table) -> float:
     """In all the dimensions. Rows that are equally near share the vote, and a row's own unit has none."""
     with serial_blas:
         parts = [pair.only([name]).values for name in pair.vectors]
-        parts += [Weigher(pair)(pair).astype(float)] if pair.sparse else []
+        parts += [Weighed.of(pair)(pair).astype(float)] if pair.sparse else []
         squares = [pairwise_distances(part) ** 2 for part in parts]
     lengths = sum(each / (each.mean() or 1) for each in squares)
     lengths = np.where(pair.units[:, None] == pair.units, np.inf, lengths)

@@ -25,6 +25,7 @@ from .word_coding import Counted, Weighed, linear_model
 _MOST_BOOSTED_CLASSES = 5
 _MOST_SHRUNK_CLASSES = 10
 _MOST_FOREST_CELLS = 400_000  # leaves × classes, for each tree
+VOTERS = 10
 
 
 def _has_columns(table: Table) -> bool:
@@ -64,6 +65,10 @@ def _brief_boosting(size: Size) -> Estimator:
     )
 
 
+def _voters(size: Size) -> Estimator:
+    return KNeighborsClassifier(int(np.clip(size.rows // size.outputs // 2, 1, VOTERS)), algorithm="brute")
+
+
 EXTRA_TREES = Learner("extra trees", "trees", Ranked, _extra_trees, _has_columns)
 # The diagnosis blends those of these that suit a table.
 LEARNERS = (
@@ -86,6 +91,13 @@ LEARNERS = (
         lambda _: linear_model(2),
         lambda table: _has_words(table) and len(table.classes) <= _MOST_SHRUNK_CLASSES,
     ),
+)
+
+
+# Two models that take their inputs as they are, and so show what a representation is worth.
+PROBES = (
+    Learner("linear", "plane", Standardised, lambda _: linear_model()),
+    Learner("neighbours", "neighbours", Standardised, _voters),
 )
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, Singles
+from ..base.arrays import Bools, Floats, Ints, Singles
 from ..base.progress import Progress, silent
 from ..data.folds import Fold, make_folds
 from .learner import Fitted, Learner, quickly
@@ -39,6 +39,15 @@ class HeldOut:
     folds: Ints
     importance: Floats
     seconds: float
+
+    def take(self, rows: Bools) -> "HeldOut":
+        return HeldOut(
+            self.table.take(rows),
+            self.predictions[:, rows],
+            self.folds[:, rows],
+            self.importance,
+            self.seconds,
+        )
 
 
 def folds_of(table: Table, seed: int, repeats: int | None = None, count: int | None = None) -> list[Fold]:

@@ -23,7 +23,7 @@ from separatrix.components.server.tasks import label_candidates, ranking_job
 from separatrix.components.server.view import View, prepare_opening
 from separatrix.core.base.wording import pair_name, percent
 from separatrix.core.data.examples import example_file
-from separatrix.core.diagnosis.scores import shown
+from separatrix.core.engine.scores import shown
 from separatrix.core.reading.choices import Choices
 
 

@@ -6,8 +6,8 @@ import pytest
 from made_up import clouds, finding, named
 from scipy.stats import norm
 
-from separatrix import InputError, diagnose, forecast, measure, read
-from separatrix.core.diagnosis import cases
+from separatrix import InputError, diagnose, measure, read
+from separatrix.core.engine import table as tables
 
 
 @pytest.mark.parametrize(
@@ -75,14 +75,13 @@ def test_arrays_a_file_and_a_data_set_give_the_same(tmp_path, two_folds):
     for same in (diagnose(tmp_path / "table.csv", label="class"), diagnose(read(table))):
         pd.testing.assert_frame_equal(same.scores, found.scores)
     pd.testing.assert_frame_equal(found.profile.pairs, measure(X, y).pairs)
-    pd.testing.assert_frame_equal(found.forecast(), forecast(X, y))
     assert list(found.curve()) == ["rows", "error", "low", "high", "measured", "average_precision"]
 
 
 @pytest.mark.slow
 def test_a_large_table_is_sampled_says_so_and_keeps_its_shares(monkeypatch, two_folds):
-    monkeypatch.setattr(cases, "MOST_ROWS", 500)
-    monkeypatch.setattr(cases, "FEWEST_SAMPLED_ROWS", 500)
+    monkeypatch.setattr(tables, "MOST_ROWS", 500)
+    monkeypatch.setattr(tables, "FEWEST_SAMPLED_ROWS", 500)
     table = clouds(6, sizes=(2940, 60))
     table.loc[7, "class"] = "b"
     found = diagnose(table)

@@ -5,7 +5,7 @@ from made_up import clouds, drifting, finding, named, visits
 from sklearn.datasets import load_iris
 
 from separatrix import InputError, compare, diagnose, measure, read
-from separatrix.core.diagnosis.findings import TRUST_CODES
+from separatrix.core.diagnosis.checks import TRUST_CODES
 
 pytestmark = pytest.mark.slow
 
@@ -141,11 +141,11 @@ def test_a_like_test_set_is_scored_and_raises_nothing(tmp_path):
     clouds(2, seed=1).to_csv(tmp_path / "test.csv", index=False)
     found = diagnose(read(clouds(2)), tmp_path / "test.csv")
     assert doubts(found) == []
-    assert found.assessment.test.scores["value"]["error"] == pytest.approx(0.16, abs=0.04)
+    assert found.test_scores["value"]["error"] == pytest.approx(0.16, abs=0.04)
 
 
 def test_a_test_set_with_other_shares_keeps_the_training_sets_threshold():
-    scores = diagnose(clouds(5), test=clouds(9, (40, 1), seed=1)).assessment.test.scores
+    scores = diagnose(clouds(5), test=clouds(9, (40, 1), seed=1)).test_scores
     assert scores["value"][["error", "balanced_error"]].tolist() == [0, 0]
 
 

@@ -13,19 +13,10 @@ from ...server.view import View
 from ...widgets.bars import bars
 from ...widgets.frame import card
 from ...widgets.workspace import revise
-from .verdict import is_assessed
-
-OVERRULE, LEAVE_OUT = "overrule", "leave-out"
-OVERRULINGS = {
-    "possible-leak": "No leak: trust {them}",
-    "repeated-subjects": "These are not subjects",
-    "time-order": "The order does not matter",
-    "shift": "Expected: trust {them}",
-}
 
 
 def layout(view: View) -> html.Section | None:
-    doubts = view.diagnosed.assessment.doubts
+    doubts = view.assessed.doubts
     return (
         card("Can the score be trusted?", None, *map(_finding, doubts), className="doubts")
         if doubts
@@ -39,13 +30,12 @@ def register(app: Dash, queue: Queue) -> None:
     )
     def act(clicks: list[int | None], address: Any) -> None:
         view = View(queue, address)
-        if not (any(clicks) and is_assessed(view)):
+        if not (any(clicks) and view.assessment):
             return
-        for finding in view.diagnosed.assessment.doubts:
-            if finding.code == ctx.triggered_id["finding"]:
-                leaves_out = ctx.triggered_id["action"] == LEAVE_OUT
-                change = {"ignore": finding.columns} if leaves_out else finding.overruling
-                revise(view, changed(view.upload.choices, change))
+        for finding in view.assessment.doubts:
+            action = dict(enumerate(finding.actions)).get(ctx.triggered_id["action"])
+            if action and finding.code == ctx.triggered_id["finding"]:
+                revise(view, changed(view.upload.choices, action.arguments))
 
 
 def changed(choices: Choices, change: dict[str, Any]) -> Choices:
@@ -72,11 +62,10 @@ def _finding(finding: Finding) -> html.Article:
 
 
 def _actions(finding: Finding) -> list[Any]:
-    if "test" in finding.overruling:
-        return [link("Go on without the test set", className="button", **finding.overruling)]
-    them = "it" if len(finding.columns) == 1 else "them"
-    actions = {LEAVE_OUT: f"Leave {them} out"} if "ignore" in finding.settings else {}
-    actions[OVERRULE] = OVERRULINGS[finding.code].format(them=them)
+    """The test set is named by the address, and all else by the upload's choices."""
     return [
-        html.Button(words, id={"finding": finding.code, "action": name}) for name, words in actions.items()
+        link(action.words, className="button", **action.arguments)
+        if "test" in action.arguments
+        else html.Button(action.words, id={"finding": finding.code, "action": at})
+        for at, action in enumerate(finding.actions)
     ]

@@ -28,7 +28,7 @@ def report_of(view: View) -> str:
     upload = view.upload
     checksum = None if upload.is_example else upload.content
     contents = Contents(
-        upload.name, checksum, upload.choices, view.diagnosed, view.pair_position, _compared(view)
+        upload.name, checksum, upload.choices, view.results, view.pair_position, _compared(view)
     )
     test = view.assessing.test
     return render(replace(contents, test=test.name if test else None, is_example=upload.is_example))
@@ -76,7 +76,7 @@ FORMATS: dict[str, tuple[str, Callable[[View, Profile], str]]] = {
     "csv": ("CSV", lambda view, profile: profile_csv(view.name_of(view.upload), profile)),
     "json": (
         "JSON",
-        lambda view, profile: profile_json(view.name_of(view.upload), profile, view.diagnosis.summary),
+        lambda view, profile: profile_json(view.name_of(view.upload), profile, view.measurement.summary),
     ),
     "tex": ("LaTeX table", lambda _, profile: to_latex(profile.pairs)),
 }
@@ -121,7 +121,7 @@ def register(app: Dash, queue: Queue) -> None:
         view = View(queue, address)
         if not any(clicks):
             return no_update
-        profile = view.diagnosis.profile
+        profile = view.measurement.profile
         ending = ctx.triggered_id["download"]
         stem = secure_filename(PurePath(view.upload.name).stem) or "data"
         return {

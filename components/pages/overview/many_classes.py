@@ -58,7 +58,8 @@ def _summary_card(ranked: Pairs) -> html.Section:
     pairs, hardest, table = ranked.table, ranked.hardest, ranked.summaries(PAPER)
     rows = [(f"{name} {CATALOGUE[name].title}", *map(number, table[name])) for name in PAPER]
     sentence: list[Any] = [
-        f"{pairs['separable'].sum():,} of {len(pairs):,} pairs are separable. The hardest is ",
+        f"{pairs['separable'].sum():,} of {len(pairs):,} pairs are separable. ",
+        "By the measures alone, the hardest is ",
         link(pair_name(pairs.iloc[hardest]), pair=hardest),
         f": {HARDEST_RULE}.",
     ]

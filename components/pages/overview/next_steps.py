@@ -6,7 +6,7 @@ from dash import Dash, Input, Output, html
 
 from ....core.classifiers.picking import picking_advice
 from ....core.diagnosis.curve import curve_advice
-from ....core.diagnosis.scores import value_of
+from ....core.engine.scores import value_of
 from ...figures.diagnosis import curve_figure
 from ...report.parts import wrong_labels
 from ...server.address import link
@@ -19,7 +19,7 @@ from .verdict import is_judged
 COMPLETING = JobPanel("completing")
 OFFERED = "completing-offered"
 CURVE_HELP = (
-    "The same small models, fitted to a part of the rows. The dashed end is not measured: it is a forecast "
+    "The same models, fitted to a part of the rows. The dashed end is not measured: it is a forecast "
     "for twice the rows that you have."
 )
 
@@ -27,17 +27,17 @@ CURVE_HELP = (
 def layout(view: View) -> Any:
     if not is_judged(view):
         return None
-    found = view.diagnosed
-    advice = picking_advice(found.first_to_try()) if found.knows("first_to_try") else ""
+    found = view.results.follow_up
+    advice = picking_advice(found.first_to_try) if found and found.first_to_try else ""
     classifier = _step(
         "Choose a classifier",
         f"{advice} Compare finds the fastest model that is about as good as the best.".lstrip(),
         link("Find the classifier that is enough →", "/compare"),
     )
-    if not found.knows("forecast"):
+    if found is None:
         offered = html.Data(id=OFFERED, value=view.queue.offer(view.completing), hidden=True)
         return card("What next", None, COMPLETING.layout(), offered, classifier)
-    curve, metric = found.curve(), found.assessment.metric
+    curve, metric = found.curve, view.assessed.metric
     steps = [
         _step("Collect more rows?", curve_advice(curve, metric)),
         _step(
@@ -45,7 +45,7 @@ def layout(view: View) -> Any:
         ),
         classifier,
     ]
-    figure = curve_figure(curve, metric, value_of(found.assessment.scores, metric, "guess"))
+    figure = curve_figure(curve, metric, value_of(view.assessed.scores, metric, "guess"))
     plot = plot_frame("curve", "Would more rows help?", CURVE_HELP, figure, height=250, buttons=())
     return html.Div([card("What next", None, *steps), plot], className="columns wide-narrow")
 

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 import pandas as pd
-from dash import Dash, Input, State, dcc, html
+from dash import Dash, Input, State, dcc, html, set_props
 
 from ....core.engine.metrics import METRICS
 from ....core.reference.placing import OWN
@@ -18,11 +18,14 @@ from ...server.queue import Queue
 from ...server.view import View
 from ...widgets.filling import Parts, fill_in_after, fill_in_from
 from ...widgets.frame import plot_frame
+from ...widgets.workspace import MEASURING
 from ..page import Page
 from . import doubts, downloads, many_classes, next_steps, profile, reasons, scores, similar, verdict
 
 MAP, FILLING = "overview-map", "overview-filling"
-VERDICT, DETAILS, NEXT, NOTICES = (f"overview-{part}" for part in ("verdict", "details", "next", "notices"))
+VERDICT, DETAILS, NEXT, NOTICES, PAIR = (
+    f"overview-{part}" for part in ("verdict", "details", "next", "notices", "pair")
+)
 MAP_HELP = (
     "Every point is a problem of two classes, placed by the first two principal components of its twelve "
     "measures. Separable problems lie at the easy end, random labels at the hard end. Your problems are "
@@ -31,7 +34,7 @@ MAP_HELP = (
     "telling columns."
 )
 # What the jobs may change, by id. Whatever a job leaves alone is not drawn again.
-FILLED = dict.fromkeys((VERDICT, DETAILS, NEXT, NOTICES, similar.SIMILAR, profile.FORECAST), "children") | {
+FILLED = dict.fromkeys((VERDICT, DETAILS, NEXT, NOTICES, similar.SIMILAR, PAIR), "children") | {
     MAP: "figure",
     downloads.REPORT: "disabled",
 }
@@ -54,8 +57,7 @@ def layout(view: View) -> list[Any]:
         html.Div(next_steps.layout(view), id=NEXT, className="stack"),
         html.Div(similar.layout(view), id=similar.SIMILAR, className="stack"),
         html.Div(verdict.notices_card(view), id=NOTICES, className="stack"),
-        profile.profile_card(view, table),
-        many_classes.layout(view),
+        html.Div(_about_the_pair(view, table), id=PAIR, className="stack"),
         downloads.layout(view),
         dcc.Store(id=FILLING) if view.has_rows else None,
     ]
@@ -83,35 +85,46 @@ def _with_report_button(parts: Callable[[View], Parts], view: View) -> Parts:
 
 def _once_assessed(view: View) -> Parts:
     """Nothing where the job failed, so that its panel stays to say why."""
-    if not verdict.is_assessed(view):
+    if view.assessment is None:
         return {}
-    parts = {VERDICT: verdict.layout(view), DETAILS: _details(view), NOTICES: verdict.notices_card(view)}
-    is_moved = shows_prepared(view.diagnosed.assessment.reasons, view.pairs)
-    moved = {MAP: _map(view, view.atlas())} if is_moved else {}
-    return parts | moved | _later_parts(view)
+    parts: Parts = {
+        VERDICT: verdict.layout(view),
+        DETAILS: _details(view),
+        NOTICES: verdict.notices_card(view),
+    }
+    if not view.is_settled:
+        set_props(MEASURING.request, {"data": view.queue.offer(view.measuring(view.upload))})
+    if len(view.pairs) > 1:
+        parts[PAIR] = _about_the_pair(view, view.atlas())
+    if view.pair_position != view.pairs.hardest or shows_prepared(view.assessment.reasons, view.pairs):
+        parts[MAP] = _map(view, view.atlas())
+    return parts | _later_parts(view)
+
+
+def _about_the_pair(view: View, table: pd.DataFrame) -> list[Any]:
+    return [profile.profile_card(view, table), many_classes.layout(view)]
 
 
 def _once_complete(view: View) -> Parts:
-    return _later_parts(view) if view.diagnosed.knows("forecast") else {}
+    return _later_parts(view) if view.results.follow_up else {}
 
 
 def _later_parts(view: View) -> Parts:
     return {
         NEXT: next_steps.layout(view),
         similar.SIMILAR: similar.layout(view),
-        profile.FORECAST: profile.forecast(view),
     }
 
 
 def _map(view: View, table: pd.DataFrame) -> Figure:
     figure = map_figure(table, view.scale)
-    if not verdict.is_assessed(view):
+    if view.assessment is None:
         return figure
-    return with_prepared(figure, view.diagnosed.assessment.reasons, view.pairs)
+    return with_prepared(figure, view.assessed.reasons, view.pairs)
 
 
 def _details(view: View) -> list[Any]:
-    if not verdict.is_assessed(view):
+    if view.assessment is None:
         return _while_the_metric_changes(view)
     return _cards(view)
 
@@ -124,7 +137,7 @@ def _while_the_metric_changes(view: View) -> list[Any]:
     """The scores are the same whichever leads, so they stay, and the page does not jump under the pointer."""
     for metric in (None, *METRICS):
         other = View(view.queue, {"params": view.params.values | {"metric": metric}})
-        if other.assessing.result_key in view.store and verdict.is_assessed(other):
+        if other.assessing.result_key in view.store and other.assessment:
             return [html.Fieldset(_cards(other), disabled=True, className="bare stack faded")]
     return []
 

@@ -10,13 +10,10 @@ from ....core.measures.catalogue import CATALOGUE, PAPER
 from ....core.reference.placing import percentiles
 from ...figures.profile import profile_figure
 from ...figures.theme import KINDS
-from ...report.parts import pair_forecast
 from ...server.view import View
 from ...widgets.frame import plot_frame
 from ...widgets.pair_picker import pair_picker
-from .verdict import is_judged
 
-FORECAST = "pair-forecast"
 PROFILE_HELP = (
     "The shaded areas show where the three kinds of reference problem lie on each measure, each kind scaled "
     "to its own peak on a square-root scale. Every axis runs from easier to harder. The large marker is the "
@@ -30,10 +27,13 @@ def profile_card(view: View, table: pd.DataFrame) -> html.Section:
     names = [name for name in PAPER if name in pair]
     shares = percentiles(pair, view.scale)
     key = [html.Span(look.title, style={"borderColor": look.colour}) for look in KINDS.values()]
-    is_hardest = len(view.pairs) > 1 and view.pair_position == view.pairs.hardest
-    rank = f", the hardest of {len(view.pairs):,} pairs" * is_hardest
+    is_confused_most = view.assessment and view.pair_position == view.pairs.position(view.assessment.pair)
+    rank = (
+        f", the most confused of {len(view.pairs):,} pairs"
+        if len(view.pairs) > 1 and is_confused_most
+        else ""
+    )
     controls = [
-        html.P(forecast(view), id=FORECAST, className="small forecast"),
         pair_picker(view),
         html.Div(key, className="key"),
         html.Span("easier ← → harder", className="muted small"),
@@ -49,11 +49,6 @@ def profile_card(view: View, table: pd.DataFrame) -> html.Section:
         buttons=(),
         className="profile",
     )
-
-
-def forecast(view: View) -> str:
-    is_known = is_judged(view) and view.diagnosed.knows("forecast")
-    return pair_forecast(view.diagnosed, view.pair_position) if is_known else ""
 
 
 def _measure(name: str, value: float, share: float) -> html.Div:

@@ -19,10 +19,10 @@ CONFUSION_HELP = (
 
 
 def layout(view: View) -> html.Div:
-    assessment = view.diagnosed.assessment
+    assessment = view.assessed
     reasons, confusion = assessment.reasons, assessment.confusion
     assert reasons is not None
-    onward = link("Explore the rows and features →", "/why", pair=view.pairs.position(reasons.pair))
+    onward = link("Explore the rows and features →", "/why", pair=None)
     words: list[Any] = list(map(_reason, reasons.findings))
     picture, beside = feature_picture(assessment), []
     if confusion is not None and len(confusion) > 2:
@@ -43,7 +43,7 @@ def layout(view: View) -> html.Div:
         html.Div(onward, className="small"),
     )
     return html.Div(
-        [why, html.Div(beside, className="stack even")], className="columns wide-narrow" * bool(beside)
+        [why, html.Div(beside, className="stack even")], className="columns wide-narrow" if beside else ""
     )
 
 

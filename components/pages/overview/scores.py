@@ -10,6 +10,7 @@ from ...widgets.frame import card
 from ...widgets.tables import plain_table
 from ...widgets.workspace import delete_button
 
+TEST_CODES = ("shift", "shared-rows", "test-labels-differ")
 TEST_OFFER = (
     "Add a second file with the same columns, with or without labels. It is checked for columns that moved "
     "and for rows that both files hold, and scored if it has labels."
@@ -17,14 +18,14 @@ TEST_OFFER = (
 
 
 def layout(view: View) -> html.Div:
-    assessment = view.diagnosed.assessment
+    assessment = view.assessed
     cells = score_cells(assessment)
     rows = [
         [html.Strong(cell) for cell in line] if metric == assessment.metric else line
         for metric, *line in cells.itertuples()
     ]
     choices = [
-        link(title, metric=metric, className="current" * (metric == assessment.metric))
+        link(title, metric=metric, className="current" if metric == assessment.metric else "")
         for metric, title in TITLES.items()
     ]
     meanings = [html.P([html.Strong(f"{TITLES[metric]}. "), words]) for metric, words in MEANINGS.items()]
@@ -39,12 +40,12 @@ def layout(view: View) -> html.Div:
 
 
 def _test_card(view: View) -> html.Section:
-    test, tested = view.assessing.test, view.diagnosed.assessment.test
+    test, tested = view.assessing.test, view.assessed.test
     if not (test and tested):
         # assets/upload.js gives the button life.
         add = html.Button("Add a test set", id="choose-test")
         return card("A test set", None, html.P(TEST_OFFER, className="muted"), add)
-    is_alike = not any(each.code in ("shift", "shared-rows") for each in tested.notices)
+    is_alike = not any(each.code in TEST_CODES for each in view.assessed.doubts)
     actions = [
         html.Button("Choose another", id="choose-test"),
         link("Go on without it", className="button", test=None),

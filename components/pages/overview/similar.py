@@ -9,7 +9,6 @@ from ...report.similar import HEADERS, HELP, TITLE, Line, similar_lines
 from ...server.view import View
 from ...widgets.frame import card
 from ...widgets.tables import plain_table
-from .verdict import is_assessed
 
 SIMILAR = "overview-similar"
 
@@ -17,9 +16,9 @@ SIMILAR = "overview-similar"
 def layout(view: View) -> html.Section | None:
     if not view.has_rows:
         return _pairs_card(view)
-    if not (is_assessed(view) and view.diagnosed.knows("similar")):
+    if (found := view.results.follow_up) is None or found.similar is None:
         return None
-    rows = [(_about(line), *line.cells) for line in similar_lines(view.diagnosed)]
+    rows = [(_about(line), *line.cells) for line in similar_lines(view.assessed.scores, found.similar)]
     return card(TITLE, HELP, plain_table(HEADERS, rows, className="numbers similar"))
 
 

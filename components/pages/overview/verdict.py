@@ -6,8 +6,9 @@ from dash import html
 
 from ....core.base.notices import Notice
 from ....core.base.wording import counted, duration, pair_name, short
-from ....core.diagnosis.findings import TRUST_CODES, Finding
-from ...report.parts import leading_findings, other_notices, score_picture
+from ....core.diagnosis.checks import TRUST_CODES
+from ....core.diagnosis.findings import Finding
+from ...report.parts import leading_findings, score_picture
 from ...server.address import link
 from ...server.view import View
 from ...widgets.bars import bars
@@ -16,15 +17,11 @@ from ...widgets.job_panel import JobPanel
 from ...widgets.notices import notice_list
 
 ASSESSING = JobPanel("assessing")
-WAITING = "A few small models are being cross-validated, and checked for subjects, time order and leaks."
-
-
-def is_assessed(view: View) -> bool:
-    return view.has_rows and view.diagnosed.knows("findings")
+WAITING = "Models are being cross-validated, and checked for subjects, time order and leaks."
 
 
 def is_judged(view: View) -> bool:
-    return is_assessed(view) and view.diagnosed.assessment.is_judged
+    return view.assessment is not None and view.assessment.is_judged
 
 
 def layout(view: View) -> list[Any]:
@@ -32,7 +29,7 @@ def layout(view: View) -> list[Any]:
     if not view.has_rows:
         summary = html.P(f"{view.found.summary}, drawn as they were measured.")
         return [subject, html.H1("Your collection"), summary, _warnings_below(_notices(view))]
-    if not is_assessed(view):
+    if (assessment := view.assessment) is None:
         remedies = [link("Go on without the test set", test=None)] if view.assessing.test else []
         panel = ASSESSING.layout(view.queue.offer(view.assessing), *remedies)
         return [
@@ -41,15 +38,14 @@ def layout(view: View) -> list[Any]:
             html.P(WAITING, className="muted while-running"),
             panel,
         ]
-    found = view.diagnosed
-    leading = leading_findings(found)
-    unseen = [each for each in (*found.assessment.doubts, *_notices(view)) if each not in leading]
+    leading = leading_findings(assessment)
+    unseen = [each for each in (*assessment.doubts, *_notices(view)) if each not in leading]
     onward = [link("Which classifier is enough?", "/compare"), link("Why is it so?", "/why")]
     return [
         subject,
-        html.H1(found.headline, id="verdict"),
-        html.P(found.assessment.outlook, id="outlook", className="lead"),
-        bars(score_picture(found.assessment)) if found.assessment.is_judged else None,
+        html.H1(assessment.headline, id="verdict"),
+        html.P(assessment.outlook, id="outlook", className="lead"),
+        bars(score_picture(assessment)) if assessment.is_judged else None,
         html.Ul([_leading(each, each is leading[0]) for each in leading], className="leading"),
         html.Div([*onward, _warnings_below(unseen)], className="row"),
     ]
@@ -58,7 +54,7 @@ def layout(view: View) -> list[Any]:
 def notices_card(view: View) -> html.Section | None:
     if not (notices := _notices(view)):
         return None
-    seconds = view.diagnosis.exact_seconds if view.has_rows else 0
+    seconds = view.measurement.exact_seconds if view.has_rows else 0
     remedies = {"sampled": link(f"Measure every row (about {duration(seconds)})", exact=1)}
     return card(html.Span("Worth knowing", id="notices"), None, notice_list(notices, remedies))
 
@@ -66,7 +62,7 @@ def notices_card(view: View) -> html.Section | None:
 def _subject(view: View) -> list[Any]:
     about = short(pair_name(view.pair))
     if view.has_rows and len(view.pairs) > 1:
-        about = f"all {len(view.diagnosis.profile.class_counts):,} classes"
+        about = f"all {len(view.measurement.profile.class_counts):,} classes"
     if view.has_rows and (test := view.assessing.test):
         about += f" · test set {test.name}"
     return [html.Strong(view.name_of(view.upload)), f" · {about}"]
@@ -77,7 +73,7 @@ def _notices(view: View) -> list[Notice]:
         return view.found.notices
     # The page asks for the label, at its top.
     asked = ("label-guessed", "warning")
-    return [notice for notice in other_notices(view.diagnosed) if (notice.code, notice.severity) != asked]
+    return [notice for notice in view.results.notices if (notice.code, notice.severity) != asked]
 
 
 def _leading(finding: Finding, is_first: bool) -> html.Li:

@@ -8,6 +8,7 @@ from ....core.base.wording import pair_name
 from ...server.address import link
 from ...server.queue import Queue
 from ...server.view import View
+from ...widgets.notices import notice_list
 from ...widgets.pair_picker import pair_picker
 from ..page import Page
 from . import chance, features, representations, rows, search, stability, subproblems, what_if, words
@@ -35,7 +36,7 @@ TAB_OF_VIEW = {name: title for title, views in TABS.items() for name in views}
 
 
 def layout(view: View) -> list[Any]:
-    hidden = () if view.diagnosis.texts else ("words",)
+    hidden = () if view.measurement.texts else ("words",)
     offered = {title: {n: v for n, v in each.items() if n not in hidden} for title, each in TABS.items()}
     current = view.params.choice("tab", TAB_OF_VIEW, "rows")
     current = "features" if current in hidden else current
@@ -55,7 +56,8 @@ def layout(view: View) -> list[Any]:
     if current != "representations":  # These are of all the classes.
         head.append(pair_picker(view) or html.Span(f"Classes {pair_name(view.pair)}", className="muted"))
     _, draw = views[current]
-    return [html.Div(head, className="why-head"), *draw(view)]
+    doubts = [each for each in view.assessed.doubts if each.code == "possible-leak"]
+    return [html.Div(head, className="why-head"), notice_list(doubts) if doubts else None, *draw(view)]
 
 
 def register(app: Dash, queue: Queue) -> None:

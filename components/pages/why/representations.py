@@ -1,6 +1,5 @@
 """The representations tab: the ways to turn the data into numbers, side by side."""
 
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -10,19 +9,18 @@ from ....core.base.errors import InputError
 from ....core.base.params import Params
 from ....core.base.progress import Progress
 from ....core.base.wording import number, percent, short
-from ....core.diagnosis.diagnosis import Diagnosis
-from ....core.diagnosis.representations import table_of
-from ....core.diagnosis.scores import shown
+from ....core.diagnosis.representations import embedded_line, own_lines, table_of
 from ....core.diagnosis.sentence_model import NO_EXTRA, has_extra, title_of
+from ....core.diagnosis.study import TOO_FEW_ROWS
 from ....core.engine.metrics import HIGHER_IS_BETTER, METRICS, TITLES
+from ....core.engine.scores import shown
 from ....core.measures.catalogue import CATALOGUE, PAPER
 from ....core.measures.compute import Row
-from ....core.measures.profile import Settings
 from ...figures.moves import numbered_map
 from ...server.address import ADDRESS, manual_link
 from ...server.job import Job, Source
 from ...server.queue import Queue
-from ...server.tasks import assessing_job
+from ...server.tasks import settled
 from ...server.view import View
 from ...widgets.frame import card
 from ...widgets.tables import csv_download, plain_table
@@ -35,20 +33,16 @@ HELP = (
 )
 
 
-def represent(
-    source: Source, progress: Progress, seed: int, metric: str | None, model: str | None
-) -> tuple[list[Row], str]:
+def represent(source: Source, progress: Progress, seed: int, model: str | None) -> tuple[list[Row], str]:
     """The lines that need no download and their method, or else the line of the `model`."""
-    known = assessing_job(source.upload, seed, metric, source.test).result(source.store, progress)
-    alone = source.alone
-    found = Diagnosis(
-        source.dataset,
-        Settings(seed=seed),
-        known,
-        progress,
-        keeper=lambda key, compute: alone.cached(alone.key("vectors", key), compute),
-    )
-    return found.own_lines() if model is None else ([found.embedded_line(model)], "")
+    study = settled(source, seed, progress)
+    if not study.can_judge:
+        raise InputError(TOO_FEW_ROWS)
+    if model is None:
+        return own_lines(study)
+    return [
+        embedded_line(study, model, lambda key, compute: source.cached(source.key("vectors", key), compute))
+    ], ""
 
 
 def layout(view: View) -> list[Any]:
@@ -59,9 +53,9 @@ def layout(view: View) -> list[Any]:
     scores = card(
         "Ways to turn the data into numbers",
         HELP,
-        _scores(lines, view.metric or "error"),
+        _scores(lines, view.assessed.metric),
         html.P([own[1], " ", manual_link("More", "text.md#representations")], className="small muted"),
-        *(_offer(view) if view.diagnosis.texts else []),
+        *(_offer(view) if view.measurement.texts else []),
         dcc.Download(id=DOWNLOAD),
         tools=[export],
     )
@@ -90,8 +84,7 @@ def register(app: Dash, queue: Queue) -> None:
 
 
 def _job(view: View, model: str | None = None) -> Job:
-    arguments = {"seed": view.seed, "metric": view.metric, "model": model}
-    return replace(view.assessing, task=represent, arguments=arguments)
+    return view.job(represent, seed=view.seed, model=model)
 
 
 def _lines(view: View) -> list[Row]:

@@ -8,7 +8,7 @@ from dash import Dash, Input, Output, State, ctx, dcc, html, no_update
 
 from ....core.base.errors import InputError
 from ....core.base.params import Params
-from ....core.diagnosis.diagnosis import as_in_file
+from ....core.diagnosis.suspects import as_in_file
 from ...report.parts import suspect_cells
 from ...server.address import ADDRESS, navigate, remember
 from ...server.queue import Queue

@@ -22,7 +22,7 @@ from ...server.address import ADDRESS, drive, navigate
 from ...server.job import Source
 from ...server.queue import Queue
 from ...server.store import Store, Upload
-from ...server.tasks import with_roles
+from ...server.tasks import settled
 from ...server.view import View
 from ...widgets.controls import segments
 from ...widgets.frame import card
@@ -57,7 +57,7 @@ def register(app: Dash, queue: Queue) -> None:
         view = View(queue, address)
         branches = answered(view, "subproblems", depth=_depth(view))
         at = Params(ctx.triggered_id).number("branch", 0, len(branches) - 1, 0)
-        branch, whole = branches.iloc[at], with_roles(Source(view.store, view.upload), view.settings).resolved
+        branch, whole = branches.iloc[at], settled(Source(view.store, view.upload), view.seed).data
         upload = as_upload(
             view.store, whole.take(branch["positions"]), f"{view.upload.name}: {branch['rule']}"
         )

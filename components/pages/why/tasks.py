@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -11,8 +11,11 @@ from ....core.base.errors import InputError
 from ....core.base.notices import Notice
 from ....core.base.progress import Progress, within
 from ....core.data.dataset import LEFT_OUT_CODES, Dataset
+from ....core.diagnosis import explaining
+from ....core.diagnosis.study import Study
 from ....core.explain import stability
 from ....core.explain.branches import subproblems
+from ....core.explain.chance import Chance, against_chance, whole_against_chance
 from ....core.explain.class_pair import ClassPair
 from ....core.explain.features import feature_table
 from ....core.explain.rows import row_table
@@ -21,7 +24,7 @@ from ....core.explain.views import view
 from ....core.explain.what_if import Change, what_if
 from ....core.measures.profile import Settings
 from ...server.job import Job, Source
-from ...server.tasks import with_roles
+from ...server.tasks import settled
 from ...server.view import View
 
 Levels = dict[str, tuple[str, ...]]
@@ -52,7 +55,9 @@ class FeatureList:
 
 def job_for(shown: View, question: str, **details: Any) -> Job:
     pair, settings = shown.pairs.classes(shown.pair_position), asdict(shown.settings)
-    return shown.job(answer, question=question, pair=pair, settings=settings, details=details)
+    return shown.job(
+        answer, question=question, pair=pair, settings=settings, metric=shown.assessed.metric, details=details
+    )
 
 
 def answer(
@@ -61,18 +66,19 @@ def answer(
     question: str,
     pair: tuple[str, str],
     settings: dict[str, Any],
+    metric: str,
     details: dict[str, Any],
 ) -> Answer:
     progress("Preparing the data", 0.0)
-    found = with_roles(source, Settings(**settings), progress)
-    class_pair = found.class_pair(pair)
+    study = settled(source, settings["seed"], metric=metric)
+    class_pair = explaining.class_pair(study, study.data, pair, Settings(**settings), ())
     ways: dict[str, Callable[[], Any]] = {
-        "rows": lambda: _rows(class_pair, found.data, progress),
+        "rows": lambda: _rows(class_pair, study.data, progress),
         "features": lambda: FeatureList(
             feature_table(class_pair), class_pair.encoded.features, class_pair.levels
         ),
         "stability": lambda: _stability(class_pair, progress),
-        "chance": lambda: found.chance(pair),
+        "chance": lambda: _chance(class_pair, study, progress),
         "what-if": lambda: what_if(class_pair, Change(**details), progress),
         "search": lambda: _search(class_pair, progress),
         "subproblems": lambda: subproblems(class_pair, details["depth"], progress),
@@ -98,6 +104,14 @@ def _rows(class_pair: ClassPair, dataset: Dataset, progress: Progress) -> Rows:
     return Rows(
         table, views, list(map(str, dataset.X.columns)) or list(dataset.reduced.names), class_pair.levels
     )
+
+
+def _chance(class_pair: ClassPair, study: Study, progress: Progress) -> Chance:
+    of_pair, of_whole = study.p_values(class_pair.names)
+    found = against_chance(class_pair.problem, of_pair, progress)
+    if len(class_pair.encoded.classes) == 2:
+        return found
+    return replace(found, whole=whole_against_chance(class_pair.encoded, of_whole, class_pair.seed))
 
 
 def _stability(class_pair: ClassPair, progress: Progress) -> tuple[pd.DataFrame, pd.DataFrame]:

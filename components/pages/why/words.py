@@ -9,7 +9,7 @@ from ...server.view import View
 from ...widgets.frame import card
 from ...widgets.notices import callout
 from ...widgets.tables import plain_table
-from .common import PANEL, pair_of
+from .common import pair_of
 
 HELP = (
     "Words and pairs of words that a class's texts hold more often than luck would explain, surest first. "
@@ -19,10 +19,7 @@ HELP = (
 
 
 def layout(view: View) -> list[Any]:
-    found = view.diagnosed
-    if not found.knows("findings"):
-        return [PANEL.layout(view.queue.offer(view.assessing))]
-    words = found.assessment.reasons.words if found.assessment.reasons else None
+    words = view.assessed.reasons.words if view.assessed.reasons else None
     if words is None or words.empty:
         return [callout("No word is more common in one class than luck would explain.")]
     pair, by_class = pair_of(view), dict(list(words.groupby("class")))
@@ -33,7 +30,7 @@ def layout(view: View) -> list[Any]:
             if label in by_class
             else html.Span("No word stands out.", className="muted"),
         )
-        for label in sorted(found.profile.class_counts, key=lambda label: label not in pair)
+        for label in sorted(view.measurement.profile.class_counts, key=lambda label: label not in pair)
     ]
     return [card("Telling words", HELP, plain_table(("Class", "Words"), rows, className="tight"))]
 

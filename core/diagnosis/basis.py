@@ -1,0 +1,34 @@
+"""What every score rests on: the subjects, the time, and the columns that are set aside as possible leaks."""
+
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from ..data.dataset import Dataset, RoleColumn
+
+
+@dataclass(frozen=True)
+class Basis:
+    group: RoleColumn = False
+    time: RoleColumn = False
+    leaks: tuple[str, ...] = ()
+
+    @classmethod
+    def given(cls, data: Dataset) -> "Basis":
+        return cls(data.group or False, data.time or False)
+
+    @property
+    def roles(self) -> dict[str, RoleColumn]:
+        return {"group": self.group, "time": self.time}
+
+    def applied(self, data: Dataset) -> Dataset:
+        """The leaks go beside the features, unless there would then be none."""
+        if self == Basis.given(data):
+            return data
+        data = data.with_role("group", self.group).with_role("time", self.time)
+        is_leak = data.X.columns.map(str).isin(self.leaks)
+        if not is_leak.any() or (is_leak.all() and not (data.texts or data.vectors)):
+            return data
+        beside = data.beside if len(data.beside) else pd.DataFrame(index=data.X.index)
+        leaks = {str(name): cells.array for name, cells in data.X.loc[:, is_leak].items()}
+        return replace(data, X=data.X.loc[:, ~is_leak], beside=beside.assign(**leaks))

@@ -1,0 +1,15 @@
+"""Whether the score can be trusted. A check is one file here, and one line in the list."""
+
+from . import label_spellings, leaks, other_labels, shared_rows, shift, subjects, time_order
+
+# Each settles its part of the basis in this order, under what those before it found.
+CHECKS = (
+    label_spellings.CHECK,
+    subjects.CHECK,
+    time_order.CHECK,
+    leaks.CHECK,
+    other_labels.CHECK,
+    shared_rows.CHECK,
+    shift.CHECK,
+)
+TRUST_CODES = tuple(code for check in CHECKS for code in check.codes)

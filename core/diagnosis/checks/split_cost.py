@@ -1,0 +1,93 @@
+"""What it costs to split the rows by subject or by time, instead of shuffling them."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from typing import NamedTuple
+
+import pandas as pd
+
+from ...base.errors import InputError
+from ...engine.blend import Blend
+from ...engine.holding_out import HeldOut
+from ...engine.metrics import HIGHER_IS_BETTER
+from ...engine.scores import score_table, value_of
+from ...engine.task import Task
+from ..basis import Basis
+from ..findings import Evidence
+from ..runs import Runs
+from ..telling_columns import telling_columns
+
+MOST_TRIED = 2  # columns, for each role
+FEWEST_ROWS = 60  # with fewer, any loss may be luck
+# The least loss of AUC that counts as one. The balanced error must rise by twice as much.
+_LEAST_LOSS = {"group": 0.025, "time": 0.03}
+# The error of a rare class's problem can hide a loss that the AUC shows.
+_VISIBLE = 0.02
+
+
+class SplitCost(NamedTuple):
+    """The scores with the rows shuffled, of which `held` has the predictions, and split by the `role`."""
+
+    role: str
+    held: HeldOut
+    shuffled: pd.DataFrame
+    honest: pd.DataFrame
+
+    @property
+    def task(self) -> Task:
+        return self.held.table.task
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether the loss is more than a split's luck. Near an AUC of 1, only the error can show it."""
+        least, noisy = _LEAST_LOSS[self.role], self.shuffled if self.role == "group" else self.honest
+        luck, lost = (noisy["high"] - noisy["low"]) / 2, self.shuffled["value"] - self.honest["value"]
+        ranking, loss = self.task.ranking, self.task.loss
+        return bool(lost[ranking] > max(least, luck[ranking]) or -lost[loss] > 2 * max(least, luck[loss]))
+
+    def showing(self, metric: str) -> str:
+        """The leading metric, unless the loss does not show in it."""
+        lost = value_of(self.shuffled, metric) - value_of(self.honest, metric)
+        is_visible = (lost if HIGHER_IS_BETTER[metric] else -lost) >= _VISIBLE
+        return metric if is_visible else self.task.ranking
+
+    def evidence(self, metric: str, honest: str) -> Evidence:
+        bars = {"Shuffled rows": value_of(self.shuffled, metric), honest: value_of(self.honest, metric)}
+        return Evidence("The score under each split", bars, metric, value_of(self.honest, metric, "guess"))
+
+
+def split_cost(
+    runs: Runs,
+    basis: Basis,
+    role: str,
+    run: Callable[..., Blend],
+    without: Collection[str] = (),
+    blind: bool = False,
+) -> SplitCost:
+    """A column that we guessed is a feature again in the shuffled run, unless that is to be `blind` to it."""
+    honest = run(basis, without)
+    if blind or runs.given.roles[role]:
+        shuffled = run(basis, without, role)
+    else:
+        shuffled = run(
+            replace(basis, group=False) if role == "group" else replace(basis, time=False), without
+        )
+    if role == "group":
+        return SplitCost(role, shuffled.held, shuffled.scores, honest.scores)
+    time = runs.dataset(basis).encoded().time
+    assert time is not None
+    later = shuffled.held.take(time[shuffled.held.table.places] >= time[honest.held.table.places].min())
+    return SplitCost(role, later, score_table(later.table, later.predictions, runs.seed), honest.scores)
+
+
+def costs_clearly(runs: Runs, trial: Basis, role: str, blind: bool = False) -> bool:
+    # A leak would hide the loss, since it works however the rows are split.
+    leaks = [each.column for each in runs.once(telling_columns) if each.column != trial.roles[role]]
+    try:
+        return split_cost(runs, trial, role, runs.quick, leaks, blind).is_clear
+    except InputError:  # The rows cannot be split by this column, so it does not have the role.
+        return False
+
+
+def reported_cost(runs: Runs, basis: Basis, role: str) -> SplitCost:
+    return runs.once(split_cost, basis, role, runs.best)

@@ -1,0 +1,68 @@
+"""The cross-validations behind a diagnosis. Each runs once, when a question needs it."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from ..base.lazy import lazy
+from ..base.progress import Progress, within
+from ..data.dataset import Dataset
+from ..data.subjects import Candidate, subject_candidates
+from ..engine.blend import Blend, blend_of
+from ..engine.table import Table, make_table
+from .basis import Basis
+
+Value = TypeVar("Value")
+
+
+class Runs:
+    """`data` is as it was given, and `given` holds the roles that the user set."""
+
+    def __init__(self, data: Dataset, seed: int, progress: Progress) -> None:
+        self.data, self.seed, self.progress, self.given = data, seed, progress, Basis.given(data)
+        self._kept: dict[Any, Any] = {}
+        self._started = 0
+
+    def once(self, compute: Callable[..., Value], *arguments: Any) -> Value:
+        """`compute(runs, *arguments)`, kept for whoever asks again."""
+        if (compute, arguments) not in self._kept:
+            self._kept[compute, arguments] = compute(self, *arguments)
+        value: Value = self._kept[compute, arguments]
+        return value
+
+    def dataset(self, basis: Basis) -> Dataset:
+        return self.once(Runs._dataset, basis)
+
+    def table(self, basis: Basis) -> Table:
+        return self.once(Runs._table, basis)
+
+    def quick(self, basis: Basis, without: Collection[str] = (), ignoring: str | None = None) -> Blend:
+        """`without` names columns to leave out. A role that the folds are `ignoring` is still no feature."""
+        left_out = tuple(sorted(set(without) & set(self.table(basis).columns)))
+        return self.once(Runs._quick, basis, left_out, ignoring)
+
+    def best(self, basis: Basis, without: Collection[str] = (), ignoring: str | None = None) -> Blend:
+        """For a score that is reported. A check decides by `quick` runs."""
+        return self.quick(basis, without, ignoring)
+
+    @lazy
+    def candidates(self) -> list[Candidate]:
+        """The columns that may name subjects, likeliest first."""
+        return subject_candidates(self.data) if self.data.group is None else []
+
+    def _dataset(self, basis: Basis) -> Dataset:
+        return basis.applied(self.data)
+
+    def _table(self, basis: Basis) -> Table:
+        """A sample takes whole subjects even before they are confirmed, or it would hide them."""
+        likeliest = next((each.codes for each in self.candidates if not each.is_ordinary), None)
+        return make_table(self.dataset(basis), self.seed, likeliest)
+
+    def _quick(self, basis: Basis, without: tuple[str, ...], ignoring: str | None) -> Blend:
+        table = self.table(basis).without(without)
+        if ignoring:
+            table = replace(table, groups=None) if ignoring == "group" else replace(table, time=None)
+        # How many runs will follow is not known, so each takes half of what is left.
+        self._started += 1
+        part = within(self.progress, 1 - 0.5 ** (self._started - 1), 1 - 0.5**self._started)
+        return blend_of(table, self.seed, part)
