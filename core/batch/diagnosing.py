@@ -166,7 +166,7 @@ def _advice(notice: Notice) -> str:
     if 0 < len(columns) <= _MOST_SPELLED_OUT and not any("," in name for name in columns):
         names = shlex.quote(",".join(columns))
         return f"{notice.advice} Add --ignore {names} or --trust {names}."
-    for role in (name for name, value in overruling.items() if value is False):
+    for role in (name for name in ("group", "time") if overruling.get(name) is False):
         if notice.severity == "warning":
             return f"{notice.advice} To overrule this, add --no-{role}."
     return with_flags(notice.advice, [name for name in notice.settings if name not in _NO_FLAGS])

@@ -1,5 +1,6 @@
 """The data set: features, labels, the columns beside them, and what the user should know of the reading."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -12,7 +13,7 @@ from ..base.errors import InputError
 from ..base.lazy import lazy
 from ..base.notices import Notice
 from ..base.options import CATEGORY_CODINGS
-from ..base.wording import counted, listed, quoted
+from ..base.wording import counted, listed, quoted, short
 from .content import content_hashes
 from .encoding import LEFT_BESIDE, Encoded, as_labels, as_table, encode, subject_codes, time_ranks
 
@@ -103,6 +104,8 @@ class Dataset:
     choices: dict[str, Any] = field(default_factory=dict)
     # By column: the unit of its numbers and their decimal mark, where they were written with either.
     notation: dict[str, tuple[str, str | None]] = field(default_factory=dict)
+    # The columns that the reader left out of X.
+    ignored: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, X: Any, y: Any = None, groups: Any = None, time: Any = None) -> "Dataset":
@@ -137,6 +140,22 @@ class Dataset:
             values, given = pd.Series(given).array, f"({role})"
             beside = beside.assign(**{given: values})
         return replace(self, X=X, beside=beside, **{role: given})
+
+    def summed_up(self, set_aside: Sequence[str] = ()) -> "Dataset":
+        """With a summary of its size and its columns' roles."""
+        parts = [counted(len(self.X), "row")]
+        if self.X.shape[1]:
+            parts.append(counted(self.X.shape[1], "feature"))
+        roles = {"label": self.y.name, "group": self.group, "time": self.time}
+        named = {"text in": self.texts, "vectors in": tuple(self.own_vectors)}
+        named |= {role: (str(name),) for role, name in roles.items() if name}
+        parts += [f"{word} {listed(map(short, names), most=2)}" for word, names in named.items() if names]
+        ignored = [name for name in self.ignored if name not in (self.group, self.time)]
+        summary = ", ".join(parts)
+        for word, names in (("set aside", set_aside), ("ignored", ignored)):
+            if names:
+                summary += f"{';' if len(names) > 1 else ','} {listed(map(short, names), most=3)} {word}"
+        return replace(self, summary=summary)
 
     def encoded(self, categories: str = "codes") -> Encoded:
         """The labelled rows as numbers. The cells are read once, however often this is asked."""

@@ -28,7 +28,7 @@ class Basis:
         data = data.with_role("group", self.group).with_role("time", self.time)
         is_leak = data.X.columns.map(str).isin(self.leaks)
         if not is_leak.any() or (is_leak.all() and not (data.texts or data.vectors)):
-            return data
+            return data.summed_up()
         beside = data.beside if len(data.beside) else pd.DataFrame(index=data.X.index)
         leaks = {str(name): cells.array for name, cells in data.X.loc[:, is_leak].items()}
-        return replace(data, X=data.X.loc[:, ~is_leak], beside=beside.assign(**leaks))
+        return replace(data, X=data.X.loc[:, ~is_leak], beside=beside.assign(**leaks)).summed_up(list(leaks))

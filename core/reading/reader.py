@@ -14,7 +14,7 @@ import pyarrow as pa
 
 from ..base.errors import InputError
 from ..base.notices import merged
-from ..base.wording import counted, listed, quoted, short
+from ..base.wording import listed, quoted
 from ..data.checks import check
 from ..data.dataset import Dataset
 from ..data.encoding import LEFT_BESIDE
@@ -181,7 +181,7 @@ def assemble(
         merged(plan.table.notices, plan.notices, classes.notices, features.notices()),
         rows[kept],
         features.ids(),
-        _summary(plan, X),
+        "",
         beside=beside,
         group=plan.single("group", choices),
         time=plan.single("time", choices),
@@ -191,24 +191,6 @@ def assemble(
         label_candidates=plan.label_candidates,
         notation={c.name: (c.unit, c.decimal) for c in plan.with_role("number") if c.unit or c.decimal},
         threshold=None if choices.split is None else threshold_of(plan.label, choices.split),
+        ignored=tuple(plan.names(*LEFT_OUT_AS)),
     )
-    return data, features
-
-
-def _summary(plan: ReadingPlan, X: pd.DataFrame) -> str:
-    parts = [counted(len(X), "row")]
-    if X.shape[1]:
-        parts.append(counted(X.shape[1], "feature"))
-    for role, word in {
-        "text": "text in",
-        "vector": "vectors in",
-        "label": "label",
-        "group": "group",
-        "time": "time",
-    }.items():
-        if names := plan.names(role):
-            parts.append(f"{word} {listed(map(short, names), most=2)}")
-    ignored = [short(name) for name in plan.names(*LEFT_OUT_AS)]
-    if not ignored:
-        return ", ".join(parts)
-    return f"{', '.join(parts)}{';' if len(ignored) > 1 else ','} {listed(ignored, most=3)} ignored"
+    return data.summed_up(), features

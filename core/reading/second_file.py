@@ -15,7 +15,6 @@ from scipy import sparse
 from ..base.errors import InputError
 from ..base.notices import Notice, merged
 from ..base.wording import counted, listed, quoted
-from ..data.checks import ABOUT_MEASURES
 from ..data.dataset import Dataset
 from ..data.encoding import as_labels, as_text
 from ..data.text_type import text_series
@@ -145,7 +144,7 @@ def _table_of_dataset(data: Dataset, limits: Limits) -> Table:
     frame = pd.concat([data.X.reset_index(drop=True), pd.DataFrame(beside)], axis=1)
     nulls = pa.nulls(len(frame), pa.string())
     vectors = [RawColumn(name, nulls, "nested", vectors=each) for name, each in data.own_vectors.items()]
-    notices = [notice for notice in data.notices if notice.code not in ABOUT_MEASURES]
+    notices = [notice for notice in data.notices if not notice.of_measures]
     return Table("DataFrame", [*read_frame(frame, limits).columns, *vectors], data.row_numbers, notices)
 
 

@@ -210,6 +210,7 @@ def _about_text(guesses: dict[str, Guess], guessed_texts: list[str]) -> list[Not
             advice,
             settings=("roles",),
             columns=names,
+            of_measures=code != "text-left-out",
         )
         for code, (message, advice) in _ABOUT_TEXT.items()
         if (names := found[code]) and (has_features or code == "text-left-out")
