@@ -48,7 +48,7 @@ class Candidate(NamedTuple):
     likeness: float  # how much of the other columns' variance lies between subjects, on average
     label_likeness: float
     is_id_like: bool
-    is_named: bool  # its name says that these are subjects
+    is_named: bool  # its name or its form says that these are subjects
     is_ordinary: bool  # its name or its values are those of products or places, which are no subjects
 
 
@@ -178,6 +178,8 @@ def _judged(column: _Column, traits: Singles, sources: Ints) -> Candidate | None
     is_ordinary = bool(
         _ORDINARY_NAMES.search(column.name) or (is_popular and column.is_worded and not is_named)
     )
+    # A study that gives each subject one label and as many rows has a form that no category has by luck.
+    is_named |= bool(is_panel and left[0] == 0 and len(sizes) >= _MANY_SUBJECTS and not column.is_worded)
     likeness, of_label = float(1 - left.mean()), float(1 - left[0])
     return Candidate(
         column.name, column.codes, len(sizes), likeness, of_label, is_id_like, is_named, is_ordinary

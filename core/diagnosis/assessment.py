@@ -140,16 +140,25 @@ def _headline(study: Study, verdict: Verdict, costs: list[SplitCost]) -> str:
                 f" {_WHERE[cost.role]} ({in_a_sentence(metric)} {honest}; {shuffled} with shuffled rows)"
             )
             break
-    return headline + CHECK_LEAK if study.basis.leaks else headline
+    leaks = study.basis.leaks
+    if study.basis.keeps_leaks and len(leaks) < len(study.table.columns):
+        headline = f"{CHANCE} without {named(leaks)} ({headline.lower()} with {_them(leaks)})"
+    return headline + CHECK_LEAK if leaks else headline
 
 
 def _outlook(study: Study, scores: pd.DataFrame) -> str:
-    metric, set_aside = study.metric, [name for name in study.basis.leaks if name not in study.table.columns]
+    metric, leaks = study.metric, study.basis.leaks
     low, high, guess = (shown_score(metric, scores, at) for at in ("low", "high", "guess"))
     where = "".join(f" {_WHERE[role]}" for role, name in study.basis.roles.items() if name)
-    interval = f"(90% interval: {low} to {high})"
-    expect = f"Without {named(set_aside)}, expect" if set_aside else "Expect"
-    return f"{expect} {in_words(metric, scores)}{where} {interval}, where guessing gives {guess}."
+    score = f"{in_words(metric, scores)}{where} (90% interval: {low} to {high})"
+    if study.basis.keeps_leaks:
+        return f"Without {named(leaks)}, nothing beats guessing, at {guess}. With {_them(leaks)}, expect {score}."
+    expect = f"Without {named(leaks)}, expect" if leaks else "Expect"
+    return f"{expect} {score}, where guessing gives {guess}."
+
+
+def _them(columns: tuple[str, ...]) -> str:
+    return "it" if len(columns) == 1 else "them"
 
 
 def _method(study: Study) -> str:

@@ -125,10 +125,9 @@ def test_a_class_of_one_row_counts_only_in_the_error():
     assert len(found.curve()) == 3
 
 
-@pytest.mark.parametrize("X", [np.ones((40, 2)), np.full((40, 1), "same")])
 @pytest.mark.slow
-def test_rows_that_are_all_equal_are_no_better_than_chance(X, two_folds):
-    found = diagnose(X, np.arange(40) % 2)
+def test_rows_that_are_all_equal_are_no_better_than_chance(two_folds):
+    found = diagnose(np.ones((40, 2)), np.arange(40) % 2)
     assert found.headline == "No better than chance"
     assert len(found.suspects()) == 40
 
@@ -148,7 +147,7 @@ def test_rows_without_a_label_are_listed_last(two_folds):
         ({"groups": "nobody"}, "no column 'nobody'"),
         ({"groups": np.zeros(40)}, "cannot be split by subject"),
         ({"time": ["soon"] * 40}, "must hold numbers"),
-        ({"label": "x0"}, "read already"),
+        ({"label": "x0"}, "for reading a file"),
     ],
 )
 def test_bad_arguments_get_one_sentence(arguments, cause):

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -30,7 +32,11 @@ def error(found):
 def test_subjects_are_found_under_any_name(dress):
     table = dress(visits())
     found = diagnose(table, label="class")
-    assert (found.headline, doubts(found)) == ("No better than chance", ["repeated-subjects"])
+    assert doubts(found) == ["repeated-subjects"]
+    assert re.fullmatch(
+        r"No better than chance on new subjects \(error \d\d%; \d(\.\d)?% with shuffled rows\)",
+        found.headline,
+    )
     assert found.findings[0].columns == [table.columns[-1]]
     assert found.findings[0].evidence.bars["Shuffled rows"] < 0.15 < 0.35 < error(found)
 
@@ -110,21 +116,29 @@ LEAKS = {
 
 
 @pytest.mark.parametrize("name", LEAKS)
-def test_a_leak_is_asked_about_and_stays_in(name):
+def test_a_leak_is_asked_about_and_the_score_without_it_comes_first(name):
     table = clouds(1.5)
     found = diagnose(table.assign(later=LEAKS[name](table)), label="class")
     leak = found.findings[0]
     assert (leak.code, leak.columns, "?" in leak.message) == ("possible-leak", ["later"], True)
     assert "leak" in found.headline
-    assert float(leak.message.split("an error of ")[-1].split("%")[0]) > 100 * error(found) + 4
+    pd.testing.assert_frame_equal(found.scores, diagnose(table).scores)
+    pd.testing.assert_frame_equal(found.profile.pairs, diagnose(table).profile.pairs)
+    assert "Without 'later', expect an error of 2" in repr(found)
 
 
-def test_subjects_and_reasons_are_judged_without_the_leak(two_folds):
+def test_subjects_are_found_behind_a_leak(two_folds):
     table = visits()
-    found = diagnose(table.assign(later=LEAKS["a threshold"](table)), label="class")
+    found = diagnose(table.assign(later=LEAKS["filled for one class"](table)), label="class")
     assert doubts(found) == ["possible-leak", "repeated-subjects"]
-    for code in ("repeated-subjects", "no-signal"):
-        assert finding(found, code).message.endswith("This is without 'later'.")
+    assert found.headline.startswith("No better than chance on new subjects")
+
+
+def test_a_number_that_is_the_only_signal_stays_in_and_the_headline_gives_both(two_folds):
+    table = clouds(0)
+    found = diagnose(table.assign(later=LEAKS["a threshold"](table)), label="class")
+    assert found.headline == "No better than chance without 'later' (easy with it), but check for a leak"
+    assert error(found) < 0.02
 
 
 def test_a_trusted_column_is_no_leak(two_folds):

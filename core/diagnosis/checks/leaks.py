@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ...base.wording import percent, quoted
+from ...engine.chance import SIGNIFICANT, p_value
 from ...engine.scores import in_words, shown_score, value_of
 from ..basis import Basis
 from ..findings import Evidence, Finding, leave_out_or_trust, named
@@ -25,9 +26,8 @@ _MOST_BARS = 3
 def _settle(runs: Runs, basis: Basis) -> Basis:
     columns = runs.table(basis).columns
     suspects = [each for each in runs.once(telling_columns) if each.column in columns]
-    # Where every column separates the classes, the problem is simply easy.
-    if not suspects or 1 < len(suspects) == len(columns):
-        return replace(basis, leaks=tuple(each.column for each in suspects if each.is_certain))
+    if not suspects:
+        return basis
 
     def error_without(left_out: list[TellingColumn]) -> float:
         return value_of(runs.quick(basis, [each.column for each in left_out]).scores, "balanced_error")
@@ -36,8 +36,17 @@ def _settle(runs: Runs, basis: Basis) -> Basis:
     together, high, guess = (value_of(scores, "balanced_error", at) for at in ("value", "high", "guess"))
     others = error_without(suspects)
     leaks = [each for each in suspects if each.is_certain or _stands_out(each, others, together, guess)]
-    matters = any(each.is_certain for each in leaks) or error_without(leaks) > high
-    return replace(basis, leaks=tuple(each.column for each in leaks)) if matters else basis
+    if 1 < len(suspects) == len(columns):  # Where every column separates the classes, the problem is easy.
+        leaks = [each for each in leaks if each.is_certain]
+    if not (any(each.is_certain for each in leaks) or error_without(leaks) > high):
+        return basis
+    names = tuple(each.column for each in leaks)
+    # Numbers may be honest measurements, whereas a mark or a category that copies the label is none.
+    are_numbers = not (any(each.mark for each in leaks) or runs.table(basis).only(names).is_category.any())
+    is_all = len(names) == len(columns) or (
+        are_numbers and p_value(runs.quick(basis, names).held) >= SIGNIFICANT
+    )
+    return replace(basis, leaks=names, keeps_leaks=is_all)
 
 
 def _stands_out(suspect: TellingColumn, others_error: float, joint_error: float, guess: float) -> bool:
@@ -54,11 +63,9 @@ def _report(study: "Study") -> Iterator[Finding]:
     metric, without = study.metric, study.blend.scores
     it, are = ("it", "Is") if len(columns) == 1 else ("them", "Are")
     bars = {f"{leak.column} alone": leak.error for leak in leaks[:_MOST_BARS]}
-    if columns[0] in study.table.columns:
-        outcome, advice = (
-            f"No other column is left, so the scores rest on {it}.",
-            "If not, find other columns.",
-        )
+    if study.basis.keeps_leaks:
+        outcome = f"No other column says anything of the label, so the scores here rest on {it}."
+        advice = "If not, that is a leak, and this table cannot predict the label."
     else:
         with_leaks = study.runs.quick(replace(study.basis, leaks=())).scores
         outcome = (
