@@ -152,7 +152,8 @@ def _outlook(study: Study, scores: pd.DataFrame) -> str:
     where = "".join(f" {_WHERE[role]}" for role, name in study.basis.roles.items() if name)
     score = f"{in_words(metric, scores)}{where} (90% interval: {low} to {high})"
     if study.basis.keeps_leaks:
-        return f"Without {named(leaks)}, nothing beats guessing, at {guess}. With {_them(leaks)}, expect {score}."
+        without = f"Without {named(leaks)}, nothing beats guessing, at {guess}."
+        return f"{without} With {_them(leaks)}, expect {score}."
     expect = f"Without {named(leaks)}, expect" if leaks else "Expect"
     return f"{expect} {score}, where guessing gives {guess}."
 
