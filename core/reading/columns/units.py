@@ -57,7 +57,7 @@ _CLOCK = Unit("clock", "time", _DAY)
 _QUANTITY = (
     rf"^(?P<open>[-+( ]*)(?P<before>[A-Z]{{0,2}}\p{{Sc}}|(?:{_CURRENCIES.replace(' ', '|')})\.?)? *"
     r"(?P<number>[-+(]? *(?:[.,]?\d(?:[\d.,'’ ]*\d)?[.,]?(?:[eE][-+]?\d+)?|(?i:inf(?:inity)?))[-)]?)"
-    r"(?P<after> *[%°/\p{Sc}\pL][\pL\p{Sc}°/.]*[23]?(?: [\pL.]+)?)?(?P<close>[-)]?)$"
+    r"(?P<after> *[%°/\p{Sc}\pL][\pL\p{Sc}°/.]*[23]?(?: [\p{Ll}.]+)?)?(?P<close>[-)]?)$"
 )
 _TIME = r"\d+:\d\d:\d\d(?:\.\d+)?"
 _PART = r"\d+ ?(?:days?|h|hours?|hr|m|min|minutes?|s|sec|seconds?)"
@@ -111,7 +111,8 @@ def in_one_unit(column: ParsedColumn, codes: NDArray[np.integer], units: list[Un
     units, counts = [units[code] for code in present], np.bincount(codes)
     if _KNOWN["h"] in units:
         units = [_KNOWN["min"] if unit == _KNOWN["m"] else unit for unit in units]
-    main = max(units, key=lambda unit: (unit not in (BARE, _CLOCK), counts[units.index(unit)], unit.name))
+    uses = {unit: count for unit, count in zip(units, counts, strict=True) if unit not in (BARE, _CLOCK)}
+    main = max(uses, key=lambda unit: (uses[unit], unit.name), default=BARE)
     # Zero is the same in any unit, and an amount without a currency has that of the others.
     is_bare = np.array([unit == BARE for unit in units])[codes]
     fits = np.array([_converts(unit, main) for unit in units])[codes]
@@ -150,7 +151,7 @@ def _converts(unit: Unit, other: Unit) -> bool:
 def _are_words(column: ParsedColumn, main: Unit, is_spelt: Mask, misfits: Mask) -> bool:
     """Whether the cells with letters are better taken for words, as in addresses, classes and remarks."""
     slips = _SLIPS * column.filled_count
-    if main in (BARE, _CLOCK) or is_spelt.sum() <= slips or column.word_count > slips:
+    if main == BARE or is_spelt.sum() <= slips or column.word_count > slips:
         return True
     if not misfits.any() and not column.word_count:
         return not main.kind and len(column.distinct_numbers) == 1
