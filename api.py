@@ -12,7 +12,7 @@ from scipy import sparse
 
 from .components.report.notebook import ShownComparison, ShownDiagnosis, ShownExplanation, ShownProfile
 from .core.base.errors import InputError
-from .core.base.options import SAMPLED_ROWS
+from .core.base.options import QUICK, SAMPLED_ROWS, STANDARD
 from .core.base.progress import Progress, silent
 from .core.classifiers import comparison
 from .core.classifiers.panel import Models
@@ -46,6 +46,7 @@ def diagnose(
     *,
     test: Any = None,
     metric: str | None = None,
+    effort: str = STANDARD,
     embedding: SentenceModels = None,
     seed: int = 0,
     progress: Progress = silent,
@@ -56,7 +57,8 @@ def diagnose(
     `data` is what `read` gave, or anything that `read` takes, with `read`'s arguments. It may also be the
     features `X`, with the labels in `y`. `groups` and `time` are a column's name or one value for each row;
     by default they are detected, and False says that there are none. `test` is a second table: a file,
-    a DataFrame, what `read` gave, or `(X, y)`. `metric` is the score to lead with.
+    a DataFrame, what `read` gave, or `(X, y)`. `metric` is the score to lead with. `effort` says how
+    hard to look for a good model: "quick", "standard" or "thorough".
 
     `X` may be a list of texts. Text is known by its words, or by the vectors of the sentence models that
     `embedding` names: models on the Hugging Face hub, which are then downloaded, or folders.
@@ -71,7 +73,7 @@ def diagnose(
     train = dataset_of(data, y, groups, time, **reading)
     second = None if test is None else second_dataset(train, test, **reading)
     found = ShownDiagnosis(
-        embedded_study(train, second, embedding, seed, progress, metric), settings, embedding
+        embedded_study(train, second, embedding, seed, progress, metric, effort), settings, embedding
     )
     _ = found.findings
     return found
@@ -170,7 +172,7 @@ def compare(
     is_ours = models is None and not sparse.issparse(X)
     data = dataset_of(X, y, groups, time, columns="guessed" if is_ours else "untouched")
     unused = tuple(name for each in data.notices if each.code == "columns-ignored" for name in each.columns)
-    plan, study = TrialPlan(folds, repeats, seed, time_budget), Study(data, seed)
+    plan, study = TrialPlan(folds, repeats, seed, time_budget), Study(data, seed, effort=QUICK)
     data = study.data if models is None or isinstance(X, Dataset) else study.keeping_columns()
     found = comparison.compare(
         data,
@@ -204,9 +206,10 @@ def explain(
 ) -> ShownExplanation:
     """Explain two classes; by default those confused most. `X`, `groups` and `time` are as for `compare`."""
     settings = Settings.of("paper", scale, seed, categories, max_rows)
-    study = Study(dataset_of(X, y, groups, time, columns="kept"), seed)
-    names = study.pair if pair is None else named_pair(study.given.encoded().classes, pair)
+    study = Study(dataset_of(X, y, groups, time, columns="kept"), seed, effort=QUICK)
+    usual = study.at(STANDARD)  # Its models race only once the pair or the chance needs them.
+    names = usual.pair if pair is None else named_pair(study.given.encoded().classes, pair)
     # Each column of the caller's own X stays a feature to be explained.
     data = study.data if isinstance(X, Dataset) else study.keeping_columns()
     explained = class_pair(study, data, names, settings, study.doubts)
-    return ShownExplanation(explained, partial(study.p_values, names))
+    return ShownExplanation(explained, partial(usual.p_values, names))

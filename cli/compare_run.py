@@ -11,6 +11,7 @@ import pandas as pd
 from ..core.base.cells import to_csv
 from ..core.base.errors import InputError
 from ..core.base.notices import merged
+from ..core.base.options import QUICK
 from ..core.classifiers.comparison import Comparison, compare, snippet_for
 from ..core.classifiers.costs import CostChoice
 from ..core.classifiers.elsewhere import REQUIRED, read_results_table
@@ -46,7 +47,7 @@ def compare_file(
     **rule: Any,
 ) -> None:
     plan, panel = TrialPlan(folds, repeats, seed, time_budget), _panel(models, seed)
-    study = Study(read_dataset(file, choices, limits), seed)
+    study = Study(read_dataset(file, choices, limits), seed, effort=QUICK)
     data = study.data
     panel = {name: model for name, model in default_panel(seed, data).items() if name in panel}
     say(data.summary)

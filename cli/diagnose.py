@@ -49,6 +49,7 @@ def command(
     batch: Batch,
     test: Path | None,
     metric: str | None,
+    effort: str,
     strict: bool,
     curve: bool,
     suspects: Path | None,
@@ -80,7 +81,7 @@ def command(
         raise about_the_test_set(error) from error
     settings = Settings.of(seed=seed, max_rows=SAMPLED_ROWS)
     plan = Diagnosing(
-        settings, choices, limits, content, metric, curve, bool(suspects), embedding, representations
+        settings, choices, limits, content, metric, curve, bool(suspects), embedding, representations, effort
     )
     results = Run(batch, plan, DiagnosisView(choices)).execute()
     if suspects:

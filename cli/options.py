@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from ..core.base.options import CATEGORY_CODINGS, METRICS, SCALES
+from ..core.base.options import CATEGORY_CODINGS, EFFORTS, METRICS, SCALES, STANDARD
 from ..core.reading.choices import MEGABYTE, ROLES, SEPARATORS, SINGLE_ROLES, Choices, Limits
 
 Command = Callable[..., Any]
@@ -116,6 +116,13 @@ _ASSESSING = (
     click.option(
         "--metric", type=click.Choice(METRICS), help="The score to lead with.  [default: by the class shares]"
     ),
+    click.option(
+        "--effort",
+        type=click.Choice(EFFORTS),
+        default=STANDARD,
+        show_default=True,
+        help="How hard to look for a good model.",
+    ),
 )
 
 _BATCH = (
@@ -186,7 +193,7 @@ def reading_options(command: Command) -> Command:
 
 
 def assessing_options(command: Command) -> Command:
-    """Pass `test` and `metric` to the command."""
+    """Pass `test`, `metric` and `effort` to the command."""
     return _with_options(command, *_ASSESSING)
 
 

@@ -69,6 +69,7 @@ def _gather(
     with_comparison: bool,
     test: Path | None,
     metric: str | None,
+    effort: str,
     **settings: Any,
 ) -> "Contents":
     from ..components.report.document import Contents
@@ -84,7 +85,7 @@ def _gather(
     classes = pair and named_pair(dataset.encoded().classes, pair)
     second = read_like(dataset, test, limits) if test else None
     own = within(progress, 0, 0.5 if with_comparison else 1)
-    study = Study(dataset, settings["seed"], test=second, metric=metric)
+    study = Study(dataset, settings["seed"], test=second, metric=metric, effort=effort)
     # The same rows as in `diagnose`, so that the two give the same values.
     measuring = Settings.of(max_rows=settings.pop("max_rows") or SAMPLED_ROWS, **settings)
     results = results_of(Diagnosis(study, measuring), own)

@@ -42,9 +42,10 @@ def shared():
 
 @pytest.fixture
 def two_folds(monkeypatch):
-    """For tests that need no exact scores, most of whose time would go to repeated cross-validation."""
-    from separatrix.core.engine import holding_out
+    """For tests that need no exact scores, most of whose time would go to repeated folds and the race."""
+    from separatrix.core.engine import catalogue, holding_out
 
+    monkeypatch.setattr(catalogue, "CONTENDERS", ())
     make_folds = holding_out.make_folds
     monkeypatch.setattr(
         holding_out, "make_folds", lambda labels, _, __, *rest: make_folds(labels, 2, 1, *rest)

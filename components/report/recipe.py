@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from typing import Any
 
+from ...core.base.options import STANDARD
 from ...core.diagnosis.assessment import Assessment
 from ...core.measures.profile import Settings
 from ...core.reading.choices import Choices
@@ -44,6 +45,7 @@ class Reproduction:
         given = _reading(choices) | {"scale": settings.scale, "categories": settings.categories}
         given |= {"seed": settings.seed, "max-rows": settings.max_rows, "test": self.test}
         given["metric"] = self.assessment and self.assessment.metric
+        given |= self._effort
         flags = [word for name, value in given.items() if value is not None for word in _flags(name, value)]
         path = f"./{self.file}" if self.file.startswith("-") else self.file
         return shlex.join(["separatrix", "report", path, *flags, *extra, "--output", "report.html"])
@@ -64,11 +66,17 @@ class Reproduction:
             data, given = "X, y", reading | given
         given = {"groups" if name == "group" else name: value for name, value in given.items()}
         given |= {"metric": self.assessment.metric} if self.assessment else {}
+        given |= self._effort
         given |= {"embedding": self._embeddings} if self._embeddings else {}
         given |= {"test": self.test} if self.test is not None else {}
         measuring = {name: value for name, value in vars(self.settings).items() if name != "measures"}
         lines.append(f"found = separatrix.diagnose({data}{_passed(given)}, seed={self.settings.seed})")
         return "\n".join([*lines, f"profile = separatrix.measure(found.data{_passed(measuring)})"])
+
+    @property
+    def _effort(self) -> dict[str, str]:
+        effort = self.assessment.effort if self.assessment else STANDARD
+        return {} if effort == STANDARD else {"effort": effort}
 
     @property
     def _embeddings(self) -> list[str]:

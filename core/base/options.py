@@ -3,6 +3,8 @@
 SCALES = ("none", "range", "standard")
 CATEGORY_CODINGS = ("codes", "one-hot")
 METRICS = ("error", "balanced_error", "auc", "average_precision")
+# How hard the diagnosis looks for a good model, from the least up.
+EFFORTS = QUICK, STANDARD, THOROUGH = ("quick", "standard", "thorough")
 
 
 # The diagnosis and the dashboard measure a larger pair of classes on a sample of this many rows.

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..base.lazy import lazy
 from ..base.notices import Notice
+from ..base.options import STANDARD
 from ..base.progress import Progress, within
 from ..base.wording import with_flags
 from ..data.dataset import Dataset
@@ -57,6 +58,7 @@ class Diagnosing(Plan):
     suspects: bool = False
     embedding: tuple[str, ...] = ()
     representations: bool = False
+    effort: str = STANDARD
 
     format_name, format_version = DIAGNOSIS_NAME, 1
     verb, less_memory = "diagnose", "fewer rows"
@@ -65,7 +67,13 @@ class Diagnosing(Plan):
         test = self._test_set(data)
         share = 1 / (1 + self.curve + self.representations + self.suspects)
         study = embedded_study(
-            data, test, self.embedding, self.settings.seed, within(progress, 0, share), self.metric
+            data,
+            test,
+            self.embedding,
+            self.settings.seed,
+            within(progress, 0, share),
+            self.metric,
+            self.effort,
         )
         found = Diagnosis(study, self.settings, self.embedding)
         saved, suspects = _saved(found), None
@@ -97,6 +105,7 @@ class Diagnosing(Plan):
         return {
             "seed": self.settings.seed,
             "metric": self.metric,
+            "effort": self.effort,
             "test": self._checksum,
             "curve": self.curve,
             "embedding": list(self.embedding),

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..base.files import replace_text
+from ..base.options import QUICK
 from ..base.progress import Progress, silent, within
 from ..classifiers.comparison import Comparison, decide
 from ..classifiers.costs import cost_matrix
@@ -40,7 +41,7 @@ _ENOUGH = {"enough": "equal", "enough_balanced": "balanced"}
 def diagnosed(source: ReferenceSource) -> dict[str, Any]:
     """The source's size, its classes' shares from the largest down, and the diagnosis's scores."""
     data = source.data
-    counts, scores = data.y.value_counts(), Study(data, SEED).blend.scores
+    counts, scores = data.y.value_counts(), Study(data, SEED, effort=QUICK).blend.scores
     shares = " ".join(f"{share:.4f}" for share in counts / counts.sum())
     facts = (counts.sum(), len(data.encoded().features), len(counts), shares)
     reached = (value_of(scores, metric, column) for metric in METRICS for column in ("value", "guess"))

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..base.notices import Notice, merged
+from ..base.options import STANDARD
 from ..base.wording import counted, listed, quoted
 from ..data.checks import repeats
 from ..engine.scores import in_a_sentence, in_words, shown_score
@@ -55,6 +56,7 @@ class Assessment:
     importance: "pd.Series[float] | None" = None
     test: Tested | None = None
     embeddings: tuple[str, ...] = ()
+    effort: str = STANDARD
 
     @property
     def is_judged(self) -> bool:
@@ -99,6 +101,7 @@ def assess(study: Study) -> Assessment:
         blend.importance,
         Tested(second.test.summary, second.scores) if second else None,
         data.embeddings,
+        effort=study.effort,
     )
 
 

@@ -34,7 +34,7 @@ def learning_curve(study: Study) -> pd.DataFrame:
         part = within(
             lambda _, done: study.progress("Drawing the learning curve", done), done[at], done[at + 1]
         )
-        tables.append(blend_of(table, seed, part, folds, list(study.blend.members)).scores)
+        tables.append(blend_of(table, seed, part, folds, study.blend.leaders).scores)
     rows, tables = np.array([*shares, 1]) * len(table), [*tables, study.blend.scores]
     lines = pd.DataFrame({"rows": [*rows.round().astype(int), 2 * total]})
     for name in dict.fromkeys(["error", metric]):

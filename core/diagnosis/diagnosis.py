@@ -7,6 +7,7 @@ from ..base.lazy import lazy
 from ..base.notices import Notice
 from ..base.progress import Progress, within
 from ..data.dataset import Dataset
+from ..engine.race import check_effort
 from ..engine.scores import check_metric
 from ..measures.profile import Profile, Settings
 from .assessment import Assessment, assess
@@ -120,13 +121,20 @@ class Diagnosis:
 
 
 def embedded_study(
-    data: Dataset, test: Dataset | None, models: Models, seed: int, progress: Progress, metric: str | None
+    data: Dataset,
+    test: Dataset | None,
+    models: Models,
+    seed: int,
+    progress: Progress,
+    metric: str | None,
+    effort: str,
 ) -> Study:
     """With the vectors of the sentence models in place of the words."""
     check_metric(metric)
+    check_effort(effort)
     data = embedded(data, model_list(models), on_disk, progress)
     test = embedded(test, model_list(models), on_disk, progress) if test and test.texts else test
-    return Study(data, seed, progress, test, metric)
+    return Study(data, seed, progress, test, metric, effort=effort)
 
 
 def results_of(found: Diagnosis, progress: Progress) -> Results:

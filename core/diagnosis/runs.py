@@ -5,23 +5,28 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from ..base.lazy import lazy
+from ..base.options import QUICK, STANDARD, THOROUGH
 from ..base.progress import Progress, within
 from ..data.dataset import Dataset
 from ..data.subjects import Candidate, subject_candidates
 from ..engine.blend import Blend, blend_of
+from ..engine.race import race
 from ..engine.table import Table, make_table
 from .basis import Basis
 
 Value = TypeVar("Value")
+# How many runs will follow is not known, so each takes a share of what is left of the progress bar.
+_QUICK_SHARE, _RACE_SHARE, _ALL_RUNS = {QUICK: 0.5, STANDARD: 0.15, THOROUGH: 0.03}, 0.7, 0.95
 
 
 class Runs:
     """`data` is as it was given, and `given` holds the roles that the user set."""
 
-    def __init__(self, data: Dataset, seed: int, progress: Progress) -> None:
+    def __init__(self, data: Dataset, seed: int, progress: Progress, effort: str = STANDARD) -> None:
+        self.effort = effort
         self.data, self.seed, self.progress, self.given = data, seed, progress, Basis.given(data)
         self._kept: dict[Any, Any] = {}
-        self._started = 0
+        self._done = 0.0
 
     def once(self, compute: Callable[..., Value], *arguments: Any) -> Value:
         """`compute(runs, *arguments)`, kept for whoever asks again."""
@@ -43,7 +48,12 @@ class Runs:
 
     def best(self, basis: Basis, without: Collection[str] = (), ignoring: str | None = None) -> Blend:
         """For a score that is reported. A check decides by `quick` runs."""
-        return self.quick(basis, without, ignoring)
+        return self.once(Runs._best, self.quick(basis, without, ignoring))
+
+    def resume(self, other: "Runs") -> None:
+        """Takes over the quick runs that were made of the same data at another effort."""
+        alike = (Runs._dataset, Runs._table, Runs._quick)
+        self._kept |= {key: value for key, value in other._kept.items() if key[0] in alike}
 
     @lazy
     def candidates(self) -> list[Candidate]:
@@ -62,7 +72,11 @@ class Runs:
         table = self.table(basis).without(without)
         if ignoring:
             table = replace(table, groups=None) if ignoring == "group" else replace(table, time=None)
-        # How many runs will follow is not known, so each takes half of what is left.
-        self._started += 1
-        part = within(self.progress, 1 - 0.5 ** (self._started - 1), 1 - 0.5**self._started)
-        return blend_of(table, self.seed, part)
+        return blend_of(table, self.seed, self._part(_QUICK_SHARE[self.effort]))
+
+    def _best(self, quick: Blend) -> Blend:
+        return quick if self.effort == QUICK else race(quick, self.effort, self._part(_RACE_SHARE))
+
+    def _part(self, share: float) -> Progress:
+        start, self._done = self._done, self._done + share * (_ALL_RUNS - self._done)
+        return within(self.progress, start, self._done)

@@ -7,10 +7,12 @@ import numpy as np
 
 from ..base.errors import InputError
 from ..base.lazy import lazy
+from ..base.options import STANDARD
 from ..base.progress import Progress, silent
 from ..data.dataset import Dataset
 from ..engine.blend import Blend
 from ..engine.chance import p_value
+from ..engine.race import check_effort
 from ..engine.scores import check_metric
 from ..engine.table import FEWEST_CLASS_ROWS, Table
 from .basis import Basis
@@ -34,14 +36,23 @@ class Study:
         test: Dataset | None = None,
         metric: str | None = None,
         basis: Basis | None = None,
+        effort: str = STANDARD,
     ) -> None:
         check_metric(metric)
+        check_effort(effort)
+        self.effort = effort
         self.given, self.seed, self.progress = data, seed, progress
         self.test, self._metric, self._basis = test, metric, basis
 
     @lazy
     def runs(self) -> Runs:
-        return Runs(self.given, self.seed, lambda step, done: self.progress(step, done))
+        return Runs(self.given, self.seed, lambda step, done: self.progress(step, done), self.effort)
+
+    def at(self, effort: str) -> "Study":
+        """On the same basis, and with the quick runs that are already made."""
+        other = Study(self.given, self.seed, self.progress, self.test, self._metric, self.basis, effort)
+        other.runs.resume(self.runs)
+        return other
 
     @lazy
     def can_judge(self) -> bool:

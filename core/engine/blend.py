@@ -17,6 +17,7 @@ from .scores import score_table
 from .table import Table
 
 _PREDICTED_ROWS = 20_000  # at a time, which bounds the memory
+_NEGLIGIBLE = 0.03  # a weight that is not worth another fit
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +51,11 @@ class Blend:
         weights = tested.task.blend_weights(said.reshape(len(said), *truth.shape), truth)
         return dict(zip(self.members, weights.tolist(), strict=True))
 
+    @property
+    def leaders(self) -> list[Learner]:
+        """The members that are worth fitting again."""
+        return list(_leading(self.weights))
+
     @lazy
     def scores(self) -> pd.DataFrame:
         return score_table(self.held.table, self.held.predictions, self.seed)
@@ -75,12 +81,17 @@ def blend_of(
     return Blend(table, folds, hold_out(table, folds, learners or learners_for(table), seed, progress), seed)
 
 
+def _leading(weights: Mapping[Learner, float]) -> dict[Learner, float]:
+    kept = {learner: weight for learner, weight in weights.items() if weight >= _NEGLIGIBLE}
+    return {learner: weight / sum(kept.values()) for learner, weight in kept.items()}
+
+
 class FittedBlend:
-    """The learners, fitted once to all the training rows."""
+    """The learners that have a say, fitted once to all the training rows."""
 
     def __init__(self, weights: Mapping[Learner, float], train: Table, seed: int) -> None:
         with quickly():
-            self._fitted = [(weight, Fitted(learner, train, seed)) for learner, weight in weights.items()]
+            self._fitted = [(weight, Fitted(each, train, seed)) for each, weight in _leading(weights).items()]
 
     def predict(self, rows: Table) -> Singles:
         blocks = map(rows.take, np.array_split(np.arange(len(rows)), len(rows) // _PREDICTED_ROWS + 1))

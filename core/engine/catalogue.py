@@ -1,19 +1,23 @@
 """Every model that Separatrix fits."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from .coding import Ranked, Standardised
+from ..base.options import EFFORTS, STANDARD, THOROUGH
+from .coding import Ranked, Standardised, Whitened, WidelyRanked
 from .learner import Learner, Size
 from .names import FOREST, MAJORITY
 from .table import Table
@@ -24,13 +28,22 @@ from .word_coding import Counted, Weighed, linear_model
 # Boosting grows a tree for each class in each round.
 _MOST_BOOSTED_CLASSES = 5
 _MOST_SHRUNK_CLASSES = 10
+_MOST_RACED_CLASSES = 12
+_MOST_BOOSTED_STEPS = 300
+_BATCHED_ROWS = 1_500
+_MOST_DENSE_INPUTS = 300
 _MOST_FOREST_CELLS = 400_000  # leaves × classes, for each tree
 VOTERS = 10
+BOOSTING = "boosting"
 
 
 def _has_columns(table: Table) -> bool:
     """One text alone is left to the learners of words."""
     return bool(table.names) or len(table.sparse) != 1
+
+
+def _has_numbers(table: Table) -> bool:
+    return bool(table.names)
 
 
 def _has_words(table: Table) -> bool:
@@ -76,7 +89,7 @@ LEARNERS = (
     Learner("shrunk logistic regression", "plane", Standardised, lambda _: _logistic(0.05), _has_columns),
     EXTRA_TREES,
     Learner(
-        "boosting",
+        BOOSTING,
         "trees",
         Ranked,
         _brief_boosting,
@@ -94,6 +107,77 @@ LEARNERS = (
 )
 
 
+class _PatientBoosting(HistGradientBoostingClassifier):  # type: ignore[misc]
+    def fit(self, inputs: Any, labels: Any) -> Estimator:
+        """The rows that tell it when to stop are drawn by class, which takes two rows of each."""
+        rows = np.append(np.arange(len(labels)), np.flatnonzero(np.bincount(labels)[labels] == 1))
+        self.validation_fraction = max(len(rows) // 10, len(np.unique(labels)))
+        return super().fit(inputs[rows], labels[rows])
+
+
+def _long_boosting(rate: float) -> Callable[[Size], Estimator]:
+    return lambda size: _PatientBoosting(
+        learning_rate=rate,
+        max_iter=round(_MOST_BOOSTED_STEPS / rate / max(size.outputs - 1, 4)),
+        max_leaf_nodes=int(np.clip(size.rows**0.5 / 2, 6, 48)),
+        min_samples_leaf=int(np.clip(size.rows // 50, 2, 20)),
+        l2_regularization=1.0,
+        early_stopping=True,
+        n_iter_no_change=round(1.5 / rate),
+        random_state=size.seed,
+    )
+
+
+def _network(layers: tuple[int, ...], steps: int) -> Callable[[Size], Estimator]:
+    def build(size: Size) -> Estimator:
+        if size.rows < _BATCHED_ROWS:
+            return MLPClassifier(
+                layers, solver="lbfgs", alpha=1.0, max_iter=steps // 10, random_state=size.seed
+            )
+        return MLPClassifier(
+            layers,
+            alpha=100 / size.rows,
+            learning_rate_init=0.01,
+            max_iter=max(steps * 200 // size.rows, 5),
+            random_state=size.seed,
+        )
+
+    return build
+
+
+def _kernel(size: Size) -> Estimator:
+    landmarks = Nystroem(gamma=0.5 / size.inputs, n_components=min(size.rows, 200), random_state=size.seed)
+    return make_pipeline(landmarks, _logistic(10))
+
+
+def _is_narrow(table: Table) -> bool:
+    return _has_numbers(table) and len(table.names) <= _MOST_DENSE_INPUTS
+
+
+def _can_boost(table: Table) -> bool:
+    return _has_numbers(table) and len(table.classes) <= _MOST_RACED_CLASSES
+
+
+# These race for a place in the blend.
+CONTENDERS = (
+    Learner(
+        BOOSTING,
+        "trees",
+        Ranked,
+        _brief_boosting,
+        lambda table: _can_boost(table) and len(table.classes) > _MOST_BOOSTED_CLASSES,
+        STANDARD,
+    ),
+    Learner("free logistic regression", "plane", Whitened, lambda _: _logistic(1e4), _is_narrow, STANDARD),
+    Learner("long boosting", "trees", WidelyRanked, _long_boosting(0.15), _can_boost, STANDARD),
+    Learner("kernel machine", "kernel", Standardised, _kernel, _has_numbers, STANDARD),
+    Learner("small network", "network", Standardised, _network((32,), 500), _has_numbers, STANDARD),
+    Learner(
+        "network", "network", Standardised, _network((64, 64), 3_000), _has_numbers, STANDARD, "small network"
+    ),
+    Learner("slow boosting", "trees", WidelyRanked, _long_boosting(0.04), _can_boost, THOROUGH),
+)
+
 # Two models that take their inputs as they are, and so show what a representation is worth.
 PROBES = (
     Learner("linear", "plane", Standardised, lambda _: linear_model()),
@@ -102,15 +186,17 @@ PROBES = (
 
 
 def learners_for(table: Table) -> list[Learner]:
+    """The quick ones."""
     return [learner for learner in LEARNERS if learner.suits(table)]
+
+
+def contenders_for(table: Table, effort: str) -> list[Learner]:
+    allowed = EFFORTS[: EFFORTS.index(effort) + 1]
+    return [learner for learner in CONTENDERS if learner.effort in allowed and learner.suits(table)]
 
 
 def _is_all_text(table: Table) -> bool:
     return not table.names
-
-
-def _has_numbers(table: Table) -> bool:
-    return bool(table.names)
 
 
 def _small_boosting(size: Size) -> Estimator:

@@ -18,7 +18,7 @@ from .table import Table
 MARKED_CATEGORIES = 32
 INNER_FOLDS = 5
 _CLIP = 6  # standard deviations, so that one wild value does not decide a plane or a distance
-_MOST_TREE_INPUTS = 100
+_ROUNDING = 1e-12  # a share of the largest variance, below which a direction is only rounding
 # A category's mean is drawn towards the overall mean as if by at least, and at most, so many rows.
 _LEAST_PULL, _MOST_PULL = 1, 1_000
 
@@ -126,12 +126,31 @@ class Standardised(Coding):
         return np.hstack([scaled.clip(-_CLIP, _CLIP), marks], dtype=np.float32)
 
 
-class Ranked(Coding):
-    """For trees, whose random cuts would otherwise all fall in a long tail. It keeps the telling inputs."""
+class Whitened(Coding):
+    """For a plane without a penalty: uncorrelated and unclipped, so that it finds a faint direction too."""
 
     def __init__(self, train: Table) -> None:
         self._filled = Filled.of(train)
-        numbers, kept = self._filled(train)[0], _most_telling(train)
+        inputs = np.hstack(self._filled(train))
+        self._span = np.where((span := np.ptp(inputs, axis=0)) > 0, span, 1)
+        self._mean = (inputs / self._span).mean(axis=0)
+        centred = inputs / self._span - self._mean
+        variances, axes = np.linalg.eigh(centred.T @ centred / len(train))
+        kept = variances > _ROUNDING * variances.max(initial=0)
+        self._turn = axes[:, kept] / np.sqrt(variances[kept])
+
+    def transform(self, rows: Table) -> Floats:
+        return np.asarray((np.hstack(self._filled(rows)) / self._span - self._mean) @ self._turn)
+
+
+class Ranked(Coding):
+    """For trees, whose random cuts would otherwise all fall in a long tail. It keeps the telling inputs."""
+
+    most = 100
+
+    def __init__(self, train: Table) -> None:
+        self._filled = Filled.of(train)
+        numbers, kept = self._filled(train)[0], _most_telling(train, self.most)
         self.sources, is_number = self._filled.sources[kept], kept < numbers.shape[1]
         self._numbers, self._marks = kept[is_number], kept[~is_number] - numbers.shape[1]
         self._sorted = np.sort(numbers[:, self._numbers].T, axis=1)
@@ -142,19 +161,25 @@ class Ranked(Coding):
         return np.column_stack([*ranks, marks[:, self._marks]]).astype(np.float32)
 
 
-def _most_telling(train: Table) -> Ints:
+class WidelyRanked(Ranked):
+    """With the inputs that say nothing alone, since some may say much together."""
+
+    most = 1_000
+
+
+def _most_telling(train: Table, most: int) -> Ints:
     """The places of the inputs that go with the target most."""
     sources = Filled.of(train).sources
-    if len(sources) <= _MOST_TREE_INPUTS:
+    if len(sources) <= most:
         return np.arange(len(sources))
     inputs, truth = Standardised.of(train)(train), train.task.truth(train)
     targets = (truth - truth.mean(axis=0)) / truth.std(axis=0).clip(1e-12)
     telling = np.square(inputs.T @ targets).sum(axis=1) / inputs.var(axis=0).clip(1e-12)
     # A vector's many numbers must not crowd out the few other columns.
     is_plain = ~np.isin(train.columns, train.vectors)[sources]
-    if is_plain.sum() <= _MOST_TREE_INPUTS / 2:
+    if is_plain.sum() <= most / 2:
         telling[is_plain] = np.inf
-    return np.sort(np.argsort(-telling, kind="stable")[:_MOST_TREE_INPUTS])
+    return np.sort(np.argsort(-telling, kind="stable")[:most])
 
 
 def _means(codes: Ints, centred: Floats, size: int, pull: float) -> Floats:

@@ -12,6 +12,7 @@ from sklearn import config_context
 from threadpoolctl import threadpool_limits
 
 from ..base.arrays import Floats, Singles
+from ..base.options import QUICK
 from .coding import Coding
 from .table import Table
 from .task import Estimator
@@ -31,13 +32,19 @@ class Size(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Learner:
-    """`build` gives an unfitted estimator for the `inputs`, and `suits` says which tables it is tried on."""
+    """`build` gives an unfitted estimator for the `inputs`, and `suits` says which tables it is tried on.
+
+    `effort` is the least at which the diagnosis tries it. One that `follows` another, by name, is tried only
+    where that one did well.
+    """
 
     name: str
     family: Family
     inputs: type[Coding]
     build: Callable[[Size], Estimator]
     suits: Callable[[Table], bool] = lambda table: True
+    effort: str = QUICK
+    follows: str = ""
 
 
 class Fitted:

@@ -1,0 +1,88 @@
+"""The race: costlier learners join a blend, fold by fold, for as long as they look like improving it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..base.arrays import Floats, Singles
+from ..base.errors import InputError
+from ..base.options import EFFORTS, STANDARD, THOROUGH
+from ..base.progress import Progress, silent, within
+from ..data.folds import standard_error
+from .blend import Blend
+from .catalogue import BOOSTING, contenders_for
+from .holding_out import Answer, HeldOut, answer, assembled, tested_rows
+from .learner import Learner, quickly
+from .table import Table
+
+# A contender is worth its time if it takes this share off the blend's loss.
+_WORTHWHILE = {STANDARD: 0.015, THOROUGH: 0.002}
+# The benefit of the doubt, in standard errors. It dwindles to none as the rows are used up.
+_DOUBT = {STANDARD: 0.5, THOROUGH: 2.0}
+# A contender is tried at these weights beside the blend.
+_SHARES = (0.25, 0.5, 1.0)
+# Fewer tested rows than these say too little to drop anyone.
+_FEWEST_JUDGES = 100
+# A learner with this weight in the blend has shown that its costlier kin may pay.
+_PROMISING = 0.2
+
+
+def check_effort(effort: str) -> None:
+    if effort not in EFFORTS:
+        raise InputError(f"The effort must be one of {', '.join(EFFORTS)}, not {effort!r}.", "effort")
+
+
+def race(blend: Blend, effort: str, progress: Progress = silent) -> Blend:
+    """The blend with the contenders that lasted, on the same folds.
+
+    The first heat has those that follow no other learner, and the second those whose forerunner did well.
+    """
+    field = contenders_for(blend.table, effort)
+    first = [each for each in field if not each.follows]
+    blend = _heat(blend, first, effort, within(progress, 0, 0.4))
+    promising = {each.name for each, weight in blend.weights.items() if weight >= _PROMISING}
+    second = [each for each in field if each.follows and (each.follows in promising or effort == THOROUGH)]
+    return _heat(blend, second, effort, within(progress, 0.4, 1))
+
+
+def _heat(blend: Blend, field: Sequence[Learner], effort: str, progress: Progress) -> Blend:
+    table, folds, rows = blend.table, blend.folds, tested_rows(blend.folds)
+    answers: dict[Learner, list[Answer]] = {learner: [] for learner in field}
+    for done, fold in enumerate(folds):
+        if not answers:
+            return blend
+        train, test = table.take(fold.train), table.take(fold.test)
+        for at, (learner, own) in enumerate(answers.items()):
+            share = (done + at / len(answers)) / len(folds)
+            progress(f"Trying {learner.name}, fold {done + 1} of {len(folds)}", share)
+            with quickly():
+                own.append(answer(learner, train, test, table, blend.seed + done)[0])
+        if fold.repeat == 0 and done + 1 < len(folds):
+            seen = np.concatenate([each.test for each in folds[: done + 1]])
+            counts = np.isin(seen, rows)
+            said = {each: np.vstack([a.predictions for a in own])[counts] for each, own in answers.items()}
+            places = np.searchsorted(rows, seen[counts])
+            answers = {each: answers[each] for each in _lasting(blend.held, places, said, effort)}
+    joined = {learner: assembled(blend.held.table, folds, own) for learner, own in answers.items()}
+    return replace(blend, members={**blend.members, **joined}) if joined else blend
+
+
+def _lasting(held: HeldOut, places: np.ndarray, said: dict[Learner, Singles], effort: str) -> list[Learner]:
+    """Those who stay, by what they `said` of the rows at these `places`. Boosting stays as a yardstick."""
+    if len(places) < min(_FEWEST_JUDGES, len(held.table)):
+        return list(said)
+    judges, so_far = held.table.take(places), held.predictions[0, places]
+    doubt, before = _DOUBT[effort] * (1 - len(places) / len(held.table)), _losses(judges, so_far)
+
+    def may_pay(own: Singles) -> bool:
+        gains = (before - _losses(judges, so_far + share * (own - so_far)) for share in _SHARES)
+        hope = max(gain.mean() + doubt * standard_error(gain, judges.units) for gain in gains)
+        return bool(hope > _WORTHWHILE[effort] * before.mean())
+
+    return [learner for learner, own in said.items() if learner.name == BOOSTING or may_pay(own)]
+
+
+def _losses(table: Table, predictions: Floats | Singles) -> Floats:
+    """Each row's squared distance from the truth, which for classes is the Brier score."""
+    return np.asarray(np.square(predictions - table.task.truth(table)).sum(axis=1))
