@@ -36,6 +36,8 @@ class DiagnosisView:
         is_judged = found["scores"]["error"]["value"] is not None
         if is_judged:
             parts.append(_scores(found, width))
+        if found.get("ladder"):
+            parts.append(_heading("The ladder") + _ladder(found["ladder"], width))
         if findings:
             parts.append(_heading("Findings") + "\n".join(_finding(each, width) for each in findings))
         if is_judged:
@@ -107,6 +109,11 @@ def _scores(found: Fields, width: int) -> str:
     beside = {"Shuffled": found["shuffled"], "Test set": found["test"] and found["test"]["scores"]}
     table |= {title: column(others) for title, others in beside.items() if others}
     return table_text(pd.DataFrame(table), width)
+
+
+def _ladder(ladder: Fields, width: int) -> str:
+    table = pd.DataFrame(ladder["shown"], columns=["", TITLES[ladder["shown_in"]]])
+    return table_text(table, width) + paragraph(ladder["remark"], width)
 
 
 def _method(found: Fields) -> str:

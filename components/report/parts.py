@@ -10,6 +10,7 @@ from ...core.classifiers.costs import CostChoice
 from ...core.diagnosis.assessment import Assessment
 from ...core.diagnosis.findings import Evidence, Finding
 from ...core.diagnosis.follow_up import FollowUp
+from ...core.diagnosis.ladder import Ladder
 from ...core.engine.metrics import HIGHER_IS_BETTER, TITLES
 from ...core.engine.scores import in_a_sentence, shown, value_of
 
@@ -42,6 +43,8 @@ class Bar(NamedTuple):
     name: str
     length: str  # in CSS
     text: str
+    start: str = "0"
+    look: str = ""  # a class of CSS
 
 
 class Picture(NamedTuple):
@@ -50,6 +53,7 @@ class Picture(NamedTuple):
     title: str
     bars: list[Bar]
     guess: Bar | None
+    remark: str = ""
 
 
 def leading_findings(assessment: Assessment) -> list[Finding]:
@@ -93,10 +97,23 @@ def picture(evidence: Evidence) -> Picture:
     return Picture(title, bars, None if guess is None else bar("Guessing", guess))
 
 
-def score_picture(assessment: Assessment) -> Picture:
-    metric = assessment.metric
-    value, guess = (value_of(assessment.scores, metric, at) for at in ("value", "guess"))
-    return picture(Evidence("", {TITLES[metric]: value, "Guessing": guess}, metric))._replace(title="")
+def ladder_picture(ladder: Ladder) -> Picture:
+    """The floor's bar spans its range. Where higher is better, the bars start at the score of guessing."""
+    metric, texts = ladder.drawn_in, ladder.texts()
+    values = {rung: value_of(ladder.rungs[rung], metric) for rung in texts}
+    low, high = (value_of(ladder.rungs["floor"], metric, end) for end in ("low", "high"))
+    is_rising = HIGHER_IS_BETTER[metric]
+    start, end = (min(values.values()), 1.0) if is_rising else (0.0, max(*values.values(), high))
+
+    def place(value: float) -> float:
+        return max(value - start, 0) / max(end - start, 1e-9)
+
+    bars = []
+    for rung, text in texts.items():
+        left, right = (place(low), place(high)) if rung == "floor" else (0, place(values[rung]))
+        bars.append(Bar(ladder.titles[rung], f"{right - left:.1%}", text, f"{left:.1%}", f"sx-rung-{rung}"))
+    title = f"{TITLES[metric]}, {'higher' if is_rising else 'lower'} is better"
+    return Picture(title, bars, None, ladder.remark)
 
 
 def feature_picture(assessment: Assessment) -> Picture | None:

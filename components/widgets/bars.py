@@ -10,9 +10,12 @@ from ..report.parts import Picture
 def bars(picture: Picture) -> html.Figure:
     parts: list[Any] = [html.Figcaption(picture.title)] if picture.title else []
     guess = picture.guess and html.Div(className="sx-guess", style={"left": picture.guess.length})
-    for name, length, text in picture.bars:
-        track = html.Div([html.Div(className="sx-bar", style={"width": length}), guess])
+    for name, length, text, start, look in picture.bars:
+        bar = html.Div(className=f"sx-bar {look}".strip(), style={"left": start, "width": length})
+        track = html.Div([bar, guess])
         parts += [html.Span(name, title=name), track, html.B(text)]
     if picture.guess:
         parts.append(html.Small(f"The dashed line is guessing, at {picture.guess.text}."))
+    if picture.remark:
+        parts.append(html.Small(picture.remark))
     return html.Figure(parts, className="sx-bars")

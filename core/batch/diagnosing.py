@@ -16,6 +16,7 @@ from ..diagnosis.checks import TRUST_CODES
 from ..diagnosis.curve import curve_advice
 from ..diagnosis.diagnosis import Diagnosis, embedded_study
 from ..diagnosis.findings import Finding
+from ..diagnosis.ladder import Ladder
 from ..diagnosis.suspects import as_in_file
 from ..engine.metrics import HIGHER_IS_BETTER, METRICS
 from ..reading.cells.formats import DIAGNOSIS_NAME
@@ -142,6 +143,7 @@ def _saved(found: Diagnosis) -> Fields:
         "outlook": assessment.outlook,
         "metric": assessment.metric,
         "scores": _scores(found.scores),
+        "ladder": assessment.ladder and _ladder(assessment.ladder),
         "shuffled": _scores(assessment.shuffled),
         "test": test and {"summary": test.summary, "scores": _scores(test.scores)},
         "method": assessment.method,
@@ -160,6 +162,16 @@ def _scores(scores: pd.DataFrame | None) -> Fields | None:
     return (
         None if scores is None else {str(name): strict(row) for name, row in scores.to_dict("index").items()}
     )
+
+
+def _ladder(ladder: Ladder) -> Fields:
+    shown = [[ladder.titles[rung], text] for rung, text in ladder.texts().items()]
+    return {
+        "rungs": _scores(ladder.table()),
+        "shown_in": ladder.drawn_in,
+        "shown": shown,
+        "remark": ladder.remark,
+    }
 
 
 def _finding(notice: Notice) -> Fields:

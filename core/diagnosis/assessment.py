@@ -15,6 +15,8 @@ from .basis import Basis
 from .checks import label_spellings
 from .checks.split_cost import SplitCost, reported_cost
 from .findings import Finding, named
+from .floor import Floor
+from .ladder import Ladder, ladder_of
 from .reasons import PAGE, Reasons, confusion, rare
 from .study import TOO_FEW_ROWS, Study
 from .verdict import CHANCE, ONE_CLASS, TOO_FEW, Verdict, verdict_on
@@ -57,6 +59,7 @@ class Assessment:
     test: Tested | None = None
     embeddings: tuple[str, ...] = ()
     effort: str = STANDARD
+    ladder: Ladder | None = None
 
     @property
     def is_judged(self) -> bool:
@@ -80,6 +83,7 @@ def assess(study: Study) -> Assessment:
     costs = [reported_cost(study.runs, study.basis, role) for role, name in study.basis.roles.items() if name]
     doubts = study.doubts
     study.progress("Looking for the reasons", 0.95)
+    floor = Floor(blend, verdict.level in (CHANCE, TOO_FEW))
     if verdict.cause:
         reasons = Reasons(study.pair, [_cause(verdict), *rare(data.encoded())])
     else:
@@ -102,6 +106,7 @@ def assess(study: Study) -> Assessment:
         Tested(second.test.summary, second.scores) if second else None,
         data.embeddings,
         effort=study.effort,
+        ladder=ladder_of(study, verdict.scores, floor),
     )
 
 

@@ -5,16 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..base.arrays import Floats, Ints
+from ..base.arrays import Floats
 from ..base.progress import within
-from ..data.folds import numbered
-from ..data.problem import stratified
 from ..engine.blend import blend_of
 from ..engine.holding_out import folds_of
 from ..engine.metrics import HIGHER_IS_BETTER, Z
 from ..engine.scores import in_a_sentence, shown
-from ..engine.table import Table
 from .study import Study
+from .subsets import part_of
 
 _SHARES = (1 / 8, 1 / 4, 1 / 2)
 _FEWEST_ROWS, _FEWEST_CLASS_ROWS = 20, 3
@@ -30,7 +28,7 @@ def learning_curve(study: Study) -> pd.DataFrame:
     shares = [share for share in _SHARES if share * len(table) >= fewest] or [_SHARES[-1]]
     tables, done = [], np.cumsum([0, *shares]) / sum(shares)
     for at, share in enumerate(shares):
-        folds = [replace(fold, train=_part(table, fold.train, share)) for fold in folds_of(table, seed, 1)]
+        folds = [replace(fold, train=part_of(table, fold.train, share)) for fold in folds_of(table, seed, 1)]
         part = within(
             lambda _, done: study.progress("Drawing the learning curve", done), done[at], done[at + 1]
         )
@@ -66,15 +64,6 @@ def curve_advice(curve: pd.DataFrame, metric: str) -> str:
         return f"More rows will hardly help: with {rows}, the {title} should stay near {shown(metric, now)}."
     lead = "More rows should help" if helps else "More rows will help only a little"
     return f"{lead}: with {rows}, the {title} should go {move}."
-
-
-def _part(table: Table, train: Ints, share: float) -> Ints:
-    """A smaller table has fewer subjects, not fewer rows of each. The training rows are already shuffled."""
-    size = max(round(share * len(train)), 2)
-    if table.groups is None:
-        return train[stratified(table.labels[train], size)]
-    subjects = numbered(table.groups[train])
-    return train[subjects <= np.searchsorted(np.bincount(subjects).cumsum(), size)]
 
 
 def _forecast(rows: Floats, losses: Floats, noise: float, ahead: int) -> float:

@@ -69,6 +69,12 @@ class Diagnosis:
         """The data set, with the subjects, the time and any suspected leak beside its features."""
         return self._study.data
 
+    def ladder(self) -> pd.DataFrame:
+        """The errors of guessing, one column, a plane, boosting and the best found, and the floor's range."""
+        if self.assessment.ladder is None:
+            raise InputError(self.assessment.method)
+        return self.assessment.ladder.table()
+
     def curve(self) -> pd.DataFrame:
         """The error on tables of growing size. The last line is the forecast for twice the rows."""
         return self._curve.copy()

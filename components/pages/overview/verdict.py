@@ -8,7 +8,7 @@ from ....core.base.notices import Notice
 from ....core.base.wording import counted, duration, pair_name, short
 from ....core.diagnosis.checks import TRUST_CODES
 from ....core.diagnosis.findings import Finding
-from ...report.parts import leading_findings, score_picture
+from ...report.parts import ladder_picture, leading_findings
 from ...server.address import link
 from ...server.view import View
 from ...widgets.bars import bars
@@ -45,7 +45,7 @@ def layout(view: View) -> list[Any]:
         subject,
         html.H1(assessment.headline, id="verdict"),
         html.P(assessment.outlook, id="outlook", className="lead"),
-        bars(score_picture(assessment)) if assessment.is_judged else None,
+        bars(ladder_picture(assessment.ladder)) if assessment.ladder else None,
         html.Ul([_leading(each, each is leading[0]) for each in leading], className="leading"),
         html.Div([*onward, _warnings_below(unseen)], className="row"),
     ]

@@ -1,0 +1,114 @@
+"""The ladder: what guessing, one column, a plane, boosting and the blend reach, and then the floor."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..base.wording import quoted
+from ..engine.blend import Blend
+from ..engine.catalogue import learners_for
+from ..engine.holding_out import HeldOut, hold_out
+from ..engine.one_column import by_one_column
+from ..engine.scores import score_table, shown_score, value_of
+from .floor import Floor, squared_errors
+from .study import Study
+
+TITLES = {
+    "guess": "Guessing",
+    "column": "Best single column",
+    "plane": "Linear model",
+    "boosting": "Boosted trees",
+    "best": "Blend of models",
+    "floor": "Best possible",
+}
+_PARTS = ["value", "low", "high"]
+
+
+@dataclass(frozen=True, eq=False)
+class Ladder:
+    """Each of the `rungs` has a table of scores, with NaN where it has none. `titles` name them for readers.
+
+    The table is in the metric `error`, and a picture is `drawn_in` the leading `metric` if that has a floor.
+    """
+
+    rungs: dict[str, pd.DataFrame]
+    titles: dict[str, str]
+    error: str
+    metric: str
+    drawn_in: str
+    remark: str
+
+    def table(self) -> pd.DataFrame:
+        lines = self._lines(self.error)
+        if self.metric == self.error:
+            return lines
+        names = {"value": self.metric, "low": f"{self.metric}_low", "high": f"{self.metric}_high"}
+        return lines.join(self._lines(self.metric).rename(columns=names))
+
+    def texts(self) -> dict[str, str]:
+        """Each rung that has a score, as it is shown."""
+        metric, rungs = self.drawn_in, self.rungs
+        said = {rung: shown_score(metric, scores) for rung, scores in rungs.items()}
+        said["floor"] = " to ".join(shown_score(metric, rungs["floor"], end) for end in ("low", "high"))
+        return {rung: text for rung, text in said.items() if not np.isnan(value_of(rungs[rung], metric))}
+
+    def _lines(self, metric: str) -> pd.DataFrame:
+        lines = {rung: scores[_PARTS].loc[metric] for rung, scores in self.rungs.items()}
+        return pd.DataFrame(lines).T.rename_axis(index="rung")
+
+
+def ladder_of(study: Study, best: pd.DataFrame, floor: Floor) -> Ladder:
+    """`best` are the scores that the diagnosis reports. No rung but the column's fits a model of its own."""
+    blend, task = study.blend, study.table.task
+    members = {**study.runs.quick(study.basis).members, **blend.members}
+    boosted = [held for learner, held in members.items() if "boosting" in learner.name]
+    trees = [held for learner, held in members.items() if learner.family == "trees"]
+    planes = [held for learner, held in members.items() if learner.family == "plane"]
+    name, column = _best_column(blend)
+
+    def scores(rivals: list[HeldOut]) -> pd.DataFrame:
+        if not rivals:
+            return best * np.nan
+        held = min(rivals, key=_squared_error)
+        return best if held is blend.held else score_table(held.table, held.predictions, study.seed)
+
+    rungs = {
+        "guess": best.assign(**dict.fromkeys(_PARTS, best["guess"])),
+        "column": scores([column]),
+        "plane": scores(planes),
+        "boosting": scores(boosted or trees),
+        "best": best,
+        "floor": floor.scores,
+    }
+    titles = TITLES | {"column": f"One column, {quoted(name)}"} if name else dict(TITLES)
+    if not boosted:
+        titles["boosting"] = "Trees"
+    error = "error" if "error" in task.metrics else task.loss
+    drawn_in = task.loss if np.isnan(value_of(floor.scores, study.metric)) else study.metric
+    return Ladder(rungs, titles, error, study.metric, drawn_in, "The last line is an estimate.")
+
+
+def _best_column(blend: Blend) -> tuple[str, HeldOut]:
+    """Its name is empty where the folds chose different columns. A text or a vector counts as one column."""
+    table = blend.table
+    if len(table.columns) <= 1:
+        return "".join(table.columns), blend.held
+    found = dict(_wide_columns(blend))
+    if (plain := table.plain).names:
+        held = by_one_column(plain, blend.folds)
+        found[plain.names[held.importance.argmax()] if held.importance.max() > 0.5 else ""] = held
+    return min(found.items(), key=lambda each: _squared_error(each[1]))
+
+
+def _wide_columns(blend: Blend) -> Iterable[tuple[str, HeldOut]]:
+    for name in blend.table.wide:
+        alone = blend.table.only([name])
+        plane = next(learner for learner in learners_for(alone) if learner.family == "plane")
+        yield name, hold_out(alone, blend.folds, [plane], blend.seed)[plane]
+
+
+def _squared_error(held: HeldOut) -> float:
+    """Smoother than any score, so that a choice by it owes little to luck."""
+    return float(squared_errors(held.table, held.predictions).mean())

@@ -1,0 +1,37 @@
+"""The ladder's rungs are what they say, and the floor's range holds a floor that is known."""
+
+import numpy as np
+import pytest
+from made_up import clouds, named, ring
+from scipy.special import ndtr
+
+from separatrix import diagnose
+
+
+def test_the_rungs_of_two_clouds_have_their_known_errors():
+    found = diagnose(clouds(2, (500, 500)))
+    ladder = found.ladder()
+    assert list(ladder.index) == ["guess", "column", "plane", "boosting", "best", "floor"]
+    assert list(ladder) == ["value", "low", "high"]
+    assert ladder.loc["best"].tolist() == found.scores.loc["error", list(ladder)].tolist()
+    known = [0.5, ndtr(-(0.5**0.5)), ndtr(-1)]
+    assert ladder["value"][["guess", "column", "plane"]].tolist() == pytest.approx(known, abs=0.03)
+    assert ladder["low"]["floor"] < ndtr(-1) < ladder["high"]["floor"] <= ladder["high"]["best"]
+
+
+def test_boosting_climbs_where_a_plane_cannot():
+    errors = diagnose(ring()).ladder()["value"]
+    assert errors["plane"] > 0.4 > errors["column"] > 0.15 > errors["boosting"]
+
+
+def test_the_best_of_many_idle_columns_is_no_better_than_guessing():
+    X = np.random.default_rng(0).normal(size=(120, 200))
+    assert diagnose(named(X, np.arange(120) % 2)).ladder()["value"]["column"] > 0.42
+
+
+def test_with_a_rare_class_the_leading_metric_stands_beside_the_error():
+    found = diagnose(clouds(2, (1400, 70)))
+    ladder = found.ladder()
+    assert ladder["auc"]["guess"] == 0.5 < ladder["auc"]["column"] < ladder["auc"]["best"]
+    assert ladder["auc_low"]["floor"] < ndtr(2**0.5) < ladder["auc_high"]["floor"]
+    assert "AUC, higher is better" in found._repr_html_()
