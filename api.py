@@ -187,9 +187,10 @@ def compare(
         findings=study.doubts,
     )
     if isinstance(X, Dataset):
-        return ShownComparison(**vars(replace(found, _beside=tuple(X.beside.columns))))
+        return ShownComparison(**vars(replace(found, _given=Given(beside=tuple(X.beside.columns)))))
     unused = tuple(name for name in unused if name not in (data.group, data.time))
-    return ShownComparison(**vars(replace(found, _given=Given("list" if is_texts(X) else "table", unused))))
+    given = Given("list") if is_texts(X) else Given.table(X, unused)
+    return ShownComparison(**vars(replace(found, _given=given)))
 
 
 def explain(

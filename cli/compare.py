@@ -17,7 +17,11 @@ _POSITIVE = click.FloatRange(min=0)
 )
 @click.option("--t", type=_POSITIVE, help="Width of the band in standard errors.  [default: about 1.65]")
 @click.option("--max-cost", type=_POSITIVE, help="Drop models that cost more.")
-@click.option("--costs", type=click.Choice(["equal", "balanced"]), default="equal", show_default=True)
+@click.option(
+    "--costs",
+    type=click.Choice(["equal", "balanced"]),
+    help="[default: balanced if a class is rare, else equal]",
+)
 @click.option(
     "--cost",
     "edits",

@@ -13,14 +13,16 @@ from ..core.base.errors import InputError
 from ..core.base.notices import merged
 from ..core.base.options import QUICK
 from ..core.classifiers.comparison import Comparison, compare, snippet_for
-from ..core.classifiers.costs import CostChoice
+from ..core.classifiers.costs import CostChoice, default_costs
 from ..core.classifiers.elsewhere import REQUIRED, read_results_table
 from ..core.classifiers.outcomes import FAILED, best_first
-from ..core.classifiers.panel import Estimator, default_panel
+from ..core.classifiers.panel import panel_names
 from ..core.classifiers.selection import DEFAULT_T, Selection, choose
 from ..core.classifiers.trials import TrialPlan
 from ..core.classifiers.wording import duration, file_size, metric_table, steps_of
 from ..core.diagnosis.study import Study
+from ..core.engine.catalogue import PANEL
+from ..core.engine.learner import Learner
 from ..core.reading.choices import Choices, Limits
 from ..core.reading.reader import read_dataset
 from .terminal import output_width, print_table, printable, say, show_notices, terminal_progress
@@ -38,7 +40,7 @@ def compare_file(
     choices: Choices,
     limits: Limits,
     models: Sequence[str],
-    costs: str,
+    costs: str | None,
     edits: Sequence[tuple[str, str, float]],
     folds: int,
     repeats: int | None,
@@ -46,13 +48,12 @@ def compare_file(
     time_budget: float,
     **rule: Any,
 ) -> None:
-    plan, panel = TrialPlan(folds, repeats, seed, time_budget), _panel(models, seed)
+    plan, panel = TrialPlan(folds, repeats, seed, time_budget), _panel(models)
     study = Study(read_dataset(file, choices, limits), seed, effort=QUICK)
     data = study.data
-    panel = {name: model for name, model in default_panel(seed, data).items() if name in panel}
     say(data.summary)
     counts = data.encoded().class_counts
-    choice = CostChoice(list(counts), costs)
+    choice = CostChoice(list(counts), costs or default_costs(study.metric))
     for edit in edits:
         choice = choice.edited(*edit)
     with terminal_progress() as progress:
@@ -76,14 +77,13 @@ def compare_file(
         raise InputError("No model finished.")
 
 
-def _panel(names: Sequence[str], seed: int) -> dict[str, Estimator]:
+def _panel(names: Sequence[str]) -> list[Learner]:
     """A name may be any part of a model's, in any case: "tree" gives both trees."""
-    panel = default_panel(seed)
     parts = [part.strip().lower() for name in names for part in name.split(",")] or [""]
     for part in parts:
-        if not any(part in name.lower() for name in panel):
-            raise InputError(f"No model is called {part!r}; the panel has {', '.join(panel)}.")
-    return {name: model for name, model in panel.items() if any(part in name.lower() for part in parts)}
+        if not any(part in name.lower() for name in panel_names()):
+            raise InputError(f"No model is called {part!r}; the panel has {', '.join(panel_names())}.")
+    return [learner for learner in PANEL if any(part in learner.name.lower() for part in parts)]
 
 
 def _show(selection: Selection, form: str) -> None:
@@ -105,7 +105,7 @@ def _as_json(selection: Selection) -> dict[str, Any]:
     if isinstance(selection, Comparison):
         found["confusion"] = {name: matrix.to_dict("index") for name, matrix in selection.confusion.items()}
         found["notices"] = [notice.to_json() for notice in selection.notices]
-        found["guess"] = selection.guess
+        found["guess"], found["metric"] = selection.guess, selection.metric
     return found
 
 
@@ -116,7 +116,7 @@ def _print_for_people(selection: Selection) -> None:
         print_table(_readable(ran) if isinstance(selection, Comparison) else ran[[*REQUIRED, "outcome"]])
         print()
         if isinstance(selection, Comparison):
-            print_table(metric_table(table, selection.guess))
+            print_table(metric_table(table, selection.guess, selection.metric))
             print()
     for row in failed.itertuples():
         _paragraph(f"{row.model} failed. {row.failure}", "  ")
@@ -134,8 +134,6 @@ def _readable(ran: pd.DataFrame) -> pd.DataFrame:
     return ran[["model", "outcome", "cost", "se"]].assign(
         time=ran["time"].map(duration),
         wins=ran["wins"].map("{:.0%}".format),
-        accuracy=ran["accuracy"],
-        balanced=ran["balanced_accuracy"],
         time_quartiles=ran["time_low"].map(duration) + " to " + ran["time_high"].map(duration),
         fit_time=ran["fit_time"].map(duration),
         size=ran["size"].map(file_size),

@@ -99,27 +99,12 @@ def _compare(study: "Study", progress: Progress) -> "Compared":
     from ..components.report.document import Compared
     from ..components.report.parts import cost_cells
     from ..core.classifiers.comparison import compare
-    from ..core.classifiers.costs import CostChoice
-    from ..core.classifiers.trials import TrialPlan, default_repeats
+    from ..core.classifiers.costs import CostChoice, default_costs
+    from ..core.classifiers.trials import TrialPlan
+    from ..core.classifiers.wording import described
 
-    dataset, seed = study.data, study.seed
-    repeats = default_repeats(len(dataset.y), bool(dataset.texts or dataset.vectors))
-    settings = {
-        "Classes": f"all {dataset.y.nunique()} classes",
-        "Cross-validation": f"{repeats} × {TrialPlan.folds} folds, seed {seed}",
-        "Costs": "equal",
-        "Response time": "per row of a batch",
-    }
-    counts = {str(name): count for name, count in sorted(dataset.y.value_counts().items()) if count}
-    costs = cost_cells(CostChoice(list(counts)), counts)
-    return Compared(
-        compare(
-            dataset,
-            TrialPlan(repeats=repeats, seed=seed),
-            progress=progress,
-            metric=study.metric,
-            findings=study.doubts,
-        ),
-        settings,
-        costs,
+    counts, seed, metric = study.data.encoded().class_counts, study.seed, study.metric
+    found = compare(study.data, TrialPlan(seed=seed), metric=metric, findings=study.doubts, progress=progress
     )
+    costs = CostChoice(list(counts), default_costs(metric))
+    return Compared(found, described(costs, counts, found.split, seed, "batch"), cost_cells(costs, counts))

@@ -13,13 +13,15 @@ from ...core.classifiers.outcomes import FAILED, best_first
 from ...core.classifiers.picking import picking_advice
 from ...core.classifiers.wording import duration, file_size, steps_of, with_se
 from ...core.diagnosis.curve import curve_advice
+from ...core.engine.metrics import TITLES
+from ...core.engine.scores import shown
 from ..figures.trade_off import LOOKS
 from . import parts
 
 _PACKAGE = files(__package__.removesuffix(".components.report"))
 _FILTERS = (
     number, percent, pair_name, best_first, duration, file_size, steps_of, with_se, curve_advice,
-    picking_advice,
+    picking_advice, shown,
     parts.leading_findings, parts.score_cells, parts.picture, parts.feature_picture,
     parts.suspect_cells, parts.wrong_labels, parts.word_cells, parts.ladder_picture,
 )  # fmt: skip
@@ -45,5 +47,5 @@ def _environment() -> Environment:
     environment.filters |= {each.__name__: each for each in _FILTERS} | {"count": "{:,}".format}
     environment.tests["nan"] = math.isnan
     outcomes = {name: look.title for name, look in LOOKS.items()} | {FAILED: "Failed"}
-    environment.globals.update(version=VERSION, outcomes=outcomes)
+    environment.globals.update(version=VERSION, outcomes=outcomes, titles=TITLES)
     return environment

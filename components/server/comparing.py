@@ -6,15 +6,18 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
+import numpy as np
+
 from ...core.base.params import Params
 from ...core.base.progress import Progress
 from ...core.classifiers.comparison import Comparison, decide
-from ...core.classifiers.costs import PRESETS, CostChoice
-from ...core.classifiers.panel import default_panel
-from ...core.classifiers.sample import make_sample
+from ...core.classifiers.costs import PRESETS, CostChoice, default_costs
 from ...core.classifiers.scores import Scores, score
 from ...core.classifiers.timing import TIMINGS
 from ...core.classifiers.trials import MAX_REPEATS, TrialPlan, Trials, default_repeats, run_trials
+from ...core.classifiers.wording import described
+from ...core.engine.classification import leading_metric
+from ...core.engine.table import judged_classes
 from .address import COMPARING
 from .job import Job, Source
 from .tasks import settled
@@ -30,8 +33,7 @@ def compare_upload(source: Source, progress: Progress, classes: list[str], **pla
     progress("Reading the file", 0.0)
     data = settled(source, plan["seed"]).data
     kept = data.y.isin(classes).to_numpy()
-    sample = make_sample(data if kept.all() else data.take(kept))
-    return run_trials(sample, default_panel(plan["seed"], data), TrialPlan(**plan), progress=progress)
+    return run_trials(data if kept.all() else data.take(kept), TrialPlan(**plan), progress=progress)
 
 
 def rule_from(params: Params, t: str = "t", limit: str = "limit") -> tuple[float | None, float | None]:
@@ -58,6 +60,10 @@ class Request:
             self.params.number("budget", 1.0, MAX_BUDGET, TrialPlan.time_budget),
         )
         self.timing = self.params.choice("timing", TIMINGS, "batch")
+        # The diagnosis's own rule, so that the costs do not change when its job ends.
+        counts = np.array(list(self.all_counts.values()))
+        self.metric = view.metric or leading_metric(counts[judged_classes(counts)])
+        self.usual_costs = default_costs(self.metric)
         self.costs, self.costs_remark = self._costs()
         # An address may also give these two under their short names.
         for name in ("t", "limit"):
@@ -70,12 +76,12 @@ class Request:
         classes, words = list(self.all_counts), self.params.words("costs")
         marks = [word for word in words if word.startswith(_MARK)]
         if marks and marks != [self._classes_mark]:
-            preset = words[0] if words[0] in PRESETS else "equal"
+            preset = words[0] if words[0] in PRESETS else self.usual_costs
             return CostChoice(
                 classes, preset
             ), "The edited costs were for other classes, so they do not apply."
         unmarked = Params({"costs": ",".join(word for word in words if word not in marks)})
-        costs = CostChoice.from_params(unmarked, classes)
+        costs = CostChoice.from_params(unmarked, classes, self.usual_costs)
         self.params.rejected |= unmarked.rejected
         if costs.edits and not costs.suits(self.counts):
             return CostChoice(classes), "No mistake between these classes cost anything, so all count alike."
@@ -111,20 +117,15 @@ class Request:
         """None also while t or the limit has a problem, since no choice would be the one asked for."""
         if self.scores is None or self.params.problems:
             return None
-        return decide(self.scores, self.t, self.max_cost)
+        found = self.view.diagnosed
+        findings = found.assessment.doubts if found.knows("assessment") else []
+        return decide(self.scores, self.t, self.max_cost, self.metric, findings)
 
     @property
     def settings(self) -> dict[str, str]:
         """For a reader."""
-        split = self.scores.split if self.scores else f"{self.plan.repeats} × {self.plan.folds} folds"
-        return {
-            "Classes": " vs ".join(self.counts)
-            if len(self.counts) == 2
-            else f"all {len(self.counts)} classes",
-            "Cross-validation": f"{split}, seed {self.plan.seed}",
-            "Costs": self.costs.preset + (", edited" if self.costs.edits else ""),
-            "Response time": "per row of a batch" if self.timing == "batch" else "for a single row",
-        }
+        split = str(self.scores.split) if self.scores else f"{self.plan.repeats} × {self.plan.folds} folds"
+        return described(self.costs, self.counts, split, self.plan.seed, self.timing)
 
     @property
     def address(self) -> str:

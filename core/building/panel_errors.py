@@ -1,8 +1,9 @@
 """Builds the panel's errors on the reference problems. An interrupted build goes on where it stopped."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -10,20 +11,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from sklearn import config_context
-from sklearn.ensemble import RandomForestClassifier
-from sklearn.pipeline import make_pipeline
-from sklearn.tree import DecisionTreeClassifier
 
 from ..base.files import checksum
 from ..base.progress import Progress, silent
 from ..base.version import VERSION
-from ..classifiers.costs import cost_and_se, cost_matrix, least_cost_decisions
+from ..classifiers.costs import cost_and_se
+from ..classifiers.named_classes import with_named_classes
 from ..classifiers.names import ERRORS_FILE, PROBLEM, se_column
-from ..classifiers.panel import Estimator, default_panel
-from ..classifiers.sample import Sample
-from ..classifiers.validation import CrossValidation, quietly_on_one_thread
-from ..data.folds import make_folds
+from ..classifiers.panel import panel_names
+from ..data.dataset import Dataset
+from ..data.folds import Fold, make_folds
+from ..engine.catalogue import PANEL
+from ..engine.holding_out import answer, assembled
+from ..engine.learner import Learner, Size, quickly
+from ..engine.table import Table, plain_table
+from ..engine.whole_coding import Unscaled
 from .resuming import GrowingTable
 from .sources import ROWS_PER_CLASS, ReferenceSource, load_sources, source_files
 
@@ -36,31 +38,25 @@ Task = tuple[ReferenceSource, str, str]
 def problem_errors(source: ReferenceSource, class_a: str, class_b: str) -> dict[str, Any]:
     """One row of the table. A model that fails on the problem has no entry."""
     in_pair = source.y.isin([class_a, class_b]).to_numpy()
-    sample = _sample(source.X[in_pair], source.y.to_numpy()[in_pair])
-    # A pipeline is given its features in their own units, which is how the table's trees were given them.
-    panel = {
-        name: make_pipeline(model)
-        if isinstance(model, DecisionTreeClassifier | RandomForestClassifier)
-        else model
-        for name, model in default_panel(SEED).items()
-    }
+    data = Dataset.of(source.X[in_pair], source.y[in_pair])
+    table = with_named_classes(replace(plain_table(data.encoded()), copies=None), data)
+    # The shipped table's folds follow from this order, and its trees had the features in their own units.
+    hashes = pd.util.hash_pandas_object(data.X, index=False).to_numpy()[table.places]
+    table = table.take(np.lexsort((table.places, hashes, table.labels)))
+    panel = [replace(each, inputs=Unscaled) if each.family == "trees" else each for each in PANEL]
     key = dict(zip(PROBLEM, (source.name, class_a, class_b), strict=True))
-    return key | sample_errors(sample, panel)
+    return key | table_errors(table, make_folds(table.labels, FOLDS, 1, SEED), panel)
 
 
-def sample_errors(sample: Sample, panel: Mapping[str, Estimator]) -> dict[str, Any]:
+def table_errors(table: Table, folds: Sequence[Fold], panel: Sequence[Learner]) -> dict[str, Any]:
     """The majority guess's exact error, and each model's with its standard error."""
-    matrix = cost_matrix("equal", dict(zip(sample.classes, sample.counts, strict=True)))
-    row = {"majority": sample.counts.min() / len(sample.labels)}
-    with quietly_on_one_thread(), config_context(skip_parameter_validation=True):
-        validation = CrossValidation(
-            sample, make_folds(sample.strata, FOLDS, 1, SEED, sample.units), panel.values()
-        )
-        for name, model in panel.items():
-            with suppress(ValueError, IndexError, ArithmeticError):
-                beliefs = validation.assemble(result.beliefs for result in validation.run(model))
-                row_costs = matrix[sample.labels, least_cost_decisions(beliefs, matrix)]
-                row[name], row[se_column(name)] = cost_and_se(row_costs, sample.units)
+    row = {"majority": table.counts.min() / len(table)}
+    parts = [(table.take(fold.train), table.take(fold.test)) for fold in folds]
+    for learner in (each for each in panel if each.suits(table)):
+        with quickly(), suppress(ValueError, IndexError, ArithmeticError):
+            held = assembled(table, folds, [answer(learner, *part, table, SEED)[0] for part in parts])
+            wrong = held.predictions.argmax(axis=2) != table.labels
+            row[learner.name], row[se_column(learner.name)] = cost_and_se(wrong.astype(float), table.units)
     return row
 
 
@@ -83,19 +79,15 @@ def build_errors(
 
 
 def describe_panel() -> dict[str, str]:
-    return {name: " ".join(repr(model).split()) for name, model in default_panel(SEED).items()}
-
-
-def _sample(table: pd.DataFrame, names: np.ndarray) -> Sample:
-    """Ordered by class and by a hash of the cells. The shipped table's folds follow from this order."""
-    classes, labels = np.unique(names.astype(str), return_inverse=True)
-    order = np.lexsort((pd.util.hash_pandas_object(table, index=False).to_numpy(), labels))
-    table, labels = table.iloc[order].reset_index(drop=True), labels[order]
-    return Sample(table, table, labels, labels, tuple(classes.tolist()), classes)
+    """Of two learners with one name, the first is for tables such as the reference problems."""
+    described: dict[str, str] = {}
+    for learner in PANEL:
+        described.setdefault(learner.name, " ".join(repr(learner.build(Size(1, 1, 2, SEED))).split()))
+    return described
 
 
 def error_columns() -> list[str]:
-    return ["majority", *(column for name in default_panel() for column in (name, se_column(name)))]
+    return ["majority", *(column for name in panel_names() for column in (name, se_column(name)))]
 
 
 def _interleaved(sources: Iterable[ReferenceSource]) -> list[Task]:

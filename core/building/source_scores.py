@@ -11,28 +11,27 @@ from ..base.files import replace_text
 from ..base.options import QUICK
 from ..base.progress import Progress, silent, within
 from ..classifiers.comparison import Comparison, decide
-from ..classifiers.costs import cost_matrix
 from ..classifiers.names import PROBLEM, se_column
-from ..classifiers.panel import default_panel
-from ..classifiers.sample import Sample, make_sample
 from ..classifiers.scores import score
-from ..classifiers.trials import TrialPlan, run_trials
+from ..classifiers.trials import TrialPlan, run_trials, table_and_folds
 from ..data.dataset import Dataset
 from ..data.problem import stratified
 from ..diagnosis import signature
 from ..diagnosis.study import Study
+from ..engine.catalogue import PANEL
 from ..engine.metrics import METRICS
 from ..engine.scores import value_of
 from ..engine.table import make_table
 from ..reference.layout import EVERYDAY, EVERYDAY_ERRORS_FILE, FOOTINGS_FILE, SCORES_FILE
 from ..reference.tables import catalogue, read_table
-from .panel_errors import FOLDS, error_columns, panel_record, sample_errors
+from .panel_errors import FOLDS, error_columns, panel_record, table_errors
 from .resuming import GrowingTable
 from .sources import SEED, ReferenceSource, read_source, source_files
 
 # The SVM's time grows with the square of the rows.
 COMPARED_ROWS = 3_000
 TIMING_ROUNDS = 3
+_PLAN = TrialPlan(FOLDS, 1, SEED, timing_rounds=TIMING_ROUNDS)
 _FACTS = ["rows", "features", "classes", "shares"]
 _SCORES = [name for metric in METRICS for name in (metric, f"{metric}_guess")]
 _ENOUGH = {"enough": "equal", "enough_balanced": "balanced"}
@@ -50,13 +49,9 @@ def diagnosed(source: ReferenceSource) -> dict[str, Any]:
 
 def compared(data: Dataset) -> dict[str, Any]:
     """Each model's error and its standard error, and the choice of Compare under two kinds of costs."""
-    sample, plan = _sample(data), TrialPlan(FOLDS, 1, SEED, timing_rounds=TIMING_ROUNDS)
-    trials = run_trials(sample, default_panel(SEED), plan, ["batch"])
-    found = {
-        name: decide(score(trials, cost_matrix(costs, trials.class_counts), "batch"))
-        for name, costs in _ENOUGH.items()
-    }
-    majority = 1 - sample.counts.max() / sample.counts.sum()
+    trials = run_trials(_sample(data), _PLAN, PANEL, ["batch"])
+    found = {name: decide(score(trials, costs, "batch")) for name, costs in _ENOUGH.items()}
+    majority = 1 - max(trials.class_counts.values()) / trials.split.rows
     return {"majority": majority, **_errors(found["enough"])} | {name: found[name].choice for name in found}
 
 
@@ -102,16 +97,16 @@ def _build_pairs(files: Sequence[Path], folder: Path, progress: Progress) -> Non
                 errors: Any = (
                     whole
                     if in_pair.all()
-                    else sample_errors(_sample(source.data.take(in_pair)), default_panel(SEED))
+                    else table_errors(*table_and_folds(_sample(source.data.take(in_pair)), _PLAN), PANEL)
                 )
                 table.add(dict(zip(PROBLEM, key, strict=True)) | errors)
     table.finish()
 
 
-def _sample(data: Dataset) -> Sample:
+def _sample(data: Dataset) -> Dataset:
     shuffled = np.random.default_rng(SEED).permutation(len(data.y))
     chosen = shuffled[stratified(data.y.to_numpy(str)[shuffled], COMPARED_ROWS)]
-    return make_sample(data.take(np.sort(chosen)))
+    return data.take(np.sort(chosen))
 
 
 def _errors(comparison: Comparison) -> dict[str, float]:

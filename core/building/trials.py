@@ -5,8 +5,8 @@ import pandas as pd
 
 from ..base.arrays import Floats
 from ..base.progress import Progress, silent
-from ..classifiers.names import FOREST
 from ..classifiers.picking import Picker, regrets
+from ..engine.names import FOREST
 from ..reference.similar import NEIGHBOURS, SIZES, coordinates
 
 

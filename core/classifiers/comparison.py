@@ -8,19 +8,19 @@ import pandas as pd
 from scipy import stats
 
 from ..base.errors import InputError
-from ..base.notices import Notice
+from ..base.notices import Notice, merged
 from ..base.progress import Progress, silent
 from ..data.dataset import Dataset
 from ..reading.choices import Choices
 from .costs import cost_matrix, default_costs
 from .outcomes import CHOSEN
-from .panel import Models, named_models
-from .sample import make_sample
+from .panel import Models
 from .scores import Scores, score
 from .selection import Selection, apply_rule, check_rule, select
 from .snippet import Given, loading_code, snippet_of
 from .timing import TIMINGS
 from .trials import TrialPlan, run_trials
+from .wording import leading_score
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,15 +28,20 @@ class Comparison(Selection):
     """A selection, with each model's confusion matrix: true classes by predicted ones.
 
     `guess` has the error, balanced error, AUC and average precision of knowing no feature.
+    `metric` is the one of them that leads.
     """
 
     confusion: dict[str, pd.DataFrame]
     notices: list[Notice]
     guess: dict[str, float]
+    metric: str
     _scores: Scores
-    # What the caller holds: the columns in `data.beside`; or, for text and vectors, X in this form.
-    _beside: tuple[str, ...] = ()
     _given: Given = field(default_factory=Given)
+
+    @property
+    def split(self) -> str:
+        """How the rows were split, in words."""
+        return str(self._scores.split)
 
     def snippet(self, model: str | None = None) -> str:
         """Python that fits the chosen pipeline, or the named one, to X and y."""
@@ -60,12 +65,10 @@ def compare(
     check_rule(0 if t is None else t, max_cost)
     if timing not in TIMINGS:
         raise InputError(f'timing must be "batch" or "single", not {timing!r}.')
-    named, sample = named_models(models, plan.seed, data), make_sample(data)
     costs = default_costs(metric) if costs is None else costs
-    matrix = cost_matrix(costs, dict(zip(sample.classes, sample.counts, strict=True)))
-    trials = run_trials(sample, named, plan, [timing], progress)
-    trials = replace(trials, notices=[*findings, *trials.notices])
-    return decide(score(trials, matrix, timing), t, max_cost)
+    matrix = cost_matrix(costs, data.encoded().class_counts)
+    trials = run_trials(data, plan, models, [timing], progress)
+    return decide(score(trials, matrix, timing), t, max_cost, metric, findings)
 
 
 def default_t(units: int) -> float:
@@ -73,7 +76,13 @@ def default_t(units: int) -> float:
     return float(stats.t.ppf(0.95, max(units - 1, 1)))
 
 
-def decide(scores: Scores, t: float | None = None, max_cost: float | None = None) -> Comparison:
+def decide(
+    scores: Scores,
+    t: float | None = None,
+    max_cost: float | None = None,
+    metric: str = "error",
+    findings: Sequence[Notice] = (),
+) -> Comparison:
     """The quick half of a comparison: the rule, on all repeats together and on each alone."""
     t = default_t(scores.split.units) if t is None else t
     check_rule(t, max_cost)
@@ -82,12 +91,14 @@ def decide(scores: Scores, t: float | None = None, max_cost: float | None = None
         wins[repeat.loc[apply_rule(repeat, t, max_cost)[0] == CHOSEN, "model"]] += 1
     table = scores.table.assign(wins=wins.to_numpy() / max(len(scores.by_repeat), 1))
     selection = select(table, t, max_cost, scores.majority_cost)
-    selection = replace(selection, table=selection.table.join(scores.metrics))
+    table = selection.table.join(scores.metrics)
+    summary = f"{selection.summary} {leading_score(table, scores.guess, metric)}".strip()
     return Comparison(
-        **vars(selection),
+        **vars(replace(selection, table=table, summary=summary)),
         confusion=scores.confusion,
-        notices=scores.notices,
+        notices=merged(scores.notices, findings),
         guess=scores.guess,
+        metric=metric,
         _scores=scores,
     )
 
@@ -102,6 +113,6 @@ def snippet_for(
     if name not in scores.recipes:
         raise InputError(f"No model called {name!r} finished the comparison.")
     loading = loading_code(*read, scores.split) if read else ""
-    beside = scores.split.columns if read else comparison._beside
-    given = Given() if read else comparison._given
-    return snippet_of(scores.recipes[name], scores.model_costs, scores.split, beside, loading, given)
+    given = Given(beside=tuple(scores.split.columns)) if read else comparison._given
+    leaks = [column for each in comparison.notices if each.code == "possible-leak" for column in each.columns]
+    return snippet_of(scores.recipes[name], scores.model_costs, scores.split, leaks, loading, given)

@@ -9,13 +9,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from ..base.arrays import Ints
 from ..base.errors import InputError
 from ..base.params import Params
 from ..data.folds import standard_error
+from ..engine.table import judged_classes
 
 # Rows are true classes and columns are predicted ones.
 CostMatrix = NDArray[np.float64]
-Codes = NDArray[np.intp]
 
 PRESETS = ("equal", "balanced")
 MAX_COST = 1e100
@@ -53,13 +54,13 @@ def is_uniform(matrix: CostMatrix) -> bool:
     return np.array_equal(matrix, matrix.max() * (1 - np.eye(len(matrix))))
 
 
-def least_cost_decisions(beliefs: NDArray[np.float32], matrix: CostMatrix) -> Codes:
+def least_cost_decisions(probabilities: NDArray[np.float32], matrix: CostMatrix) -> Ints:
     # Rounded, so that the last bit of a sum does not settle a tie.
-    decisions: Codes = (beliefs @ (matrix / matrix.max())).round(12).argmin(axis=-1)
+    decisions: Ints = (probabilities @ (matrix / matrix.max())).round(12).argmin(axis=-1)
     return decisions
 
 
-def cost_and_se(row_costs: NDArray[np.float64], units: Codes | None = None) -> tuple[float, float]:
+def cost_and_se(row_costs: NDArray[np.float64], units: Ints | None = None) -> tuple[float, float]:
     """From repeats × rows. Repeats add no rows, so they do not shrink the standard error."""
     return float(row_costs.mean()), standard_error(row_costs, units)
 
@@ -87,10 +88,12 @@ def cost_weighted_summary(
 def _preset(name: str, counts: NDArray[np.int64]) -> CostMatrix:
     if name not in PRESETS:
         raise InputError(f"The costs {name!r} are unknown; use {' or '.join(PRESETS)}, or give a matrix.")
-    mistakes = 1 - np.eye(len(counts))
-    # Scaled so that the mean cost is one minus the balanced accuracy.
-    weights = counts.sum() / (len(counts) * counts) if name == "balanced" else np.ones(len(counts))
-    return mistakes * weights[:, None]
+    weights = np.ones(len(counts))
+    if name == "balanced":
+        # So the mean cost is the balanced error, in which one stray row must not weigh as a whole class.
+        judged, weights = judged_classes(counts), np.zeros(len(counts))
+        weights[judged] = counts.sum() / (len(judged) * counts[judged])
+    return (1 - np.eye(len(counts))) * weights[:, None]
 
 
 def _from_mistakes(costs: Mapping[Any, Any], classes: Sequence[str]) -> NDArray[Any]:
@@ -130,8 +133,8 @@ class CostChoice:
     edits: Mapping[tuple[str, str], float] = field(default_factory=dict)
 
     @classmethod
-    def from_params(cls, params: Params, classes: Sequence[str]) -> "CostChoice":
-        preset, *words = params.words("costs") or ["equal"]
+    def from_params(cls, params: Params, classes: Sequence[str], usual: str = "equal") -> "CostChoice":
+        preset, *words = params.words("costs") or [usual]
         found = [(int(edit[1]), int(edit[2]), float(edit[3])) for edit in map(_EDIT.fullmatch, words) if edit]
         edits = {
             (classes[true], classes[predicted]): cost
@@ -140,7 +143,7 @@ class CostChoice:
         }
         if preset not in PRESETS or len(edits) < len(words):
             params.rejected.add("costs")
-            return cls(classes)
+            return cls(classes, usual)
         return cls(classes, preset, edits)
 
     def edited(self, true: str, predicted: str, cost: float) -> "CostChoice":

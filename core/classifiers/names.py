@@ -1,8 +1,5 @@
 """Names that other parts need without importing scikit-learn."""
 
-MAJORITY = "Majority guess"
-FOREST = "Random forest"
-
 # The columns that identify a reference problem, and the file that holds the panel's errors on each.
 PROBLEM = ("source", "class_a", "class_b")
 ERRORS_FILE = "panel_errors.csv"

@@ -1,98 +1,115 @@
-"""The classifiers that are compared unless the user brings others."""
+"""The learners of a comparison: the catalogue's panel, or the user's own estimators."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, clone
+from sklearn.compose import ColumnTransformer, make_column_transformer
 from sklearn.dummy import DummyClassifier
-from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
-from sklearn.linear_model import LogisticRegression
-from sklearn.naive_bayes import GaussianNB, MultinomialNB
-from sklearn.neighbors import KNeighborsClassifier
-from sklearn.neural_network import MLPClassifier
-from sklearn.pipeline import Pipeline
-from sklearn.svm import SVC
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+from sklearn.utils import InputTags, get_tags
 
 from ..base.errors import InputError
 from ..data.dataset import Dataset
-from .names import FOREST, MAJORITY
+from ..data.encoding import Column
+from ..data.text_type import TEXT
+from ..engine.catalogue import PANEL
+from ..engine.coding import Coding
+from ..engine.learner import Learner
+from ..engine.table import Table
+from ..engine.task import Estimator
+from ..engine.whole_coding import DenseScaled, DenseUnscaled, Scaled, Unread, Unscaled
 
-# scikit-learn ships no annotations; this is anything with fit and predict that it can clone.
-Estimator = Any
-Models = Mapping[str, Estimator] | Iterable[Estimator]
-
-
-def default_panel(seed: int = 0, data: Dataset | None = None) -> dict[str, Estimator]:
-    """One modest, untuned member of each family, from the simplest to the most flexible.
-
-    For `data` that is all text, three of them take the settings that are usual for words.
-    """
-    panel = {
-        MAJORITY: DummyClassifier(),
-        # The default smoothing lets one category that a class never showed veto that class.
-        "Naive Bayes": GaussianNB(var_smoothing=0.01),
-        "Linear discriminant": LinearDiscriminantAnalysis(),
-        "Logistic regression": LogisticRegression(max_iter=300),
-        "Nearest neighbours": KNeighborsClassifier(algorithm="brute"),
-        "Small tree": DecisionTreeClassifier(max_depth=3, random_state=seed),
-        "Full tree": DecisionTreeClassifier(random_state=seed),
-        "RBF SVM": SVC(),
-        FOREST: RandomForestClassifier(n_estimators=40, random_state=seed),
-        "Gradient boosting": HistGradientBoostingClassifier(
-            learning_rate=0.25,
-            max_iter=30,
-            max_leaf_nodes=10,
-            min_samples_leaf=5,
-            l2_regularization=1.0,
-            max_bins=63,
-            early_stopping=False,
-            random_state=seed,
-        ),
-        "Neural network": MLPClassifier(
-            hidden_layer_sizes=(32,),
-            learning_rate_init=0.03,
-            max_iter=40,
-            tol=0.002,
-            n_iter_no_change=4,
-            random_state=seed,
-        ),
-    }
-    if data is not None and data.worded and not (data.X.shape[1] or data.vectors):
-        panel["Naive Bayes"] = MultinomialNB(alpha=0.03)
-        panel["Logistic regression"] = LogisticRegression(C=30, max_iter=300, tol=0.001)
-        panel["Nearest neighbours"] = KNeighborsClassifier(10, weights="distance", metric="cosine")
-    return panel
+Models = Mapping[str, Estimator] | Iterable[Estimator | Learner]
 
 
-def named_models(models: Models | None, seed: int, data: Dataset | None = None) -> dict[str, Estimator]:
-    """The user's models by name. A list is named after its classes, numbered where they repeat."""
-    if models is None:
-        return default_panel(seed, data)
+def panel_names() -> list[str]:
+    return list(dict.fromkeys(learner.name for learner in PANEL))
+
+
+def learners_of(models: Models | None, data: Dataset, table: Table) -> list[Learner]:
+    """A list of estimators is named after their classes, numbered where those repeat."""
+    models = PANEL if models is None else models
     if isinstance(models, Mapping):
         named = {str(name): model for name, model in models.items()}
-    elif hasattr(models, "fit") or not isinstance(models, Iterable):
-        named = _named_after_classes([models])
     else:
-        named = _named_after_classes(list(models))
+        given: list[Any] = (
+            [models] if hasattr(models, "fit") or not isinstance(models, Iterable) else [*models]
+        )
+        if given and all(isinstance(each, Learner) for each in given):
+            return [learner for learner in given if learner.suits(table)]
+        named = _named_after_classes(given)
     if not named:
         raise InputError("There is no model to compare.")
-    for name, model in named.items():
-        if isinstance(model, type) or not (hasattr(model, "fit") and hasattr(model, "predict")):
-            raise InputError(f"Model {name!r} is not an estimator with fit and predict, such as SVC().")
-    return named
+    return [_learner(name, model, data) for name, model in named.items()]
+
+
+def _learner(name: str, model: Estimator, data: Dataset) -> Learner:
+    """With the least coding that the model needs, since every step counts towards its response time."""
+    if isinstance(model, type) or not (hasattr(model, "fit") and hasattr(model, "predict")):
+        raise InputError(f"Model {name!r} is not an estimator with fit and predict, such as SVC().")
+    parts = [model, *model.get_params().values()] if hasattr(model, "get_params") else [model]
+    takes = get_tags(model).input_tags if isinstance(model, BaseEstimator) else InputTags()
+    inputs: type[Coding]
+    if isinstance(model, DummyClassifier):
+        inputs = Unread
+    elif any(isinstance(part, ColumnTransformer) for part in parts):
+        inputs = _as_given(data)
+    elif data.worded and any(isinstance(part, CountVectorizer | HashingVectorizer) for part in parts):
+        first = make_column_transformer(("passthrough", [data.worded[0]]))
+        inputs, model = (
+            _as_given(data, is_reader=True),
+            make_pipeline(first, FunctionTransformer(np.ravel), model),
+        )
+    # Whoever builds a pipeline has chosen its scaling, and histogram boosting needs none.
+    elif takes.positive_only or any(isinstance(p, Pipeline | HistGradientBoostingClassifier) for p in parts):
+        inputs = Unscaled if takes.sparse else DenseUnscaled
+    else:
+        inputs = Scaled if takes.sparse else DenseScaled
+    return Learner(name, "other", inputs, lambda _: clone(model, safe=False))
+
+
+def _as_given(data: Dataset, is_reader: bool = False) -> type[Coding]:
+    """The user's own table, with its names, categories and gaps."""
+    encoded = data.encoded()
+    frame = pd.DataFrame({at: _cells(encoded.column(at)) for at in range(len(encoded.features))})
+    if len(set(encoded.features)) == len(encoded.features):  # scikit-learn refuses repeated names.
+        frame.columns = pd.Index(encoded.features)
+    vectors = (pd.DataFrame(each[encoded.rows]).add_prefix(f"{name} ") for name, each in data.vectors.items())
+    frame = pd.concat([frame, texts_of(data), *vectors], axis=1)
+
+    class AsGiven(Coding):
+        takes_words, reads_one_text = True, is_reader
+
+        def transform(self, rows: Table) -> pd.DataFrame:
+            return frame.iloc[rows.places]
+
+    return AsGiven
+
+
+def texts_of(data: Dataset) -> pd.DataFrame:
+    """Of the labelled rows, so that a table's `places` index them."""
+    return pd.DataFrame({name: data.text(name)[data.encoded().rows] for name in data.worded}, dtype=TEXT)
+
+
+def _cells(column: Column) -> Any:
+    if column.levels is None:
+        return column.values
+    texts = np.array([*column.levels, None], dtype=object)
+    return pd.Categorical(texts[np.nan_to_num(column.values, nan=-1).astype(int)])
 
 
 def _named_after_classes(models: list[Estimator]) -> dict[str, Estimator]:
-    kinds = [_kind(model) for model in models]
+    lasts = (model[-1] if isinstance(model, Pipeline) else model for model in models)
+    kinds = [str(getattr(last, "__name__", type(last).__name__)) for last in lasts]
     totals = Counter(kinds)
     return {
         kind if totals[kind] == 1 else f"{kind} {kinds[: place + 1].count(kind)}": model
         for place, (kind, model) in enumerate(zip(kinds, models, strict=True))
     }
-
-
-def _kind(model: Estimator) -> str:
-    last = model[-1] if isinstance(model, Pipeline) else model
-    return str(getattr(last, "__name__", type(last).__name__))

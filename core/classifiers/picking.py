@@ -8,9 +8,9 @@ import pandas as pd
 from sklearn.ensemble import ExtraTreesRegressor
 
 from ..base.arrays import Floats
+from ..engine.names import MAJORITY
 from ..reference.similar import coordinates, whole_problems
 from .competence import panel_models
-from .names import MAJORITY
 
 
 def regrets(sources: pd.DataFrame) -> pd.DataFrame:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..base.notices import Notice
 from ..base.wording import listed
-from ..engine.metrics import METRICS, guesses
+from ..engine.metrics import METRICS
 from .costs import CostMatrix, cost_and_se, cost_matrix, is_uniform, least_cost_decisions
 from .snippet import Recipe
 from .split import Split
@@ -42,7 +42,7 @@ def score(trials: Trials, costs: Any, timing: str) -> Scores:
     rows = {name: {"model": name, "failure": reason} for name, reason in trials.models.items()}
     confusion, repeats = {}, []
     for name, trial in finished.items():
-        decisions = least_cost_decisions(trial.beliefs, matrix)
+        decisions = least_cost_decisions(trial.probabilities, matrix)
         row_costs, times = matrix[trials.labels, decisions], trials.times[timing][name]
         confusion[name] = _confusion(trials, decisions)
         rows[name] = _entry(name, trial, row_costs, trials.units, times) | _accuracies(confusion[name])
@@ -66,7 +66,7 @@ def score(trials: Trials, costs: Any, timing: str) -> Scores:
             columns=list(METRICS),
             dtype=float,
         ),
-        guess=guesses(trials.labels),
+        guess=trials.guess,
         split=trials.split,
         notices=[*trials.notices, *_blind_to_costs(finished, matrix)],
     )

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from ..base.errors import InputError
+from ..engine.names import MAJORITY
 from .elsewhere import checked_table
-from .names import MAJORITY
 from .outcomes import CHOSEN, FAILED, OUTSIDE_BAND, OVER_LIMIT, SLOWER, TIED
 from .wording import summary_of
 

@@ -7,39 +7,61 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
+import pandas as pd
 from sklearn.compose import ColumnTransformer, make_column_transformer
+from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import FeatureUnion, Pipeline, make_pipeline, make_union
 
+from ..engine.learner import Fitted, Learner
+from ..engine.table import Table
+from ..engine.whole_coding import Unscaled, crowded_columns
 from ..reading.choices import Choices
 from .costs import CostMatrix, is_uniform
 from .split import Split
 
 _LINE = 80
+_NUMBERED = "pd.DataFrame(X).add_prefix('x')"
 
 
 @dataclass(frozen=True)
 class Recipe:
+    """`columns` are those that the model was given, and `by_name` says whether its steps name any."""
+
     imports: tuple[str, ...]
     expression: str
     gives_probabilities: bool
-    texts: tuple[str, ...] = ()
-    vectors: tuple[str, ...] = ()
+    columns: tuple[str, ...]
+    by_name: bool
+    texts: tuple[str, ...]
+    vectors: tuple[str, ...]
 
 
 class Given(NamedTuple):
-    """Where the caller has text and vectors: in what `read` gave, as a list of texts, or in X's columns."""
+    """What the caller holds: what `read` gave, a list of texts, or a table that has every column."""
 
     form: Literal["data", "list", "table"] = "data"
+    beside: tuple[str, ...] = ()  # the columns of `data.beside`
     unused: tuple[str, ...] = ()  # columns of names in X
+    frame: str = "X"  # code for X as a DataFrame with the names that we know its columns by
+
+    @classmethod
+    def table(cls, X: Any, unused: tuple[str, ...]) -> "Given":
+        if not isinstance(X, pd.DataFrame):
+            return cls("table", (), unused, "X.to_pandas()" if hasattr(X, "to_pandas") else _NUMBERED)
+        return cls(
+            "table", (), unused, "X" if X.columns.inferred_type == "string" else "X.rename(columns=str)"
+        )
 
 
-def recipe_of(
-    pipeline: Pipeline, gives_probabilities: bool, texts: tuple[str, ...], vectors: tuple[str, ...]
-) -> Recipe:
-    writer = _Writer()
-    expression = writer.code(pipeline if len(pipeline) > 1 else pipeline[0])
+def recipe_of(learner: Learner, fitted: Fitted, table: Table, texts: pd.DataFrame) -> Recipe:
+    """The settings are the fitted model's. Where no fold had two classes to learn, the model was a guess."""
+    model, writer = DummyClassifier() if fitted.model is None else fitted.model, _Writer()
+    steps = learner.inputs.steps(table, texts) if issubclass(learner.inputs, Unscaled) else []
+    expression = writer.code(make_pipeline(*steps, model) if steps else model)
     imports = (f"from {module} import {', '.join(sorted(names))}" for module, names in writer.imports.items())
-    return Recipe(tuple(sorted(imports)), expression, gives_probabilities, texts, vectors)
+    by_name = bool(table.wide or crowded_columns(table))
+    columns, is_probable = tuple(table.columns), hasattr(model, "predict_proba")
+    return Recipe(tuple(imports), expression, is_probable, columns, by_name, table.texts, table.vectors)
 
 
 def loading_code(file: str, choices: Choices, split: Split) -> str:
@@ -55,24 +77,22 @@ def loading_code(file: str, choices: Choices, split: Split) -> str:
 
 
 def snippet_of(
-    recipe: Recipe, costs: CostMatrix, split: Split, beside: Collection[str], loading: str, given: Given
+    recipe: Recipe, costs: CostMatrix, split: Split, leaks: Collection[str], loading: str, given: Given
 ) -> str:
-    """`costs` is in the order of the model's classes_; `loading` is code that defines X and y.
-
-    The roles' columns are in `X`, apart from those `beside` it.
-    """
-    is_wide = bool(recipe.texts or recipe.vectors)
-    needed = {*split.imports(), *recipe.imports, *["import pandas as pd"] * is_wide}
+    """`costs` is in the order of the model's classes_; `loading` is code that defines X and y."""
+    leaks = [column for column in leaks if column not in recipe.columns]
+    dropped = [column for column in dict.fromkeys([*split.columns, *leaks]) if column not in given.beside]
+    features = _gathered(recipe, dropped, given) if dropped or recipe.by_name else "X"
+    needed = {*split.imports(), *recipe.imports, *(["import pandas as pd"] if "pd." in features else [])}
     imports = sorted(needed, key=lambda line: (line.startswith("from"), line))
-    lines = [*(["import separatrix"] if loading else []), *imports, ""]
-    lines += [loading] if loading else []
-    dropped = [column for column in split.columns if column not in beside]
-    table = "features" if dropped or is_wide else "X"
-    if is_wide:
-        lines += [f"features = {_gathered(recipe, dropped, given)}"]
-    elif dropped:
-        lines += [f"features = X.drop(columns={dropped!r})"]
-    lines += [f"model = {recipe.expression}", *split.code(table, beside), f"model.fit({table}, y)"]
+    lines = ["import separatrix", *imports, "", loading] if loading else [*imports, ""]
+    if leaks:
+        lines += [f"# Left out, since they may leak the label: {leaks!r}"]
+    table = "X" if features == "X" else "features"
+    if features != "X":
+        lines += [f"features = {features}"]
+    validation = split.code(table, given.frame, given.beside)
+    lines += [f"model = {recipe.expression}", *validation, f"model.fit({table}, y)"]
     if is_uniform(costs) or not recipe.gives_probabilities:
         return "\n".join([*lines, f"predictions = model.predict({table})", ""])
     rows = ["[" + ", ".join(f"{cost:.10g}" for cost in row) + "]" for row in costs]
@@ -91,14 +111,19 @@ def _gathered(recipe: Recipe, dropped: list[str], given: Given) -> str:
     """Code for one table of the features, the texts and the vectors' numbers."""
     if given.form == "list":
         return f"pd.DataFrame({{{recipe.texts[0]!r}: list(X)}}).fillna('')"
-    own, texts, vector = "X", "data.beside", "data.vectors[{!r}]"
+    own, texts, vector = given.frame, "data.beside", "data.vectors[{!r}]"
     if given.form == "table":
-        own = texts = "X.rename(columns=str)"
-        dropped, vector = [*dropped, *given.unused, *recipe.texts, *recipe.vectors], own + "[{!r}].tolist()"
+        texts, vector = own, own + "[{!r}].tolist()"
+        dropped = [*dropped, *given.unused, *recipe.texts, *recipe.vectors]
     parts = [f"{own}.drop(columns={dropped!r})" if dropped else own]
-    parts += [f"{texts}[{list(recipe.texts)!r}].astype(object).fillna('')"] * bool(recipe.texts)
+    if recipe.texts:
+        parts += [f"{texts}[{list(recipe.texts)!r}].astype(object).fillna('')"]
     parts += [f"pd.DataFrame({vector.format(n)}, X.index).add_prefix({n + ' '!r})" for n in recipe.vectors]
-    return _bracketed("pd.concat(", [_bracketed("[", parts, "]"), "axis=1"], ")")
+    return (
+        parts[0]
+        if len(parts) == 1
+        else _bracketed("pd.concat(", [_bracketed("[", parts, "]"), "axis=1"], ")")
+    )
 
 
 class _Writer:

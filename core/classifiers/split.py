@@ -1,10 +1,13 @@
 """How the rows were split into folds, in words and as Python that splits them likewise."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from ..base.notices import Notice
 from ..base.wording import counted, quoted
+from ..data.dataset import Dataset
+from ..data.folds import Fold
+from ..engine.table import Table
 
 
 @dataclass(frozen=True)
@@ -16,8 +19,14 @@ class Split:
     rows: int
     tested: int
     units: int
-    group: str | None = None
-    time: str | None = None
+    group: str | None
+    time: str | None
+
+    @classmethod
+    def of(cls, data: Dataset, folds: Sequence[Fold], tested: Table) -> "Split":
+        count, rows = sum(fold.repeat == 0 for fold in folds), len(data.encoded().labels)
+        roles = data.group or None, data.time or None
+        return cls(count, folds[-1].repeat + 1, rows, len(tested), len(set(tested.units)), *roles)
 
     @property
     def columns(self) -> list[str]:
@@ -55,19 +64,17 @@ class Split:
     def imports(self) -> list[str]:
         if not (self.group or self.time):
             return []
-        return [
-            *["import numpy as np"] * bool(self.time),
-            "import pandas as pd",
-            f"from sklearn.model_selection import {'GroupKFold, ' * bool(self.group)}cross_val_score",
-        ]
+        tools = "GroupKFold, cross_val_score" if self.group else "cross_val_score"
+        lines = ["import pandas as pd", f"from sklearn.model_selection import {tools}"]
+        return ["import numpy as np", *lines] if self.time else lines
 
-    def code(self, features: str, beside: Collection[str]) -> list[str]:
-        """Cross-validates `model`. The columns `beside` are in `data.beside`, and the others in `X`."""
+    def code(self, features: str, own: str, beside: Collection[str]) -> list[str]:
+        """Cross-validates `model`. The columns `beside` are in `data.beside`, and the others in `own`."""
 
         def values(column: str, argument: str) -> str:
             if column not in self.columns:
                 return f"pd.Series({argument})"
-            return f"{'data.beside' if column in beside else 'X'}[{column!r}]"
+            return f"{'data.beside' if column in beside else own}[{column!r}]"
 
         lines = []
         if self.group:

@@ -1,36 +1,51 @@
 """Response time: how long a fitted pipeline takes to answer, preparation included."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from time import perf_counter
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ..base.progress import Progress
-from .panel import Estimator
-from .sample import Sample
-from .validation import inputs
+from ..data.words import term_counts
+from ..engine.learner import Fitted
+from ..engine.table import Table
+from ..engine.whole_coding import Unscaled
 
 TIMINGS = ("batch", "single")
 BATCH_ROWS = 1000
 ROUNDS = 15
 
-_MOST_BATCH_CELLS = 2_000_000
+_MOST_BATCH_CELLS, _FEWEST_BATCH_ROWS = 2_000_000, 10
 _TURN_CALLS, _TURN_SECONDS = 4, 0.02
 # A model that has used this much is slow enough for a few rounds to place it.
 _ENOUGH_SECONDS = 1.5
 
-# A fitted pipeline's predict, and the rows to call it with.
+# A fitted model's predict, and the rows to call it with.
 Question = tuple[Callable[[Any], Any], Any]
 
 
-def timing_rows(model: Estimator, sample: Sample, timing: str) -> Any:
+def question(fitted: Fitted, table: Table, texts: pd.DataFrame, timing: str) -> Question:
     """The same rows for every model. Small tables are repeated to fill the batch."""
-    size = (
-        1 if timing == "single" else int(np.clip(_MOST_BATCH_CELLS // sample.table.shape[1], 10, BATCH_ROWS))
+    batch = np.clip(
+        _MOST_BATCH_CELLS // (len(table.names) + len(table.sparse)), _FEWEST_BATCH_ROWS, BATCH_ROWS
     )
-    rows = np.random.default_rng(0).integers(len(sample.labels), size=size)
-    return inputs(sample, sample.preparation(model), rows)
+    asked = table.take(np.random.default_rng(0).integers(len(table), size=1 if timing == "single" else batch))
+    if fitted.model is None:
+        return fitted.predict, asked
+    counted = table.texts if isinstance(fitted.coding, Unscaled) else ()
+    cells = {name: texts[name].to_numpy(object)[asked.places] for name in counted}
+
+    def predict(rows: Table) -> Any:
+        """New rows come with their words uncounted and nothing coded."""
+        rows.coded.clear()
+        if cells:
+            rows = replace(rows, sparse={name: term_counts(own) for name, own in cells.items()})
+        return fitted.model.predict(fitted.inputs(rows))
+
+    return predict, asked
 
 
 def response_times(

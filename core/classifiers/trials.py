@@ -4,32 +4,40 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, cast
 
 import cloudpickle
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn.pipeline import make_pipeline
+from scipy.sparse import issparse
 
+from ..base.arrays import Ints, Singles
 from ..base.errors import InputError
-from ..base.notices import Notice
-from ..base.processes import Workers
+from ..base.notices import Notice, merged
 from ..base.progress import Progress, silent, within
 from ..base.wording import listed, quoted
-from ..data.folds import make_folds
-from ..engine.metrics import METRICS, scores
+from ..data.checks import check
+from ..data.dataset import Dataset
+from ..data.folds import Fold
+from ..engine.coding import gaps_notices
+from ..engine.holding_out import answer, assembled, folds_of, tested_rows
+from ..engine.learner import Fitted, Learner, quietly_on_one_thread
+from ..engine.table import Table, make_table
+from ..engine.whole_coding import TEXT_COMPONENTS
 from .isolation import ModelFailed, isolated, model_workers
-from .panel import Estimator
-from .pipelines import TEXT_COMPONENTS, pipeline_for
-from .sample import Rows, Sample
+from .named_classes import NamedClasses, with_named_classes
+from .panel import Models, learners_of, texts_of
 from .snippet import Recipe, recipe_of
 from .split import Split
-from .timing import TIMINGS, response_times, timing_rows
-from .validation import Beliefs, CrossValidation, quietly_on_one_thread
+from .timing import TIMINGS, question, response_times
 
 MAX_REPEATS = 100
+# The luck of the split matters less as rows grow, and each repeat takes longer, above all on text.
+_FEW_ROWS, _MANY_ROWS = 2_000, 10_000
 _FITTING_SHARE = 0.9
+# These say how the measures fill and code, which is not how the models do.
+_ABOUT_MEASURES = ("cells-filled", "categories-coded")
 
 
 @dataclass(frozen=True)
@@ -52,7 +60,7 @@ class TrialPlan:
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    beliefs: Beliefs  # repeats × tested rows × classes
+    probabilities: Singles  # repeats × tested rows × classes
     metrics: dict[str, float]
     fit_time: float
     size: int
@@ -63,11 +71,12 @@ class Trial:
 class Trials:
     """`models` holds each model's trial, or why it has none; `times` its rounds, by timing and model.
 
-    `labels` and `units` are those of the tested rows.
+    `labels`, `units` and `guess` are those of the tested rows. `targets` has each class as the models saw it.
     """
 
-    labels: Rows
-    units: Rows | None
+    labels: Ints
+    units: Ints
+    guess: dict[str, float]
     targets: NDArray[Any]
     class_counts: dict[str, int]
     split: Split
@@ -77,130 +86,134 @@ class Trials:
 
 
 def run_trials(
-    sample: Sample,
-    models: Mapping[str, Estimator],
+    data: Dataset,
     plan: TrialPlan,
+    models: Models | None = None,
     timings: Sequence[str] = TIMINGS,
     progress: Progress = silent,
 ) -> Trials:
-    rows = len(sample.labels)
-    usual = default_repeats(rows, bool(sample.texts or sample.vectors))
-    # Time alone leaves one way to split the rows.
-    repeats = 1 if sample.time_column and not sample.group_column else plan.repeats or usual
-    folds = make_folds(sample.strata, min(plan.folds, rows), repeats, plan.seed, sample.units, sample.time)
+    table, folds = table_and_folds(data, plan)
+    learners, texts, tested = learners_of(models, data, table), texts_of(data), table.take(tested_rows(folds))
     results: dict[str, Trial | str] = {}
-    fitted: dict[str, Estimator] = {}
-    progress("Preparing the folds", 0.0)
+    fitted: dict[str, Fitted] = {}
     with quietly_on_one_thread(), model_workers() as workers:
-        validation = CrossValidation(sample, folds, models.values())
-        for place, (name, model) in enumerate(models.items()):
-            part = within(progress, *(_FITTING_SHARE * at / len(models) for at in (place, place + 1)))
+        for place, learner in enumerate(learners):
+            part = within(progress, *(_FITTING_SHARE * at / len(learners) for at in (place, place + 1)))
+            work = partial(_cross_validate, learner, table, folds, plan.seed, texts)
             try:
-                results[name], fitted[name] = _trial(name, model, validation, plan.time_budget, workers, part)
+                *answers, one = _told(
+                    isolated(work, plan.time_budget, workers), learner.name, len(folds), part
+                )
             except ModelFailed as failure:
-                results[name] = str(failure).removeprefix(f"{InputError.__name__}: ")
-        times = _time_all(
-            fitted, models, sample, timings, plan.timing_rounds, within(progress, _FITTING_SHARE, 1)
-        )
+                results[learner.name] = str(failure).removeprefix(f"{InputError.__name__}: ")
+                continue
+            recipe = recipe_of(learner, one, table, texts)
+            results[learner.name], fitted[learner.name] = _trial(tested, folds, answers, one, recipe), one
+        times, share = {}, (1 - _FITTING_SHARE) / len(timings)
+        for place, timing in enumerate(timings):
+            questions = {name: question(one, table, texts, timing) for name, one in fitted.items()}
+            part = within(progress, *(_FITTING_SHARE + share * at for at in (place, place + 1)))
+            times[timing] = response_times(questions, part, plan.timing_rounds)
     progress("Done", 1.0)
-    counts = dict(zip(sample.classes, sample.counts.tolist(), strict=True))
-    tested = validation.tested
-    units = None if sample.units is None else sample.units[tested]
-    split = Split(
-        sum(fold.repeat == 0 for fold in folds),
-        repeats,
-        rows,
-        len(tested),
-        len(tested if units is None else np.unique(units)),
-        sample.group_column,
-        sample.time_column,
-    )
-    notices = [*sample.notices, *split.notices(), *_small_classes(counts, plan.folds)]
-    notices += _about_text(sample, models)
-    return Trials(sample.labels[tested], units, sample.targets, counts, split, results, times, notices)
+    encoded, units = data.encoded(), tested.units
+    split = Split.of(data, folds, tested)
+    notices = merged(encoded.notices, check(encoded, "standard", data.trusted), gaps_notices(table))
+    notices = [notice for notice in notices if notice.code not in _ABOUT_MEASURES]
+    notices += [
+        *split.notices(),
+        *_small_classes(encoded.class_counts, plan.folds),
+        *_about_text(table, learners),
+    ]
+    guess = {str(metric): value for metric, value in table.task.guesses(tested).items()}
+    targets = cast(NamedClasses, table.task).targets
+    return Trials(tested.labels, units, guess, targets, encoded.class_counts, split, results, times, notices)
+
+
+def table_and_folds(data: Dataset, plan: TrialPlan) -> tuple[Table, list[Fold]]:
+    """Of all the rows. The folds are made while the classes are still nameless, so that names have no say."""
+    if any(map(issparse, data.vectors.values())):
+        raise InputError(
+            "Compare takes no sparse matrix of this size; give it the texts, or reduce it first."
+        )
+    table = make_table(data, None, sample=False)
+    repeats = plan.repeats or default_repeats(len(table), bool(table.wide))
+    return with_named_classes(table, data), folds_of(table, plan.seed, repeats, min(plan.folds, len(table)))
 
 
 def default_repeats(rows: int, is_wide: bool = False) -> int:
-    """The luck of the split matters less as rows grow, and each repeat takes longer, above all on text."""
     if is_wide:
-        return 2 if rows <= 2_000 else 1
-    return 5 if rows <= 2_000 else 3 if rows <= 10_000 else 2
+        return 2 if rows <= _FEW_ROWS else 1
+    return 5 if rows <= _FEW_ROWS else 3 if rows <= _MANY_ROWS else 2
 
 
-def _trial(
-    name: str,
-    model: Estimator,
-    validation: CrossValidation,
-    budget: float,
-    workers: Workers,
-    progress: Progress,
-) -> tuple[Trial, Estimator]:
-    count, answers = len(validation.folds), []
-    progress(f"{name}: fold 1 of {count}", 0.0)
-    for answer in isolated(partial(_cross_validate, model, validation), budget, workers):
-        answers.append(answer)
-        if len(answers) < count:
-            progress(f"{name}: fold {len(answers) + 1} of {count}", len(answers) / count)
-    fitted = answers.pop()
-    *by_fold, fit_times = zip(*answers, strict=True)
-    beliefs, ranking = map(validation.assemble, by_fold)
-    metrics = _metrics(validation.sample.labels[validation.tested], beliefs, ranking)
-    sample, is_probable = validation.sample, hasattr(fitted, "predict_proba")
-    recipe = recipe_of(pipeline_for(model, sample.table), is_probable, sample.texts, sample.vectors)
-    size = len(cloudpickle.dumps(fitted))
-    return Trial(beliefs, metrics, float(np.median(fit_times)), size, recipe), fitted
-
-
-def _metrics(labels: Rows, beliefs: Beliefs, ranking: Beliefs) -> dict[str, float]:
-    """Means over the repeats. Margins rank the rows, but only beliefs say which class a row is given."""
-    decided, ranked = (pd.DataFrame(scores(labels, each) for each in said) for said in (beliefs, ranking))
-    both = decided.assign(auc=ranked["auc"], average_precision=ranked["average_precision"])
-    return {metric: float(both[metric].mean()) for metric in METRICS}
-
-
-def _cross_validate(model: Estimator, validation: CrossValidation) -> Iterator[Any]:
-    """In the model's own process: each fold's beliefs and fit time, then a fitted pipeline to be timed."""
-    steps: list[Estimator] = []
+def _cross_validate(
+    learner: Learner, table: Table, folds: Sequence[Fold], seed: int, texts: pd.DataFrame
+) -> Iterator[Any]:
+    """In the model's own process: each fold's answer and ranking, then a fitted model to be timed."""
+    kept = None
     with quietly_on_one_thread():
-        for result in validation.run(model):
-            yield result.beliefs, result.ranking, result.fit_seconds
-            if not steps or type(result.steps[-1]) is type(model):
-                steps = result.steps
-        fitted = make_pipeline(*steps) if len(steps) > 1 else steps[0]
+        for fold in folds:
+            train, test = table.take(fold.train), table.take(fold.test)
+            try:
+                said, fitted = answer(learner, train, test, table, seed)
+            except (IndexError, ValueError, ArithmeticError):
+                _require_spread(train)
+                raise
+            margins = None
+            if fitted.model is not None:
+                margins = cast(NamedClasses, table.task).margins(fitted.model, fitted.inputs(test))
+            yield said, said if margins is None else said._replace(predictions=margins)
+            if kept is None or fitted.model is not None:
+                kept = fitted
+        assert kept
         # Tried here, under the budget, because nothing can stop the timing itself.
-        for timing in TIMINGS:
-            fitted.predict(timing_rows(model, validation.sample, timing))
-    yield fitted
+        for predict, rows in (question(kept, table, texts, timing) for timing in TIMINGS):
+            predict(rows)
+    yield kept
 
 
-def _time_all(
-    fitted: Mapping[str, Estimator],
-    models: Mapping[str, Estimator],
-    sample: Sample,
-    timings: Sequence[str],
-    rounds: int | None,
-    progress: Progress,
-) -> dict[str, dict[str, list[float]]]:
-    return {
-        timing: response_times(
-            {name: (one.predict, timing_rows(models[name], sample, timing)) for name, one in fitted.items()},
-            within(progress, place / len(timings), (place + 1) / len(timings)),
-            rounds,
-        )
-        for place, timing in enumerate(timings)
-    }
+def _require_spread(train: Table) -> None:
+    """Models that divide by the classes' spread fail obscurely where there is none."""
+    cells = pd.DataFrame(train.values)
+    if not (train.sparse or (cells.groupby(train.labels).nunique() > 1).any(axis=None)):
+        rows = "rows of each class" if (cells.nunique() > 1).any() else "rows"
+        raise InputError(f"Its training {rows} are all equal, and it needs some that differ.")
 
 
-def _about_text(sample: Sample, models: Mapping[str, Estimator]) -> list[Notice]:
-    by_need = {name: sample.preparation(model) for name, model in models.items()}
+def _told(answers: Iterator[Any], name: str, folds: int, progress: Progress) -> Iterator[Any]:
+    progress(f"{name}: fold 1 of {folds}", 0.0)
+    for done, each in enumerate(answers, 1):
+        if done < folds:
+            progress(f"{name}: fold {done + 1} of {folds}", done / folds)
+        yield each
+
+
+def _trial(tested: Table, folds: Sequence[Fold], answers: list[Any], fitted: Fitted, recipe: Recipe) -> Trial:
+    """Margins rank the rows, but only probabilities say which class a row is given."""
+    probabilities, ranking = (assembled(tested, folds, own).predictions for own in zip(*answers, strict=True))
+    decided, ranked = (
+        pd.DataFrame([tested.task.scores(tested, repeat, tested.weights, None) for repeat in said]).mean()
+        for said in (probabilities, ranking)
+    )
+    metrics = dict(decided) | dict(ranked[["auc", "average_precision"]])
+    size = len(cloudpickle.dumps([] if fitted.model is None else [fitted.model, vars(fitted.coding)]))
+    return Trial(
+        probabilities, metrics, float(np.median([said.seconds for said, _ in answers])), size, recipe
+    )
+
+
+def _about_text(table: Table, learners: Sequence[Learner]) -> list[Notice]:
+    def those(trait: str) -> str:
+        return listed(learner.name for learner in learners if getattr(learner.inputs, trait, False))
+
     said = []
-    if reduced := [name for name, need in by_need.items() if need.endswith("reduced")]:
+    if table.texts and (reduced := those("is_dense")):
         said.append(
             f"The words are reduced to at most {TEXT_COMPONENTS} components for models that take no sparse "
-            f"matrix: {listed(reduced)}."
+            f"matrix: {reduced}."
         )
-    if (readers := [name for name, need in by_need.items() if need == "text"]) and sample.table.shape[1] > 1:
-        said.append(f"Only the text in {quoted(sample.texts[0])} is given to {listed(readers)}.")
+    if len(table.columns) > 1 and (readers := those("reads_one_text")):
+        said.append(f"Only the text in {quoted(table.texts[0])} is given to {readers}.")
     advice = "That may cost them accuracy, so judge these pipelines and not their families."
     return [Notice("text-reduced", "info", " ".join(said), advice, "text")] if said else []
 

@@ -1,13 +1,15 @@
 """The rule's result in plain words, the same in the library, the terminal and the app."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import pandas as pd
 
 from ..base.wording import listed
-from ..engine.metrics import METRICS, TITLES
-from .names import MAJORITY
+from ..engine.metrics import HIGHER_IS_BETTER, METRICS, TITLES
+from ..engine.names import MAJORITY
+from ..engine.scores import in_a_sentence, shown
+from .costs import CostChoice
 from .outcomes import CHOSEN, FAILED, OUTSIDE_BAND, OVER_LIMIT, SLOWER, TIED
 
 
@@ -34,15 +36,36 @@ def file_size(size: float) -> str:
     return f"{size / 1e6:,.1f} MB" if size >= 999_500 else f"{size / 1e3:.3g} kB"
 
 
-def metric_table(table: pd.DataFrame, guess: Mapping[str, float]) -> pd.DataFrame:
-    """The four scores of the guess and of each other model that finished, as text."""
-    ran = table[table["model"] != MAJORITY].dropna(subset="cost").sort_values("cost", kind="stable")
+def metric_table(table: pd.DataFrame, guess: Mapping[str, float], leading: str) -> pd.DataFrame:
+    """The four scores of the guess and of each other model that finished, as text, by the leading one."""
+    ran = table[table["model"] != MAJORITY].dropna(subset="cost")
+    ran = ran.sort_values(leading, ascending=not HIGHER_IS_BETTER[leading], kind="stable")
     lines = pd.concat([pd.DataFrame([{"model": "Without features", **guess}]), ran], ignore_index=True)
-    shown = {
-        TITLES[metric]: lines[metric].map(("{:.1%}" if "error" in metric else "{:.3f}").format, "ignore")
-        for metric in METRICS
+    metrics = dict.fromkeys([leading, *METRICS])
+    texts = {TITLES[metric]: [shown(metric, value) for value in lines[metric]] for metric in metrics}
+    return pd.DataFrame({"Model": lines["model"], **texts})
+
+
+def described(
+    costs: CostChoice, classes: Collection[str], split: str, seed: int, timing: str
+) -> dict[str, str]:
+    """The settings of a comparison, for a reader."""
+    return {
+        "Classes": " vs ".join(classes) if len(classes) == 2 else f"all {len(classes)} classes",
+        "Cross-validation": f"{split}, seed {seed}",
+        "Costs": f"{costs.preset}, edited" if costs.edits else costs.preset,
+        "Response time": "per row of a batch" if timing == "batch" else "for a single row",
     }
-    return pd.DataFrame({"Model": lines["model"], **shown}).astype(object).fillna("–")
+
+
+def leading_score(table: pd.DataFrame, guess: Mapping[str, float], metric: str) -> str:
+    """Where the plain error would mislead, the score of the chosen model that does not."""
+    chosen = table[(table["outcome"] == CHOSEN) & (table["model"] != MAJORITY)]
+    if metric == "error" or chosen.empty:
+        return ""
+    model, value = chosen.iloc[0][["model", metric]]
+    reached, guessed = shown(metric, value), shown(metric, guess[metric])
+    return f"The {in_a_sentence(metric)} of {model} is {reached}, where guessing gives {guessed}."
 
 
 def summary_of(table: pd.DataFrame, t: float, max_cost: float | None, majority_beaten: bool) -> str:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ..base.arrays import Floats, Singles
+from ..base.arrays import Floats, Ints, Singles
 from . import metrics
 from .task import Estimator
 
@@ -19,15 +19,19 @@ _BLENDING_STEPS = 60
 _LEAST_PROBABILITY = 1e-3
 
 
+def leading_metric(counts: Floats | Ints) -> str:
+    """From the rows of each class that is judged."""
+    if counts.min() >= _UNEVEN * counts.mean():
+        return "error"
+    return "auc" if len(counts) == 2 else "balanced_error"
+
+
 class Classification:
     name, ranking, loss = "classification", "auc", "balanced_error"
     metrics: tuple[str, ...] = metrics.METRICS
 
     def leading_metric(self, table: "Table") -> str:
-        counts = np.bincount(table.labels, table.weights)[table.judged]
-        if counts.min() >= _UNEVEN * counts.mean():
-            return "error"
-        return "auc" if len(counts) == 2 else "balanced_error"
+        return leading_metric(np.bincount(table.labels, table.weights)[table.judged])
 
     def truth(self, table: "Table") -> Floats:
         return np.asarray(table.labels[:, None] == np.arange(len(table.classes)), float)

@@ -67,9 +67,7 @@ class Table:
 
     @lazy
     def judged(self) -> Ints:
-        """The classes that have enough rows to be judged; all of them, if fewer than two have."""
-        large = np.flatnonzero(self.counts >= FEWEST_CLASS_ROWS)
-        return large if len(large) > 1 else np.flatnonzero(self.counts)
+        return judged_classes(self.counts)
 
     @lazy
     def units(self) -> Ints:
@@ -137,6 +135,12 @@ class Table:
             is_category=np.pad(self.is_category, (0, len(names))),
             vectors=(*self.vectors, *vectors),
         )
+
+
+def judged_classes(counts: Ints) -> Ints:
+    """Those that have enough rows to be judged; all of them, if fewer than two have."""
+    large = np.flatnonzero(counts >= FEWEST_CLASS_ROWS)
+    return large if len(large) > 1 else np.flatnonzero(counts)
 
 
 def make_table(

@@ -4,16 +4,15 @@ from dataclasses import replace
 from statistics import median
 
 import pandas as pd
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.ensemble import RandomForestClassifier
-from sklearn.model_selection import StratifiedKFold, cross_val_predict
-from sklearn.neighbors import KNeighborsClassifier
-from sklearn.svm import SVC
-from sklearn.tree import DecisionTreeClassifier
 
 from ..base.progress import silent
 from ..classifiers.costs import cost_and_se
-from ..classifiers.timing import response_times
+from ..classifiers.timing import question, response_times
+from ..classifiers.trials import TrialPlan, table_and_folds
+from ..data.dataset import Dataset
+from ..engine.catalogue import CONTESTANTS
+from ..engine.holding_out import hold_out
+from ..engine.learner import Fitted
 from .once import once
 from .recipe import ShapeRecipe
 
@@ -25,20 +24,17 @@ ROUNDS = 5  # of timing, for which the first visitor waits
 @once
 def contest(rows: int) -> pd.DataFrame:
     """The table that the rule takes. Unlike compare(), this starts no process."""
-    points, in_b = replace(CONTEST, rows=rows).sample()
-    models = {
-        "Straight line": LinearDiscriminantAnalysis(),
-        "One split": DecisionTreeClassifier(max_depth=1, random_state=0),
-        "Nearest neighbour": KNeighborsClassifier(1, algorithm="kd_tree"),
-        "15 neighbours": KNeighborsClassifier(15, algorithm="kd_tree"),
-        "RBF SVM": SVC(),
-        "Random forest": RandomForestClassifier(15, min_samples_leaf=3, random_state=0),
+    table, folds = table_and_folds(Dataset.of(*replace(CONTEST, rows=rows).sample()), TrialPlan(repeats=1))
+    questions = {
+        each.name: question(Fitted(each, table, 0), table, pd.DataFrame(), "batch") for each in CONTESTANTS
     }
-    folds = StratifiedKFold(5, shuffle=True, random_state=0)
-    errors = [cross_val_predict(model, points, in_b, cv=folds) != in_b for model in models.values()]
-    batch = replace(CONTEST, rows=300).sample().points
-    times = response_times(
-        {name: (one.fit(points, in_b).predict, batch) for name, one in models.items()}, silent, ROUNDS
-    )
-    table = pd.DataFrame([cost_and_se(wrong.astype(float)) for wrong in errors], columns=["cost", "se"])
-    return table.assign(model=list(models), time=[median(times[name]) for name in models])
+    times = response_times(questions, silent, ROUNDS)
+    lines = [
+        (
+            each.name,
+            *cost_and_se(1.0 * (held.predictions.argmax(axis=2) != table.labels)),
+            median(times[each.name]),
+        )
+        for each, held in hold_out(table, folds, CONTESTANTS, 0).items()
+    ]
+    return pd.DataFrame(lines, columns=["model", "cost", "se", "time"])

@@ -77,7 +77,7 @@ def test_subjects_and_the_four_scores_reach_every_format(run, tmp_path):
     (tmp_path / "visits.csv").write_text("\n".join(["who,size,class", *rows]), "utf-8")
     words = ["visits.csv", "--group", "who", *QUICK]
     result = run(*words)
-    assert "Without features 50.0% 50.0% 0.500 0.500" in " ".join(result.stdout.split())
+    assert "Without features 50% 50% 0.50 0.50" in " ".join(result.stdout.split())
     assert "20 independent subjects" in " ".join(result.stderr.split())
     found = json.loads(run(*words, "--format", "json").stdout)
     assert found["guess"]["auc"] == found["models"][0]["auc"] == 0.5

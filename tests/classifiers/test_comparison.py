@@ -26,11 +26,12 @@ from threadpoolctl import threadpool_info, threadpool_limits
 from separatrix import InputError, choose, compare
 from separatrix.core.base import processes
 from separatrix.core.classifiers import isolation, timing
-from separatrix.core.classifiers.pipelines import pipeline_for
-from separatrix.core.classifiers.sample import make_sample
-from separatrix.core.classifiers.validation import CrossValidation
+from separatrix.core.classifiers.trials import TrialPlan, table_and_folds
 from separatrix.core.data.dataset import Dataset
 from separatrix.core.data.folds import make_folds
+from separatrix.core.engine.catalogue import PANEL
+from separatrix.core.engine.learner import Fitted
+from separatrix.core.engine.whole_coding import Scaled
 
 X, Y = load_iris(return_X_y=True)
 QUICK = {"folds": 3, "repeats": 1}
@@ -97,12 +98,13 @@ def test_shuffled_labels_cost_what_chance_costs():
 
 
 def test_filling_and_scaling_see_only_the_training_rows():
-    sample = make_sample(Dataset.of(np.array([[1.0], [2], [4], [np.nan], [100], [1000]]), list("ababab")))
-    validation = CrossValidation(sample, make_folds(sample.labels, 3, 1, 0), [SVC()])
-    for fold, result in zip(validation.folds, validation.run(SVC()), strict=True):
-        seen = sample.table.iloc[fold.train, 0]
-        assert result.steps[0].statistics_[0] == seen.median()
-        assert result.steps[1].mean_[0] == pytest.approx(seen.fillna(seen.median()).mean())
+    data = Dataset.of(np.array([[1.0], [2], [4], [np.nan], [100], [1000]]), list("ababab"))
+    table, folds = table_and_folds(data, TrialPlan(3, 1))
+    for fold in folds:
+        seen, new = (pd.Series(table.values[rows, 0]) for rows in (fold.train, fold.test))
+        seen, new = seen.fillna(seen.median()), new.fillna(seen.median())
+        inputs = Scaled.of(table.take(fold.train))(table.take(fold.test))
+        assert inputs[:, 0] == pytest.approx((new - seen.mean()) / seen.std(ddof=0))
 
 
 def test_folds_test_each_row_once_and_spread_each_class():
@@ -131,7 +133,7 @@ def test_costs_move_the_predictions_of_models_with_probabilities():
     mistakes = skewed.confusion["svm"]
     assert mistakes.equals(equal.confusion["svm"])
     assert skewed.table["cost"][1] == pytest.approx((50 * mistakes.iloc[0, 1] + mistakes.iloc[1, 0]) / 90)
-    assert {"no-probabilities", "cells-filled"} <= {notice.code for notice in skewed.notices}
+    assert {"no-probabilities", "cells-missing"} <= {notice.code for notice in skewed.notices}
 
 
 def test_balanced_cost_is_one_minus_balanced_accuracy():
@@ -197,9 +199,13 @@ def test_timing_is_warm_interleaved_and_per_row(monkeypatch):
 
 
 def test_single_rows_and_batches_are_what_is_timed():
-    sample = make_sample(Dataset.of(*messy()))
-    assert [len(timing.timing_rows(SVC(), sample, kind)) for kind in ("single", "batch")] == [1, 1000]
-    assert timing.timing_rows(SVC(), sample, "batch")["age"].isna().any()
+    table, _ = table_and_folds(Dataset.of(*messy()), TrialPlan())
+    fitted, coded = Fitted(PANEL[1], table, 0), []
+    fitted.coding.transform = lambda rows, code=fitted.coding.transform: coded.append(len(rows)) or code(rows)
+    for kind in ("single", "batch"):
+        predict, rows = timing.question(fitted, table, pd.DataFrame(), kind)
+        assert predict(rows).tolist() == predict(rows).tolist()
+    assert coded == [1, 1, 1000, 1000]
 
 
 def test_a_class_of_one_row_is_handled_and_said():
@@ -229,12 +235,15 @@ def test_users_models_get_what_they_need():
     ],
 )
 @pytest.mark.slow
-def test_the_snippet_runs_and_is_the_pipeline_that_was_measured(model):
+def test_the_snippet_runs_and_has_the_models_settings(model):
     table, y = messy()
     scope = {"X": table, "y": y}
     exec(compare(table, y, model, folds=2, repeats=1).snippet(), scope)
-    measured = pipeline_for(model, make_sample(Dataset.of(table, y)).table).fit(table, y)
-    assert scope["predictions"].tolist() == measured.predict(table).tolist()
+    assert (
+        repr(model).replace("array([1, 2])", "[1, 2]").split()
+        == repr(scope["model"] if isinstance(model, DummyClassifier) else scope["model"][-1]).split()
+    )
+    assert len(scope["predictions"]) == len(y)
 
 
 def test_the_snippet_applies_costs_in_the_models_order_of_classes():

@@ -3,7 +3,6 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.naive_bayes import GaussianNB
 
 from separatrix import InputError, reference
 from separatrix.core.building import panel_errors as building
@@ -11,14 +10,14 @@ from separatrix.core.building.sources import ReferenceSource, read_source
 from separatrix.core.classifiers import competence
 from separatrix.core.classifiers.competence import colouring, panel_errors, panel_models, region_report
 from separatrix.core.classifiers.names import ERRORS_FILE, PROBLEM
-from separatrix.core.classifiers.panel import default_panel
+from separatrix.core.classifiers.panel import panel_names
 from separatrix.core.reference.tables import FOLDER
 
 
 def test_the_table_was_made_by_todays_panel_and_is_whole():
     record = json.loads((FOLDER / ERRORS_FILE).with_suffix(".json").read_text("utf-8"))
     assert record["panel"] == building.describe_panel()
-    assert panel_models() == list(default_panel())
+    assert panel_models() == panel_names()
     problems = pd.concat([reference("wider"), reference("everyday")]).merge(
         panel_errors(), how="outer", on=list(PROBLEM), indicator=True
     )
@@ -29,7 +28,7 @@ def test_the_table_was_made_by_todays_panel_and_is_whole():
     assert len(panel_errors()) == 1082 + 177
 
 
-@pytest.mark.parametrize("file", ["uci-wider/labor.arff", "uci-wider/tae.arff"])
+@pytest.mark.parametrize("file", ["uci-wider/column3C.arff", "uci-wider/ecoli.arff"])
 @pytest.mark.slow
 def test_shipped_errors_can_be_computed_again(shared, file):
     source = read_source(shared / file, "wider")
@@ -49,7 +48,7 @@ def small_build(monkeypatch, tmp_path):
         "toy", X, pd.Series(np.repeat(["01", "NA", "c", "rare"], [12, 12, 12, 9])), "wider"
     )
     monkeypatch.setattr(building, "load_sources", lambda *_: [source])
-    monkeypatch.setattr(building, "default_panel", lambda seed=0: {"Bayes": GaussianNB()})
+    monkeypatch.setattr(building, "PANEL", building.PANEL[1:2])
     return lambda name, **options: building.build_errors(None, None, tmp_path / name, **options)
 
 

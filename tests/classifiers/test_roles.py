@@ -129,7 +129,7 @@ def test_equal_rows_get_a_sentence(step, rows):
 def test_the_four_scores_follow_the_released_columns_and_ignore_costs():
     rng, y = np.random.default_rng(0), np.arange(400) % 10 == 0
     X = rng.normal(size=(400, 1)) + 1.5 * y[:, None]
-    equal, skewed = (compare(X, y, [GaussianNB(), SVC()], costs, **QUICK) for costs in (None, "balanced"))
+    equal, skewed = (compare(X, y, [GaussianNB(), SVC()], costs, **QUICK) for costs in ("equal", "balanced"))
     assert tuple(equal.table.columns[-5:]) == ("outcome", *METRICS)
     assert equal.table[list(METRICS)].equals(skewed.table[list(METRICS)])
     assert equal.table["error"].to_numpy() == pytest.approx(equal.table["cost"])

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
-from sklearn.naive_bayes import GaussianNB
 
 from separatrix import InputError, diagnose, reference
 from separatrix.cli import main
@@ -188,7 +187,7 @@ def test_an_interrupted_build_goes_on(tmp_path, monkeypatch, two_folds):
     for path in files:
         path.touch()
     monkeypatch.setattr(source_scores, "source_files", lambda *_: files)
-    monkeypatch.setattr(source_scores, "default_panel", lambda _: {"Naive Bayes": GaussianNB()})
+    monkeypatch.setattr(source_scores, "PANEL", source_scores.PANEL[1:2])
     monkeypatch.setattr(
         source_scores,
         "read_source",

@@ -22,7 +22,7 @@ WEIGHTED = "compare-weighted"
 HELP = (
     "What it costs to call a row of the class on the left by the class on top. Models that give "
     "probabilities predict the class of least expected cost, so they adapt at once, with no refit. "
-    "Class-balanced costs make the mean cost one minus the balanced accuracy."
+    "Class-balanced costs make the mean cost the balanced error."
 )
 WEIGHTED_HELP = (
     "Each measure's mean over all pairs of classes. The weighted mean counts a pair by what is at stake in "

@@ -10,6 +10,8 @@ from ....core.base.params import Params
 from ....core.classifiers.outcomes import FAILED, best_first
 from ....core.classifiers.selection import Selection
 from ....core.classifiers.wording import duration, file_size, steps_of, with_se
+from ....core.engine.metrics import TITLES
+from ....core.engine.scores import shown
 from ...figures.theme import Figure, layout
 from ...figures.trade_off import LOOKS
 from ...server.address import manual_link
@@ -21,11 +23,10 @@ MOST_SHOWN = 200
 Cells = dict[str, Callable[[Any], Any]]
 
 
-def own_cells(repeats: int) -> Cells:
+def own_cells(repeats: int, metric: str) -> Cells:
     return {
         "Cost ± SE": lambda row: with_se(row.cost, row.se),
-        "Accuracy": lambda row: f"{row.accuracy:.1%}",
-        "Balanced": lambda row: f"{row.balanced_accuracy:.1%}",
+        TITLES[metric]: lambda row: shown(metric, getattr(row, metric)),
         "Response": lambda row: duration(row.time),
         "Its quartiles": lambda row: html.Span(
             f"{duration(row.time_low)} – {duration(row.time_high)}", className="muted"

@@ -6,7 +6,7 @@ from typing import Any
 from dash import Dash, Input, Output, State, ctx, dcc, get_relative_path, html, no_update
 
 from ....core.base.errors import InputError
-from ....core.classifiers.comparison import Comparison, decide, default_t, snippet_for
+from ....core.classifiers.comparison import Comparison, default_t, snippet_for
 from ....core.classifiers.outcomes import best_first
 from ....core.classifiers.scores import Scores
 from ....core.classifiers.wording import metric_table
@@ -35,8 +35,7 @@ LIVE = {
     "costs": Input(cost_editor.COSTS, "data"),
     "inspect": Input(MODEL, "value"),
 }
-DEFAULTS = {"timing": "batch", "costs": "equal", "inspect": THE_CHOICE}
-WRITTEN, FILE = "compare-written", "compare-file"
+DEFAULTS, FILE = "compare-defaults", "compare-file"
 TABLE_HELP = (
     "Cost is the mean cost of a row that the model had not seen. Response is the median time per row on this "
     "machine, warm and on one thread, with filling, coding and scaling. Fit and size are for one fold. "
@@ -66,7 +65,7 @@ def layout(request: Request, scores: Scores) -> list[Any]:
     return [
         DECISION.layout(t, default_t(scores.split.units), limit, timing),
         card("All models", TABLE_HELP, html.Div(id=TABLE), tools=[_save(SAVE_TABLE)]),
-        card("Scores beside the guess", METRICS_HELP, _metrics(scores)),
+        card("Scores beside the guess", METRICS_HELP, _metrics(scores, request.metric)),
         html.Div(id=NOTICES),
         html.Div(
             [
@@ -77,7 +76,7 @@ def layout(request: Request, scores: Scores) -> list[Any]:
         ),
         cost_editor.weighted_layout(request),
         _snippet_card(request.job.upload),
-        dcc.Store(id=WRITTEN),
+        dcc.Store(id=DEFAULTS, data={"timing": "batch", "costs": request.usual_costs, "inspect": THE_CHOICE}),
         dcc.Download(id=DOWNLOAD),
     ]
 
@@ -86,9 +85,10 @@ def register(app: Dash, queue: Queue) -> None:
     cost_editor.register(app, queue)
     DECISION.register(app)
     app.clientside_callback(
-        f"(...values) => separatrix.rememberComparison({list(LIVE)}, values, {DEFAULTS})",
-        Output(WRITTEN, "data"),  # Only a callback with an output runs when its inputs are first drawn.
+        f"(...values) => separatrix.rememberComparison({list(LIVE)}, values, values.pop())",
+        Output(DEFAULTS, "data"),  # Only a callback with an output runs when its inputs are first drawn.
         *LIVE.values(),
+        State(DEFAULTS, "data"),
     )
 
     def look_up(*values: Any) -> Request:
@@ -117,7 +117,7 @@ def register(app: Dash, queue: Queue) -> None:
             ),
             trade_off_figure(comparison, f"Response time {request.settings['Response time']}"),
             notice_list(comparison.notices) if comparison.notices else None,
-            standings(comparison.table, own_cells(len(scores.by_repeat))),
+            standings(comparison.table, own_cells(len(scores.by_repeat), comparison.metric)),
             weighted,
             *_details(request, comparison),
         )
@@ -141,9 +141,8 @@ def register(app: Dash, queue: Queue) -> None:
         return csv_download(matrix, "confusion.csv")
 
 
-def _metrics(scores: Scores) -> html.Div:
-    comparison = decide(scores)
-    table = metric_table(comparison.table, comparison.guess)
+def _metrics(scores: Scores, leading: str) -> html.Div:
+    table = metric_table(scores.table.join(scores.metrics), scores.guess, leading)
     return plain_table(list(table.columns), table.to_numpy().tolist(), "numbers compare-metrics")
 
 
