@@ -29,7 +29,6 @@ from .core.explain.class_pair import MAX_ROWS
 from .core.measures import profile
 from .core.measures.profile import Settings
 from .core.reading.arguments import dataset_of, second_dataset
-from .core.reading.arrays import is_texts
 from .core.reading.reader import read
 from .core.reference import forecast as forecasting
 from .core.reference import tables
@@ -162,8 +161,8 @@ def compare(
     """Cross-validate and time the models, and choose the fastest that is about as good as the best.
 
     `models` is a list or dict of scikit-learn estimators. `costs` is "equal", "balanced", a matrix of true
-    by predicted classes, or {(true, predicted): cost}. `timing` is "batch" or "single", and `time_budget`
-    the seconds that each model may take.
+    by predicted classes, or {(true, predicted): cost}; by default it is "balanced" if a class is rare.
+    `timing` is "batch" or "single", and `time_budget` the seconds that each model may take.
 
     `X` may be what `read` gave, without `y`. `groups` and `time` are a column's name or one value for each
     row: a subject's rows then stay in one fold, and only later rows are tested.
@@ -171,26 +170,14 @@ def compare(
     # The caller's own models get X's columns as they are, and a sparse X is made dense up to the limit.
     is_ours = models is None and not sparse.issparse(X)
     data = dataset_of(X, y, groups, time, columns="guessed" if is_ours else "untouched")
-    unused = tuple(name for each in data.notices if each.code == "columns-ignored" for name in each.columns)
+    unused = [name for each in data.notices if each.code == "columns-ignored" for name in each.columns]
     plan, study = TrialPlan(folds, repeats, seed, time_budget), Study(data, seed, effort=QUICK)
     data = study.data if models is None or isinstance(X, Dataset) else study.keeping_columns()
+    basis: dict[str, Any] = {"metric": study.metric, "findings": study.doubts}
     found = comparison.compare(
-        data,
-        plan,
-        models,
-        costs,
-        max_cost,
-        t,
-        timing=timing,
-        progress=progress,
-        metric=study.metric,
-        findings=study.doubts,
+        data, plan, models, costs, max_cost, t, timing=timing, progress=progress, **basis
     )
-    if isinstance(X, Dataset):
-        return ShownComparison(**vars(replace(found, _given=Given(beside=tuple(X.beside.columns)))))
-    unused = tuple(name for name in unused if name not in (data.group, data.time))
-    given = Given("list") if is_texts(X) else Given.table(X, unused)
-    return ShownComparison(**vars(replace(found, _given=given)))
+    return ShownComparison(**vars(replace(found, _given=Given.of(X, [*unused, *data.beside]))))
 
 
 def explain(

@@ -104,7 +104,6 @@ def _compare(study: "Study", progress: Progress) -> "Compared":
     from ..core.classifiers.wording import described
 
     counts, seed, metric = study.data.encoded().class_counts, study.seed, study.metric
-    found = compare(study.data, TrialPlan(seed=seed), metric=metric, findings=study.doubts, progress=progress
-    )
+    found = compare(study.data, TrialPlan(seed=seed), metric=metric, findings=study.doubts, progress=progress)
     costs = CostChoice(list(counts), default_costs(metric))
     return Compared(found, described(costs, counts, found.split, seed, "batch"), cost_cells(costs, counts))

@@ -2,22 +2,20 @@
 
 import hashlib
 import json
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
-import numpy as np
-
+from ...core.base.notices import merged
 from ...core.base.params import Params
 from ...core.base.progress import Progress
 from ...core.classifiers.comparison import Comparison, decide
-from ...core.classifiers.costs import PRESETS, CostChoice, default_costs
+from ...core.classifiers.costs import PRESETS, CostChoice, default_costs, usual_metric
 from ...core.classifiers.scores import Scores, score
 from ...core.classifiers.timing import TIMINGS
 from ...core.classifiers.trials import MAX_REPEATS, TrialPlan, Trials, default_repeats, run_trials
 from ...core.classifiers.wording import described
-from ...core.engine.classification import leading_metric
-from ...core.engine.table import judged_classes
 from .address import COMPARING
 from .job import Job, Source
 from .tasks import settled
@@ -31,9 +29,11 @@ _MARK = "of-"
 
 def compare_upload(source: Source, progress: Progress, classes: list[str], **plan: Any) -> Trials:
     progress("Reading the file", 0.0)
-    data = settled(source, plan["seed"]).data
-    kept = data.y.isin(classes).to_numpy()
-    return run_trials(data if kept.all() else data.take(kept), TrialPlan(**plan), progress=progress)
+    study = settled(source, plan["seed"])
+    data, kept = study.data, study.data.y.isin(classes).to_numpy()
+    trials = run_trials(data if kept.all() else data.take(kept), TrialPlan(**plan), progress=progress)
+    # The assessment may end later than this job, and the snippet must leave the leaks out even then.
+    return replace(trials, notices=merged(trials.notices, study.doubts))
 
 
 def rule_from(params: Params, t: str = "t", limit: str = "limit") -> tuple[float | None, float | None]:
@@ -60,9 +60,8 @@ class Request:
             self.params.number("budget", 1.0, MAX_BUDGET, TrialPlan.time_budget),
         )
         self.timing = self.params.choice("timing", TIMINGS, "batch")
-        # The diagnosis's own rule, so that the costs do not change when its job ends.
-        counts = np.array(list(self.all_counts.values()))
-        self.metric = view.metric or leading_metric(counts[judged_classes(counts)])
+        # Not from the diagnosis's job, so that the costs do not change when that ends.
+        self.metric = view.metric or usual_metric(self.all_counts)
         self.usual_costs = default_costs(self.metric)
         self.costs, self.costs_remark = self._costs()
         # An address may also give these two under their short names.
@@ -117,8 +116,7 @@ class Request:
         """None also while t or the limit has a problem, since no choice would be the one asked for."""
         if self.scores is None or self.params.problems:
             return None
-        found = self.view.diagnosed
-        findings = found.assessment.doubts if found.knows("assessment") else []
+        findings = self.view.assessment.doubts if self.view.assessment else []
         return decide(self.scores, self.t, self.max_cost, self.metric, findings)
 
     @property

@@ -13,6 +13,7 @@ from ..base.arrays import Ints
 from ..base.errors import InputError
 from ..base.params import Params
 from ..data.folds import standard_error
+from ..engine.classification import leading_metric
 from ..engine.table import judged_classes
 
 # Rows are true classes and columns are predicted ones.
@@ -20,6 +21,12 @@ CostMatrix = NDArray[np.float64]
 
 PRESETS = ("equal", "balanced")
 MAX_COST = 1e100
+
+
+def usual_metric(class_counts: Mapping[str, int]) -> str:
+    """The one that the diagnosis leads with, which needs no model."""
+    counts = np.array(list(class_counts.values()))
+    return leading_metric(counts[judged_classes(counts)])
 
 
 def default_costs(metric: str) -> str:

@@ -12,15 +12,16 @@ from sklearn.compose import ColumnTransformer, make_column_transformer
 from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import FeatureUnion, Pipeline, make_pipeline, make_union
 
+from ..data.dataset import Dataset
 from ..engine.learner import Fitted, Learner
 from ..engine.table import Table
 from ..engine.whole_coding import Unscaled, crowded_columns
+from ..reading.arrays import is_texts
 from ..reading.choices import Choices
 from .costs import CostMatrix, is_uniform
 from .split import Split
 
 _LINE = 80
-_NUMBERED = "pd.DataFrame(X).add_prefix('x')"
 
 
 @dataclass(frozen=True)
@@ -41,16 +42,21 @@ class Given(NamedTuple):
 
     form: Literal["data", "list", "table"] = "data"
     beside: tuple[str, ...] = ()  # the columns of `data.beside`
-    unused: tuple[str, ...] = ()  # columns of names in X
+    unused: tuple[str, ...] = ()  # the columns of X that are no features
     frame: str = "X"  # code for X as a DataFrame with the names that we know its columns by
 
     @classmethod
-    def table(cls, X: Any, unused: tuple[str, ...]) -> "Given":
-        if not isinstance(X, pd.DataFrame):
-            return cls("table", (), unused, "X.to_pandas()" if hasattr(X, "to_pandas") else _NUMBERED)
-        return cls(
-            "table", (), unused, "X" if X.columns.inferred_type == "string" else "X.rename(columns=str)"
-        )
+    def of(cls, X: Any, unused: Collection[str]) -> "Given":
+        if isinstance(X, Dataset):
+            return cls(beside=tuple(X.beside.columns))
+        if is_texts(X):
+            return cls("list")
+        if not hasattr(X, "columns"):
+            return cls("table", frame="pd.DataFrame(X).add_prefix('x')")
+        frame = "X" if isinstance(X, pd.DataFrame) else "X.to_pandas()"
+        if not all(isinstance(name, str) for name in X.columns):
+            frame += ".rename(columns=str)"
+        return cls("table", (), tuple(name for name in map(str, X.columns) if name in unused), frame)
 
 
 def recipe_of(learner: Learner, fitted: Fitted, table: Table, texts: pd.DataFrame) -> Recipe:
@@ -81,7 +87,11 @@ def snippet_of(
 ) -> str:
     """`costs` is in the order of the model's classes_; `loading` is code that defines X and y."""
     leaks = [column for column in leaks if column not in recipe.columns]
-    dropped = [column for column in dict.fromkeys([*split.columns, *leaks]) if column not in given.beside]
+    dropped = [
+        column
+        for column in dict.fromkeys([*split.columns, *leaks, *given.unused])
+        if column not in given.beside
+    ]
     features = _gathered(recipe, dropped, given) if dropped or recipe.by_name else "X"
     needed = {*split.imports(), *recipe.imports, *(["import pandas as pd"] if "pd." in features else [])}
     imports = sorted(needed, key=lambda line: (line.startswith("from"), line))
@@ -114,7 +124,7 @@ def _gathered(recipe: Recipe, dropped: list[str], given: Given) -> str:
     own, texts, vector = given.frame, "data.beside", "data.vectors[{!r}]"
     if given.form == "table":
         texts, vector = own, own + "[{!r}].tolist()"
-        dropped = [*dropped, *given.unused, *recipe.texts, *recipe.vectors]
+        dropped = list(dict.fromkeys([*dropped, *recipe.texts, *recipe.vectors]))
     parts = [f"{own}.drop(columns={dropped!r})" if dropped else own]
     if recipe.texts:
         parts += [f"{texts}[{list(recipe.texts)!r}].astype(object).fillna('')"]

@@ -36,8 +36,6 @@ MAX_REPEATS = 100
 # The luck of the split matters less as rows grow, and each repeat takes longer, above all on text.
 _FEW_ROWS, _MANY_ROWS = 2_000, 10_000
 _FITTING_SHARE = 0.9
-# These say how the measures fill and code, which is not how the models do.
-_ABOUT_MEASURES = ("cells-filled", "categories-coded")
 
 
 @dataclass(frozen=True)
@@ -118,7 +116,7 @@ def run_trials(
     encoded, units = data.encoded(), tested.units
     split = Split.of(data, folds, tested)
     notices = merged(encoded.notices, check(encoded, "standard", data.trusted), gaps_notices(table))
-    notices = [notice for notice in notices if notice.code not in _ABOUT_MEASURES]
+    notices = [notice for notice in notices if not notice.of_measures]
     notices += [
         *split.notices(),
         *_small_classes(encoded.class_counts, plan.folds),

@@ -9,6 +9,7 @@ from ..base.notices import Notice, merged
 from ..base.options import STANDARD
 from ..base.wording import counted, listed, quoted
 from ..data.checks import repeats
+from ..engine.coding import gaps_notices
 from ..engine.scores import in_a_sentence, in_words, shown_score
 from ..engine.table import FEWEST_CLASS_ROWS, Table
 from .basis import Basis
@@ -200,12 +201,7 @@ def _limits(table: Table, rows: int) -> list[Notice]:
         message = f"The scores are of a seeded sample of {len(table):,} of the {rows:,} rows."
         advice = "All the rows may do better; the learning curve says by how much."
         notices.append(Notice("scores-sampled", "info", message, advice, PAGE))
-    if gappy := list(dict.fromkeys(np.array(table.names, object)[table.gaps.any(axis=0)])):
-        message = f"Cells are missing in {listed(map(quoted, gappy))}, and the models are told which."
-        advice = "The measures take the column's median or commonest category there."
-        notices.append(
-            Notice("cells-missing", "info", message, advice, PAGE, columns=gappy, replaces="cells-filled")
-        )
+    notices += gaps_notices(table)
     if small := [name for label, name in enumerate(table.classes) if label not in table.judged]:
         message = (
             f"{counted(len(small), 'class has', 'classes have')} fewer than {FEWEST_CLASS_ROWS} rows "

@@ -201,5 +201,7 @@ def gaps_notices(table: Table) -> list[Notice]:
     if not (gappy := np.compress(table.gaps.any(axis=0), table.names).tolist()):
         return []
     message = f"Cells are missing in {listed(map(quoted, gappy))}, and the models are told which."
-    advice = "A missing number takes the training rows' median, and a missing category is one of its own."
-    return [Notice("cells-missing", "info", message, advice, "diagnosis", columns=gappy)]
+    advice = "The measures take the column's median or commonest category there."
+    return [
+        Notice("cells-missing", "info", message, advice, "diagnosis", columns=gappy, replaces="cells-filled")
+    ]

@@ -1,11 +1,10 @@
 import pytest
-from sklearn.dummy import DummyClassifier
-from sklearn.naive_bayes import GaussianNB
 from tab import Tab
 
 from separatrix.components.server.config import Config
 from separatrix.components.server.queue import Queue
 from separatrix.components.server.store import Store
+from separatrix.core.engine.catalogue import PANEL
 
 
 @pytest.fixture
@@ -25,8 +24,8 @@ def make_queue(tmp_path):
 @pytest.fixture
 def panel(monkeypatch):
     """Two quick models in place of the eleven, fitted in this process."""
-    models = {"Majority guess": DummyClassifier(), "Naive Bayes": GaussianNB()}
-    monkeypatch.setattr("separatrix.components.server.comparing.default_panel", lambda *_: models)
+    models = PANEL[:2]
+    monkeypatch.setattr("separatrix.core.classifiers.panel.PANEL", models)
     monkeypatch.setattr("separatrix.core.classifiers.trials.isolated", lambda work, *_: work())
     return models
 

@@ -29,7 +29,10 @@ def test_models_get_the_words_in_a_form_that_they_take(table):
     data = read(table, "label")
     own = make_pipeline(TfidfVectorizer(), MultinomialNB())
     found = compare(
-        data, models={"sparse": LogisticRegression(), "dense": GaussianNB(var_smoothing=0.01), "own": own}, folds=3, repeats=1
+        data,
+        models={"sparse": LogisticRegression(), "dense": GaussianNB(var_smoothing=0.01), "own": own},
+        folds=3,
+        repeats=1,
     )
     assert (found.table["cost"] < 0.3).all()
     assert "matrix: dense." in codes(found.notices)["text-reduced"].message
