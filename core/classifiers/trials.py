@@ -17,7 +17,7 @@ from ..base.errors import InputError
 from ..base.notices import Notice, merged
 from ..base.progress import Progress, silent, within
 from ..base.wording import listed, quoted
-from ..data.checks import check
+from ..data.checks import repeats
 from ..data.dataset import Dataset
 from ..data.folds import Fold
 from ..engine.coding import gaps_notices
@@ -115,7 +115,7 @@ def run_trials(
     progress("Done", 1.0)
     encoded, units = data.encoded(), tested.units
     split = Split.of(data, folds, tested)
-    notices = merged(encoded.notices, check(encoded, "standard", data.trusted), gaps_notices(table))
+    notices = merged(encoded.notices, repeats(encoded), gaps_notices(table))
     notices = [notice for notice in notices if not notice.of_measures]
     notices += [
         *split.notices(),
@@ -134,8 +134,8 @@ def table_and_folds(data: Dataset, plan: TrialPlan) -> tuple[Table, list[Fold]]:
             "Compare takes no sparse matrix of this size; give it the texts, or reduce it first."
         )
     table = make_table(data, None, sample=False)
-    repeats = plan.repeats or default_repeats(len(table), bool(table.wide))
-    return with_named_classes(table, data), folds_of(table, plan.seed, repeats, min(plan.folds, len(table)))
+    count = plan.repeats or default_repeats(len(table), bool(table.wide))
+    return with_named_classes(table, data), folds_of(table, plan.seed, count, min(plan.folds, len(table)))
 
 
 def default_repeats(rows: int, is_wide: bool = False) -> int:

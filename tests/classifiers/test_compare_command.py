@@ -7,6 +7,8 @@ from separatrix.cli import main
 from separatrix.core.data.examples import example_file
 
 QUICK = ["--model", "majority,small", "--repeats", "1", "--folds", "2"]
+# The petals tell these two apart alone, and would be left out as suspected leaks.
+PAIR = ["--classes", "setosa,virginica", "--trust", "petal length (cm),petal width (cm)"]
 
 
 @pytest.fixture
@@ -24,7 +26,7 @@ def test_the_table_shows_the_steps_and_the_choice(run):
 
 
 def test_costs_and_the_limit_reach_the_json(run):
-    pair = ["--classes", "setosa,virginica", "--cost", "virginica", "setosa", "3", "--max-cost", "0.4"]
+    pair = [*PAIR, "--cost", "virginica", "setosa", "3", "--max-cost", "0.4"]
     found = json.loads(run("iris.csv", *QUICK, *pair, "--format", "json").stdout)
     assert [(row["cost"], row["outcome"]) for row in found["models"]] == [(0.5, "over limit"), (0, "chosen")]
     assert found["confusion"]["Majority guess"]["setosa"] == {"setosa": 0, "virginica": 50}
@@ -38,7 +40,7 @@ def test_its_own_csv_goes_back_through_the_rule(run, tmp_path):
 
 def test_the_printed_python_reads_the_file_the_same_way(run):
     scope = {}
-    exec(run("iris.csv", *QUICK, "--classes", "setosa,virginica", "--format", "python").stdout, scope)
+    exec(run("iris.csv", *QUICK, *PAIR, "--format", "python").stdout, scope)
     assert scope["predictions"].tolist() == ["setosa"] * 50 + ["virginica"] * 50
 
 

@@ -90,7 +90,7 @@ def test_a_comparison_is_included_when_asked_for(iris, monkeypatch):
     monkeypatch.setattr("separatrix.core.classifiers.trials.default_repeats", lambda *_: 1)
     texts = Document(report("my iris.csv", "--compare", "--classes", "setosa,virginica")).texts
     assert "Chosen" in texts["comparison"]
-    assert "1 × 5 folds" in texts["comparison"]
+    assert "1 × 2 folds" in texts["comparison"]
     assert "trade-off" in json.loads(texts["figures"])
     assert "--compare" in texts["command"]
     assert "setosa01virginica10" in "".join(texts["costs"].split())
