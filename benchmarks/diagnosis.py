@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import planted_shifts
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.metrics import average_precision_score
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
@@ -100,6 +101,18 @@ def traps(folder):
     return pd.DataFrame(lines).set_index("table").astype(float), ["sum", "count"]
 
 
+def sound_tables(folder):
+    for line, path in tables(folder):
+        if not (line.group or line.leaks):
+            yield line, pd.read_csv(path, keep_default_na=False, na_values=["", "NA"])
+
+
+def gate(folder):
+    """Warnings about a random fifth of each sound table as the test set, as it is and with each fault."""
+    lines = {line.name: planted_shifts.caught(table, line.label) for line, table in sound_tables(folder)}
+    return pd.DataFrame(lines).T.astype(float), ["sum", "count"]
+
+
 def speed(folder):
     """A whole diagnosis of what `read` gave, against one five-fold cross-validation of default boosting."""
     lines = []
@@ -176,7 +189,7 @@ def large(folder):
     return pd.DataFrame(lines).T, None
 
 
-PARTS = {part.__name__: part for part in (scores, traps, speed, curve, labels, large)}
+PARTS = {part.__name__: part for part in (scores, traps, gate, speed, curve, labels, large)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -1,6 +1,8 @@
 """`separatrix diagnose`: its options, and the files that it reads and writes beside the run's own."""
 
+import math
 import os
+from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,7 +11,7 @@ import click
 from ..core.base.errors import InputError
 from ..core.base.files import check_writable, is_among, replace_text, writing
 from ..core.base.options import SAMPLED_ROWS
-from ..core.base.wording import counted, listed
+from ..core.base.wording import counted, quoted
 from ..core.reading.choices import Choices, Limits
 from .options import (
     DOUBTED,
@@ -27,10 +29,43 @@ if TYPE_CHECKING:
     from ..core.batch.results import Result
 
 
+def _codes(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
+    if not given:
+        return ()
+    from ..core.batch.gate import known_codes
+
+    codes, known = tuple(code.strip() for each in given for code in each.split(",")), known_codes()
+    for code in codes:
+        if code not in known:
+            hint = "".join(f" Did you mean {like}?" for like in get_close_matches(code, known, 1))
+            raise click.BadParameter(f"no finding has the code {quoted(code)}.{hint}")
+    return codes
+
+
+def _finite(_context: click.Context, _option: click.Parameter, given: float | None) -> float | None:
+    if given is not None and not math.isfinite(given):
+        raise click.BadParameter("give a number, such as 0.8.")
+    return given
+
+
 @click.command("diagnose")
 @assessing_options
 @click.option(
     "--strict", is_flag=True, help=f"Exit with status {DOUBTED} on a warning that a score is too good."
+)
+@click.option(
+    "--fail-on",
+    metavar="CODE,...",
+    multiple=True,
+    callback=_codes,
+    help=f"Exit with {DOUBTED} on any of these findings.",
+)
+@click.option(
+    "--min-score",
+    type=float,
+    metavar="NUMBER",
+    callback=_finite,
+    help=f"Exit with {DOUBTED} if the leading score is worse: an AUC lower, or an error higher.",
 )
 @click.option("--curve", is_flag=True, help="Also find out whether more rows would help.")
 @click.option("--suspects", type=OUTPUT_FILE, help="Write a CSV of the rows, likeliest wrong labels first.")
@@ -51,6 +86,8 @@ def command(
     metric: str | None,
     effort: str,
     strict: bool,
+    fail_on: tuple[str, ...],
+    min_score: float | None,
     curve: bool,
     suspects: Path | None,
     embedding: tuple[str, ...],
@@ -68,7 +105,8 @@ def command(
         raise InputError("The output is the test set; choose another --output.")
     if suspects:
         _check_suspects(suspects, batch, test)
-    from ..core.batch.diagnosing import Diagnosing, doubts_of
+    from ..core.batch.diagnosing import Diagnosing
+    from ..core.batch.gate import Gate
     from ..core.measures.profile import Settings
     from ..core.reading.cells.formats import stored_bytes
     from ..core.reading.second_file import about_the_test_set
@@ -86,14 +124,13 @@ def command(
     results = Run(batch, plan, DiagnosisView(choices)).execute()
     if suspects:
         _write_suspects(suspects, results[0])
-    doubted = [
-        f"{each.file} ({', '.join(codes)})" for each in results if strict and (codes := doubts_of(each.found))
-    ]
-    if doubted:
-        say(f"--strict: the score is in doubt for {counted(len(doubted), 'file')}: {listed(doubted)}.")
+    gate = Gate(strict, fail_on, min_score)
+    failed = {each.file: why for each in results if each.error is None and (why := gate.failures(each.found))}
+    for file, why in failed.items():
+        say(f"The gate fails for {file} ({', '.join(why)}).")
     if any(result.error is not None for result in results):
         raise click.exceptions.Exit(FAILED)
-    if doubted:
+    if failed:
         raise click.exceptions.Exit(DOUBTED)
 
 

@@ -70,6 +70,9 @@ _CHOICES = {
     "merge_labels": click.option(
         "--merge-labels/--no-merge-labels", default=None, help="Whether labels like Y and Yes are one class."
     ),
+    "keep_shared": click.option(
+        "--keep-shared/--no-keep-shared", default=None, help="Whether test rows may equal training rows."
+    ),
     "header": click.option("--header/--no-header", default=None, help="Whether a row names the columns."),
     "skip": click.option("--skip", type=click.IntRange(min=0), help="Lines to skip above the table."),
     "separator": click.option("--separator", help=f"{', '.join(SEPARATORS)} or one character."),

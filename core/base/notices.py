@@ -22,6 +22,7 @@ class Notice:
     settings: tuple[str, ...] = ()
     columns: list[str] = field(default_factory=list, hash=False)
     of_measures: bool = field(default=False, kw_only=True, repr=False)
+    of_test_set: bool = field(default=False, kw_only=True, repr=False)
     replaces: str = field(default="", kw_only=True, repr=False)
 
     @property

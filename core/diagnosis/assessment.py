@@ -1,6 +1,6 @@
 """The diagnosis's main answer: the headline, the scores, whether to trust them, and why."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -24,6 +24,7 @@ from .verdict import CHANCE, ONE_CLASS, TOO_FEW, Verdict, verdict_on
 from .wide_reasons import reasons_for
 
 CHECK_LEAK, CHECK_LABELS = ", but check for a leak", "Check the labels' spellings first"
+NOTHING_FOUND = "No shift and no shared rows were found."
 _WHERE = {"group": "on new subjects", "time": "in the future"}
 
 
@@ -33,6 +34,8 @@ class Tested:
 
     summary: str
     scores: pd.DataFrame | None
+    is_compared: bool = True
+    keeps_shared: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +75,20 @@ class Assessment:
         reasons = self.reasons.findings if self.reasons else []
         return sorted([*self.doubts, *reasons, *self.notices], key=lambda each: each.severity != "warning")
 
+    @property
+    def test_outcome(self) -> str:
+        """What the checks of the test set came to."""
+        about = [each for each in self.findings if each.of_test_set]
+        titles = [each.title for each in about if isinstance(each, Finding)]
+        said = [
+            each.message for each in about if each.severity == "warning" and not isinstance(each, Finding)
+        ]
+        said = [f"{title}." for title in titles] or said
+        if self.test and not self.test.is_compared:
+            said.append("It has too few rows of its own to be checked for a shift.")
+        clean = "No shift was found." if self.test and self.test.keeps_shared else NOTHING_FOUND
+        return " ".join(said) or clean
+
 
 def assess(study: Study) -> Assessment:
     if not study.can_judge:
@@ -104,7 +121,9 @@ def assess(study: Study) -> Assessment:
         reasons,
         confusion(blend.held),
         blend.importance,
-        Tested(second.test.summary, second.scores) if second else None,
+        Tested(second.test.summary, second.scores, second.can_compare, second.keeps_shared)
+        if second
+        else None,
         data.embeddings,
         effort=study.effort,
         ladder=ladder_of(study, verdict.scores, floor),
@@ -191,7 +210,7 @@ def _notices(study: Study, own: list[Notice]) -> list[Notice]:
     """Those about the reading hold for the models too, unless they are of the measures alone."""
     encoded, doubted = study.data.encoded(), {each.code for each in study.doubts}
     known = merged(study.data.notices, encoded.notices, repeats(study.given.encoded()), own)
-    known += study.test.notices if study.test else []
+    known += [replace(each, of_test_set=True) for each in study.test.notices] if study.test else []
     return [notice for notice in known if not notice.of_measures and notice.code not in doubted]
 
 

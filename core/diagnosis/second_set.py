@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
+from scipy import sparse, stats
 
 from ..base.arrays import Bools
 from ..base.errors import InputError
@@ -15,23 +15,47 @@ from ..data.encoding import Encoded, as_text
 from ..data.folds import copies, equal_rows, with_content
 from ..engine.blend import Blend, FittedBlend
 from ..engine.scores import score_table
-from ..engine.table import make_table
+from ..engine.table import FEWEST_CLASS_ROWS, make_table
 from .findings import named
 
 # Equal rows count as shared where luck would explain no more than this share of them.
 _LUCKY_MATCHES = 0.2
+_FALSE_ALARMS = 0.005
 
 
 class SecondSet:
-    """`sides` has the rows of both sets, labelled by whether they are `in_test`."""
+    """`sides` has the rows of both sets, labelled by whether they are `in_test`.
+
+    `repeated` marks the training rows that equal another, which show how often that happens in this data.
+    """
 
     def __init__(self, train: Dataset, test: Dataset, blend: Blend) -> None:
         self.test, self._both, self._blend = test, _joined(train, test), blend
         self.in_test = np.arange(len(self._both.y)) >= len(train.y)
         self.sides = replace(self._both, y=pd.Series(self.in_test))
-        self.shared = _in_both(self.sides.encoded(), self.in_test)
+        self.repeated, self.shared = _equals(self.sides.encoded(), self.in_test)
+        self.keeps_shared = bool(train.choices.get("keep_shared"))
+        if self.keeps_shared:
+            self.shared = np.zeros_like(self.shared)
         self.classes = sorted(set(self._both.y[self.in_test].dropna()))
         self.has_other_labels = bool(self.classes) and set(self.classes).isdisjoint(blend.table.classes)
+
+    @property
+    def can_compare(self) -> bool:
+        """Whether both sets have enough rows of their own to show a shift."""
+        return bool(np.bincount(self.in_test[~self.shared], minlength=2).min() >= 2 * FEWEST_CLASS_ROWS)
+
+    @property
+    def shares_beyond_luck(self) -> bool:
+        """Equal training rows come in pairs, so they are half as much evidence."""
+        return _is_more(self.shared[self.in_test], self.repeated.sum() // 2, len(self.repeated) // 2)
+
+    @lazy
+    def has_new_classes(self) -> bool:
+        """Beyond luck: the training set's classes of one row show how often a fresh sample brings one."""
+        known, labels = self._both.y[~self.in_test].value_counts(), self._both.y[self.in_test].dropna()
+        is_new = ~labels.isin(known.index).to_numpy()
+        return self.has_other_labels or _is_more(is_new, int((known == 1).sum()), int(known.sum()))
 
     @lazy
     def scores(self) -> pd.DataFrame | None:
@@ -47,17 +71,23 @@ class SecondSet:
         )
 
 
-def _in_both(encoded: Encoded, in_test: Bools) -> Bools:
-    """The test rows that equal a training row, unless they would by luck."""
+def _is_more(marked: Bools, usual: int, among: int) -> bool:
+    counts = [[marked.sum(), (~marked).sum()], [usual, among - usual]]
+    return bool(stats.fisher_exact(counts, "greater").pvalue < _FALSE_ALARMS)
+
+
+def _equals(encoded: Encoded, in_test: Bools) -> tuple[Bools, Bools]:
+    """The training rows that equal another, and the test rows that equal one, unless they would by luck."""
     matrix, content = encoded.matrix, encoded.content
     equal = equal_rows(matrix if content is None else with_content(matrix, content).astype(float))
     matches = in_test & np.isin(equal, equal[~in_test])
-    # The training rows show how often a row has its equal by luck.
-    by_luck = (np.bincount(equal[~in_test])[equal[~in_test]] > 1).mean() * in_test.sum()
-    if by_luck <= _LUCKY_MATCHES * matches.sum():
-        return matches
+    repeated = np.bincount(equal[~in_test])[equal[~in_test]] > 1
+    if repeated.mean() * in_test.sum() <= _LUCKY_MATCHES * matches.sum():
+        return repeated, matches
     copied = copies(matrix, content)
-    return matches & (copied is not None and np.isin(copied, copied[~in_test]))
+    if copied is None:
+        return repeated, np.zeros_like(matches)
+    return np.bincount(copied[~in_test])[copied[~in_test]] > 1, matches & np.isin(copied, copied[~in_test])
 
 
 def _joined(train: Dataset, test: Dataset) -> Dataset:

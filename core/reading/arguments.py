@@ -73,6 +73,8 @@ def second_dataset(train: Dataset, test: Any, **reading: Any) -> Dataset:
 
 
 def _read_already(data: Dataset, y: Any, groups: Any, time: Any, trust: Any = (), **reading: Any) -> Dataset:
+    if "keep_shared" in reading:
+        data = replace(data, choices=data.choices | {"keep_shared": reading.pop("keep_shared")})
     if reading:
         raise InputError(
             f"The argument {next(iter(reading))} is for reading a file, and this data is read already."

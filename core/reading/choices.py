@@ -92,6 +92,8 @@ class Choices:
     missing: tuple[str, ...] = ()
     # Whether labels such as Y and Yes are one class. None keeps them apart, and asks.
     merge_labels: bool | None = None
+    # Whether test rows that equal training rows are cases of their own, and so count in the test score.
+    keep_shared: bool | None = None
 
     def __post_init__(self) -> None:
         for name, (accepts, expected) in _RULES.items():
@@ -158,6 +160,7 @@ _RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "trust": (_each(_is_column), "a list of columns"),
     "missing": (_each(lambda v: isinstance(v, str)), "a list of values"),
     "merge_labels": (_optional(lambda v: isinstance(v, bool)), "true or false"),
+    "keep_shared": (_optional(lambda v: isinstance(v, bool)), "true or false"),
     "guess_roles": (lambda v: isinstance(v, bool), "true or false"),
 }
 

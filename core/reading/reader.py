@@ -52,6 +52,7 @@ def read(
     classes: str | Iterable[object] = (),
     split: float | Literal["median"] | None = None,
     merge_labels: bool | None = None,
+    keep_shared: bool | None = None,
     header: bool | None = None,
     skip: int | None = None,
     separator: str | None = None,
@@ -69,6 +70,7 @@ def read(
     subjects and `time` the one that orders the rows; False says that there is none. `trust` names columns
     that are no leak, and `missing` values that mean missing. `classes` keeps only those classes, and
     `split` cuts a numeric label in two. `merge_labels` says whether labels such as Y and Yes are one class.
+    `keep_shared` says that test rows which equal training rows are cases of their own.
     Raises InputError, with one sentence, where the input cannot be used.
 
     >>> import io

@@ -179,3 +179,29 @@ def test_bad_input_names_its_cause_and_changes_no_file(diagnose, tmp_path, symli
     result = diagnose("tiny.csv", *words)
     assert (result.exit_code, cause in result.stderr) == (status, True)
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_the_gate_takes_codes_and_a_score_also_from_kept_files(diagnose):
+    leaky()
+
+    def status(*words):
+        return diagnose("leaky.csv", "--trust", "paid out", "--output", "out.csv", *words).exit_code
+
+    assert status("--fail-on", "shift,possible-leak", "--min-score", "0.1") == 0
+    assert status("--fail-on", "shift", "--fail-on", "label-guessed,classes-apart") == 3
+    assert [status("--fail-on", "shfit"), status("--min-score", "nan"), status("--min-score", "80")] == [
+        2,
+        2,
+        3,
+    ]
+
+
+def test_the_least_score_is_held_against_the_test_set(diagnose):
+    leaky()
+    table = pd.read_csv("leaky.csv")
+    table.assign(u=-table["u"], label=table["label"][::-1].to_numpy()).to_csv("swapped.csv", index=False)
+    words = ["leaky.csv", "--trust", "paid out", "--min-score", "0.5"]
+    assert diagnose(*words, "--metric", "auc").exit_code == 0
+    for metric, said in {"auc": "test AUC 0 is below 0.5", "error": "test error 1 is above 0.5"}.items():
+        result = diagnose(*words, "--metric", metric, "--test", "swapped.csv")
+        assert (result.exit_code, said in result.stderr) == (3, True)

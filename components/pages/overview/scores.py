@@ -10,7 +10,6 @@ from ...widgets.frame import card
 from ...widgets.tables import plain_table
 from ...widgets.workspace import delete_button
 
-TEST_CODES = ("shift", "shared-rows", "test-labels-differ")
 TEST_OFFER = (
     "Add a second file with the same columns, with or without labels. It is checked for columns that moved "
     "and for rows that both files hold, and scored if it has labels."
@@ -45,7 +44,6 @@ def _test_card(view: View) -> html.Section:
         # assets/upload.js gives the button life.
         add = html.Button("Add a test set", id="choose-test")
         return card("A test set", None, html.P(TEST_OFFER, className="muted"), add)
-    is_alike = not any(each.code in TEST_CODES for each in view.assessed.doubts)
     actions = [
         html.Button("Choose another", id="choose-test"),
         link("Go on without it", className="button", test=None),
@@ -55,6 +53,6 @@ def _test_card(view: View) -> html.Section:
         "The test set",
         None,
         html.P([html.Strong(test.name), f": {tested.summary}."], id="test-set"),
-        html.P("No shift and no shared rows were found." if is_alike else "See the findings above."),
+        html.P(view.assessed.test_outcome, id="test-outcome"),
         html.Div(actions, className="row"),
     )

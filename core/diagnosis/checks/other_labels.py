@@ -1,4 +1,4 @@
-"""The test set names its classes otherwise than the training set, so its score would mean nothing."""
+"""The test set names its classes otherwise than the training set, so its score means little."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -11,18 +11,32 @@ if TYPE_CHECKING:
 
 
 def _report(study: "Study") -> Iterator[Finding]:
-    if (second := study.second_set) and second.has_other_labels:
-        yield Finding(
-            "test-labels-differ",
-            "warning",
-            f"The training set's labels are {named(study.data.encoded().classes)}, but the test set's are "
-            f"{named(second.classes)}, so the test set gets no score.",
-            "Spell the labels alike in both sets.",
-            PAGE,
-            ("test",),
-            title="The test set has other labels",
-            actions=(Action("Go on without the test set", {"test": None}),),
+    if not ((second := study.second_set) and second.has_new_classes):
+        return
+    known = study.data.encoded().classes
+    if second.has_other_labels:
+        message = (
+            f"The training set's labels are {named(known)}, but the test set's are {named(second.classes)}, "
+            "so the test set gets no score."
         )
+    else:
+        new, gone = sorted({*second.classes} - {*known}), sorted({*known} - {*second.classes})
+        instead = f", and no row of {named(gone)}" if gone else ""
+        message = (
+            f"The test set has {named(new)}, which the training set lacks{instead}. The test score counts "
+            "the rows of a new class as mistakes."
+        )
+    yield Finding(
+        "test-labels-differ",
+        "warning",
+        message,
+        "Spell the labels alike in both sets.",
+        PAGE,
+        ("test",),
+        of_test_set=True,
+        title="The test set has other labels",
+        actions=(Action("Go on without the test set", {"test": None}),),
+    )
 
 
 CHECK = Check(("test-labels-differ",), 4, _report)

@@ -1,16 +1,17 @@
-"""The test set differs from the training set."""
+"""The test set's columns differ from the training set's."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
-from scipy import stats
 
-from ...engine.blend import blend_of
+from ...base.wording import counted, quoted
+from ...data.dataset import Dataset
+from ...engine.blend import Blend, blend_of
 from ...engine.scores import in_words, shown_score, value_of
-from ...engine.table import FEWEST_CLASS_ROWS, Table, make_table
+from ...engine.table import Table, make_table
 from ..findings import Evidence, Finding, leave_out_or_trust, named
+from ..moves import LEAST_MOVE, Move, Sides, move_of
 from ..telling_words import telling_words, words_of
 from .check import PAGE, Check
 
@@ -19,69 +20,79 @@ if TYPE_CHECKING:
 
 # A model must tell the two sets apart with this AUC, and its interval must end above the second figure.
 _LEAST_AUC, _LEAST_SURE_AUC = 0.6, 0.53
-# A column has moved if this share of its rows has, and if luck would show that in so few tables.
-_LEAST_MOVE, _FALSE_MOVES = 0.1, 0.01
-_MOST_BARS = 5
+_FALSE_MOVES = 0.01  # of all pairs of like sets, however many columns they have
+_MOST_BARS = 12
 _MOST_TOLD_ROWS = 2_000  # of each set
 
 
 def _report(study: "Study") -> Iterator[Finding]:
-    if not (second := study.second_set):
+    if not ((second := study.second_set) and second.can_compare):
         return
     sides, seed = second.sides.take(~second.shared), study.seed
-    if min(sides.y.sum(), (~sides.y).sum()) < 2 * FEWEST_CLASS_ROWS:
-        return
-    table = make_table(sides, seed, sample=False).without(sides.trusted)
-    table = table.take(
-        np.where(table.labels, table.labels.cumsum(), (1 - table.labels).cumsum()) <= _MOST_TOLD_ROWS
-    )
-    told = blend_of(table, seed)
-    if value_of(told.scores, "auc") < _LEAST_AUC or value_of(told.scores, "auc", "low") < _LEAST_SURE_AUC:
-        return
-    moves = pd.Series({name: _move(table.only([name]), seed) for name in table.columns})
-    moves = moves.sort_values(ascending=False)
-    # The critical distance of Kolmogorov and Smirnov, allowing for the number of columns.
-    luck = np.sqrt(np.log(2 * len(moves) / _FALSE_MOVES) / 2 * (1 / table.counts).sum())
-    if moved := [str(name) for name in moves.index[moves >= max(_LEAST_MOVE, luck)]]:
-        what = f"{named(moved)} moved"
-    else:
+    luck = _FALSE_MOVES / (sides.X.shape[1] + len(sides.texts) + len(sides.vectors) or 1)
+    renamed = {name for each in second.test.notices if each.code == "new-categories" for name in each.columns}
+    moves, told = _plain_moves(sides, renamed, luck), None
+    if not moves or sides.texts or sides.vectors:
+        told = _telling_apart(sides, seed)
+    if told:
+        moves |= _wide_moves(sides, told.table, seed, luck)
+    if moves:
+        moved = sorted(moves, key=lambda name: -moves[name].share)
+        how = "; ".join(f"{quoted(name)} {moves[name].how}" for name in moved)
+        what = f"{counted(len(moved), 'column')} moved. In the test set, {how}."
+    elif told:
         moved = list(told.importance.index[:2])
-        what = f"no column moved alone, but {named(moved)} differ most when taken together"
+        what = (
+            "No column moved alone, but a model tells the test rows from the training rows with an AUC of "
+            f"{shown_score('auc', told.scores)}, mostly by {named(moved)}."
+        )
+    else:
+        return
     outcome = "" if second.scores is None else f" The test rows get {in_words(study.metric, second.scores)}."
-    if set(moved) & set(table.wide) and (words := words_of(telling_words(sides, table), "True")):
-        outcome = f" The test rows more often say {named(words[:4], 4)}.{outcome}"
-    bars = {str(name): float(move) for name, move in moves[:_MOST_BARS].items()}
+    bars = {name: moves[name].share for name in moved[:_MOST_BARS] if name in moves}
+    title = "Share of rows that moved" + (f" (the first {len(bars)})" if len(moves) > len(bars) else "")
     yield Finding(
         "shift",
         "warning",
-        "A model tells the test rows from the training rows, with an AUC of "
-        f"{shown_score('auc', told.scores)}: {what}.{outcome}",
+        what + outcome,
         "The cross-validated score may not carry over. Check how each set was collected, and leave out "
         "columns that drift or mark them as trusted.",
         PAGE,
         ("ignore", "trust"),
         moved,
+        of_test_set=True,
         title="The test set is different",
-        evidence=Evidence("Share of rows that moved", bars, "share"),
+        evidence=Evidence(title, bars, "share") if bars else None,
         actions=leave_out_or_trust(moved, "Expected"),
     )
 
 
-def _move(column: Table, seed: int) -> float:
-    """The largest gap between the two sets' shares: of rows below any number, or of any one category.
+def _plain_moves(both: Dataset, with_new_categories: set[str], luck: float) -> dict[str, Move]:
+    sides = Sides(both.y.to_numpy(bool), both.encoded().groups, luck)
+    columns = ((str(name), cells) for name, cells in both.X.items() if str(name) not in both.trusted)
+    moves = {name: move_of(cells, sides, name in with_new_categories) for name, cells in columns}
+    return {name: move for name, move in moves.items() if move}
 
-    Of a text or a vector, the number is the probability that the models give from it alone.
-    """
-    if column.wide:
-        held = blend_of(column, seed).held
-        values, first = held.predictions[0, :, 0].astype(float), held.table.labels == 0
-    else:
-        values, first = np.nan_to_num(column.values[:, 0], nan=-np.inf), column.labels == 0
-    if not column.is_category.any():
-        return float(stats.ks_2samp(values[first], values[~first], method="asymp").statistic)
-    codes = values.astype(np.intp)
-    shares = [np.bincount(codes[side], minlength=codes.max() + 1) / side.sum() for side in (first, ~first)]
-    return float(np.abs(shares[0] - shares[1]).max())
+
+def _telling_apart(both: Dataset, seed: int) -> Blend | None:
+    table = make_table(both, seed, sample=False).without(both.trusted)
+    places = np.where(table.labels, table.labels.cumsum(), (1 - table.labels).cumsum())
+    told = blend_of(table.take(places <= _MOST_TOLD_ROWS), seed)
+    auc, sure_auc = (value_of(told.scores, "auc", at) for at in ("value", "low"))
+    return told if auc >= _LEAST_AUC and sure_auc >= _LEAST_SURE_AUC else None
+
+
+def _wide_moves(both: Dataset, table: Table, seed: int, luck: float) -> dict[str, Move]:
+    """A text or a vector is compared by the probability that the models give from it alone."""
+    moves = {}
+    for name in table.wide:
+        held = blend_of(alone := table.only([name]), seed).held
+        sides = Sides(held.table.labels == table.classes.index("True"), held.table.groups, luck)
+        if (gap := sides.distance(held.predictions[0, :, 0].astype(float))) >= LEAST_MOVE:
+            words = words_of(telling_words(both, alone), "True") if name in table.texts else []
+            how = f"more often says {named(words[:4], 4)}" if words else "differs, as a model of it shows"
+            moves[name] = Move(gap, how)
+    return moves
 
 
 CHECK = Check(("shift",), 2, _report)
