@@ -75,7 +75,7 @@ class Sides:
 def move_of(cells: "pd.Series[Any]", sides: Sides, has_new_categories: bool = False) -> Move | None:
     """A category that only the test set has was read as missing."""
     if isinstance(cells.dtype, pd.CategoricalDtype):
-        codes = cells.cat.codes.to_numpy(np.intp)
+        codes = np.asarray(cells.cat.codes, np.intp)
         gaps = _unknown(codes, sides) if has_new_categories else _gaps(codes < 0, sides)
         moves = [_of_categories(codes, cells.cat.categories, sides, has_new_categories or not gaps), gaps]
     else:
