@@ -51,7 +51,7 @@ class DiagnosisView:
 
     def line(self, result: Result) -> str:
         found = result.found
-        label = short(found["roles"]["label"]) + " (a guess)" * bool(found["label_candidates"])
+        label = short(found["roles"]["label"]) + (" (a guess)" if found["label_candidates"] else "")
         return f"label {label}: {found['headline']}. {found['outlook']}"
 
     def notices(self, result: Result, beside_text: bool) -> list[Notice]:

@@ -1,6 +1,8 @@
 """What programs may rely on. A release may add to these lists, and must never take from them."""
 
 import inspect
+import re
+from pathlib import Path
 
 import click
 import pytest
@@ -95,6 +97,17 @@ def test_the_results_keep_their_attributes_and_columns():
     assert separatrix.choose(comparison.table).choice == comparison.choice == "GaussianNB"
     methods = "pair notices rows features view spread curve chance what_if search subproblems"
     assert lacking(separatrix.explain(data.X, data.y), methods) == []
+
+
+def test_a_diagnosis_has_every_attribute_that_the_manual_lists_and_little_else(two_folds):
+    found = separatrix.diagnose(*load_iris(return_X_y=True))
+    manual = (Path(__file__).parents[1] / "docs" / "library.md").read_text("utf-8")
+    line = next(line for line in manual.splitlines() if line.startswith("| `diagnose("))
+    listed = set(re.findall(r"`\.(\w+)", line))
+    released = "headline scores findings profile curve suspects representations similar first_to_try save"
+    assert listed >= {*released.split(), "pair", "test_scores"}
+    assert {name for name in dir(found) if not name.startswith("_")} == listed | {"assessment"}
+    assert lacking(found.findings[0], "code severity message advice columns anchor") == []
 
 
 def test_the_pages_keep_their_addresses():

@@ -83,7 +83,7 @@ def confusion_figure(confusion: pd.DataFrame) -> Figure:
         "showgrid": False,
         "fixedrange": True,
     }
-    some = f" ({len(kept)} most confused of {len(confusion)} classes)" * (len(kept) < len(confusion))
+    some = f" ({len(kept)} most confused of {len(confusion)} classes)" if len(kept) < len(confusion) else ""
     across = ticks | {"title": {"text": f"Taken for{some}"}}
     up = ticks | {"title": {"text": "True class"}, "autorange": "reversed"}
     return {"data": [cells], "layout": layout(xaxis=across, yaxis=up, margin={"t": 8})}

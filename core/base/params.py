@@ -21,8 +21,9 @@ def typed_number(
     with suppress(ValueError):
         if low <= (value := float(typed.replace(",", "."))) <= high and (value.is_integer() or not whole):
             return value
-    span = f" from {low:,.10g} to {high:,.10g}" if high < LARGEST else f", {low:g} or more" * (low > -LARGEST)
-    raise InputError(f"{what} must be a {'whole ' * whole}number{span}.")
+    least = f", {low:g} or more" if low > -LARGEST else ""
+    span = f" from {low:,.10g} to {high:,.10g}" if high < LARGEST else least
+    raise InputError(f"{what} must be a {'whole number' if whole else 'number'}{span}.")
 
 
 class Params:

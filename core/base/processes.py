@@ -184,7 +184,8 @@ class Workers:
             child.close()
         with self._lock:
             self._busy -= 1
-            self._idle += [child] * is_kept
+            if is_kept:
+                self._idle.append(child)
         self._restock()
 
     def _restock(self) -> None:

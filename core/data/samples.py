@@ -30,11 +30,6 @@ def leading(in_b: Bools, size: int) -> Bools:
     return stratified(strata(in_b), size)
 
 
-def at_most(problem: Problem, size: int) -> Problem:
-    """A problem's rows are already shuffled, so its leading rows are a seeded sample."""
-    return problem if size >= len(problem.points) else problem.take(leading(problem.in_b, size))
-
-
 def drawn(problem: Problem, size: int, rng: np.random.Generator) -> Problem:
     """A stratified sample without replacement: a repeated row would be its own nearest neighbour.
 

@@ -68,7 +68,8 @@ class Pairs:
 
 def summary_columns(measures: Sequence[str]) -> list[str]:
     def ways(name: str) -> list[str]:
-        return [*STATISTICS, *["infinite"] * (name in _INFINITE), *["undefined"] * (name in _UNDEFINED)]
+        counted = {"infinite": _INFINITE, "undefined": _UNDEFINED}
+        return [*STATISTICS, *(kind for kind, names in counted.items() if name in names)]
 
     return [*_SIZES, *_PAIR_COUNTS, *(f"{name}_{way}" for name in measures for way in ways(name))]
 

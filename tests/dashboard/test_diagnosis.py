@@ -21,7 +21,6 @@ from separatrix.components.server.queue import Queue
 from separatrix.components.server.store import Store
 from separatrix.components.server.tasks import label_candidates, ranking_job
 from separatrix.components.server.view import View, prepare_opening
-from separatrix.core.base.wording import pair_name, percent
 from separatrix.core.data.examples import example_file
 from separatrix.core.engine.scores import shown
 from separatrix.core.reading.choices import Choices
@@ -45,6 +44,7 @@ def after(queue, *jobs, **params):
     queue.run_here(view.measuring(view.upload))
     for job in jobs:
         queue.run_here(getattr(View(queue, {"params": params}), job))
+    queue.run_here(view.measuring(view.upload))  # again, if the assessment set columns aside
     return View(queue, {"params": params})
 
 
@@ -73,35 +73,47 @@ def blobs(seed, shift=0):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("example", "group"), [("wine", False), ("clinic", "patient")])
-@pytest.mark.filterwarnings("ignore:The forecast is less sure")
 def test_page_report_and_library_agree(queue, tmp_path, monkeypatch, example, group):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "table.csv").write_bytes(example_file(example))
     view = after(queue, "assessing", "completing", data=add(queue, example_file(example)).token)
     found = separatrix.diagnose("table.csv")
     found.save("saved.html")
-    assert found.assessment.roles.group == group
+    assert found.assessment.basis.group == group
 
     page, reports = drawn(view), [report_of(view), (tmp_path / "saved.html").read_text(encoding="utf-8")]
-    hardest, metric = found.pairs.hardest, found.assessment.metric
-    forecast = separatrix.forecast(found.data.X, found.data.y)["error"][hardest]
+    metric = found.assessment.metric
     for texts in (page, *(Document(report).texts for report in reports)):
         assert texts["verdict"] == found.headline
         assert f"of {shown(metric, found.scores['value'][metric])} " in texts["outlook"]
-        assert (
-            f"{pair_name(found.profile.pairs.iloc[hardest])} should be about {percent(forecast)} "
-            in texts["pair-forecast"]
-        )
         assert all(each.message in texts[f"finding-{each.code}"] for each in found.assessment.doubts)
     assert all(page["page"].count(each.advice) == 1 for each in found.assessment.doubts)
     assert "seem to be of one subject" not in page["page"]
-    pd.testing.assert_frame_equal(view.diagnosed.curve(), found.curve())
+    assert "From the measures alone, with no model" not in page["page"]
+    pd.testing.assert_frame_equal(view.pairs.table[found.profile.pairs.columns], found.profile.pairs)
+    assert view.pair["features"] == (5 if group else 13)
+    pd.testing.assert_frame_equal(view.results.follow_up.curve, found.curve())
     pd.testing.assert_frame_equal(queue.result(ranking_job(view.upload, 0)).table, found.suspects())
     if group:
         python, names = Document(reports[0]).texts["python"], {}
         assert "groups='patient'" in python
         exec(python, names)
         pd.testing.assert_frame_equal(names["found"].scores, found.scores)
+
+
+@pytest.mark.slow
+def test_every_page_opens_on_the_pair_that_the_models_confuse(queue, tmp_path):
+    # The loud column drowns what parts a from b, so by the measures those are the hardest pair.
+    rng, y = np.random.default_rng(0), np.repeat(list("abcd"), 60)
+    quiet = rng.normal(size=240) + np.repeat([0, 30, 60, 60], 60)
+    loud = 1e5 * (rng.normal(size=240) + np.repeat([0, 0, 30, 31.5], 60))
+    table = pd.DataFrame({"quiet": quiet, "loud": loud, "class": y})
+    view, found = after(queue, "assessing", data=add(queue, table).token), separatrix.diagnose(table)
+    assert view.pairs.classes(view.pairs.hardest) == ("a", "b")
+    assert found.pair == view.pairs.classes(view.pair_position) == ("c", "d")
+    assert separatrix.explain(table[["quiet", "loud"]], y).pair == found.pair
+    found.save(tmp_path / "report.html")
+    assert Document((tmp_path / "report.html").read_text("utf-8")).texts["subject"].startswith("c vs d")
 
 
 @pytest.mark.slow
@@ -126,7 +138,7 @@ def test_a_test_set_is_secret_keyed_by_content_and_takes_its_results_with_it(que
     def job_with(table):
         return View(queue, {"params": {"data": train.token, "test": add(queue, table).token}}).assessing
 
-    assert queue.result(job_with(blobs(1, shift=5))).keys() == queue.result(view.assessing).keys()
+    assert queue.result(job_with(blobs(1, shift=5))).outlook == view.assessment.outlook
     assert job_with(blobs(1, shift=5)).ticket != view.assessing.ticket
     assert queue.result(job_with(blobs(2))) is None
     assert view.data_with(add(queue, blobs(3)))["test"] is None

@@ -18,7 +18,8 @@ import separatrix
 from separatrix.cli import main
 from separatrix.components.report.document import Contents, render
 from separatrix.core.base.wording import number
-from separatrix.core.diagnosis.diagnosis import Diagnosis
+from separatrix.core.diagnosis.measurement import measurement_of
+from separatrix.core.diagnosis.results import Results
 from separatrix.core.measures.profile import Settings
 from separatrix.core.reading.choices import Choices
 
@@ -50,7 +51,7 @@ def test_the_report_holds_the_verdict_values_and_figures(iris, tmp_path):
     assert run(str(tmp_path / "my iris.csv"), "--output", "out.html").exit_code == 0
     text = (tmp_path / "out.html").read_text(encoding="utf-8")
     document, hardest = Document(text), separatrix.measure(iris.iloc[:, :4], iris["species"]).pairs.iloc[-1]
-    assert document.texts["subject"] == "versicolor vs virginica, the hardest of 3 pairs"
+    assert document.texts["subject"] == "versicolor vs virginica, the most confused of 3 pairs"
     assert document.texts["verdict"] in ("Easy", "Moderate")
     assert number(hardest["N2"]) in document.texts["measure-N2"]
     assert set(json.loads(document.texts["figures"])) == {
@@ -114,7 +115,7 @@ def test_users_text_stays_text(iris):
 
 @pytest.mark.slow
 def test_two_hundred_classes_with_long_names_stay_under_ten_megabytes(iris):
-    found = Diagnosis(separatrix.read("my iris.csv"), Settings())
+    found = measurement_of(separatrix.read("my iris.csv"), Settings())
     names = [f"{at:03}" + "<&\N{GRINNING FACE}" * 60 for at in range(200)]
     classes = pd.DataFrame(combinations(names, 2), columns=["class_a", "class_b"])
     lines = np.arange(len(classes)) % 3
@@ -123,8 +124,7 @@ def test_two_hundred_classes_with_long_names_stay_under_ten_megabytes(iris):
     profile = replace(
         found.profile, pairs=pairs, class_counts=dict.fromkeys(names, 50), _finite_f1=pairs["F1"]
     )
-    found.answers["profile",] = profile
-    text = render(Contents("wide.csv", "0" * 64, Choices(), found, 2))
+    text = render(Contents("wide.csv", "0" * 64, Choices(), Results(replace(found, profile=profile)), 2))
     assert len(text.encode()) < 10_000_000
     assert "The hardest 45 of 19,900 pairs" in text
     assert "Hardest 500 of 19,900 pairs" in text

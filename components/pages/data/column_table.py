@@ -94,7 +94,7 @@ def _tabs(found: Inspection, current: str) -> Any:
     titles = {"": f"All {len(found.columns):,}"}
     titles |= {group: f"{title} {counts[group]:,}" for group, title in _GROUPS.items() if counts[group]}
     tabs = [
-        _window_link(title, None, className="current" * (group == current), show=group or None)
+        _window_link(title, None, className="current" if group == current else "", show=group or None)
         for group, title in titles.items()
     ]
     return html.Div(tabs, className="tabs")
