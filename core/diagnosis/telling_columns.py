@@ -16,6 +16,8 @@ from .runs import Runs
 # Balanced errors of one column alone, as shares of guessing's: worth holding rows out for, and telling.
 _WORTH_TESTING, _NEARLY = 0.35, 0.15
 _BINS = 48
+# A class that has one value in this share of its rows was not measured there.
+_ONE_VALUE = 0.8
 # A mark of one class: at least this share of its rows have it, and at most this share of the others.
 _MARKED, _STRAY = 0.4, 0.01
 
@@ -52,7 +54,21 @@ def telling_columns(runs: Runs) -> list[TellingColumn]:
         error = _held_out_error(table, codes, is_category, folds) if seen <= _WORTH_TESTING * guess else seen
         if error <= _NEARLY * guess or name in separating:
             found.append(TellingColumn(name, error, name in separating))
+    # Two measurements that each part the classes well, as an iris's petals do, vouch for each other.
+    measured = [
+        each for each in found if not (each.is_certain or each.mark) and _is_measured(table, each.column)
+    ]
+    if len(measured) > 1:
+        found = [each for each in found if each not in measured]
     return sorted(found, key=lambda each: each.error)
+
+
+def _is_measured(table: Table, name: str) -> bool:
+    """Whether it is a number that varies within every class, where a leak is mostly 0 for one of them."""
+    column = table.only([name])
+    by_class = (column.values[table.labels == label, 0] for label in table.judged)
+    shares = (np.unique(values, return_counts=True)[1].max() / len(values) for values in by_class)
+    return not column.is_category.any() and max(shares) < _ONE_VALUE
 
 
 def _by_gaps(table: Table, name: str, gaps: np.ndarray) -> TellingColumn | None:

@@ -148,7 +148,8 @@ def test_a_trusted_column_is_no_leak(two_folds):
 
 
 def test_a_strong_feature_among_its_equals_is_no_leak():
-    assert doubts(diagnose(*load_iris(return_X_y=True))) == []
+    X, y = load_iris(return_X_y=True)
+    assert doubts(diagnose(X, y)) == doubts(diagnose(X[:, [0, 2, 3]], y)) == []
 
 
 def test_a_like_test_set_is_scored_and_raises_nothing(tmp_path):
