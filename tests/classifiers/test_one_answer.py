@@ -14,6 +14,7 @@ from separatrix.core.classifiers import comparison
 from separatrix.core.classifiers.trials import TrialPlan
 from separatrix.core.classifiers.wording import metric_table
 from separatrix.core.data.dataset import Dataset
+from separatrix.core.engine.catalogue import PANEL
 from separatrix.core.engine.table import make_table
 from separatrix.core.engine.whole_coding import Scaled, Unscaled
 
@@ -92,3 +93,17 @@ def test_a_leak_is_told_and_left_out_of_the_snippet():
     scope = {"X": X.assign(refund=y * 1.0), "y": y}
     exec(found.snippet(), scope)
     assert list(scope["model"].feature_names_in_) == ["noise", "gap"]
+
+
+@pytest.mark.parametrize("as_array", [False, True])
+def test_the_library_finds_the_rare_class_and_the_leak_by_itself(as_array, monkeypatch):
+    monkeypatch.setattr("separatrix.core.classifiers.panel.PANEL", PANEL[3:5])
+    rng, y = np.random.default_rng(0), np.arange(400) % 10 == 0
+    X = pd.DataFrame({"size": rng.normal(size=400) + 1.6 * y, "refund": y + rng.normal(0, 0.01, 400)})
+    scope = {"X": X.to_numpy() if as_array else X, "y": y}
+    found = compare(scope["X"], y, folds=3, repeats=1)
+    assert found.metric == "auc"
+    assert found.table["cost"].to_numpy() == pytest.approx(found.table["balanced_error"])
+    assert "possible-leak" in [each.code for each in found.notices]
+    exec(found.snippet(), scope)
+    assert scope["model"].n_features_in_ == 1
