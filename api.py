@@ -25,10 +25,12 @@ from .core.diagnosis.diagnosis import embedded_study
 from .core.diagnosis.embedding import Models as SentenceModels
 from .core.diagnosis.explaining import class_pair
 from .core.diagnosis.study import Study
+from .core.diagnosis.using.brought import Brought
 from .core.explain.class_pair import MAX_ROWS
 from .core.measures import profile
 from .core.measures.profile import Settings
 from .core.reading.arguments import dataset_of, second_dataset
+from .core.reading.predictions import predicted_dataset
 from .core.reading.reader import read
 from .core.reference import forecast as forecasting
 from .core.reference import tables
@@ -46,6 +48,8 @@ def diagnose(
     test: Any = None,
     metric: str | None = None,
     effort: str = STANDARD,
+    predictions: Any = None,
+    model: Any = None,
     embedding: SentenceModels = None,
     seed: int = 0,
     progress: Progress = silent,
@@ -59,6 +63,9 @@ def diagnose(
     a DataFrame, what `read` gave, or `(X, y)`. `metric` is the score to lead with. `effort` says how
     hard to look for a good model: "quick", "standard" or "thorough".
 
+    To learn how much room your own model has, give its held-out `predictions`, as the names of columns or as
+    labels or probabilities for each row; or give the `model`, a scikit-learn estimator, to run on our folds.
+
     `X` may be a list of texts. Text is known by its words, or by the vectors of the sentence models that
     `embedding` names: models on the Hugging Face hub, which are then downloaded, or folders.
 
@@ -69,11 +76,11 @@ def diagnose(
     if isinstance(data, Dataset | str | os.PathLike) and y is not None and test is None:
         y, test = None, y  # These have their own labels, so a second argument is the test set.
     settings = Settings.of(seed=seed, max_rows=SAMPLED_ROWS)
-    train = dataset_of(data, y, groups, time, **reading)
+    train = predicted_dataset(data, y, groups, time, predictions, **reading)
     second = None if test is None else second_dataset(train, test, **reading)
-    found = ShownDiagnosis(
-        embedded_study(train, second, embedding, seed, progress, metric, effort), settings, embedding
-    )
+    study = embedded_study(train, second, embedding, seed, progress, metric, effort)
+    study.brought = Brought.of(model, data, y, train)
+    found = ShownDiagnosis(study, settings, embedding)
     _ = found.findings
     return found
 

@@ -54,12 +54,12 @@ def _learner(name: str, model: Estimator, data: Dataset) -> Learner:
     """With the least coding that the model needs, since every step counts towards its response time."""
     if isinstance(model, type) or not (hasattr(model, "fit") and hasattr(model, "predict")):
         raise InputError(f"Model {name!r} is not an estimator with fit and predict, such as SVC().")
-    parts = [model, *model.get_params().values()] if hasattr(model, "get_params") else [model]
+    parts = _parts(model)
     takes = get_tags(model).input_tags if isinstance(model, BaseEstimator) else InputTags()
     inputs: type[Coding]
     if isinstance(model, DummyClassifier):
         inputs = Unread
-    elif any(isinstance(part, ColumnTransformer) for part in parts):
+    elif picks_columns(model):
         inputs = _as_given(data)
     elif data.worded and any(isinstance(part, CountVectorizer | HashingVectorizer) for part in parts):
         first = make_column_transformer(("passthrough", [data.worded[0]]))
@@ -73,6 +73,14 @@ def _learner(name: str, model: Estimator, data: Dataset) -> Learner:
     else:
         inputs = Scaled if takes.sparse else DenseScaled
     return Learner(name, "other", inputs, lambda _: clone(model, safe=False))
+
+
+def picks_columns(model: Estimator) -> bool:
+    return any(isinstance(part, ColumnTransformer) for part in _parts(model))
+
+
+def _parts(model: Estimator) -> list[Any]:
+    return [model, *model.get_params().values()] if hasattr(model, "get_params") else [model]
 
 
 def _as_given(data: Dataset, is_reader: bool = False) -> type[Coding]:

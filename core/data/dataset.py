@@ -106,6 +106,10 @@ class Dataset:
     notation: dict[str, tuple[str, str | None]] = field(default_factory=dict)
     # The columns that the reader left out of X.
     ignored: tuple[str, ...] = ()
+    # The user's own held-out answers, which nothing learns from.
+    predictions: pd.DataFrame = field(default_factory=pd.DataFrame)
+    # For each row of the table that was read, whether it is in X.
+    kept: Bools | None = None
 
     @classmethod
     def of(cls, X: Any, y: Any = None, groups: Any = None, time: Any = None) -> "Dataset":
@@ -149,6 +153,7 @@ class Dataset:
         roles = {"label": self.y.name, "group": self.group, "time": self.time}
         named = {"text in": self.texts, "vectors in": tuple(self.own_vectors)}
         named |= {role: (str(name),) for role, name in roles.items() if name}
+        named["predictions in"] = tuple(name for name in self.predictions if isinstance(name, str))
         parts += [f"{word} {listed(map(short, names), most=2)}" for word, names in named.items() if names]
         ignored = [name for name in self.ignored if name not in (self.group, self.time)]
         summary = ", ".join(parts)
@@ -218,6 +223,8 @@ class Dataset:
             ids=None if self.ids is None else self.ids.iloc[rows],
             beside=self.beside.iloc[rows] if len(self.beside) else self.beside,
             vectors={name: matrix[rows] for name, matrix in self.vectors.items()},
+            predictions=self.predictions.iloc[rows] if len(self.predictions) else self.predictions,
+            kept=None,
         )
 
     @lazy

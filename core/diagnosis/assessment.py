@@ -20,6 +20,7 @@ from .floor import Floor
 from .ladder import Ladder, ladder_of
 from .reasons import PAGE, Reasons, confusion, rare
 from .study import TOO_FEW_ROWS, Study
+from .using.headroom import Headroom, headroom_of
 from .verdict import CHANCE, ONE_CLASS, TOO_FEW, Verdict, verdict_on
 from .wide_reasons import reasons_for
 
@@ -64,6 +65,7 @@ class Assessment:
     embeddings: tuple[str, ...] = ()
     effort: str = STANDARD
     ladder: Ladder | None = None
+    headroom: Headroom | None = None
 
     @property
     def is_judged(self) -> bool:
@@ -94,6 +96,7 @@ def assess(study: Study) -> Assessment:
     if not study.can_judge:
         scores = pd.DataFrame(np.nan, list(study.table.task.metrics), ["value", "low", "high", "guess"])
         return _without_scores(study, Verdict(TOO_FEW, scores, TOO_FEW_ROWS))
+    theirs = study.theirs  # first, so that a slip in the predictions is told before the models are fitted
     blend, data, second = study.blend, study.data, study.second_set
     verdict = verdict_on(blend.held, blend.scores)
     if verdict.level == ONE_CLASS:
@@ -102,6 +105,7 @@ def assess(study: Study) -> Assessment:
     doubts = study.doubts
     study.progress("Looking for the reasons", 0.95)
     floor = Floor(blend, verdict.level in (CHANCE, TOO_FEW))
+    headroom = headroom_of(study, theirs, floor.scores) if theirs else None
     if verdict.cause:
         reasons = Reasons(study.pair, [_cause(verdict), *rare(data.encoded())])
     else:
@@ -115,7 +119,7 @@ def assess(study: Study) -> Assessment:
         _method(study),
         study.basis,
         study.pair,
-        doubts,
+        [*doubts, *(headroom.findings if headroom else [])],
         _notices(study, _limits(study.table, len(data.encoded().labels))),
         next((cost.shuffled for cost in costs), None),
         reasons,
@@ -126,7 +130,8 @@ def assess(study: Study) -> Assessment:
         else None,
         data.embeddings,
         effort=study.effort,
-        ladder=ladder_of(study, verdict.scores, floor),
+        ladder=ladder_of(study, verdict.scores, floor, headroom.scores if headroom else None),
+        headroom=headroom,
     )
 
 

@@ -1,7 +1,10 @@
 """The one object that answers for a data set in the library and the command."""
 
+from typing import Any
+
 import pandas as pd
 
+from ..base.arrays import Ints
 from ..base.errors import InputError
 from ..base.lazy import lazy
 from ..base.notices import Notice
@@ -19,6 +22,10 @@ from .representations import embedded_line, own_lines, table_of
 from .results import Results
 from .study import Study
 from .suspects import suspect_rows
+from .using.deciding import decisions_of
+from .using.handing_over import predictions_of, splits_of
+from .using.model import Blended, model_of
+from .using.segments import segments_of
 
 
 class Diagnosis:
@@ -48,6 +55,18 @@ class Diagnosis:
         """As `scores`, on the test rows. None without labelled test rows."""
         test = self.assessment.test
         return None if test is None or test.scores is None else test.scores.copy()
+
+    @property
+    def headroom(self) -> pd.DataFrame | None:
+        """As `scores`, by how much ours is better than `yours`: above 0 there is room. None without a model.
+
+        `.attrs["advice"]` says in a sentence what follows.
+        """
+        if (found := self.assessment.headroom) is None:
+            return None
+        gains = found.gains.copy()
+        gains.attrs = {"advice": found.sentence, "method": found.method}
+        return gains
 
     @property
     def findings(self) -> list[Notice]:
@@ -82,6 +101,29 @@ class Diagnosis:
     def suspects(self) -> pd.DataFrame:
         """Every row, indexed by its position in X, with the likeliest wrong labels first."""
         return self._suspects.copy()
+
+    def segments(self) -> pd.DataFrame:
+        """Plain rules under which your model, or else ours, does worse than elsewhere; the worst first."""
+        return self._segments.copy()
+
+    def thresholds(self, costs: Any = None, positive: object = None) -> pd.DataFrame:
+        """For two classes: what flagging the `positive` one from each probability on would give.
+
+        `costs` are as for `compare`. The probabilities are yours, or else ours.
+        """
+        return decisions_of(self._judged, positive).thresholds(costs)
+
+    def predictions(self) -> pd.DataFrame:
+        """Our held-out probabilities for each row of X. They are NaN where no model could test the row."""
+        return predictions_of(self._judged)
+
+    def splits(self) -> list[tuple[Ints, Ints]]:
+        """Our folds as (train, test) positions in X, which is what scikit-learn's `cv=` takes."""
+        return splits_of(self._judged)
+
+    def model(self) -> Blended:
+        """Our blend as a fitted scikit-learn estimator, which takes a table like the one that was given."""
+        return model_of(self._judged, self._models)
 
     def representations(self, embedding: Models = None) -> pd.DataFrame:
         """One line for each way to turn the data into numbers: scores, seconds, measures, place on the map.
@@ -118,6 +160,10 @@ class Diagnosis:
     @lazy
     def _suspects(self) -> pd.DataFrame:
         return suspect_rows(self._judged)
+
+    @lazy
+    def _segments(self) -> pd.DataFrame:
+        return segments_of(self._judged)
 
     @property
     def _judged(self) -> Study:

@@ -21,6 +21,7 @@ TITLES = {
     "plane": "Linear model",
     "boosting": "Boosted trees",
     "best": "Blend of models",
+    "yours": "Your model",
     "floor": "Best possible",
 }
 _PARTS = ["value", "low", "high"]
@@ -59,7 +60,7 @@ class Ladder:
         return pd.DataFrame(lines).T.rename_axis(index="rung")
 
 
-def ladder_of(study: Study, best: pd.DataFrame, floor: Floor) -> Ladder:
+def ladder_of(study: Study, best: pd.DataFrame, floor: Floor, yours: pd.DataFrame | None = None) -> Ladder:
     """`best` are the scores that the diagnosis reports. No rung but the column's fits a model of its own."""
     blend, task = study.blend, study.table.task
     members = {**study.runs.quick(study.basis).members, **blend.members}
@@ -80,6 +81,7 @@ def ladder_of(study: Study, best: pd.DataFrame, floor: Floor) -> Ladder:
         "plane": scores(planes),
         "boosting": scores(boosted or trees),
         "best": best,
+        **({} if yours is None else {"yours": yours}),
         "floor": floor.scores,
     }
     titles = TITLES | {"column": f"One column, {quoted(name)}"} if name else dict(TITLES)

@@ -21,12 +21,16 @@ from .findings import Finding
 from .reasons import most_confused
 from .runs import Runs
 from .second_set import SecondSet
+from .using.brought import Brought
+from .using.theirs import Theirs, theirs_of
 
 TOO_FEW_ROWS = f"A score needs two classes of at least {FEWEST_CLASS_ROWS} rows each."
 
 
 class Study:
     """`basis` is one that an earlier study of the same data settled on. `progress` may be changed."""
+
+    brought = Brought()
 
     def __init__(
         self,
@@ -111,6 +115,11 @@ class Study:
         return SecondSet(self.data, self.test, self.blend) if self.test else None
 
     @lazy
+    def theirs(self) -> Theirs | None:
+        """The answers of the user's own model, if they brought it or its predictions."""
+        return theirs_of(self)
+
+    @lazy
     def doubts(self) -> list[Finding]:
         """What the checks found, the most serious first."""
         has_scores = self.can_judge and (not self.basis.time or np.ptp(self.blend.held.table.targets))
@@ -128,5 +137,7 @@ class Study:
         return replace(data, trusted=tuple(map(str, data.X.columns)), notices=self.data.notices)
 
     def __getstate__(self) -> dict[str, Any]:
-        kept = {name: value for name, value in vars(self).items() if name not in ("runs", "second_set")}
+        kept = {
+            name: value for name, value in vars(self).items() if name not in ("runs", "second_set", "theirs")
+        }
         return kept | {"progress": silent}

@@ -29,6 +29,8 @@ def leading_metric(counts: Floats | Ints) -> str:
 class Classification:
     name, ranking, loss = "classification", "auc", "balanced_error"
     metrics: tuple[str, ...] = metrics.METRICS
+    row_metric = "error"
+    ranked_metrics: tuple[str, ...] = ("auc", "average_precision")
 
     def leading_metric(self, table: "Table") -> str:
         return leading_metric(np.bincount(table.labels, table.weights)[table.judged])
@@ -62,6 +64,9 @@ class Classification:
         rows = np.isin(table.labels, table.judged)
         judged = metrics.scores(table.labels[rows], predictions[rows], weights[..., rows], learnt)
         return judged | {"error": found["error"]}
+
+    def row_losses(self, table: "Table", predictions: Singles) -> Floats:
+        return np.asarray(predictions.argmax(axis=1) != table.labels, float)
 
     def guesses(self, table: "Table") -> "pd.Series[float]":
         shares = np.bincount(table.labels, table.weights, len(table.classes)) / table.weights.sum()

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ..base.arrays import Singles
+from ..base.arrays import Floats, Singles
 from ..base.errors import InputError
 from ..base.wording import percent
 from .metrics import HIGHER_IS_BETTER, TITLES
@@ -22,16 +22,21 @@ def score_table(table: Table, predictions: Singles, seed: int, train: Table | No
 
     That is not so for a test set, whose score is what it is. `train` then holds the training rows.
     """
-    task, units = table.task, table.units
+    task = table.task
     values = pd.DataFrame([task.scores(table, each, table.weights, train) for each in predictions]).mean()
     guesses = task.guesses(table)
-    draws = np.random.default_rng(seed).poisson(1, (_REPLICATES, units.max() + 1))
-    variances = pd.DataFrame(task.scores(table, predictions[0], draws[:, units] * table.weights, train)).var()
+    variances = pd.DataFrame(task.scores(table, predictions[0], resampled(table, seed), train)).var()
     if train is None:
         higher = pd.Series(HIGHER_IS_BETTER)[values.index]
         values = values.clip(guesses.where(higher), guesses.mask(higher))
     low, high = task.interval(table, values, variances)
     return pd.DataFrame({"value": values, "low": low, "high": high, "guess": guesses})
+
+
+def resampled(table: Table, seed: int) -> Floats:
+    """Weights of replicates × rows, in which the rows of a unit are drawn together."""
+    draws = np.random.default_rng(seed).poisson(1, (_REPLICATES, table.units.max() + 1))
+    return np.asarray(draws[:, table.units] * table.weights)
 
 
 def value_of(scores: pd.DataFrame, metric: str, column: str = "value") -> float:

@@ -14,12 +14,17 @@ Estimator = Any
 
 
 class Task(Protocol):
-    """`ranking` and `loss` name the two metrics that the checks go by, since no rare target sways them."""
+    """`ranking` and `loss` name the two metrics that the checks go by, since no rare target sways them.
+
+    `row_metric` is the mean of the `row_losses`, and the `ranked_metrics` cannot be had from bare labels.
+    """
 
     name: str
     metrics: tuple[str, ...]
     ranking: str
     loss: str
+    row_metric: str
+    ranked_metrics: tuple[str, ...]
 
     def leading_metric(self, table: "Table") -> str: ...
 
@@ -36,6 +41,8 @@ class Task(Protocol):
 
     def scores(self, table: "Table", predictions: Singles, weights: Floats, train: "Table | None") -> Any:
         """Each metric by name. With weights of replicates × rows, each is an array."""
+
+    def row_losses(self, table: "Table", predictions: Singles) -> Floats: ...
 
     def guesses(self, table: "Table") -> "pd.Series[float]": ...
 

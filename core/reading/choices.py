@@ -10,7 +10,7 @@ from ..base.wording import counted
 
 MEGABYTE = 1_000_000
 _OBJECT_BYTES = 100
-ROLES = ("number", "category", "id", "group", "time", "text", "ignore")
+ROLES = ("number", "category", "id", "group", "time", "text", "prediction", "ignore")
 # At most one column has each of these roles, and each is also a choice of its own.
 SINGLE_ROLES = ("group", "time")
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}

@@ -66,9 +66,9 @@ def read(
     """Read a path, an open binary file or a table in memory into features `.X`, labels `.y` and `.notices`.
 
     Whatever is not given is guessed. A column is given by its name or its position from 0. `roles` maps
-    names to "number", "category", "id", "group", "time", "text" or "ignore". `group` names the column of
-    subjects and `time` the one that orders the rows; False says that there is none. `trust` names columns
-    that are no leak, and `missing` values that mean missing. `classes` keeps only those classes, and
+    names to "number", "category", "id", "group", "time", "text", "prediction" or "ignore". `group` names
+    the column of subjects and `time` the one that orders the rows; False says that there is none. `trust`
+    names what is no leak, and `missing` values that mean missing. `classes` keeps only those classes, and
     `split` cuts a numeric label in two. `merge_labels` says whether labels such as Y and Yes are one class.
     `keep_shared` says that test rows which equal training rows are cases of their own.
     Raises InputError, with one sentence, where the input cannot be used.
@@ -194,5 +194,7 @@ def assemble(
         notation={c.name: (c.unit, c.decimal) for c in plan.with_role("number") if c.unit or c.decimal},
         threshold=None if choices.split is None else threshold_of(plan.label, choices.split),
         ignored=tuple(plan.names(*LEFT_OUT_AS)),
+        predictions=features.predictions(),
+        kept=None if labelled_apart else classes.codes >= 0,
     )
     return data.summed_up(), features

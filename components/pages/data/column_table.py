@@ -20,8 +20,8 @@ WINDOW = 25
 HELP = (
     "Numbers and categories are the features. Text and vectors are used by the diagnosis. The group tells "
     "whose row it is, so that a subject's rows are kept together, and the time puts the rows in order. An id "
-    "names its row in plots and downloads. Choosing Category keeps every spelling apart, as does "
-    "Label, as written."
+    "names its row in plots and downloads. A prediction is your own model's held-out label or probability. "
+    "Choosing Category keeps every spelling apart, as does Label, as written."
 )
 TITLES = {
     LABEL: "Label",
@@ -32,6 +32,7 @@ TITLES = {
     "group": "Group",
     "time": "Time",
     "text": "Text",
+    "prediction": "Prediction",
     "ignore": "Ignore",
     "vector": "Vectors",
     "nested": "Nested",
@@ -137,7 +138,7 @@ def _role_menu(column: ColumnPreview, choices: Choices) -> Any:
     role = drawn_role(column, choices)
     is_label = role in (LABEL, VERBATIM_LABEL)
     offered = (LABEL, VERBATIM_LABEL, "number") if is_label else (LABEL, "number", "category")
-    roles = ("vector",) if column.holds_vectors else (*offered, "text", "id", *SINGLE_ROLES)
+    roles = ("vector",) if column.holds_vectors else (*offered, "text", "id", "prediction", *SINGLE_ROLES)
     options = {name: TITLES[name] for name in (*roles, "ignore", role)}
     menu = options_dropdown({"type": ROLE, "name": column.position}, options, role)
     labelled: dict[str, Any] = {"aria-label": f"Role of {short(column.name)}"}

@@ -68,6 +68,14 @@ class FeatureBuilder:
         columns = {column.name: self._beside(column) for column in self._plan.with_role(*BESIDE)}
         return pd.DataFrame(columns, index=pd.RangeIndex(len(self._kept)))
 
+    def predictions(self) -> pd.DataFrame:
+        """In the order that the user named them in."""
+        columns = {column.name: column for column in self._plan.with_role("prediction")}
+        ordered = (columns[name] for name in self._plan.chosen if name in columns)
+        return pd.DataFrame(
+            {c.name: self._beside(c) if c.word_count else c.numbers[self._kept] for c in ordered}
+        )
+
     def ids(self) -> "pd.Series[str] | None":
         columns = sorted(self._plan.with_role("id"), key=lambda column: column.name not in self._plan.chosen)
         if not columns:

@@ -20,6 +20,7 @@ Role = Literal[
     "group",
     "time",
     "text",
+    "prediction",
     "vector",
     "names",
     "date",

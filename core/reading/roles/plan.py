@@ -122,7 +122,7 @@ def _chosen(columns: list[ParsedColumn], choices: Choices) -> tuple[dict[str, st
         wanted = getattr(choices, role)
         if wanted is not None and wanted is not False:
             name = finder.one(wanted)
-            if chosen.get(name) in ("ignore", *SINGLE_ROLES) and chosen[name] != role:
+            if chosen.get(name) in ("ignore", "prediction", *SINGLE_ROLES) and chosen[name] != role:
                 raise _clash(name, role, chosen[name])
             chosen[name] = role
         holders = [quoted(name) for name in chosen if chosen[name] == role]
@@ -134,14 +134,15 @@ def _chosen(columns: list[ParsedColumn], choices: Choices) -> tuple[dict[str, st
             raise InputError(
                 f"The column {holders[0]} cannot be the {role} if there is to be none.", role, "roles"
             )
-    if label is not None and chosen.get(label) in ("ignore", *SINGLE_ROLES):
+    if label is not None and chosen.get(label) in ("ignore", "prediction", *SINGLE_ROLES):
         raise _clash(label, "label", chosen[label])
     return chosen, label
 
 
 def _clash(name: str, role: str, other: str) -> InputError:
     second = "ignored" if other == "ignore" else f"the {other}"
-    return InputError(f"The column {quoted(name)} cannot be both the {role} and {second}.", role, other)
+    setting = "predictions" if other == "prediction" else other
+    return InputError(f"The column {quoted(name)} cannot be both the {role} and {second}.", role, setting)
 
 
 def _guesses(columns: list[ParsedColumn], table: Table, choices: Choices) -> dict[str, Guess]:
