@@ -41,7 +41,7 @@ def test_from_upload_to_a_choice_that_lasts_and_results_from_elsewhere(page, tmp
     assert traces(page, "compare-plot")[0]["customdata"][0][0] == choice
     expect(page.locator("#compare-confusion")).to_contain_text(HOSTILE)
 
-    fit_time = row(page, "Random forest").locator("td").nth(7).inner_text()
+    fit_time = row(page, "Random forest").locator("td").nth(6).inner_text()
     page.locator("#compare-limit").fill("0,001")
     expect(headline).to_have_text("No model meets the limit")
     page.locator("#compare-limit").fill("")
@@ -51,13 +51,13 @@ def test_from_upload_to_a_choice_that_lasts_and_results_from_elsewhere(page, tmp
     expect(page.locator("#compare-rule-problem")).to_contain_text("t = 6 applies")
 
     # The inner class is the rarer one, so the guess changes sides once missing it is dear.
-    outer_share = f"{(rings()['kind'] == 'outer').mean():.1%}"
-    accuracy = row(page, "Majority guess").locator("td").nth(3)
-    expect(accuracy).to_have_text(outer_share)
+    inner_share = (rings()["kind"] != "outer").mean()
+    cost = row(page, "Majority guess").locator("td").nth(2)
+    expect(cost).to_contain_text(f"{inner_share:.3f} ±")
     cost_of_a_miss(page).click()
     page.keyboard.type("9")
     page.keyboard.press("Enter")
-    expect(accuracy).not_to_have_text(outer_share)
+    expect(cost).to_contain_text(f"{1 - inner_share:.3f} ±")
     expect(page).to_have_url(re.compile("costs=equal,0_1_9"))
 
     # Results from elsewhere have a t and a limit of their own.
@@ -80,7 +80,7 @@ def test_from_upload_to_a_choice_that_lasts_and_results_from_elsewhere(page, tmp
     page.get_by_role("link", name="This data set").click()
     expect(verdict).to_contain_text("Within 6 standard errors")
     expect(cost_of_a_miss(page)).to_have_text("9")
-    expect(row(page, "Random forest").locator("td").nth(7)).to_have_text(fit_time)
+    expect(row(page, "Random forest").locator("td").nth(6)).to_have_text(fit_time)
     with page.expect_download() as download:
         page.locator("#compare-save-table").click()
     assert len(pd.read_csv(download.value.path())) == 11
