@@ -1,7 +1,6 @@
 """Every model that Separatrix fits."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
@@ -20,19 +19,21 @@ from ..base.options import EFFORTS, STANDARD, THOROUGH
 from .coding import Ranked, Standardised, Whitened, WidelyRanked
 from .learner import Learner, Size
 from .names import FOREST, MAJORITY
+from .patient import PatientBoosting, PatientNetwork
 from .table import Table
 from .task import Estimator
 from .whole_coding import DenseScaled, DenseUnscaled, Scaled, Unread, Unscaled
 from .word_coding import Counted, Weighed, linear_model
 
 # Boosting grows a tree for each class in each round.
-_MOST_BOOSTED_CLASSES = 5
+_MOST_BOOSTED_CLASSES, _MOST_RACED_CLASSES = 5, 12
+_MOST_BOOSTED_STEPS = 300  # rounds × learning rate × classes
 _MOST_SHRUNK_CLASSES = 10
-_MOST_RACED_CLASSES = 12
-_MOST_BOOSTED_STEPS = 300
-_BATCHED_ROWS = 1_500
-_MOST_DENSE_INPUTS = 300
 _MOST_FOREST_CELLS = 400_000  # leaves × classes, for each tree
+# With fewer rows, too few are set aside to tell boosting when to stop, or a network.
+_FEWEST_PATIENT_ROWS, _BATCHED_ROWS = 400, 1_500
+# Without a penalty, a plane needs many rows for each input, and whitening takes the cube of their number.
+_FREE_ROWS_PER_INPUT, _MOST_FREE_INPUTS = 5, 300
 VOTERS = 10
 BOOSTING = "boosting"
 
@@ -107,16 +108,12 @@ LEARNERS = (
 )
 
 
-class _PatientBoosting(HistGradientBoostingClassifier):  # type: ignore[misc]
-    def fit(self, inputs: Any, labels: Any) -> Estimator:
-        """The rows that tell it when to stop are drawn by class, which takes two rows of each."""
-        rows = np.append(np.arange(len(labels)), np.flatnonzero(np.bincount(labels)[labels] == 1))
-        self.validation_fraction = max(len(rows) // 10, len(np.unique(labels)))
-        return super().fit(inputs[rows], labels[rows])
+def _free_logistic(_: Size) -> Estimator:
+    return LogisticRegression(C=1e8, max_iter=200, tol=1e-7)
 
 
 def _long_boosting(rate: float) -> Callable[[Size], Estimator]:
-    return lambda size: _PatientBoosting(
+    return lambda size: PatientBoosting(
         learning_rate=rate,
         max_iter=round(_MOST_BOOSTED_STEPS / rate / max(size.outputs - 1, 4)),
         max_leaf_nodes=int(np.clip(size.rows**0.5 / 2, 6, 48)),
@@ -128,54 +125,62 @@ def _long_boosting(rate: float) -> Callable[[Size], Estimator]:
     )
 
 
-def _network(layers: tuple[int, ...], steps: int) -> Callable[[Size], Estimator]:
+def _network(layers: tuple[int, ...], rounds: int, rate: float) -> Callable[[Size], Estimator]:
     def build(size: Size) -> Estimator:
+        network = MLPClassifier(layers, random_state=size.seed)
         if size.rows < _BATCHED_ROWS:
-            return MLPClassifier(
-                layers, solver="lbfgs", alpha=1.0, max_iter=steps // 10, random_state=size.seed
-            )
-        return MLPClassifier(
-            layers,
-            alpha=100 / size.rows,
-            learning_rate_init=0.01,
-            max_iter=max(steps * 200 // size.rows, 5),
-            random_state=size.seed,
-        )
+            return network.set_params(solver="lbfgs", alpha=1.0, max_iter=min(4 * rounds, 200))
+        network.set_params(alpha=200 / size.rows, learning_rate_init=rate, shuffle=False)
+        return PatientNetwork(network, rounds)
 
     return build
 
 
-def _kernel(size: Size) -> Estimator:
-    landmarks = Nystroem(gamma=0.5 / size.inputs, n_components=min(size.rows, 200), random_state=size.seed)
-    return make_pipeline(landmarks, _logistic(10))
+def _kernel(landmarks: int, narrowness: float, strength: float) -> Callable[[Size], Estimator]:
+    """A plane among each row's likenesses to some of the training rows, so that time grows with the rows."""
+    return lambda size: make_pipeline(
+        Nystroem(
+            gamma=narrowness / size.inputs, n_components=min(size.rows, landmarks), random_state=size.seed
+        ),
+        LogisticRegression(C=strength, max_iter=landmarks // 2, tol=0.1 / landmarks),
+    )
 
 
-def _is_narrow(table: Table) -> bool:
-    return _has_numbers(table) and len(table.names) <= _MOST_DENSE_INPUTS
+def _many_trees(size: Size) -> Estimator:
+    return _extra_trees(size).set_params(n_estimators=300, min_samples_leaf=1, max_features=0.4)
+
+
+def _can_be_freed(table: Table) -> bool:
+    return 0 < len(table.names) <= min(_MOST_FREE_INPUTS, len(table) // _FREE_ROWS_PER_INPUT)
 
 
 def _can_boost(table: Table) -> bool:
     return _has_numbers(table) and len(table.classes) <= _MOST_RACED_CLASSES
 
 
+def _lacks_boosting(table: Table) -> bool:
+    return _can_boost(table) and len(table.classes) > _MOST_BOOSTED_CLASSES
+
+
+def _can_boost_long(table: Table) -> bool:
+    return _can_boost(table) and len(table) >= _FEWEST_PATIENT_ROWS
+
+
 # These race for a place in the blend.
 CONTENDERS = (
+    Learner(BOOSTING, "trees", Ranked, _brief_boosting, _lacks_boosting, STANDARD),
+    Learner("free logistic regression", "plane", Whitened, _free_logistic, _can_be_freed, STANDARD),
+    Learner("long boosting", "trees", WidelyRanked, _long_boosting(0.15), _can_boost_long, STANDARD),
+    Learner("kernel machine", "kernel", Standardised, _kernel(150, 0.5, 10), _has_numbers, STANDARD),
+    Learner("small network", "network", Standardised, _network((24, 24), 10, 0.02), _has_numbers, STANDARD),
+    Learner("network", "network", Standardised, _network((96, 48), 200, 0.015), _has_numbers, STANDARD, True),
+    Learner("slow boosting", "trees", WidelyRanked, _long_boosting(0.04), _can_boost_long, THOROUGH),
+    Learner("many extra trees", "trees", WidelyRanked, _many_trees, _has_numbers, THOROUGH),
+    Learner("smooth kernel machine", "kernel", Standardised, _kernel(600, 0.2, 100), _has_numbers, THOROUGH),
+    Learner("fine kernel machine", "kernel", Standardised, _kernel(1_000, 3, 30), _has_numbers, THOROUGH),
     Learner(
-        BOOSTING,
-        "trees",
-        Ranked,
-        _brief_boosting,
-        lambda table: _can_boost(table) and len(table.classes) > _MOST_BOOSTED_CLASSES,
-        STANDARD,
+        "deep network", "network", Standardised, _network((128,) * 3, 400, 0.005), _has_numbers, THOROUGH
     ),
-    Learner("free logistic regression", "plane", Whitened, lambda _: _logistic(1e4), _is_narrow, STANDARD),
-    Learner("long boosting", "trees", WidelyRanked, _long_boosting(0.15), _can_boost, STANDARD),
-    Learner("kernel machine", "kernel", Standardised, _kernel, _has_numbers, STANDARD),
-    Learner("small network", "network", Standardised, _network((32,), 500), _has_numbers, STANDARD),
-    Learner(
-        "network", "network", Standardised, _network((64, 64), 3_000), _has_numbers, STANDARD, "small network"
-    ),
-    Learner("slow boosting", "trees", WidelyRanked, _long_boosting(0.04), _can_boost, THOROUGH),
 )
 
 # Two models that take their inputs as they are, and so show what a representation is worth.

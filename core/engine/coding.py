@@ -18,6 +18,7 @@ from .table import Table
 MARKED_CATEGORIES = 32
 INNER_FOLDS = 5
 _CLIP = 6  # standard deviations, so that one wild value does not decide a plane or a distance
+_WHITENING_ROUNDS = 3  # Each counts far-off rows for less, which would otherwise decide the axes.
 _ROUNDING = 1e-12  # a share of the largest variance, below which a direction is only rounding
 # A category's mean is drawn towards the overall mean as if by at least, and at most, so many rows.
 _LEAST_PULL, _MOST_PULL = 1, 1_000
@@ -133,11 +134,14 @@ class Whitened(Coding):
         self._filled = Filled.of(train)
         inputs = np.hstack(self._filled(train))
         self._span = np.where((span := np.ptp(inputs, axis=0)) > 0, span, 1)
-        self._mean = (inputs / self._span).mean(axis=0)
-        centred = inputs / self._span - self._mean
-        variances, axes = np.linalg.eigh(centred.T @ centred / len(train))
-        kept = variances > _ROUNDING * variances.max(initial=0)
-        self._turn = axes[:, kept] / np.sqrt(variances[kept])
+        inputs, weights = inputs / self._span, np.ones(len(train))
+        for _ in range(_WHITENING_ROUNDS):
+            self._mean = np.average(inputs, 0, weights)
+            centred = inputs - self._mean
+            variances, axes = np.linalg.eigh(centred.T * weights @ centred / weights.sum())
+            kept = variances > _ROUNDING * variances.max(initial=0)
+            self._turn = axes[:, kept] / np.sqrt(variances[kept])
+            weights = 1 / (np.square(centred @ self._turn).sum(axis=1) / max(kept.sum(), 1)).clip(1)
 
     def transform(self, rows: Table) -> Floats:
         return np.asarray((np.hstack(self._filled(rows)) / self._span - self._mean) @ self._turn)

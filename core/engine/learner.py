@@ -34,8 +34,8 @@ class Size(NamedTuple):
 class Learner:
     """`build` gives an unfitted estimator for the `inputs`, and `suits` says which tables it is tried on.
 
-    `effort` is the least at which the diagnosis tries it. One that `follows` another, by name, is tried only
-    where that one did well.
+    `effort` is the least at which the diagnosis tries it. One that `is_costly` waits until cheaper ones
+    have shown that effort pays.
     """
 
     name: str
@@ -44,7 +44,7 @@ class Learner:
     build: Callable[[Size], Estimator]
     suits: Callable[[Table], bool] = lambda table: True
     effort: str = QUICK
-    follows: str = ""
+    is_costly: bool = False
 
 
 class Fitted:

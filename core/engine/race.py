@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..base.arrays import Floats, Singles
+from ..base.arrays import Floats, Ints, Singles
 from ..base.errors import InputError
 from ..base.options import EFFORTS, STANDARD, THOROUGH
 from ..base.progress import Progress, silent, within
@@ -19,13 +19,13 @@ from .table import Table
 # A contender is worth its time if it takes this share off the blend's loss.
 _WORTHWHILE = {STANDARD: 0.015, THOROUGH: 0.002}
 # The benefit of the doubt, in standard errors. It dwindles to none as the rows are used up.
-_DOUBT = {STANDARD: 0.5, THOROUGH: 2.0}
+_DOUBT = {STANDARD: 1.0, THOROUGH: 2.0}
 # A contender is tried at these weights beside the blend.
 _SHARES = (0.25, 0.5, 1.0)
 # Fewer tested rows than these say too little to drop anyone.
 _FEWEST_JUDGES = 100
-# A learner with this weight in the blend has shown that its costlier kin may pay.
-_PROMISING = 0.2
+# Where the first heat takes this share off the loss, more effort may pay too.
+_PROMISING = 0.03
 
 
 def check_effort(effort: str) -> None:
@@ -34,16 +34,12 @@ def check_effort(effort: str) -> None:
 
 
 def race(blend: Blend, effort: str, progress: Progress = silent) -> Blend:
-    """The blend with the contenders that lasted, on the same folds.
-
-    The first heat has those that follow no other learner, and the second those whose forerunner did well.
-    """
+    """The blend with the contenders that lasted, on the same folds. The costly ones have a second heat."""
     field = contenders_for(blend.table, effort)
-    first = [each for each in field if not each.follows]
-    blend = _heat(blend, first, effort, within(progress, 0, 0.4))
-    promising = {each.name for each, weight in blend.weights.items() if weight >= _PROMISING}
-    second = [each for each in field if each.follows and (each.follows in promising or effort == THOROUGH)]
-    return _heat(blend, second, effort, within(progress, 0.4, 1))
+    raced = _heat(blend, [each for each in field if not each.is_costly], effort, within(progress, 0, 0.7))
+    if effort == THOROUGH or _loss(raced) < (1 - _PROMISING) * _loss(blend):
+        return _heat(raced, [each for each in field if each.is_costly], effort, within(progress, 0.7, 1))
+    return raced
 
 
 def _heat(blend: Blend, field: Sequence[Learner], effort: str, progress: Progress) -> Blend:
@@ -68,7 +64,7 @@ def _heat(blend: Blend, field: Sequence[Learner], effort: str, progress: Progres
     return replace(blend, members={**blend.members, **joined}) if joined else blend
 
 
-def _lasting(held: HeldOut, places: np.ndarray, said: dict[Learner, Singles], effort: str) -> list[Learner]:
+def _lasting(held: HeldOut, places: Ints, said: dict[Learner, Singles], effort: str) -> list[Learner]:
     """Those who stay, by what they `said` of the rows at these `places`. Boosting stays as a yardstick."""
     if len(places) < min(_FEWEST_JUDGES, len(held.table)):
         return list(said)
@@ -86,3 +82,7 @@ def _lasting(held: HeldOut, places: np.ndarray, said: dict[Learner, Singles], ef
 def _losses(table: Table, predictions: Floats | Singles) -> Floats:
     """Each row's squared distance from the truth, which for classes is the Brier score."""
     return np.asarray(np.square(predictions - table.task.truth(table)).sum(axis=1))
+
+
+def _loss(blend: Blend) -> float:
+    return float(np.mean([_losses(blend.held.table, each) for each in blend.held.predictions]))
