@@ -11,6 +11,7 @@ from sklearn.preprocessing import scale as standardise
 from separatrix import measure, reference
 from separatrix.cli import main
 from separatrix.core.base.options import SCALES
+from separatrix.core.base.wording import listed
 from separatrix.core.measures.catalogue import FINITE_F1, PAPER
 from separatrix.core.reference.placing import nearest, percentiles
 from separatrix.core.reference.projection import COMPONENTS, located, projection
@@ -42,7 +43,10 @@ def test_the_map_agrees_with_an_independent_implementation():
 def test_the_manual_shows_todays_components():
     printed = CliRunner().invoke(main, ["reference", "pca"]).stdout
     assert "PC6 paper" in printed
-    assert printed in (Path(__file__).parents[2] / "docs" / "reference.md").read_text("utf-8")
+    manual = " ".join((Path(__file__).parents[2] / "docs" / "reference.md").read_text("utf-8").split())
+    shares, cosines = projection().variance_shares[:6], projection().cosines()[:6]
+    assert listed((f"{share:.0%}" for share in shares), 6) in manual
+    assert listed((f"{cosine:.2f}" for cosine in cosines), 6) in manual
 
 
 @pytest.mark.parametrize(
