@@ -6,8 +6,9 @@
   // Of each plot's element: its latest props, whether it is in view, and what it shows.
   const plots = new Map();
   let isDrawing = false;
+  let script = "plotly";
 
-  const isBehind = ({ props, shows }) => props.figure && (props.figure !== shows.figure || props.selection !== shows.selection);
+  const isBehind = ({ props, shows }) => props.figure && (props.figure !== shows.figure || (props.selection ?? null) !== shows.selection);
   const usesWebGl = ({ props }) => props.figure.data?.some(({ type }) => type === "splom" || type === "scattergl");
   separatrix.isUpToDate = (element) => plots.has(element) && !isBehind(plots.get(element));
   // Lets the browser show the last plot, and answer the user, before the next one.
@@ -17,7 +18,9 @@
     if (isDrawing) return;
     isDrawing = true;
     try {
-      await separatrix.load("plotly");
+      await separatrix.load(script);
+      // The plots of a new page come into view one by one, and the quick ones should go first.
+      await new Promise((go) => setTimeout(go));
       for (;;) {
         const waiting = [...plots.values()].filter((plot) => plot.isInView && isBehind(plot));
         if (!waiting.length) break;
@@ -29,16 +32,43 @@
     }
   }
 
+  // The lean script of components/figures/script.py runs the modules of a type of trace when it is first drawn.
+  const registered = new Set(["scatter"]);
+  function register(types) {
+    for (const type of Plotly.traceModules ? types : []) {
+      if (registered.has(type)) continue;
+      const module = Plotly.traceModules[type]?.();
+      if (module?.name !== type) throw new ReferenceError(`The lean script has no ${type}`);
+      Plotly.register(module);
+      registered.add(type);
+    }
+  }
+
+  // If the lean script turns out to lack a part, the whole one takes over every plot.
   async function draw(plot) {
+    try {
+      await paint(plot);
+    } catch (error) {
+      if (script !== "plotly" || !(error instanceof ReferenceError)) throw error;
+      for (const each of plots.values()) {
+        window.Plotly?.purge(each.element);
+        each.shows = {};
+      }
+      await separatrix.load((script = "wholePlotly"));
+    }
+  }
+
+  async function paint(plot) {
     const { element, props, shows } = plot;
     const { id, figure, selection, config } = props;
-    plot.shows = { figure, selection };
+    plot.shows = { figure, selection: selection ?? null };
     const painted = selection === undefined ? figure : separatrix.painted(id, figure, selection, figure === shows.figure);
     if (!painted) return;
     const isFirst = !element.data;
     // Plotly writes into what it is given.
     const data = (painted.data ?? []).map((trace) => ({ ...trace }));
     const layout = { ...structuredClone(painted.layout), width: undefined, height: undefined, autosize: true };
+    register(data.map(({ type }) => type ?? "scatter"));
     plot.isDrawing = true;
     try {
       await Plotly.react(element, data, layout, config);
@@ -111,7 +141,7 @@
     if (!plot?.props.figure) return;
     const { element } = plot;
     // Its button may be in view while the plot is not.
-    separatrix.load("plotly").then(async () => {
+    separatrix.load(script).then(async () => {
       if (isBehind(plot)) await draw(plot);
       // On white, since the page's own background, which may be dark, is not part of the figure.
       const figure = { data: element.data, layout: { ...element.layout, paper_bgcolor: "white" } };

@@ -18,8 +18,6 @@ from pathlib import Path
 import requests
 from playwright.sync_api import sync_playwright
 
-from separatrix.components.server.scripts import pack_plotly
-
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 from browsing import CHROMIUM_FLAGS, VIEWPORT
 from serving import running_server
@@ -89,7 +87,6 @@ def main():
     arguments = parser.parse_args()
     sides = {"this": {}} | ({"other": {"PYTHONPATH": str(arguments.against)}} if arguments.against else {})
     figures = {side: defaultdict(list) for side in sides}
-    pack_plotly()
     with ExitStack() as stack:
         urls = {}
         for side, environment in sides.items():

@@ -1,14 +1,10 @@
-"""Compiles the kernels and packs Plotly, so that the test workers and their servers do not each do it."""
-
-import threading
+"""Compiles the kernels, so that the test workers and their servers do not each do it."""
 
 import numpy as np
 
 import separatrix
-from separatrix.components.server.scripts import pack_plotly
 
 if __name__ == "__main__":
-    threading.Thread(target=pack_plotly).start()
     random = np.random.default_rng(0)
     # Small, tall and wide tables take different searches, and whole numbers bring ties.
     for rows, features, measures in [(60, 3, "all"), (6000, 2, "paper"), (2100, 60, "paper")]:

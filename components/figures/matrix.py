@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from .axes import axis_for
+from .maps import MARGIN
 from .points import PointColours, groups, tooltips
 from .theme import Figure, layout
 
@@ -38,4 +39,4 @@ def matrix_figure(
         settings = axis.ticks(4 if is_roomy else 3) | {"tickfont": {"size": 10}, "tickangle": 0}
         suffix = str(number) if number > 1 else ""
         ticks |= {f"xaxis{suffix}": settings, f"yaxis{suffix}": settings}
-    return {"data": traces, "layout": layout(**ticks, showlegend=True)}
+    return {"data": traces, "layout": layout(**ticks, showlegend=True, margin=MARGIN)}
