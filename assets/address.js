@@ -5,7 +5,7 @@
   const PAUSE_MS = 600;
   // A token opens an upload to whoever has it, and lessons are passed around. In Learn these
   // parameters, and those that belong to the file, are therefore held in the tab's history instead.
-  const isPrivate = (name) => ["data", "focus", ...settings().ofFile.split(",")].includes(name);
+  const isPrivate = (name) => ["data", "looks", "focus", ...settings().ofFile.split(",")].includes(name);
   const isLearn = (path) => path.split("/")[1] === "learn";
   let lastRemembered = 0;
 
@@ -26,6 +26,7 @@
       history.replaceState({ held }, "", href + location.hash);
     }
     shown = url();
+    dispatchEvent(new Event("separatrix:visit"));
     separatrix.set("visit", { data: separatrix.here() });
   };
 
@@ -46,6 +47,7 @@
   }
 
   separatrix.go = (destination) => {
+    dispatchEvent(new Event("separatrix:leaving"));
     const before = location.pathname;
     const { href, held } = placeOf(destination);
     history.pushState({ held }, "", href);

@@ -1,8 +1,12 @@
 // One selection for all linked plots. It is a list of problems' ids, which mean the same on any page.
-// A point's customdata starts with its id. Histograms list the ids in each bin, in meta.
+// Histograms list the ids in each bin, in meta. A trace of the user's has its data set's key there.
 (() => {
   const separatrix = (window.separatrix ??= {});
   const SELECTED_COLOUR = "#6b7488";
+
+  // Of a point's customdata: see `tooltips` in components/figures/points.py.
+  const idsOf = ([id, , ...others] = []) => (id ? [id, ...others] : []);
+  const idsIn = ({ meta, customdata = [] }) => meta?.members?.flat() ?? customdata.flatMap(idsOf);
 
   // It is too long for the address, so the tab keeps it.
   function keep(selection) {
@@ -20,11 +24,14 @@
     return { ids: bins.flatMap((bin) => members[bin]), band: { title, ends: [edges[bins[0]], edges[bins.at(-1) + 1]] } };
   }
 
-  separatrix.brushed = (plot, event, { layout }) => {
+  separatrix.brushed = (plot, event, { data, layout }) => {
     const { ids, band } = layout.meta.panels
       ? binned(event, layout.meta.panels)
-      : { ids: event.points.flatMap(({ customdata }) => customdata?.[0] ?? []) };
-    return { ...keep(ids.length ? { ids: [...new Set(ids)], band } : null), source: plot };
+      : { ids: event.points.flatMap(({ customdata }) => idsOf(customdata)) };
+    const hidden = new Set(data.filter(({ legendgroup }) => legendgroup && event.hidden?.includes(legendgroup)).flatMap(idsIn));
+    const shown = [...new Set(ids)].filter((id) => !hidden.has(id));
+    const among = data.flatMap(({ meta }) => meta?.own ?? []);
+    return { ...keep(shown.length ? { ids: shown, band, among: [...new Set(among)] } : null), source: plot };
   };
 
   // Runs as the page is drawn, and on Reset.
@@ -63,9 +70,12 @@
     const { panels } = figure.layout.meta;
     if (isShown && !panels && selection?.ids && selection.source === plot) return null;
     const chosen = selection?.ids && new Set(selection.ids);
+    // A data set that came after the brush was not passed over by it, so it does not fade.
+    const isJudged = ({ meta }) => chosen && (!meta?.own || selection.among?.includes(meta.own));
+    const isChosen = (point) => idsOf(point).some((id) => chosen.has(id));
     const data = figure.data.map((trace) => ({
       ...trace,
-      selectedpoints: chosen ? (trace.customdata ?? []).flatMap(([id], at) => (chosen.has(id) ? at : [])) : null,
+      selectedpoints: isJudged(trace) ? (trace.customdata ?? []).flatMap((point, at) => (isChosen(point) ? at : [])) : null,
     }));
     // A new revision, or Plotly would put back its own outline and what lay in it.
     const revision = performance.now();

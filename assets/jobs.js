@@ -1,7 +1,8 @@
 // The browser's half of components/widgets/job_panel.py.
 (() => {
   const separatrix = (window.separatrix ??= {});
-  const SILENCE_MS = 20000;
+  // Counted one by one, so that the time for which the tab itself was busy is not blamed on the server.
+  const SILENT_SECONDS = 20;
   const watchdogs = {};
 
   const duration = (seconds) => (seconds < 90 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`);
@@ -14,16 +15,19 @@
 
   // Returns the panel's class, its text and the bar's value.
   separatrix.showJob = (name, ticket, report) => {
-    clearTimeout(watchdogs[name]);
+    clearInterval(watchdogs[name]);
     if (!ticket) return ["job job-done", "", null];
     // A job that this panel followed earlier may still report.
     const { state, message, done, seconds_left } =
       report?.ticket === ticket ? report : { state: "running", message: "Starting" };
     if (state === "waiting" || state === "running") {
-      watchdogs[name] = setTimeout(() => {
+      let seconds = 0;
+      watchdogs[name] = setInterval(() => {
+        if (++seconds < SILENT_SECONDS) return;
+        clearInterval(watchdogs[name]);
         if (!document.getElementById(`${name}-text`)) return;
         separatrix.set(`${name}-text`, { children: "The server does not answer. Reload the page once it is back." });
-      }, SILENCE_MS);
+      }, 1000);
     }
     const left = seconds_left ? ` · about ${duration(seconds_left)} left` : "";
     return [`job job-${state}`, message + left, done ? String(done) : null];

@@ -64,22 +64,29 @@
 
   for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => (stroke = null));
 
-  // What was painted on one shape means nothing on another. Back brings it back.
-  addEventListener("change", ({ target }) => {
-    if (!target.closest(".learn .shapes")) return;
-    learn.cleared = [];
-    learn.set("paint", "");
-  });
+  // Whatever takes paint away also ends the message that there is too much.
+  learn.repainted = (before = "", now = "") => {
+    if (now.length < before.length) window.separatrix.set("message", { children: "" });
+  };
+
+  // Before the click has changed anything: what Undo needs to bring the painting back, on its own shape.
+  function keepPainting({ target }) {
+    const { paint, shape, tool, ...dials } = learn.values;
+    if (!paint) return;
+    if (target.closest("#learn-clear")) learn.cleared.push({ paint });
+    if (target.closest(".learn .shapes input") && target.value !== shape) learn.cleared.push({ paint, shape });
+    if (target.closest(".learn .note a")) learn.cleared.push({ paint, shape, ...dials });
+  }
+  addEventListener("click", keepPainting, { capture: true });
+
+  // What was painted on one shape means nothing on another.
+  addEventListener("change", ({ target }) => target.closest(".learn .shapes") && learn.set("paint", ""));
 
   addEventListener("click", ({ target }) => {
-    if (!target.closest("#learn-undo, #learn-clear")) return;
+    if (target.closest("#learn-clear")) learn.set("paint", "");
+    if (!target.closest("#learn-undo")) return;
     const { paint } = learn.values;
-    if (target.id === "learn-undo") {
-      learn.set("paint", paint ? paint.split(".").slice(0, -1).join(".") : (learn.cleared.pop() ?? ""));
-    } else if (paint) {
-      learn.cleared.push(paint);
-      learn.set("paint", "");
-    }
-    window.separatrix.set("message", { children: "" });
+    const earlier = paint ? { paint: paint.split(".").slice(0, -1).join(".") } : learn.cleared.pop();
+    for (const [name, value] of Object.entries(earlier ?? {})) learn.set(name, value);
   });
 })();

@@ -10,6 +10,7 @@
   const all = (selector) => document.querySelectorAll(selector);
 
   let page = null; // The first frame, which came with the page.
+  let isLeft = false; // Whether the address already names another visit.
   let latest = null; // The frame on screen.
   let asked = null;
   let waiting = null;
@@ -45,16 +46,22 @@
     for (const root of all(".learn")) root.classList.toggle("is-overdue", Boolean(text));
   }
 
-  function rememberSoon() {
-    const from = location.href;
+  function remember() {
     clearTimeout(settling);
-    settling = setTimeout(() => {
-      if (location.href !== from) return;
-      const names = Object.keys(learn.values);
-      const unlessDefault = (name) => (learn.values[name] === page.defaults[name] ? null : learn.values[name]);
-      separatrix.remember(names, names.map(unlessDefault), true);
-    }, SETTLE_MS);
+    settling = null;
+    const names = Object.keys(learn.values);
+    const unlessDefault = (name) => (learn.values[name] === page.defaults[name] ? null : learn.values[name]);
+    separatrix.remember(names, names.map(unlessDefault), true);
   }
+
+  // The last change belongs to the address that is being left, and none may reach the next one.
+  addEventListener("separatrix:leaving", () => settling && remember());
+  addEventListener("separatrix:visit", () => {
+    isLeft = true;
+    clearTimeout(settling);
+    settling = null;
+    stop();
+  });
 
   function showControls() {
     const { values } = learn;
@@ -74,23 +81,26 @@
   learn.changed = (controls) => {
     const values = valuesOf(controls);
     // Dash also calls this as pages come and go.
-    if (!page || !controls.length || JSON.stringify(values) === JSON.stringify(learn.values)) return;
+    if (!page || isLeft || !controls.length || JSON.stringify(values) === JSON.stringify(learn.values)) return;
+    learn.repainted(learn.values.paint, values.paint);
     learn.values = values;
     showControls();
-    rememberSoon();
+    clearTimeout(settling);
+    settling = setTimeout(remember, SETTLE_MS);
     ask();
   };
 
   function start(frame, controls) {
+    const values = valuesOf(controls);
     if (frame.path !== page?.path) trail = [];
+    if (frame.path !== page?.path || values.paint) learn.cleared = [];
+    learn.repainted(learn.values.paint, values.paint);
     page = frame;
-    learn.values = valuesOf(controls);
+    isLeft = false;
+    learn.values = values;
     learn.idle = [];
-    learn.cleared = [];
     asked = { values: wanted() };
     drawn = [];
-    clearTimeout(settling);
-    stop();
     showControls();
   }
 

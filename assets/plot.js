@@ -8,7 +8,10 @@
   let isDrawing = false;
   let script = "plotly";
 
-  const isBehind = ({ props, shows }) => props.figure && (props.figure !== shows.figure || (props.selection ?? null) !== shows.selection);
+  // What the figure asks to change at this width, if anything: see `when_narrower` in figures/theme.py.
+  const fitting = ({ props, width }) => props.figure.layout?.meta?.narrower?.find(([limit]) => width < limit)?.[1];
+  const wanted = (plot) => ({ figure: plot.props.figure, selection: plot.props.selection ?? null, fit: fitting(plot) });
+  const isBehind = (plot) => plot.props.figure && Object.entries(wanted(plot)).some(([what, it]) => it !== plot.shows[what]);
   const usesWebGl = ({ props }) => props.figure.data?.some(({ type }) => type === "splom" || type === "scattergl");
   separatrix.isUpToDate = (element) => plots.has(element) && !isBehind(plots.get(element));
   // Lets the browser show the last plot, and answer the user, before the next one.
@@ -61,13 +64,13 @@
   async function paint(plot) {
     const { element, props, shows } = plot;
     const { id, figure, selection, config } = props;
-    plot.shows = { figure, selection: selection ?? null };
+    plot.shows = wanted(plot);
     const painted = selection === undefined ? figure : separatrix.painted(id, figure, selection, figure === shows.figure);
     if (!painted) return;
     const isFirst = !element.data;
     // Plotly writes into what it is given.
     const data = (painted.data ?? []).map((trace) => ({ ...trace }));
-    const layout = { ...structuredClone(painted.layout), width: undefined, height: undefined, autosize: true };
+    const layout = { ...structuredClone({ ...painted.layout, ...plot.shows.fit }), width: undefined, height: undefined, autosize: true };
     register(data.map(({ type }) => type ?? "scatter"));
     plot.isDrawing = true;
     try {
@@ -83,6 +86,7 @@
       points: points.map(({ curveNumber, pointNumber, customdata, x, y }) => ({ curveNumber, pointNumber, customdata, x, y })),
       range,
       lassoPoints,
+      hidden: plot.element.data.flatMap(({ visible, legendgroup }) => (visible === "legendonly" ? legendgroup : [])),
       at: Date.now(),
     });
     const report = (props) => plot.props.setProps(props);
@@ -94,9 +98,13 @@
 
   const resizes = new ResizeObserver((entries) => {
     for (const { target } of entries) {
+      const plot = Object.assign(plots.get(target), { width: target.clientWidth });
+      if (plot.isInView && isBehind(plot)) drawInView();
       const drawn = target._fullLayout;
       const differs = drawn && Math.abs(drawn.width - target.clientWidth) + Math.abs(drawn.height - target.clientHeight) > 2;
-      if (differs && target.clientWidth) Plotly.Plots.resize(target);
+      // A legend that now takes fewer lines would stay where it was, over the points.
+      const placeLegend = () => target._fullLayout?.showlegend && Plotly.relayout(target, { "legend.y": target._fullLayout.legend.y });
+      if (differs && target.clientWidth) Plotly.Plots.resize(target).then(placeLegend);
     }
   });
 

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .maps import MOST_SVG_POINTS
 from .theme import ACCENT, CLASSES, INK, LINE, Figure, Look, as_text, layout, shortened
 
+# A page may hold only a few WebGL plots, so SVG is used for as long as it stays quick.
+MOST_SVG_POINTS = 4000
 # With this few values on an axis, rows would hide one another.
 MOST_JITTERED_VALUES = 15
 HARDNESS = [[0, "#9fb4cc"], [0.5, "#f0a030"], [1, "#c2185b"]]

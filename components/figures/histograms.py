@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from .axes import axis_for
-from .points import groups, tooltips
+from .points import MOST_IN_LINE, groups, merged, tooltips
 from .theme import KINDS, Figure, layout
 
 BINS = 20
@@ -31,12 +31,13 @@ def histograms_figure(table: pd.DataFrame, measures: Sequence[str], log: bool = 
         edges = np.linspace(*axis.ends, BINS + 1)
         bins = pd.Series(np.digitize(axis.place(table[name]), edges[1:-1]), index=table.index)
         panel = [_bars(bins[table["kind"] == kind], edges, kind) for kind in KINDS]
-        for rows, trace in own:
+        for every, trace in own:
+            rows = merged(every, [axis.place(every[name])], MOST_IN_LINE)
             places = {"x": axis.place(rows[name]).tolist(), "y": [0] * len(rows), "cliponaxis": False}
             panel.append(trace | places | tooltips(rows, [name]) | {"mode": "markers"})
         on = {"xaxis": f"x{number}", "yaxis": f"y{number}"} | ({"showlegend": False} if number > 1 else {})
         traces += [trace | on for trace in panel]
-        title = {"text": name + " (log)" * axis.log, "standoff": 2}
+        title = {"text": f"{name} (log)" if axis.log else name, "standoff": 2}
         brushable = {"title": title["text"], "edges": edges.round(5).tolist(), "members": _members(bins)}
         panels[f"x{number}" if number > 1 else "x"] = brushable
         axes[f"xaxis{number}"] = {"title": title, "tickangle": 0, "ticklabelstandoff": 6, **axis.ticks(4)}

@@ -14,7 +14,7 @@ from ...core.learn.studies import places
 from ...core.measures.catalogue import CATALOGUE
 from .maps import bulk_range, reference_map
 from .scene import COUNTED, PROJECTOR_FONT
-from .theme import ACCENT, CLASSES, GREEN, INK, LINE, ORANGE, Figure, layout
+from .theme import ACCENT, CLASSES, GREEN, INK, LINE, ORANGE, Figure, Look, layout, when_narrower
 
 Trace = dict[str, Any]
 _MARK = {"type": "scatter", "showlegend": False, "hoverinfo": "skip"}
@@ -65,13 +65,21 @@ def backdrop(x: str = "PC1", y: str = "PC2", extra: Sequence[dict[str, Any]] = (
     return enlarged({"data": data, "layout": reference["layout"] | axes})
 
 
-def study_map(names: Sequence[str], x: str = "PC1", y: str = "PC2") -> Figure:
-    """The studies over the reference, with a label at each end of a path, or else at each pair of irises."""
+def study_map(
+    names: Sequence[str], x: str = "PC1", y: str = "PC2", looks: Mapping[str, Look] | None = None
+) -> Figure:
+    """The studies over the reference, with a label at each end of a path, or else at each pair of irises.
+
+    `looks` gives some of them the colour and symbol that they have among the user's data sets.
+    """
     traces = [
         {"type": "scatter", "x": places(name)[x].round(3).tolist(), "y": places(name)[y].round(3).tolist()}
         | {"text": list(places(name)["name"]), "hoverinfo": "text", **STUDY_LOOKS[name]}
         for name in names
     ]
+    for name, trace in zip(names, traces, strict=True):
+        if look := (looks or {}).get(name):
+            trace["marker"] = trace["marker"] | {"color": look.colour, "symbol": look.symbol}
     figure = backdrop(x, y, [trace | {"showlegend": len(names) > 2} for trace in traces])
     figure["layout"]["annotations"] = [
         _signpost(places(name)[["name", x, y]].iloc[row], *offset)
@@ -99,10 +107,10 @@ def enlarged(figure: Figure) -> Figure:
     labels = [
         label | {"font": label["font"] | PROJECTOR_FONT} for label in figure["layout"].get("annotations", [])
     ]
-    return figure | {
-        "layout": figure["layout"]
-        | {"font": PROJECTOR_FONT, "annotations": labels, "legend": {"font": {"size": 12}}}
-    }
+    large = {"font": PROJECTOR_FONT, "annotations": labels, "legend": {"font": {"size": 12}}}
+    # Large titles would be cut off there.
+    narrow = {"meta": when_narrower({400: {"font": {"size": 11}, "legend": {"font": {"size": 10}}}})}
+    return figure | {"layout": narrow | figure["layout"] | large}
 
 
 def curves_figure(path: pd.DataFrame, names: Sequence[str], along: str) -> Figure:

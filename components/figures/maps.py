@@ -1,5 +1,6 @@
 """The problems on two axes, measures or principal components."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,12 +12,17 @@ from ...core.measures.catalogue import CATALOGUE
 from ...core.reference.placing import OWN, atlas
 from ...core.reference.projection import COMPONENTS
 from .axes import Axis, axis_for, axis_title
-from .points import PointColours, groups, tooltips
+from .labels import LETTER, boxes_around, clearest, nearest_first
+from .points import FEW_OWN, PointColours, groups, merged, tooltips
 from .theme import INK, LINE, Figure, layout, shortened
 
-# A page may hold only a few WebGL plots, so SVG is used for as long as it stays quick.
-MOST_SVG_POINTS = 4000
+# Of the user's pairs. WebGL would draw more, but takes many seconds where there is no graphics card.
+MOST_MARKERS = 1200
 LONGEST_LABEL = 44
+LABEL = "focused"
+LABEL_OFFSETS = nearest_first([26], [way * rise for rise in range(40, 161, 20) for way in (1, -1)])
+# Pixels of the axes on a phone and on a laptop. The label keeps clear of the markers at either size.
+AREAS = np.array([[270.0, 280.0], [560.0, 320.0]])
 OUTLYING = 0.005
 # Room for the legend, ticks and titles. Plotly draws every point a second time if it has to make more.
 MARGIN = {"l": 62, "r": 14, "t": 36, "b": 46}
@@ -32,35 +38,61 @@ def map_figure(
 ) -> Figure:
     """Of an atlas. Components are drawn as they are, so callers can add traces from `Projection.project`."""
     across, up = axis_for(x, table[x], log), axis_for(y, table[y], log)
-    kind = "scatter" if len(table) <= MOST_SVG_POINTS else "scattergl"
 
     def at(rows: pd.DataFrame) -> dict[str, Any]:
         return {
-            "type": kind,
+            "type": "scatter",
             "mode": "markers",
             "x": across.place(rows[x]).tolist(),
             "y": up.place(rows[y]).tolist(),
         }
 
-    traces = [
-        at(rows) | trace | tooltips(rows, [x, y], colouring) for rows, trace in groups(table, colouring)
-    ]
+    own = table[table["kind"] == OWN]
+
+    def drawn(rows: pd.DataFrame) -> pd.DataFrame:
+        share = max(MOST_MARKERS * len(rows) // len(own), FEW_OWN)
+        return merged(rows, [across.place(rows[x]), up.place(rows[y])], share)
+
+    shown = [(drawn(rows) if "meta" in trace else rows, trace) for rows, trace in groups(table, colouring)]
+    traces = [at(rows) | trace | tooltips(rows, [x, y], colouring) for rows, trace in shown]
     # Plotly gives the pointer to the smallest marker under it, so the user's large ones get a small twin.
-    if len(own := table[table["kind"] == OWN]):
+    if len(large := own[own["focused"] | (own.groupby("owner")["owner"].transform("size") <= FEW_OWN)]):
         unseen = {"marker": {"size": 1, "color": "rgba(0,0,0,0)"}, "showlegend": False}
-        traces.append(at(own) | unseen | tooltips(own, [x, y]))
+        traces.append(at(large) | unseen | tooltips(large, [x, y]))
     beyond = own[own["beyond"]]
     if len(beyond) and not (x in CATALOGUE and y in CATALOGUE):
         ring = {"symbol": "circle-open", "size": 28, "color": LINE, "line": {"width": 2}}
-        traces.append(at(beyond) | {"name": "Beyond the map", "marker": ring, "hoverinfo": "skip"})
+        traces.append(at(drawn(beyond)) | {"name": "Beyond the map", "marker": ring, "hoverinfo": "skip"})
     axes = {
         key: {"title": {"text": axis_title(axis.name, scale, axis.log)}, **axis.ticks()}
         for key, axis in (("xaxis", across), ("yaxis", up))
     }
     labels = _zoom_to_bulk(table, {"xaxis": x, "yaxis": y}, axes) if len(own) else []
-    middle = [sum(axes[key].get("range", axis.ends)) / 2 for key, axis in (("xaxis", across), ("yaxis", up))]
-    labels += [_label(pair, across, up, middle) for _, pair in own[own["focused"]].iterrows()]
-    return {"data": traces, "layout": layout(**axes, annotations=labels, showlegend=True, margin=MARGIN)}
+    labels += [_label(pair, across, up) for _, pair in own[own["focused"]].iterrows()]
+    settings = layout(**axes, annotations=labels, showlegend=True, margin=MARGIN)
+    return with_clear_label({"data": traces, "layout": settings})
+
+
+def with_clear_label(the_map: Figure, also: Sequence[dict[str, Any]] = ()) -> Figure:
+    """Moves the focused pair's label off the user's markers, and off those of the traces `also`."""
+    traces, settings = the_map["data"], the_map["layout"]
+    label = next((each for each in settings["annotations"] if each.get("name") == LABEL), None)
+    if label is None:
+        return the_map
+    everywhere = ([place for trace in traces for place in trace[key]] for key in "xy")
+    ranges = (settings[f"{key}axis"].get("range") for key in "xy")
+    ends = np.array([given or (min(at), max(at)) for given, at in zip(ranges, everywhere, strict=True)])
+    kept = [trace for trace in traces if "meta" in trace and len(trace["x"]) <= FEW_OWN] + list(also)
+    places = np.vstack([np.column_stack([trace["x"], trace["y"]]) for trace in kept])
+    anchor, spans = np.array([label["x"], label["y"]]), np.maximum(ends[:, 1] - ends[:, 0], 1e-9)
+    point = (anchor - ends[:, 0]) / spans * AREAS[0]
+    markers = np.vstack([point + (places - anchor) / spans * area for area in AREAS])
+    # Towards the side that has room. A long label overhangs a phone's plot wherever it is put.
+    offsets = [each for each in LABEL_OFFSETS if (each[0] > 0) == (point[0] < AREAS[0, 0] / 2)]
+    size = (12 * LETTER * len(label["text"]) + 10, 26)
+    place, *_ = clearest(point, size, offsets, boxes_around(markers, 12), AREAS[0].tolist())
+    labels = [each | place if each is label else each for each in settings["annotations"]]
+    return the_map | {"layout": settings | {"annotations": labels}}
 
 
 def reference_map(scale: str = "none", x: str = "PC1", y: str = "PC2", opacity: float = 0.45) -> Figure:
@@ -89,17 +121,12 @@ def _zoom_to_bulk(table: pd.DataFrame, names: dict[str, str], axes: dict[str, An
     return [corner | {"text": "Outliers lie out of view: double-click to see all"}] if outside.any() else []
 
 
-def _label(pair: "pd.Series[Any]", across: Axis, up: Axis, middle: list[float]) -> dict[str, Any]:
-    """Points from the side that has room."""
-    x, y = float(across.place(pair[across.name])), float(up.place(pair[up.name]))
-    leftwards, downwards = x > middle[0], y > middle[1]
+def _label(pair: "pd.Series[Any]", across: Axis, up: Axis) -> dict[str, Any]:
     return {
+        "name": LABEL,
         "text": shortened(pair_name(pair), LONGEST_LABEL),
-        "x": x,
-        "y": y,
-        "ax": -26 if leftwards else 26,
-        "ay": 40 if downwards else -40,
-        "xanchor": "right" if leftwards else "left",
+        "x": float(across.place(pair[across.name])),
+        "y": float(up.place(pair[up.name])),
         "standoff": 10,
         "arrowhead": 0,
         "arrowwidth": 1,

@@ -7,15 +7,16 @@ import numpy as np
 import pandas as pd
 
 from ...core.reference.projection import projection
-from .maps import reference_map
-from .theme import ACCENT, Figure, as_text
+from .maps import reference_map, with_clear_label
+from .theme import ACCENT, INK, Figure, as_text
 
 VARIANT = "#7c4dff"
 _OUTLINE = {"color": "white", "width": 1}
 _STAR = {"symbol": "star", "size": 20, "color": ACCENT, "line": _OUTLINE}
 _DISC = {"symbol": "circle", "size": 15, "color": VARIANT, "line": _OUTLINE}
-# Among the user's data sets, one of which may be a violet disc.
-_PREPARED = _DISC | {"symbol": "star-diamond", "size": 18}
+# Where a problem would lie. It has no colour, since each of those may be one of the user's data sets.
+_MOVED = {"symbol": "star-diamond", "size": 17, "color": "white", "line": {"color": INK, "width": 2}}
+_ARROW_COLOUR = "#6b7488"
 
 
 def cloud_map(whole: pd.DataFrame, subsamples: pd.DataFrame, scale: str) -> Figure:
@@ -25,21 +26,22 @@ def cloud_map(whole: pd.DataFrame, subsamples: pd.DataFrame, scale: str) -> Figu
 
 def arrow_map(ends: pd.DataFrame, names: Sequence[str], scale: str, room: float = 2.5) -> Figure:
     """From the first row to the second, if there is one."""
-    markers = (_STAR, _DISC)
+    markers = (_STAR, _MOVED)
     traces = [_trace(ends.iloc[[at]], scale, names[at], markers[at]) for at in range(len(ends))]
     return _on_map(scale, *traces, arrows=[_arrow(traces[0], end, 0) for end in traces[1:]], room=room)
 
 
 def with_move(the_map: Figure, start: pd.DataFrame, end: pd.DataFrame, name: str, scale: str) -> Figure:
     """A map that already shows the problem `start`, with an arrow from there to `end`."""
-    origin, moved = _trace(start, scale, "", {}), _trace(end, scale, name, _PREPARED)
+    origin, moved = _trace(start, scale, "", {}), _trace(end, scale, name, _MOVED)
     notes = [*the_map["layout"]["annotations"], _arrow(origin, moved, 0)]
     axes = {}
     for key in "xy":
         axis, [place] = the_map["layout"][f"{key}axis"], moved[key]
         low, high = axis["range"]
         axes[f"{key}axis"] = axis | {"range": [min(low, place - 0.5), max(high, place + 0.5)]}
-    return {"data": [*the_map["data"], moved], "layout": the_map["layout"] | axes | {"annotations": notes}}
+    figure = {"data": [*the_map["data"], moved], "layout": the_map["layout"] | axes | {"annotations": notes}}
+    return with_clear_label(figure, [moved])
 
 
 def branch_map(whole: pd.DataFrame, branches: pd.DataFrame, scale: str) -> Figure:
@@ -94,5 +96,5 @@ def _trace(
 
 def _arrow(start: dict[str, Any], end: dict[str, Any], at: int) -> dict[str, Any]:
     ends = {"ax": start["x"][0], "ay": start["y"][0], "x": end["x"][at], "y": end["y"][at]}
-    style = {"arrowhead": 2, "arrowwidth": 2, "arrowcolor": VARIANT, "standoff": 11, "startstandoff": 9}
+    style = {"arrowhead": 2, "arrowwidth": 2, "arrowcolor": _ARROW_COLOUR, "standoff": 11, "startstandoff": 9}
     return {"text": "", "axref": "x", "ayref": "y", **ends, **style}

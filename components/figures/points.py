@@ -1,12 +1,15 @@
 """How the problems of an atlas look as points, the same in every plot."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from plotly.colors import qualitative
 
+from ...core.base.arrays import Floats
 from ...core.base.wording import number
 from ...core.measures.catalogue import CATALOGUE
 from ...core.reference.placing import OWN
@@ -17,6 +20,10 @@ from .theme import BLUE, DIVERGING, KINDS, LINE, ORANGE, SEQUENTIAL, as_text, le
 PALETTE = [BLUE, ORANGE, *qualitative.Safe[3:-1], *qualitative.Dark24]
 # Beyond this many, full-sized markers would hide the map.
 FEW_OWN = 30
+# A marker of a crowd is not merged with others unless they lie within this share of each axis.
+FINEST_CELL = 1 / 1000
+# Along one axis, this many markers already touch.
+MOST_IN_LINE = 100
 _EDGE = {"color": "white", "width": 1}
 # After the traces that name no rank.
 _OWN_RANK = 1001
@@ -40,10 +47,32 @@ def groups(table: pd.DataFrame, colouring: PointColours | None = None, size: flo
         yield rows, trace | {"marker": marker, "unselected": {"marker": {"opacity": 0.12}}}
 
 
+def merged(rows: pd.DataFrame, places: Sequence[Floats], most: int) -> pd.DataFrame:
+    """At `most` so many rows, one for each cell of a grid. `others` holds the ids that each stands for too.
+
+    Tens of thousands of markers, which would only cover one another, stall a browser for many seconds.
+    """
+    if len(rows) <= most:
+        return rows
+    shares = np.column_stack([(along - along.min()) / (np.ptp(along) or 1) for along in places])
+    side = FINEST_CELL
+    while True:
+        cells = (shares // side) @ (1 / FINEST_CELL + 1) ** np.arange(len(places))
+        _, first, sizes = np.unique(cells, return_index=True, return_counts=True)
+        if len(first) <= most:
+            break
+        side *= 1.25
+    members = np.split(rows.index.to_numpy()[cells.argsort(kind="stable")], sizes.cumsum()[:-1])
+    return rows.iloc[first].assign(others=pd.Series([ids[1:].tolist() for ids in members]).to_numpy())
+
+
 def tooltips(
-    rows: pd.DataFrame, names: Sequence[str], colouring: PointColours | None = None
+    rows: pd.DataFrame, names: Sequence[str], colouring: PointColours | None = None, is_linked: bool = True
 ) -> dict[str, Any]:
-    """customdata starts with the problem's id, by which assets/brushing.js links the plots."""
+    """customdata holds the problem's id, by which assets/brushing.js links the plots, and its words.
+
+    The ids that are `merged` into it follow, if the plot `is_linked`.
+    """
     lines = [[as_text(name) for name in rows["name"].tolist()]]
     lines += [
         [f"<br>{name} {number(value)}" for value in rows[name].tolist()] for name in dict.fromkeys(names)
@@ -52,9 +81,13 @@ def tooltips(
         colours = colouring.values.reindex(rows.index).tolist()
         lines.append(["" if pd.isna(each) else f"<br>{colouring.title} {number(each)}" for each in colours])
     if any(name not in CATALOGUE for name in names):
-        lines.append(["<br>Beyond the map: drawn at its edge" * each for each in rows["beyond"].tolist()])
+        lines.append(["<br>Beyond the map: drawn at its edge" if each else "" for each in rows["beyond"]])
+    others = rows["others"].tolist() if "others" in rows else [[]] * len(rows)
+    lines.append([f"<br>and {len(ids):,} more at this place" if ids else "" for ids in others])
+    words = map("".join, zip(*lines, strict=True))
+    points = zip(rows.index.tolist(), words, others, strict=True)
     return {
-        "customdata": list(zip(rows.index.tolist(), map("".join, zip(*lines, strict=True)), strict=True)),
+        "customdata": [(name, text, *ids) if is_linked else (name, text) for name, text, ids in points],
         "hovertemplate": "%{customdata[1]}<extra></extra>",
     }
 
@@ -97,26 +130,36 @@ def _graded(colouring: PointColours, values: "pd.Series[Any]") -> dict[str, Any]
 
 
 def _own_groups(table: pd.DataFrame, size: float) -> Iterator[Group]:
-    """A data set's pairs, and last of all the focused one."""
+    """Crowds, the focused data set, its focused pair, and then the others in ever smaller markers.
+
+    So where data sets lie at one place, as two versions of a table do, each of them shows.
+    """
     own = table[table["kind"] == OWN]
     focused, owners = own["focused"].to_numpy(), own["owner"].to_numpy()
-    for is_focused, place in sorted(set(zip(focused.tolist(), owners.tolist(), strict=True))):
-        rows = own[(focused == is_focused) & (owners == place)]
-        look, pairs = own_look(place), (owners == place).sum()
+    pairs, current = Counter(owners.tolist()), owners[focused].tolist()
+    crowds = [place for place in pairs if pairs[place] > FEW_OWN]
+    others = [place for place in pairs if place not in (*crowds, *current)]
+    order = [(place, False) for place in dict.fromkeys(crowds + current)]
+    order += [(place, True) for place in current] + [(place, False) for place in others]
+    for place, is_focused in order:
+        rows, look = own[(focused == is_focused) & (owners == place)], own_look(place)
+        if rows.empty:
+            continue
         marker = {"color": look.colour, "symbol": look.symbol, "opacity": 1, "line": _EDGE}
         if is_focused:
             marker["size"] = size * 3.6
-        elif pairs <= FEW_OWN:
-            marker["size"] = size * (2.3 if look.symbol == "star" else 1.8)
-        else:
+        elif place in crowds:
             marker |= {"size": size * 1.2, "opacity": 0.45, "line": {"width": 0}}
+        else:
+            shrunk = 0.8 ** min(others.index(place), 2) if place in others else 1
+            marker["size"] = size * shrunk * (2.3 if look.symbol == "star" else 1.8)
         legend = {
             "name": legend_name(rows["owner_name"].iloc[0]),
             "legendgroup": f"own-{place}",
             "legendrank": _OWN_RANK + place,
-            "showlegend": bool(not is_focused or pairs == 1),
+            "showlegend": not is_focused or pairs[place] == 1,
         }
-        yield rows, legend | {"marker": marker, "meta": {"own": True}}
+        yield rows, legend | {"marker": marker, "meta": {"own": rows.index[0].rpartition("-")[0]}}
 
 
 def _symbols(rows: pd.DataFrame) -> list[str]:

@@ -10,7 +10,7 @@ from ...core.base.arrays import Floats
 from ...core.measures.catalogue import CATALOGUE, PAPER
 from ...core.reference.placing import OWN
 from .axes import Axis, axis_for
-from .points import groups, tooltips
+from .points import MOST_IN_LINE, groups, merged, tooltips
 from .theme import KINDS, Figure, layout, translucent
 
 BINS = 36
@@ -31,10 +31,11 @@ def profile_figure(table: pd.DataFrame, measures: Sequence[str] = PAPER) -> Figu
         values = table[name].to_numpy(float)
         axis, number = axis_for(name, values), at + 1
         strip = [_distribution(values[rows], axis, kind) for kind, rows in of_kind.items()]
-        for rows, trace in own:
+        for every, trace in own:
+            rows = merged(every, [axis.place(every[name])], MOST_IN_LINE)
             heights = np.where(rows["focused"], 0.5, 0.15).tolist()
             places = {"x": axis.place(rows[name]).tolist(), "y": heights, "mode": "markers"}
-            strip.append(trace | places | tooltips(rows, [name]) | {"cliponaxis": False})
+            strip.append(trace | places | tooltips(rows, [name], is_linked=False) | {"cliponaxis": False})
         traces += [trace | {"xaxis": f"x{number}", "yaxis": f"y{number}"} for trace in strip]
         axes |= _strip_axes(axis, number, bottom=1 - number / len(measures), height=1 / len(measures))
     margin = {"l": 34, "r": 14, "t": 0, "b": 0, "autoexpand": False}

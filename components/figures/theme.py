@@ -9,9 +9,11 @@ def shortened(name: object, longest: int = 32) -> str:
     return as_text(text if len(text) <= longest else text[: longest - 1] + "…")
 
 
-def legend_name(name: str) -> str:
-    """Loses its middle if it is long, since files' names tend to differ at their ends."""
-    return as_text(name if len(name) <= 32 else f"{name[:15]}…{name[-16:]}")
+def legend_name(name: str, longest: int = 32) -> str:
+    """Loses its middle if it is long, since names tend to differ at their ends."""
+    return as_text(
+        name if len(name) <= longest else f"{name[: (longest - 1) // 2]}…{name[-(longest // 2) :]}"
+    )
 
 
 Figure = dict[str, Any]
@@ -87,6 +89,11 @@ def layout(**settings: Any) -> dict[str, Any]:
     return {"template": TEMPLATE, **settings}
 
 
+def when_narrower(settings: dict[int, dict[str, Any]]) -> dict[str, Any]:
+    """A layout's `meta`: by a width in pixels, what assets/plot.js changes in a plot narrower than that."""
+    return {"narrower": sorted(settings.items())}
+
+
 def as_text(name: object) -> str:
     """A user's words, made safe for Plotly, which draws tags and follows links."""
     return html.escape(str(name), quote=False)
@@ -99,4 +106,6 @@ def translucent(colour: str, opacity: float) -> str:
 
 
 def own_look(position: int) -> Look:
-    return OWN[position % len(OWN)]
+    """When the colours come round again, they go with other symbols."""
+    rounds, at = divmod(position, len(OWN))
+    return OWN[at]._replace(symbol=OWN[(at + rounds) % len(OWN)].symbol)

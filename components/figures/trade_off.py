@@ -1,6 +1,7 @@
 """Cost against response time, with the t-SE band, the limit and the choice."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,44 +11,49 @@ from ...core.base.arrays import Floats
 from ...core.classifiers import outcomes
 from ...core.classifiers.selection import Selection
 from ...core.classifiers.wording import duration, with_se
-from .theme import ACCENT, BLUE, GREEN, INK, LINE, ORANGE, VERMILION, Figure, Look, as_text, layout, shortened
-
-# Pixels. The plot's true size is known only in the browser, and labels that fit this one fit a larger one.
-AREA = np.array([600.0, 260.0])
-LETTER, HEIGHT, MARKER = 6.2, 14, 7
-# Right and up from the point, the nearest first.
-OFFSETS = sorted(
-    ((side * gap, rise) for side in (1, -1) for gap in (11, 26, 46) for rise in range(-56, 57, 7)),
-    key=lambda offset: abs(offset[0]) + 1.2 * abs(offset[1]),
+from .labels import LETTER, boxes_around, clearest, nearest_first
+from .theme import (
+    ACCENT,
+    BLUE,
+    GREEN,
+    INK,
+    LINE,
+    ORANGE,
+    VERMILION,
+    Figure,
+    Look,
+    as_text,
+    layout,
+    shortened,
+    when_narrower,
 )
 
+# Pixels of the axes: in a wide plot, and in one narrower than so many. Labels that fit these fit larger ones.
+AREA = (600, 260)
+NARROWER_AREAS = {680: (420, 235), 500: (240, 320)}
+FONT_SIZE, HEIGHT, MARKER = 11, 15, 8
+OFFSETS = nearest_first((11, 26, 46, 80), range(-160, 161, 5))
 
-def spread_labels(shares: Floats, bars: Floats, texts: Sequence[str]) -> list[dict[str, Any]]:
-    """Annotations' settings, given points and error bars as shares of the axes. First come, first served."""
-    points = shares * AREA
-    reach = np.column_stack([np.ones(len(bars)), bars * AREA[1]])
-    taken = np.vstack([np.hstack([points - half, points + half]) for half in (MARKER, reach)])
-    places = []
-    for point, text in zip(points, texts, strict=True):
-        boxes = np.array([_box(point, offset, LETTER * len(text)) for offset in OFFSETS])
-        inside = _shared_area(boxes, np.array([[0, 0, *AREA]]))
-        best = int((_shared_area(boxes, taken) - 2 * inside).round().argmin())
-        taken = np.vstack([taken, boxes[best]])
-        right, up = OFFSETS[best]
-        places.append({"ax": right, "ay": -up, "xanchor": "left" if right > 0 else "right"})
+
+def spread_labels(
+    shares: Floats, bars: Floats, texts: Sequence[Sequence[str]], area: tuple[int, int] = AREA
+) -> list[dict[str, Any] | None]:
+    """Annotations' settings, given points and error bars as shares of the axes. First come, first served.
+
+    A point gets the first of its `texts` for which there is a free place, or else no label.
+    """
+    points = shares * area
+    reach = np.column_stack([np.full(len(bars), 3), bars * area[1]])
+    taken = np.vstack([boxes_around(points, MARKER), boxes_around(points, reach)])
+    places: list[dict[str, Any] | None] = [None] * len(texts)
+    for at, choices in enumerate(texts):
+        for text in choices:
+            size = (LETTER * FONT_SIZE * len(text) + 4, HEIGHT)
+            place, box, lost = clearest(points[at], size, OFFSETS, taken, area)
+            if not lost:
+                places[at], taken = place | {"text": text}, np.vstack([taken, box])
+                break
     return places
-
-
-def _box(point: Floats, offset: tuple[int, int], width: float) -> list[float]:
-    x, y = point + offset
-    left = x if offset[0] > 0 else x - width
-    return [left, y - HEIGHT / 2, left + width, y + HEIGHT / 2]
-
-
-def _shared_area(boxes: Floats, others: Floats) -> Floats:
-    sides = np.minimum(boxes[:, None, 2:], others[:, 2:]) - np.maximum(boxes[:, None, :2], others[:, :2])
-    area: Floats = sides.clip(min=0).prod(axis=2).sum(axis=1)
-    return area
 
 
 LOOKS = {
@@ -78,7 +84,8 @@ def trade_off_figure(
     is_log = bool((ran["placed"] > 0).all())
     across = np.log10(ran["placed"]) if is_log else ran["placed"]
     x_range = _padded(across.min(), across.max(), 0.1, 0.17)
-    y_range = _padded(bottom, ceiling, 0.08, 0.1)
+    # The labels of the models at the top edge stand above them, a line each.
+    y_range = _padded(bottom, ceiling, 0.08, 0.1 + 0.07 * min(ran["beyond"].sum(), 5))
     time_axis: dict[str, Any] = {"title": {"text": f"{time_title} · slower →"}, "range": x_range}
     written = duration if in_seconds else "{:g}".format
     if is_log:
@@ -87,15 +94,19 @@ def trade_off_figure(
     ran = ran.assign(written=ran["time"].map(written))
     groups = {look: (ran["outcome"] == name) & ~ran["beyond"] for name, look in LOOKS.items()}
     traces = [_points(ran[rows], look) for look, rows in (groups | {OFF_SCALE: ran["beyond"]}).items()]
+    labels = partial(_labels, ran.assign(across=across), x_range, y_range)
+    small = {"font": {"size": 10}}
+    narrower = {width: small | {"annotations": labels(area)} for width, area in NARROWER_AREAS.items()}
     return {
         "data": [trace for trace in traces if trace["x"]],
         "layout": layout(
             xaxis=time_axis,
             yaxis={"title": {"text": "Cost ± one standard error"}, "range": y_range},
             shapes=_marks(selection),
-            annotations=_labels(ran.assign(across=across), x_range, y_range),
+            annotations=labels(AREA),
+            meta=when_narrower(narrower),
             showlegend=True,
-            dragmode=False,  # On a phone, a drag scrolls the plot sideways.
+            dragmode=False,  # On a phone, a drag scrolls the page.
         ),
     }
 
@@ -163,32 +174,27 @@ def _marks(selection: Selection) -> list[dict[str, Any]]:
     return marks
 
 
-def _labels(ran: pd.DataFrame, x_range: list[float], y_range: list[float]) -> list[dict[str, Any]]:
+def _labels(
+    ran: pd.DataFrame, x_range: list[float], y_range: list[float], area: tuple[int, int]
+) -> list[dict[str, Any]]:
     ran = outcomes.best_first(ran).head(MOST_LABELLED)
+    names = [shortened(model, LONGEST_LABEL) for model in ran["model"]]
     texts = [
-        shortened(model, LONGEST_LABEL) + f" ({cost:.2g}; {time})" * beyond
-        for model, cost, time, beyond in ran[["model", "cost", "written", "beyond"]].to_numpy()
+        [f"{name} ({cost:.2g}; {time})", name] if beyond else [name]
+        for name, (cost, time, beyond) in zip(
+            names, ran[["cost", "written", "beyond"]].to_numpy(), strict=True
+        )
     ]
     shares = np.column_stack(
         [np.interp(ran["across"], x_range, [0, 1]), np.interp(ran["shown"], y_range, [0, 1])]
     )
     bars = ran["se"].mask(ran["beyond"], 0).to_numpy() / (y_range[1] - y_range[0])
+    style = {"font": {"size": FONT_SIZE, "color": INK}, "arrowcolor": LINE, "arrowwidth": 0.6}
+    style |= {"arrowhead": 0, "standoff": 6, "borderpad": 0}
+    points, places = ran[["across", "shown", "outcome"]].to_numpy(), spread_labels(shares, bars, texts, area)
     return [
-        {
-            "x": x,
-            "y": y,
-            "text": f"<b>{text}</b>" if outcome == outcomes.CHOSEN else text,
-            "font": {"size": 11, "color": INK},
-            "arrowcolor": LINE,
-            "arrowwidth": 0.6,
-            "arrowhead": 0,
-            "standoff": 6,
-            **place,
-        }
-        for (x, y, outcome), text, place in zip(
-            ran[["across", "shown", "outcome"]].to_numpy(),
-            texts,
-            spread_labels(shares, bars, texts),
-            strict=True,
-        )
+        {"x": x, "y": y, **style, **place}
+        | ({"text": f"<b>{place['text']}</b>"} if outcome == outcomes.CHOSEN else {})
+        for (x, y, outcome), place in zip(points, places, strict=True)
+        if place
     ]

@@ -8,6 +8,7 @@ from typing import Any
 from dash import Dash, Input, Output, State, dcc, get_asset_url, html, no_update
 
 from ..server.address import ADDRESS, MESSAGE, NAVIGATE, VISIT, link, manual_link
+from ..server.looks import pinned
 from ..server.queue import Queue
 from ..server.view import MOST_UPLOADS, NO_ROWS, View
 from ..widgets import pair_picker, workspace
@@ -72,7 +73,8 @@ def register(app: Dash, queue: Queue, pages: Sequence[Page]) -> None:
         size = "workspace" if page in (None, pages[0]) else "workspace compact"
         bar = (size, workspace.example_links(view), workspace.data_sets(view))
         address = visit | {"upload": view.upload.token}
-        address |= {"mend": view.turning_to(view.upload)} if view.is_substitute else {}
+        mend = pinned(view.turns) | (view.turning_to(view.upload) if view.is_substitute else {})
+        address |= {"mend": mend} if mend else {}
         body = _body(view, page or pages[0], page is None)
         return navigation, *bar, no_update if ticket == requested else ticket, body, address
 

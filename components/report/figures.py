@@ -7,16 +7,14 @@ import pandas as pd
 from ...core.measures.catalogue import PAPER
 from ...core.measures.summary import Pairs
 from ...core.reference.placing import OWN, Own, atlas
-from ..figures.heat_map import class_order, heat_map
+from ..figures.heat_map import heat_map
 from ..figures.maps import map_figure
 from ..figures.profile import profile_figure
-from ..figures.theme import Figure, shortened
+from ..figures.theme import Figure
 
 MOST_MAPPED_PAIRS = 500
 MOST_PROFILED_PAIRS = 45
-MOST_HEATED_PAIRS = 19_900  # 200 classes
 LONGEST_NAME = 40
-LONGEST_TICK, MOST_TICKS = 20, 20
 
 
 def profile_figures(
@@ -29,8 +27,8 @@ def profile_figures(
     figures = {"profile": profile_figure(table[is_few | (table["kind"] != OWN) | table["focused"]], measures)}
     if set(PAPER) <= set(measures):
         figures |= {"map": map_figure(table, scale), "errors": map_figure(table, scale, "L2", "N3")}
-    if 1 < len(pairs) <= MOST_HEATED_PAIRS:
-        figures["classes"] = _class_by_class(pairs, "N1" if "N1" in measures else measures[0], focus)
+    if len(pairs) > 1:
+        figures["classes"] = heat_map(pairs, "N1" if "N1" in measures else measures[0], focus)
     return figures
 
 
@@ -43,16 +41,3 @@ def _atlas(name: str, ranked: Pairs, focus: int, measures: str) -> pd.DataFrame:
         name[:LONGEST_NAME] if len(drawn) == len(pairs) else f"Hardest {len(drawn)} of {len(pairs):,} pairs"
     )
     return atlas(scale, [Own(legend, pairs.assign(**names).iloc[drawn])], (0, 0), measures=measures)
-
-
-def _class_by_class(pairs: pd.DataFrame, measure: str, focus: int) -> Figure:
-    """Each class is named once, on the axes, and not again in the tooltip of each of its cells."""
-    figure = heat_map(pairs, measure, focus)
-    cells = figure["data"][0]
-    alias = {str(at): shortened(name, LONGEST_TICK) for at, name in enumerate(class_order(pairs))}
-    ticks = {"labelalias": alias, "tickvals": list(range(0, len(alias), -(-len(alias) // MOST_TICKS)))}
-    for axis in ("xaxis", "yaxis"):
-        figure["layout"][axis] = figure["layout"][axis] | ticks | {"ticktext": None}
-    del cells["hovertext"], cells["customdata"]
-    cells["hovertemplate"] = f"%{{x}} vs %{{y}}<br>{measure} %{{text}}<extra></extra>"
-    return figure

@@ -1,4 +1,4 @@
-"""How the page's scripts reach the browser: few, compressed, and the large ones apart. None comes from outside."""
+"""How the page's scripts reach the browser: joined, compressed, the large ones apart, none from outside."""
 
 import gzip
 import re
@@ -34,7 +34,7 @@ OUR_SCRIPTS = re.compile(r'(<script src="[^"]*/assets/[^"/]*"></script>\s*)+')
 
 
 class LeanDash(Dash):
-    """Joins the assets into one script and one style sheet, and names the large scripts for assets/lazy.js."""
+    """Joins the assets into one script and one sheet, and names the large scripts for assets/lazy.js."""
 
     def interpolate_index(self, **parts: Any) -> str:  # type: ignore[override]
         folder = f"{self.config.requests_pathname_prefix}scripts/"

@@ -20,9 +20,9 @@ from ...core.engine.metrics import METRICS
 from ...core.measures.profile import Settings
 from ...core.measures.summary import Pairs
 from ...core.reference.placing import Own, atlas
-from ..figures.theme import legend_name
 from .address import OF_FILE, OF_READING
 from .job import Job, Source
+from .looks import listing, turns_in
 from .queue import EVICTED, Queue
 from .store import GONE, Upload, example_upload
 from .tasks import assessing_job, follow_up_upload, guessed_basis, measure_upload, open_results
@@ -65,6 +65,8 @@ class View:
             DEFAULT_EXAMPLE
         ]
         by_token = {upload.token: upload for upload in self.uploads}
+        names = dict.fromkeys(tokens) | {token: upload.name for token, upload in by_token.items()}
+        self.turns = turns_in(self.params, names)
         asked = self.params.choice("focus", [*tokens, *by_token], (tokens or list(by_token))[-1])
         self.upload = by_token.get(asked, self.uploads[-1])
         # The address's pair, test set and costs then belong to an upload that is gone.
@@ -186,8 +188,8 @@ class View:
     def atlas(self, collection: str = "paper") -> pd.DataFrame:
         """The reference problems and those of every data set shown."""
         own = [
-            Own(self.name_of(upload), self.shown[upload.token].pairs.table, upload.key, place)
-            for place, upload in enumerate(self.uploads)
+            Own(self.name_of(upload), self.shown[upload.token].pairs.table, upload.key, self.place_of(upload))
+            for upload in self.uploads
             if upload.token in self.shown
         ]
         focus = (self.place_of(self.upload), self.pair_position)
@@ -195,21 +197,23 @@ class View:
 
     def place_of(self, upload: Upload) -> int:
         """Decides its symbol, so it does not depend on which of the others are measured yet."""
-        return self.uploads.index(upload) if upload in self.uploads else 0
+        return self.turns[upload.token].place if upload.token in self.turns else 0
 
     def name_of(self, upload: Upload) -> str:
         """Numbered if a legend could not tell it from an earlier one."""
-        earlier = self.uploads[: self.place_of(upload)]
-        alike = sum(legend_name(each.name) == legend_name(upload.name) for each in earlier)
-        return f"{upload.name} ({alike + 1})" if alike else upload.name
+        number = self.turns[upload.token].number if upload.token in self.turns else 1
+        return f"{upload.name} ({number})" if number > 1 else upload.name
 
     def data_with(self, upload: Upload, instead_of: Upload | None = None) -> dict[str, Any]:
         """The address's parameters that show an upload, last or in another's place, and focus it."""
         asked = self.uploads if "data" in self.params else []
         listed = [upload if each == instead_of else each for each in asked]
-        tokens = list(dict.fromkeys(each.token for each in (*listed, upload)))
-        focus = None if tokens[-1] == upload.token else upload.token
-        return self.turning_to(upload) | {"data": ",".join(tokens), "focus": focus}
+        kept = {each.token: self.turns[each.token] for each in asked}
+        if instead_of and instead_of in asked and upload not in asked:
+            turn = kept[instead_of.token]
+            kept[upload.token] = turn if upload.name == instead_of.name else turn._replace(number=1)
+        focus = upload.token if upload in listed[:-1] else None
+        return self.turning_to(upload) | listing([*listed, upload], kept) | {"focus": focus}
 
     def turning_to(self, upload: Upload) -> dict[str, Any]:
         """The address's parameters that focus an upload, and drop what does not hold for it."""
@@ -227,7 +231,8 @@ class View:
 
     def focus_on(self, problem: "pd.Series[Any]") -> dict[str, Any]:
         """The address's parameters that focus one of the user's problems in the atlas."""
-        return self.turning_to(self.uploads[problem["owner"]]) | {"pair": int(problem["pair"])}
+        owner = next(upload for upload in self.uploads if self.place_of(upload) == problem["owner"])
+        return self.turning_to(owner) | {"pair": int(problem["pair"])}
 
     def _result(self, upload: Upload) -> Any:
         job = self.measuring(upload)

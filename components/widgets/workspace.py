@@ -10,6 +10,7 @@ from ...core.reading.choices import Choices, Limits, with_choice
 from ..figures.theme import own_look
 from ..server.address import ADDRESS, VISIT, link, navigate
 from ..server.job import Source
+from ..server.looks import listing
 from ..server.queue import Queue
 from ..server.store import Upload, example_upload
 from ..server.tasks import label_candidates
@@ -171,6 +172,6 @@ def _chip(view: View, upload: Upload) -> html.Span:
 
 
 def _without(view: View, uploads: list[Upload]) -> dict[str, Any]:
-    data = ",".join(each.token for each in view.uploads if each not in uploads) or None
+    rest = listing([each for each in view.uploads if each not in uploads], view.turns)
     is_other = view.upload in uploads or view.is_substitute
-    return {"data": data} | ({"focus": None, **view.leaving_file} if is_other else {})
+    return rest | ({"focus": None, **view.leaving_file} if is_other else {})

@@ -46,6 +46,7 @@ class Overlay(NamedTuple):
     tally: str  # the count in words, with the numbers that the measure is made of
     fades_rows: bool = False
     view: View | None = None
+    instead: str = ""  # of the note's `picture`, where that speaks of something that is not drawn
 
 
 def classes(in_b: Bools) -> tuple[tuple[Role, Bools], tuple[Role, Bools]]:
@@ -168,9 +169,10 @@ def overlap_box(geometry: Geometry) -> Overlay:
     ]
     width, height, *unseen = features.overlap_share
     rest = f", and {np.prod(unseen):.1%} of the features not drawn" if unseen else ""
-    return Overlay(
-        layers, f"The overlap takes {width:.1%} of the width and {height:.1%} of the height{rest}."
-    )
+    tally = f"The overlap takes {width:.1%} of the width and {height:.1%} of the height{rest}."
+    apart = " or ".join(name for name, share in (("x", width), ("y", height)) if not share)
+    instead = f"The classes do not overlap along {apart}, so there is no box to shade." if apart else ""
+    return Overlay(layers, tally, instead=instead)
 
 
 def rows_outside_overlap(geometry: Geometry) -> Overlay:
@@ -184,7 +186,9 @@ def rows_outside_overlap(geometry: Geometry) -> Overlay:
         box("", "guide", low, high),
         rings("Outside", points[:, columns], outside),
     ]
-    return Overlay(layers, f"{_of(outside)} rows lie outside the overlap along {_feature(best)}.", view=view)
+    tally = f"{_of(outside)} rows lie outside the overlap along {_feature(best)}."
+    instead = "" if outside.any() else "Both classes reach everywhere, so no row is ringed."
+    return Overlay(layers, tally, view=view, instead=instead)
 
 
 def shortfalls(geometry: Geometry) -> Overlay:
@@ -209,7 +213,10 @@ def shortfalls(geometry: Geometry) -> Overlay:
         f"{np.count_nonzero(short)} rows fall short by {plane.slack:.1f} margins in all. L1 divides that by "
         f"{rows} rows and by {which}, {number(math.hypot(*geometry.features.span))}."
     )
-    return Overlay(layers, tally + _plane_remark(plane), view=view)
+    instead = "" if short.any() else "Every row is clear of its class's margin, so none falls short."
+    if is_flat(plane):
+        instead = "One answer for all has no plane and no margins, so the shortfall cannot be drawn."
+    return Overlay(layers, tally + _plane_remark(plane), view=view, instead=instead)
 
 
 def plane_errors(geometry: Geometry) -> Overlay:
@@ -217,7 +224,11 @@ def plane_errors(geometry: Geometry) -> Overlay:
     line, place, view = edge_on(geometry)
     errors = plane.errors(points, geometry.problem.in_b)
     tally = f"{_of(errors)} rows are on the wrong side.{_plane_remark(plane)}"
-    return Overlay([*plane_sides(line), rings("Wrong side", place(points), errors)], tally, view=view)
+    instead = "" if errors.any() else "The line makes no error, so no row is ringed."
+    if is_flat(plane):
+        instead = "One answer for all needs no line, and gets the ringed rows wrong."
+    layers = [*plane_sides(line), rings("Wrong side", place(points), errors)]
+    return Overlay(layers, tally, view=view, instead=instead)
 
 
 def interpolated_plane_errors(geometry: Geometry) -> Overlay:
@@ -226,7 +237,7 @@ def interpolated_plane_errors(geometry: Geometry) -> Overlay:
     errors = plane.errors(points, in_b)
     tally = f"{_of(errors)} in-between points are on the wrong side.{_plane_remark(plane)}"
     layers = [*plane_sides(line), *_in_between(place(points), in_b, errors)]
-    return Overlay(layers, tally, fades_rows=True, view=view)
+    return Overlay(layers, tally, fades_rows=True, view=view, instead=_if_none_misplaced(errors))
 
 
 def spanning_tree(geometry: Geometry) -> Overlay:
@@ -279,7 +290,8 @@ def interpolated_neighbour_errors(geometry: Geometry) -> Overlay:
     # The boundary alone: shading every row's cell would double what each move of a slider sends.
     boundary = neighbour_regions(geometry.problem.points, geometry.problem.in_b)[-1:]
     tally = f"{_of(errors)} in-between points are nearest to a row of the other class.{_unseen(points)}"
-    return Overlay([*boundary, *_in_between(points, in_b, errors)], tally, fades_rows=True)
+    layers = [*boundary, *_in_between(points, in_b, errors)]
+    return Overlay(layers, tally, fades_rows=True, instead=_if_none_misplaced(errors))
 
 
 def retained_balls(geometry: Geometry) -> Overlay:
@@ -300,6 +312,10 @@ def rows_alone(geometry: Geometry) -> Overlay:
 def _in_between(points: Floats, in_b: Bools, errors: Floats) -> list[Layer]:
     dots = [Layer(f"Between {role}", role, "dots", points[members, :2]) for role, members in classes(in_b)]
     return [*dots, rings("Wrong", points, errors)]
+
+
+def _if_none_misplaced(errors: Floats) -> str:
+    return "" if errors.any() else "The small dots are those points, and none is misplaced."
 
 
 def _of(counted: Floats | Bools) -> str:

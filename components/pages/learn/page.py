@@ -28,7 +28,7 @@ def layout(view: View) -> html.Div:
     if parts[0] in LESSONS:
         body = lesson.layout(lesson.place_at(parts, params), params)
     else:
-        body = paper.layout(parts[1:], params) if parts[0] else playground.layout(params)
+        body = paper.layout(parts[1:], view) if parts[0] else playground.layout(params)
     return html.Div([_tabs(parts[0]), body], className="learn stack")
 
 

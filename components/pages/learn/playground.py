@@ -77,8 +77,9 @@ def frame(params: Params) -> Frame:
             name: 0 if math.isnan(share) else round(share, 3) for name, share in solved.percentiles.items()
         }
     # A brush would miss rows that are not drawn at their x and y.
-    idle = recipe.idle_dials + ["tool"] * bool(overlay.view)
-    texts |= {"tally": overlay.tally, "brush": "Choose another measure to paint." * bool(overlay.view)}
+    idle = [*recipe.idle_dials, "tool"] if overlay.view else recipe.idle_dials
+    brush = "Choose another measure to paint." if overlay.view else ""
+    texts |= {"tally": overlay.tally, "brush": brush, "instead": overlay.instead}
     return Frame([figure, star_with_trail(recipe)], texts, bars, idle)
 
 
@@ -145,7 +146,7 @@ def _note(name: str) -> html.Div:
                 [f"{name} · {measure.title} ", html.Span(f"{measure.harder} is harder", className="muted")]
             ),
             html.P(measure.formula, className="formula"),
-            html.P(f"{measure.meaning} {note.picture}"),
+            html.P([f"{measure.meaning} ", slot("instead", "instead"), html.Span(note.picture)]),
             html.P([html.B("Where it misleads. "), note.misleads, " ", case]),
         ],
         className="note",

@@ -35,7 +35,9 @@ def scene(recipe: ShapeRecipe, overlay_name: str) -> tuple[Figure, Overlay]:
     else:
         sample, overlay = (
             recipe.sample(),
-            Overlay([], "Paint at least one row of each class to measure them."),
+            Overlay(
+                [], "Paint at least one row of each class to measure them.", instead="Nothing is drawn yet."
+            ),
         )
     return {"data": scene_traces(sample, overlay), "layout": {"annotations": scene_labels(overlay)}}, overlay
 
