@@ -4,13 +4,23 @@ from urllib.parse import parse_qs
 import pandas as pd
 from playwright.sync_api import expect
 
+from separatrix.components.pages.learn.lesson import PLACES
 from separatrix.components.pages.learn.scenes import brief
 from separatrix.core.learn.presets import PRESETS
-from separatrix.core.learn.recipe import ShapeRecipe
+from separatrix.core.learn.recipe import MAX_LENGTH, ShapeRecipe
 from separatrix.core.learn.solved import solve
 from separatrix.core.measures.catalogue import PAPER
 
 PLOTS = "[...document.querySelectorAll('.learn .plot')].map(plot => plot.querySelector('.js-plotly-plot'))"
+SLOW_VISIT = """() => {
+    const set = separatrix.set;
+    separatrix.set = (id, props) => {
+        if (id !== "visit") return set(id, props);
+        separatrix.set = set;
+        setTimeout(set, 1000, id, props);
+        setTimeout(separatrix.learn.set, 100, "m", 50);
+    };
+}"""
 
 
 def drawn(page):
@@ -91,6 +101,45 @@ def test_the_measures_follow_the_controls_and_the_address(page):
     page.wait_for_url(re.compile("shape=spirals"))
     page.go_back()
     expect(page.get_by_role("radio", name="Narrow margin")).to_be_checked()
+
+
+def test_undo_brings_back_a_painting_and_the_notes_fit_the_picture(page):
+    full = ShapeRecipe("gaussians", paint="e" + "0000" * ((MAX_LENGTH - 1) // 4))
+    visit(page, f"learn?shape=gaussians&show=F2&paint={full.paint}")
+    note = page.locator(".note.shown")
+    expect(note).to_contain_text("there is no box to shade", use_inner_text=True)
+    expect(note).not_to_contain_text("shaded box", use_inner_text=True)
+    page.mouse.click(*on_canvas(page, 0, 0))
+    expect(page.locator("#message")).to_contain_text("cannot hold more paint")
+    pick(page, "Random labels")
+    expect(page.locator("#message")).to_be_empty()
+    expect(note).to_contain_text("shaded box", use_inner_text=True)
+
+    for leave in (None, page.get_by_role("link", name="Show me")):
+        if leave:
+            leave.click()
+            expect_values(page, ShapeRecipe("margin"))
+        page.get_by_role("button", name="Undo").click()
+        expect_values(page, full)
+        page.wait_for_url(re.compile(f"(?=.*shape=gaussians)(?=.*paint={full.paint})"))
+
+
+def test_every_step_fits_a_small_projector_and_play_stays_out_of_the_next_steps_address(page):
+    visit(page, PLACES[0].path[1:])
+    lowest = """Math.max(...[...document.querySelectorAll('.learn :is(.tally span, .dial, .pager)')]
+        .map(each => each.getBoundingClientRect().bottom))"""
+    for place in PLACES:
+        expect(page.get_by_role("heading", level=1)).to_have_text(place.step.title)
+        for width, height in [(1024, 768), (1280, 600)]:
+            page.set_viewport_size({"width": width, "height": height})
+            assert page.evaluate(lowest) <= height, place
+        assert page.url.endswith(place.path)
+        if place.path == "/learn/cases/2":
+            page.get_by_role("button", name="Play").click()
+            page.wait_for_function("separatrix.learn.values.m > 3")
+            # The next step arrives late, as from a busy server.
+            page.evaluate(SLOW_VISIT)
+        page.locator("a.next").click()
 
 
 def test_painting_flipping_erasing_and_taking_the_problem_away(page):

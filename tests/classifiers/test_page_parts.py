@@ -38,7 +38,7 @@ def test_the_figure_shows_every_model_of_an_odd_table(changes):
 
 
 def test_labels_of_one_spot_go_to_different_places():
-    places = spread_labels(np.full((6, 2), 0.5), np.zeros(6), ["Naive Bayes"] * 6)
+    places = spread_labels(np.full((6, 2), 0.5), np.zeros(6), [["Naive Bayes"]] * 6)
     assert len({(place["xanchor"], place["ay"] // 14) for place in places}) == 6
 
 

@@ -1,4 +1,5 @@
 import json
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -9,10 +10,12 @@ import separatrix
 from separatrix.components.figures.axes import axis_for
 from separatrix.components.figures.heat_map import heat_map
 from separatrix.components.figures.histograms import histograms_figure
-from separatrix.components.figures.maps import map_figure
+from separatrix.components.figures.maps import map_figure, with_clear_label
 from separatrix.components.figures.matrix import matrix_figure
+from separatrix.components.figures.moves import with_move
 from separatrix.components.figures.points import PointColours
 from separatrix.components.figures.profile import profile_figure
+from separatrix.components.figures.theme import OWN
 from separatrix.core.data.examples import example_file
 from separatrix.core.reference.placing import Own, atlas
 
@@ -69,10 +72,10 @@ def test_the_map_opens_on_the_bulk_and_on_the_users_problems(pairs):
     assert table["PC2"].tail(3).between(*far["yaxis"]["range"]).all()
 
 
-def test_the_focused_pair_is_drawn_last_and_a_crowd_of_others_is_quiet(pairs):
+def test_a_crowd_is_quiet_and_the_focused_pair_hides_no_other_data_set(pairs):
     crowd = pd.concat([pairs] * 20)
     table = atlas(own=[Own("many", crowd, "m", 0), Own("few", pairs, "f", 1)], focus=(0, 7))
-    many, few, focused = matrix_figure(table, ["F1", "N1"])["data"][-3:]
+    many, focused, few = matrix_figure(table, ["F1", "N1"])["data"][-3:]
     assert [id for id, _ in focused["customdata"]] == ["m-7"]
     assert many["marker"]["size"] < few["marker"]["size"] < focused["marker"]["size"]
     assert many["marker"]["line"]["width"] == 0
@@ -120,3 +123,42 @@ def test_the_heat_map_has_one_cell_a_pair(pairs):
         (1, 2, 2),
     ]
     assert TAG not in json.dumps(figure, allow_nan=False)
+
+
+def test_the_heat_map_of_many_classes_keeps_the_hardest_pairs_and_the_focused_one():
+    pairs = pd.DataFrame(combinations(map(str, range(60)), 2), columns=["class_a", "class_b"])
+    pairs["N1"] = np.random.default_rng(0).random(len(pairs))
+    easiest = pairs["N1"].idxmin()
+    figure = heat_map(pairs, "N1", easiest)
+    [cells], names = figure["data"], [label["text"] for label in figure["layout"]["annotations"]]
+    assert {easiest, *pairs["N1"].nlargest(12).index} <= set(cells["customdata"])
+    named = [[names[x], names[y]] for x, y in zip(cells["x"], cells["y"], strict=True)]
+    assert named == pairs.loc[cells["customdata"], ["class_a", "class_b"]].to_numpy().tolist()
+    assert names[-1] == "The 26 of 60 classes with the hardest pairs by N1"
+
+
+def test_a_merged_marker_lies_beside_all_that_it_stands_for_and_says_how_many(pairs):
+    crowd = pd.concat([pairs] * 2000)
+    crowd[["N1", "N3"]] = np.random.default_rng(0).random((len(crowd), 2))
+    table = atlas(own=[Own("many", crowd)])
+    [drawn] = [trace for trace in map_figure(table, "none", "N1", "N3", log=False)["data"] if "meta" in trace]
+    assert len(drawn["x"]) <= 1200
+    assert sorted(id for first, _, *rest in drawn["customdata"] for id in (first, *rest)) == sorted(
+        table.index[944:]
+    )
+    first, words, *rest = max(drawn["customdata"], key=len)
+    assert f"and {len(rest)} more" in words
+    assert np.ptp(table.loc[[first, *rest], ["N1", "N3"]].to_numpy(), axis=0).max() < 0.05
+
+
+def test_the_label_leaves_a_move_free_and_the_move_has_no_data_sets_colour():
+    iris = separatrix.read(example_file("iris"))
+    pairs = separatrix.measure(iris.X, iris.y).pairs.tail(1)
+    the_map = map_figure(atlas(own=[Own("iris", pairs)], focus=(0, 0)), "none")
+    moved = with_move(the_map, pairs, pairs.assign(N1=0.5), "Moved", "none")["data"][-1]
+    assert moved["marker"]["color"] not in [look.colour for look in OWN]
+    before = the_map["layout"]["annotations"][-1]
+    span = np.ptp(the_map["layout"]["yaxis"]["range"])
+    under = {"x": [before["x"] + 1.2], "y": [before["y"] - span * before["ay"] / 300]}
+    after = with_clear_label(the_map, [under])["layout"]["annotations"][-1]
+    assert abs(after["ay"] - before["ay"]) > 25

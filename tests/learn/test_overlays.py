@@ -202,3 +202,21 @@ def test_t1_from_the_balls(recipe):
 def test_every_overlay_draws_every_row(recipe):
     counts = {len(Drawing(recipe, overlay).rows) for overlay in OVERLAYS}
     assert counts == {len(recipe.sample().points)}
+
+
+@pytest.mark.parametrize(
+    ("name", "layer", "without", "with_it"),
+    [
+        ("F2", "Overlap", ShapeRecipe("gaussians"), ShapeRecipe("moons")),
+        ("L1", "Shortfall", ShapeRecipe("random", imbalance=95), ShapeRecipe("moons")),
+        ("L1", "Shortfall", ShapeRecipe("gaussians"), ShapeRecipe("moons")),
+        ("L2", "Wrong side", ShapeRecipe("gaussians"), ShapeRecipe("moons")),
+        ("L3", "Wrong", ShapeRecipe("gaussians"), ShapeRecipe("moons")),
+        ("N4", "Wrong", ShapeRecipe("gaussians"), ShapeRecipe("random")),
+    ],
+)
+def test_a_note_gives_way_where_what_it_speaks_of_is_not_drawn(name, layer, without, with_it):
+    for recipe, is_drawn in ((without, False), (with_it, True)):
+        overlay = OVERLAYS[name](solve(recipe).geometry)
+        assert any(each.name == layer and len(each.places) for each in overlay.layers) == is_drawn
+        assert bool(overlay.instead) != is_drawn

@@ -96,7 +96,8 @@ def test_scripts_are_compressed_and_the_large_ones_are_named_but_not_loaded(clie
     page = client.get("/tool/").text
     loaded = re.findall(r'<script src="([^"]+)"', page)
     assert not [script for script in loaded if re.search("grid|plotly|polyfill|dash_table", script)]
-    for script in (loaded[0], *re.findall(r'data-(?:plotly|grid)="([^"]+)"', page)):
+    [ours] = [script for script in loaded if "_dash" not in script]
+    for script in (loaded[0], ours, *re.findall(r'data-(?:plotly|grid)="([^"]+)"', page)):
         packed = client.get(script, headers={"Accept-Encoding": "gzip"})
         assert gzip.decompress(packed.data) == client.get(script).data
         assert packed.mimetype.endswith("javascript")
