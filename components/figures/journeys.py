@@ -72,7 +72,7 @@ def study_map(
 
     `looks` gives some of them the colour and symbol that they have among the user's data sets.
     """
-    traces = [
+    traces: list[Trace] = [
         {"type": "scatter", "x": places(name)[x].round(3).tolist(), "y": places(name)[y].round(3).tolist()}
         | {"text": list(places(name)["name"]), "hoverinfo": "text", **STUDY_LOOKS[name]}
         for name in names
