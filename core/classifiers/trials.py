@@ -133,7 +133,7 @@ def table_and_folds(data: Dataset, plan: TrialPlan) -> tuple[Table, list[Fold]]:
         raise InputError(
             "Compare takes no sparse matrix of this size; give it the texts, or reduce it first."
         )
-    table = make_table(data, None, sample=False)
+    table = make_table(data, None, sample=False).without(data.dates)  # No model of the panel reads dates.
     count = plan.repeats or default_repeats(len(table), bool(table.wide))
     return with_named_classes(table, data), folds_of(table, plan.seed, count, min(plan.folds, len(table)))
 

@@ -110,6 +110,8 @@ class Dataset:
     predictions: pd.DataFrame = field(default_factory=pd.DataFrame)
     # For each row of the table that was read, whether it is in X.
     kept: Bools | None = None
+    # The dates beside X that the diagnosis's models read, each with a part such as "weekday".
+    date_parts: tuple[tuple[str, str], ...] = ()
 
     @classmethod
     def of(cls, X: Any, y: Any = None, groups: Any = None, time: Any = None) -> "Dataset":
@@ -153,9 +155,10 @@ class Dataset:
         roles = {"label": self.y.name, "group": self.group, "time": self.time}
         named = {"text in": self.texts, "vectors in": tuple(self.own_vectors)}
         named |= {role: (str(name),) for role, name in roles.items() if name}
+        named["dates in"] = tuple(name for name in self.dates if name != self.time)
         named["predictions in"] = tuple(name for name in self.predictions if isinstance(name, str))
         parts += [f"{word} {listed(map(short, names), most=2)}" for word, names in named.items() if names]
-        ignored = [name for name in self.ignored if name not in (self.group, self.time)]
+        ignored = [name for name in self.ignored if name not in (self.group, self.time, *self.dates)]
         summary = ", ".join(parts)
         for word, names in (("set aside", set_aside), ("ignored", ignored)):
             if names:
@@ -189,6 +192,11 @@ class Dataset:
         """All the text of each row."""
         rows = zip(*map(self.text, self.texts), strict=True)
         return np.array([" | ".join(filter(None, cells)) for cells in rows], object)
+
+    @property
+    def dates(self) -> list[str]:
+        """Those that have `date_parts`."""
+        return list(dict.fromkeys(name for name, _ in self.date_parts))
 
     @property
     def worded(self) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from ..base.notices import Notice, merged
 from ..base.options import STANDARD
 from ..base.wording import counted, listed, quoted
 from ..data.checks import repeats
+from ..data.date_parts import dates_in_words
 from ..engine.coding import gaps_notices
 from ..engine.scores import in_a_sentence, in_words, shown_score
 from ..engine.table import FEWEST_CLASS_ROWS, Table
@@ -205,6 +206,8 @@ def _method(study: Study) -> str:
         said += ", keeping exact copies together"
     if basis.time:
         said += f", testing the later half by {quoted(basis.time)} on what came before"
+    if data.dates:
+        said += f". They take in {dates_in_words(data)}"
     if not data.texts:
         return f"{said}."
     by = f"the vectors of {listed(data.embeddings)}" if data.embeddings else "its words and characters"

@@ -8,6 +8,7 @@ from ..base.lazy import lazy
 from ..base.options import QUICK, STANDARD, THOROUGH
 from ..base.progress import Progress, within
 from ..data.dataset import Dataset
+from ..data.date_parts import with_date_parts
 from ..data.subjects import Candidate, subject_candidates
 from ..engine.blend import Blend, blend_of
 from ..engine.race import race
@@ -61,7 +62,9 @@ class Runs:
         return subject_candidates(self.data) if self.data.group is None else []
 
     def _dataset(self, basis: Basis) -> Dataset:
-        return basis.applied(self.data)
+        barred = () if basis.keeps_leaks else basis.leaks
+        dated = with_date_parts(data := basis.applied(self.data), barred)
+        return data if dated is data else dated.summed_up(barred)
 
     def _table(self, basis: Basis) -> Table:
         """A sample takes whole subjects even before they are confirmed, or it would hide them."""

@@ -32,7 +32,7 @@ class SecondSet:
     def __init__(self, train: Dataset, test: Dataset, blend: Blend) -> None:
         self.test, self._both, self._blend = test, _joined(train, test), blend
         self.in_test = np.arange(len(self._both.y)) >= len(train.y)
-        self.sides = replace(self._both, y=pd.Series(self.in_test))
+        self.sides = replace(self._both, y=pd.Series(self.in_test), date_parts=())
         self.repeated, self.shared = _equals(self.sides.encoded(), self.in_test)
         self.keeps_shared = bool(train.choices.get("keep_shared"))
         if self.keeps_shared:
@@ -111,8 +111,13 @@ def _joined(train: Dataset, test: Dataset) -> Dataset:
         subjects = pd.concat([train.beside[train.group].astype(object), theirs.astype(object)])
     X = pd.concat(columns, axis=1) if columns else pd.DataFrame(index=y.index)
     texts, vectors = _joined_wide(train, test)
-    both = Dataset(X, y, [], y.index.to_numpy() + 1, None, "", texts, None, None, train.texts, vectors)
-    return replace(both, embeddings=train.embeddings, trusted=train.trusted).with_role("group", subjects)
+    # A date that the test set lacks cannot help there.
+    parts = tuple(each for each in train.date_parts if test.beside[each[0]].notna().any())
+    dates = {name: pd.concat([train.beside[name], test.beside[name]], ignore_index=True) for name, _ in parts}
+    beside = texts.assign(**dates)
+    both = Dataset(X, y, [], y.index.to_numpy() + 1, None, "", beside, None, None, train.texts, vectors)
+    both = replace(both, embeddings=train.embeddings, trusted=train.trusted, date_parts=parts)
+    return both.with_role("group", subjects)
 
 
 def _joined_wide(train: Dataset, test: Dataset) -> tuple[pd.DataFrame, dict[str, Any]]:

@@ -13,6 +13,7 @@ from ..engine.blend import FittedBlend, blend_of
 from ..engine.coding import Standardised
 from ..engine.holding_out import folds_of
 from ..engine.learner import Learner
+from ..engine.race import gain
 from ..engine.table import Table, make_table
 from ..explain.evidence import row_evidence
 from .study import Study
@@ -20,6 +21,7 @@ from .study import Study
 # Friends and enemies are sought among the rows that the models learnt from, for this many suspects.
 MOST_WITH_EVIDENCE = 20_000
 _FEW_ROWS = 3_000
+_CLEARLY_BETTER = 0.1  # the share of the loss that the race must have removed
 # A label is likely to be wrong where its class's own rows are hardly ever doubted so much.
 _LIKELY_DOUBT, _LIKELY_SHARE = 0.8, 0.25
 
@@ -30,7 +32,7 @@ def suspect_rows(study: Study) -> pd.DataFrame:
     # Every row needs a judge, so the past may learn from the future here.
     sample = everyone = replace(study.table, time=None)
     probabilities, weights = _probabilities(
-        sample, seed, lambda _, done: progress("Looking for wrong labels", done)
+        sample, seed, _judges(study), lambda _, done: progress("Looking for wrong labels", done)
     )
     if len(sample) < len(encoded.labels):
         progress("Judging the rows outside the sample", 0.8)
@@ -85,14 +87,22 @@ def _is_likely(given: Floats, usual: Floats) -> np.ndarray:
     return (1 - given >= _LIKELY_DOUBT) & (given <= _LIKELY_SHARE * usual)
 
 
-def _probabilities(table: Table, seed: int, progress: Progress) -> tuple[Singles, dict[Learner, float]]:
+def _judges(study: Study) -> list[Learner]:
+    """The quick learners, unless those that won the race are clearly better."""
+    quick = study.runs.quick(study.basis)
+    return study.blend.leaders if gain(quick, study.blend) >= _CLEARLY_BETTER else list(quick.members)
+
+
+def _probabilities(
+    table: Table, seed: int, learners: list[Learner], progress: Progress
+) -> tuple[Singles, dict[Learner, float]]:
     """Wrong labels mislead the models too, so a second round learns without the likeliest of them."""
-    first = blend_of(table, seed, within(progress, 0, 0.25), folds_of(table, seed, 1))
+    first = blend_of(table, seed, within(progress, 0, 0.25), folds_of(table, seed, 1), learners)
     given = first.held.predictions[0, np.arange(len(table)), table.labels].astype(float)
     doubted = _is_likely(given, (np.bincount(table.labels, given) / table.counts)[table.labels])
     folds = folds_of(table, seed + 1, 3 if len(table) <= _FEW_ROWS else 2)
     folds = [replace(fold, train=fold.train[~doubted[fold.train]]) for fold in folds]
-    second = blend_of(table, seed + 1, within(progress, 0.25, 0.8), folds)
+    second = blend_of(table, seed + 1, within(progress, 0.25, 0.8), folds, learners)
     return np.concatenate([first.held.predictions, second.held.predictions]).mean(axis=0), first.weights
 
 

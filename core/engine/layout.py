@@ -6,6 +6,7 @@ import numpy as np
 
 from ..base.arrays import Floats
 from ..data.dataset import Dataset
+from ..data.date_parts import date_codes
 from ..data.encoding import read_column
 from ..data.words import term_counts
 from .table import Table
@@ -37,6 +38,7 @@ class Layout:
             values[:, at] = (
                 self._codes[name][np.nan_to_num(given + 1).astype(np.intp)] if is_category else given
             )
+        values[:, np.isin(like.names, data.dates)] = date_codes(data)
         for name in like.vectors:
             values[:, np.array(like.names) == name] = data.vectors[name]
         sparse = {

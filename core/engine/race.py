@@ -37,9 +37,14 @@ def race(blend: Blend, effort: str, progress: Progress = silent) -> Blend:
     """The blend with the contenders that lasted, on the same folds. The costly ones have a second heat."""
     field = contenders_for(blend.table, effort)
     raced = _heat(blend, [each for each in field if not each.is_costly], effort, within(progress, 0, 0.7))
-    if effort == THOROUGH or _loss(raced) < (1 - _PROMISING) * _loss(blend):
+    if effort == THOROUGH or gain(blend, raced) >= _PROMISING:
         return _heat(raced, [each for each in field if each.is_costly], effort, within(progress, 0.7, 1))
     return raced
+
+
+def gain(before: Blend, after: Blend) -> float:
+    """The share of the held-out loss that has gone."""
+    return 1 - _loss(after) / loss if (loss := _loss(before)) > 0 else 0.0
 
 
 def _heat(blend: Blend, field: Sequence[Learner], effort: str, progress: Progress) -> Blend:
@@ -73,7 +78,7 @@ def _lasting(held: HeldOut, places: Ints, said: dict[Learner, Singles], effort: 
 
     def may_pay(own: Singles) -> bool:
         gains = (before - _losses(judges, so_far + share * (own - so_far)) for share in _SHARES)
-        hope = max(gain.mean() + doubt * standard_error(gain, judges.units) for gain in gains)
+        hope = max(each.mean() + doubt * standard_error(each, judges.units) for each in gains)
         return bool(hope > _WORTHWHILE[effort] * before.mean())
 
     return [learner for learner, own in said.items() if learner.name == BOOSTING or may_pay(own)]

@@ -12,6 +12,7 @@ from scipy.sparse import issparse
 from ..base.arrays import Bools, Floats, Ints
 from ..base.lazy import lazy
 from ..data.dataset import Dataset
+from ..data.date_parts import encoded_with_dates
 from ..data.encoding import Encoded
 from ..data.folds import copies, numbered
 from ..data.order import content_order
@@ -38,7 +39,8 @@ class Table:
     labelled rows. `weights` undo what a sample did to the classes' shares.
 
     `names` has the user's column for each column of `values`, so a vector's name comes once for each of its
-    numbers. `sparse` holds the counts of words for each of the `texts`, and any sparse matrix of the user's.
+    numbers, and a date's for each of its parts. `sparse` holds the counts of words for each of the `texts`,
+    and any sparse matrix of the user's.
     """
 
     task: Task
@@ -147,7 +149,7 @@ def make_table(
     data: Dataset, seed: int | None = 0, subjects: Ints | None = None, sample: bool = True
 ) -> Table:
     """A large table is sampled, by whole `subjects` where there are enough of them."""
-    encoded = data.encoded()
+    encoded = encoded_with_dates(data)
     numbers = sum(matrix.shape[1] for matrix in data.vectors.values() if not issparse(matrix))
     most = _most_rows(len(encoded.features) + numbers) if sample else None
     subjects = subjects if encoded.groups is None else encoded.groups

@@ -253,7 +253,9 @@ def _named_as(
 
 def _check_complete(train: Dataset, columns: dict[str, ParsedColumn]) -> None:
     if absent := [
-        str(name) for name in (*train.X, *train.texts, *train.own_vectors) if str(name) not in columns
+        str(name)
+        for name in (*train.X, *train.texts, *train.own_vectors, *train.dates)
+        if str(name) not in columns
     ]:
         raise InputError(
             f"The test set lacks {counted(len(absent), 'column')} of the training set: "

@@ -41,6 +41,7 @@ class Recipe:
     reading: dict[str, Any]
     embedding: tuple[str, ...]
     seed: int
+    date_parts: tuple[tuple[str, str], ...]
 
     def __repr__(self) -> str:
         return f"<blend of {len(self.used):,} columns>"
@@ -69,6 +70,7 @@ class Blended(BaseEstimator):  # type: ignore[misc]
         X, reading = self.recipe.columns_of(X), self.recipe.reading
         data = dataset_of(X, y, False, False, **(reading if isinstance(X, pd.DataFrame) else {}))
         data = embedded(data, self.recipe.embedding, on_disk, silent)
+        data = replace(data, date_parts=self.recipe.date_parts)
         return self._fit(data, make_table(data, self.recipe.seed), None)
 
     def _fit(self, data: Dataset, table: Table, own_labels: "pd.Series[Any] | None") -> Self:
@@ -123,9 +125,10 @@ def model_of(study: "Study", embedding: tuple[str, ...]) -> Blended:
     recipe = Recipe(
         cloudpickle.dumps(study.blend.weights),
         study.brought.columns(study.given),
-        [*roles, *data.own_vectors],
+        [*roles, *data.own_vectors, *data.dates],
         reading | {"roles": roles},
         embedding,
         study.seed,
+        data.date_parts,
     )
     return BlendedClassifier(recipe)._fit(data, study.blend.table, study.brought.y)
