@@ -38,7 +38,7 @@ _FEWEST_CLASS_ROWS, _FEWEST_DATES = 10, 30
 
 def with_date_parts(data: Dataset, barred: Collection[str] = ()) -> Dataset:
     """With those that go with the label, of the dates that the user's table holds."""
-    barred, found = {*barred, data.group, "(time)"}, list[tuple[str, str]]()
+    barred, found = {*barred, data.group or "", "(time)"}, list[tuple[str, str]]()
     for name, cells in data.beside.items():
         if cells.dtype.kind != "M" or name in barred:
             continue
