@@ -130,7 +130,8 @@ def _coded(encoded: Encoded) -> Notice | None:
 
 
 def repeats(encoded: Encoded) -> list[Notice]:
-    groups, labels = equal_rows(with_content(encoded.matrix, encoded.content)), encoded.labels
+    cells, labels = encoded.with_left_out(encoded.matrix), encoded.labels
+    groups = equal_rows(with_content(cells, encoded.content))
     keys = np.sort(groups * len(encoded.classes) + labels)
     labelled = keys[np.diff(keys, prepend=-1) > 0]
     labels_in_group = np.bincount(labelled // len(encoded.classes))

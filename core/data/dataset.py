@@ -8,14 +8,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..base.arrays import Bools, Ints, Singles
+from ..base.arrays import Bools, Floats, Ints, Singles
 from ..base.errors import InputError
 from ..base.lazy import lazy
 from ..base.notices import Notice
 from ..base.options import CATEGORY_CODINGS
 from ..base.wording import counted, listed, quoted, short
+from .blocks import BLOCK
 from .content import content_hashes
 from .encoding import LEFT_BESIDE, Encoded, as_labels, as_table, encode, subject_codes, time_ranks
+from .id_parts import IdPart, id_part
 
 if TYPE_CHECKING:
     from .reduction import Reduced
@@ -112,6 +114,9 @@ class Dataset:
     kept: Bools | None = None
     # The dates beside X that the diagnosis's models read, each with a part such as "weekday".
     date_parts: tuple[tuple[str, str], ...] = ()
+    # As in `Encoded`, with a line for each row of X.
+    left_out: Floats | None = None
+    families: Ints | None = None
 
     @classmethod
     def of(cls, X: Any, y: Any = None, groups: Any = None, time: Any = None) -> "Dataset":
@@ -152,7 +157,7 @@ class Dataset:
         parts = [counted(len(self.X), "row")]
         if self.X.shape[1]:
             parts.append(counted(self.X.shape[1], "feature"))
-        roles = {"label": self.y.name, "group": self.group, "time": self.time}
+        roles = {"label": self.y.name, "group": self.group != BLOCK and self.group, "time": self.time}
         named = {"text in": self.texts, "vectors in": tuple(self.own_vectors)}
         named |= {role: (str(name),) for role, name in roles.items() if name}
         named["dates in"] = tuple(name for name in self.dates if name != self.time)
@@ -233,20 +238,38 @@ class Dataset:
             vectors={name: matrix[rows] for name, matrix in self.vectors.items()},
             predictions=self.predictions.iloc[rows] if len(self.predictions) else self.predictions,
             kept=None,
+            left_out=None if self.left_out is None else self.left_out[rows],
+            families=None if self.families is None else self.families[rows],
         )
+
+    @property
+    def id_part(self) -> IdPart | None:
+        """Where the group is an id of each row's own, the part of it that names the subject."""
+        return self._id_part
+
+    @lazy
+    def _cells(self) -> Encoded:
+        return encode(self.X, self.y)
+
+    @lazy
+    def _id_part(self) -> IdPart | None:
+        return id_part(self.beside[self.group].iloc[self._cells.rows], self._cells) if self.group else None
 
     @lazy
     def _coded(self) -> Encoded:
-        encoded, content = encode(self.X, self.y), None
-        if any(notice.code in ("rows-dropped", "classes-excluded") for notice in self.notices):
+        encoded, content = self._cells, None
+        if any(notice.code in ("rows-dropped", "classes-excluded", "near-copies") for notice in self.notices):
             # The reader has said why these rows have no label.
             encoded = replace(encoded, notices=[n for n in encoded.notices if n.code != "unlabelled-rows"])
         if self.texts or self.vectors:
             content = content_hashes(map(self.text, self.texts), self.own_vectors.values())[encoded.rows]
+        groups = subject_codes(self.beside[self.group].iloc[encoded.rows]) if self.group else None
         return replace(
             encoded,
             content=content,
-            groups=subject_codes(self.beside[self.group].iloc[encoded.rows]) if self.group else None,
+            left_out=None if self.left_out is None else self.left_out[encoded.rows],
+            families=None if self.families is None else self.families[encoded.rows],
+            groups=self.id_part.codes if self.id_part else groups,
             time=time_ranks(self.beside[self.time].iloc[encoded.rows]) if self.time else None,
         )
 

@@ -120,6 +120,9 @@ class Encoded:
     coded: "Encoded | None" = None
     # A hash of each row's text and vectors, where the data set has any.
     content: Hashes | None = None
+    # The features that were left out, which still tell rows apart, and each row's family of near copies.
+    left_out: Floats | None = None
+    families: Ints | None = None
 
     @property
     def class_counts(self) -> dict[str, int]:
@@ -131,6 +134,10 @@ class Encoded:
             np.where(self.gaps[at], np.nan, self.matrix[:, at]) if at in self.gaps else self.matrix[:, at]
         )
         return Column(self.features[at], values, self.levels.get(at))
+
+    def with_left_out(self, cells: Floats, rows: Ints | slice = slice(None)) -> Floats:
+        """These rows' `cells`, and those that were left out, so that leaving them out makes no copies."""
+        return cells if self.left_out is None else np.hstack([cells, self.left_out[rows]])
 
     def one_hot(self) -> "Encoded":
         """With one feature of 0 and 1 for each category that occurs."""

@@ -1,4 +1,4 @@
-"""What ties rows together: their subject, being exact copies, and their place in time."""
+"""What ties rows together: their subject, being copies, and their place in time."""
 
 from typing import Any, NamedTuple
 
@@ -24,9 +24,12 @@ class Roles(NamedTuple):
         for at, gaps in coded.gaps.items():
             cells[gaps[rows], at] = np.inf  # A missing cell equals only a missing cell, whatever fills it.
         subjects, time = encoded.groups, encoded.time
+        exact = copies(
+            coded.with_left_out(cells, rows), None if coded.content is None else coded.content[rows]
+        )
         return cls(
             subjects[rows] if subjects is not None and np.ptp(subjects[rows]) else None,
-            copies(cells, None if coded.content is None else coded.content[rows]),
+            exact if encoded.families is None else together(exact, encoded.families[rows]),
             time[rows] if time is not None and np.ptp(time[rows]) else None,
         )
 

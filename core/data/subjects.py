@@ -14,8 +14,9 @@ from ..base.arrays import Floats, Ints, Singles
 from ..base.notices import merged
 from .dataset import SUBJECTS, Dataset, subjects_notice
 from .encoding import Encoded, subject_codes, with_gaps_apart
+from .id_parts import FEWEST_SUBJECTS, id_part
 
-FEWEST_SUBJECTS, _MANY_SUBJECTS = 8, 20
+_MANY_SUBJECTS = 20
 _LEAST_REPEATED = 0.3  # share of the rows whose value occurs again
 _LARGEST_SUBJECT = 0.25
 _MOST_COLUMNS = 80  # looked at, as candidates and as evidence
@@ -65,11 +66,13 @@ class _Column(NamedTuple):
 def subject_candidates(data: Dataset, quickly: bool = False) -> list[Candidate]:
     """Likeliest first. Only a model can tell whether keeping a subject's rows together changes the score.
 
-    `quickly` passes over text and columns with decimals, which spares every reading of a large file.
+    `quickly` passes over text, parts of ids and columns with decimals, to spare a large file's reading.
     """
     encoded = data.encoded()
     only_whole = quickly or len(encoded.labels) > _MOST_ROWS_WITH_DECIMALS
-    columns = [column for column in _repeating(data, encoded, only_whole) if _could_be_subjects(column)]
+    columns = [
+        column for column in _repeating(data, encoded, quickly, only_whole) if _could_be_subjects(column)
+    ]
     if not columns:
         return []
     if not quickly and encoded.content is not None:
@@ -89,10 +92,12 @@ def subject_candidates(data: Dataset, quickly: bool = False) -> list[Candidate]:
     )
 
 
-def _repeating(data: Dataset, encoded: Encoded, only_whole: bool) -> Iterator[_Column]:
+def _repeating(data: Dataset, encoded: Encoded, quickly: bool, only_whole: bool) -> Iterator[_Column]:
     for name, cells in data.beside.items():
         if name != data.time and name not in data.texts and cells.dtype.kind != "M":
             codes, is_worded = subject_codes(cells.iloc[encoded.rows]), _are_words(cells.head(_PEEKED_ROWS))
+            if not quickly and (part := id_part(cells.iloc[encoded.rows], encoded)):
+                codes, is_worded = part.codes, False
             yield _Column(str(name), codes, None, False, True, is_worded=is_worded)
     tried = ~(only_whole & (encoded.matrix[:_PEEKED_ROWS] % 1).any(axis=0))
     distinct = np.ones(len(encoded.features), np.intp)
@@ -179,7 +184,9 @@ def _judged(column: _Column, traits: Singles, sources: Ints) -> Candidate | None
         _ORDINARY_NAMES.search(column.name) or (is_popular and column.is_worded and not is_named)
     )
     # A study that gives each subject one label and as many rows has a form that no category has by luck.
-    is_named |= bool(is_panel and left[0] == 0 and len(sizes) >= _MANY_SUBJECTS and not column.is_worded)
+    # A product may have it too, but its rows are drawn as any others, whereas visits are alike or take turns.
+    is_study = is_panel and left[0] == 0 and np.abs(left[1:] - 1).max() > noise
+    is_named |= bool(is_study and len(sizes) >= _MANY_SUBJECTS and not column.is_worded)
     likeness, of_label = float(1 - left.mean()), float(1 - left[0])
     return Candidate(
         column.name, column.codes, len(sizes), likeness, of_label, is_id_like, is_named, is_ordinary

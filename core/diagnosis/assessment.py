@@ -1,6 +1,6 @@
 """The diagnosis's main answer: the headline, the scores, whether to trust them, and why."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -8,13 +8,15 @@ import pandas as pd
 from ..base.notices import Notice, merged
 from ..base.options import STANDARD
 from ..base.wording import counted, listed, quoted
+from ..data.blocks import BLOCKS
 from ..data.checks import repeats
 from ..data.date_parts import dates_in_words
 from ..engine.coding import gaps_notices
 from ..engine.scores import in_a_sentence, in_words, shown_score
 from ..engine.table import FEWEST_CLASS_ROWS, Table
 from .basis import Basis
-from .checks import label_spellings
+from .checks import CHECKS, label_spellings
+from .checks.check import what_was_checked
 from .checks.split_cost import SplitCost, reported_cost
 from .findings import Finding, named
 from .floor import Floor
@@ -27,7 +29,12 @@ from .wide_reasons import reasons_for
 
 CHECK_LEAK, CHECK_LABELS = ", but check for a leak", "Check the labels' spellings first"
 NOTHING_FOUND = "No shift and no shared rows were found."
-_WHERE = {"group": "on new subjects", "time": "in the future"}
+_WHERE = {
+    "group": "on new subjects",
+    "time": "in the future",
+    "blocks": "on new blocks of rows",
+    "copies": "without the help of copies",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +52,8 @@ class Assessment:
     """It holds no rows. `outlook` is the leading score in a sentence, and `method` says how it was made.
 
     `doubts` are the findings on whether the score can be trusted, and `notices` the remarks on the data.
-    `shuffled` has the scores of shuffled rows, where subjects or time made another split necessary.
+    `shuffled` has the scores of shuffled rows, where another split was necessary, and `periods` those of
+    each period or block. `checked` says what the checks that found nothing could and could not see.
     """
 
     summary: str
@@ -64,6 +72,8 @@ class Assessment:
     importance: "pd.Series[float] | None" = None
     test: Tested | None = None
     embeddings: tuple[str, ...] = ()
+    periods: pd.DataFrame | None = field(default=None, kw_only=True)
+    checked: str = field(default="", kw_only=True)
     effort: str = STANDARD
     ladder: Ladder | None = None
     headroom: Headroom | None = None
@@ -102,7 +112,7 @@ def assess(study: Study) -> Assessment:
     verdict = verdict_on(blend.held, blend.scores)
     if verdict.level == ONE_CLASS:
         return _without_scores(study, verdict)
-    costs = [reported_cost(study.runs, study.basis, role) for role, name in study.basis.roles.items() if name]
+    costs = [reported_cost(study.runs, study.basis, role) for role in study.basis.splits]
     doubts = study.doubts
     study.progress("Looking for the reasons", 0.95)
     floor = Floor(blend, verdict.level in (CHANCE, TOO_FEW))
@@ -133,6 +143,8 @@ def assess(study: Study) -> Assessment:
         effort=study.effort,
         ladder=ladder_of(study, verdict.scores, floor, headroom.scores if headroom else None),
         headroom=headroom,
+        periods=study.periods,
+        checked=what_was_checked(study, CHECKS),
     )
 
 
@@ -167,7 +179,10 @@ def _headline(study: Study, verdict: Verdict, costs: list[SplitCost]) -> str:
         return CHECK_LABELS
     headline = verdict.level
     for cost in costs:
-        if not study.runs.given.roles[cost.role] and verdict_on(cost.held, cost.shuffled).level != headline:
+        if (
+            not study.runs.given.roles.get(cost.role)
+            and verdict_on(cost.held, cost.shuffled).level != headline
+        ):
             metric = cost.showing(study.metric)
             honest, shuffled = (shown_score(metric, scores) for scores in (cost.honest, cost.shuffled))
             headline += (
@@ -183,7 +198,7 @@ def _headline(study: Study, verdict: Verdict, costs: list[SplitCost]) -> str:
 def _outlook(study: Study, scores: pd.DataFrame) -> str:
     metric, leaks = study.metric, study.basis.leaks
     low, high, guess = (shown_score(metric, scores, at) for at in ("low", "high", "guess"))
-    where = "".join(f" {_WHERE[role]}" for role, name in study.basis.roles.items() if name)
+    where = "".join(f" {_WHERE[role]}" for role in study.basis.splits)
     score = f"{in_words(metric, scores)}{where} (90% interval: {low} to {high})"
     if study.basis.keeps_leaks:
         without = f"Without {named(leaks)}, nothing beats guessing, at {guess}."
@@ -200,10 +215,15 @@ def _method(study: Study) -> str:
     basis, table, data = study.basis, study.table, study.data
     models = f"a blend of {len(study.blend.members)} models"
     said = f"The scores are those of {models}, cross-validated on {len(table):,} rows"
+    if basis.made_up:
+        said += f", without the {len(basis.made_up):,} that were made up"
     if basis.group:
-        said += f", keeping the rows of each {quoted(basis.group)} together"
+        part = "subject in " if data.id_part else ""
+        said += f", keeping the rows of each {part}{quoted(basis.group)} together"
+    elif basis.blocks:
+        said += f", keeping each of {BLOCKS} blocks of neighbouring rows together"
     elif table.copies is not None:
-        said += ", keeping exact copies together"
+        said += f", keeping {'near' if basis.near_copies else 'exact'} copies together"
     if basis.time:
         said += f", testing the later half by {quoted(basis.time)} on what came before"
     if data.dates:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ..base.errors import InputError
 from ..base.lazy import lazy
@@ -18,6 +19,7 @@ from ..engine.table import FEWEST_CLASS_ROWS, Table
 from .basis import Basis
 from .checks import CHECKS, TRUST_CODES
 from .findings import Finding
+from .periods import period_scores
 from .reasons import most_confused
 from .runs import Runs
 from .second_set import SecondSet
@@ -111,6 +113,10 @@ class Study:
         return p_value(self.blend.held, (first, second)), p_value(self.blend.held)
 
     @lazy
+    def periods(self) -> pd.DataFrame | None:
+        return period_scores(self)
+
+    @lazy
     def second_set(self) -> SecondSet | None:
         return SecondSet(self.data, self.test, self.blend) if self.test else None
 
@@ -134,6 +140,7 @@ class Study:
             if (name := self.basis.roles[role]) and name != getattr(data, role):
                 is_feature = name in map(str, data.X.columns)
                 data = data.with_role(role, self.data.beside[name] if is_feature else name)
+        data = self.basis.tying_rows(data)
         return replace(data, trusted=tuple(map(str, data.X.columns)), notices=self.data.notices)
 
     def __getstate__(self) -> dict[str, Any]:

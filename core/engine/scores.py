@@ -1,7 +1,10 @@
 """Held-out predictions as a table of scores, each with a 90% interval and the score of guessing."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
+from scipy.stats import rankdata
 
 from ..base.arrays import Floats, Singles
 from ..base.errors import InputError
@@ -9,7 +12,7 @@ from ..base.wording import percent
 from .metrics import HIGHER_IS_BETTER, TITLES
 from .table import Table
 
-_REPLICATES = 100
+_REPLICATES, _STRETCHES = 100, 12
 
 
 def check_metric(metric: str | None) -> None:
@@ -26,6 +29,10 @@ def score_table(table: Table, predictions: Singles, seed: int, train: Table | No
     values = pd.DataFrame([task.scores(table, each, table.weights, train) for each in predictions]).mean()
     guesses = task.guesses(table)
     variances = pd.DataFrame(task.scores(table, predictions[0], resampled(table, seed), train)).var()
+    if table.time is not None:  # Neighbouring rows err together, so whole stretches are resampled too.
+        stretches = (rankdata(table.time, "min").astype(np.intp) - 1) * _STRETCHES // len(table)
+        weights = resampled(replace(table, groups=stretches, copies=None), seed)
+        variances = variances.clip(pd.DataFrame(task.scores(table, predictions[0], weights, train)).var())
     if train is None:
         higher = pd.Series(HIGHER_IS_BETTER)[values.index]
         values = values.clip(guesses.where(higher), guesses.mask(higher))

@@ -14,7 +14,7 @@ from ..base.lazy import lazy
 from ..data.dataset import Dataset
 from ..data.date_parts import encoded_with_dates
 from ..data.encoding import Encoded
-from ..data.folds import copies, numbered
+from ..data.folds import numbered
 from ..data.order import content_order
 from ..data.problem import stratified
 from ..data.roles import Roles
@@ -173,7 +173,6 @@ def plain_table(
     values[gaps & ~encoded.is_category] = np.nan
     labels, first = order.labels[places], np.unique(order.labels, return_index=True)[1]
     weights = np.bincount(order.labels) / np.bincount(labels) * len(labels) / len(order.labels)
-    content = None if encoded.content is None else encoded.content[places]
     return Table(
         CLASSIFICATION,
         values,
@@ -185,7 +184,7 @@ def plain_table(
         tuple(encoded.classes[code] for code in encoded.labels[first]),
         places,
         weights[labels],
-        copies(np.nan_to_num(values, nan=np.inf, posinf=np.inf), content),
+        Roles.of(encoded, places).copies,
         None if encoded.groups is None else encoded.groups[places],
         None if encoded.time is None else encoded.time[places],
     )

@@ -131,7 +131,7 @@ class ClassPair:
 
 
 def taken(encoded: Encoded, rows: Ints) -> Encoded:
-    per_row = ("matrix", "labels", "rows", "groups", "time", "content")
+    per_row = ("matrix", "labels", "rows", "groups", "time", "content", "left_out", "families")
     parts = {name: cells[rows] for name in per_row if (cells := getattr(encoded, name)) is not None}
     gaps = {at: gap[rows] for at, gap in encoded.gaps.items() if gap[rows].any()}
     return replace(encoded, **parts, gaps=gaps, coded=None)

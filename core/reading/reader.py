@@ -196,5 +196,6 @@ def assemble(
         ignored=tuple(plan.names(*LEFT_OUT_AS)),
         predictions=features.predictions(),
         kept=None if labelled_apart else classes.codes >= 0,
+        left_out=features.left_out(),
     )
     return data.summed_up(), features

@@ -138,6 +138,8 @@ def _like(train: Dataset, X: pd.DataFrame) -> Dataset:
         predictions=pd.DataFrame(),
         kept=None,
         name="",
+        left_out=None,
+        families=None,
     )
 
 

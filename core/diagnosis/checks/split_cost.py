@@ -1,4 +1,4 @@
-"""What it costs to split the rows by subject or by time, instead of shuffling them."""
+"""What it costs to split the rows by subject, time, block or family of copies, instead of shuffling them."""
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
@@ -20,18 +20,24 @@ from ..telling_columns import telling_columns
 MOST_TRIED = 2  # columns, for each role
 FEWEST_ROWS = 60  # with fewer, any loss may be luck
 # The least loss of AUC that counts as one. The balanced error must rise by twice as much.
-_LEAST_LOSS = {"group": 0.025, "time": 0.03}
+_LEAST_LOSS = {"group": 0.025, "time": 0.03, "blocks": 0.025, "copies": 0.025}
+# A few blocks differ more by luck than folds of shuffled rows do.
+_BLOCKS_LUCK = 2.5
 # The error of a rare class's problem can hide a loss that the AUC shows.
 _VISIBLE = 0.02
 
 
 class SplitCost(NamedTuple):
-    """The scores with the rows shuffled, of which `held` has the predictions, and split by the `role`."""
+    """The scores with the rows shuffled, of which `held` has the predictions, and split by the `role`.
+
+    `luck` is how far each score may be off, were the rows independent.
+    """
 
     role: str
     held: HeldOut
     shuffled: pd.DataFrame
     honest: pd.DataFrame
+    luck: "pd.Series[float]"
 
     @property
     def task(self) -> Task:
@@ -40,8 +46,7 @@ class SplitCost(NamedTuple):
     @property
     def is_clear(self) -> bool:
         """Whether the loss is more than a split's luck. Near an AUC of 1, only the error can show it."""
-        least, noisy = _LEAST_LOSS[self.role], self.shuffled if self.role == "group" else self.honest
-        luck, lost = (noisy["high"] - noisy["low"]) / 2, self.shuffled["value"] - self.honest["value"]
+        least, luck, lost = _LEAST_LOSS[self.role], self.luck, self.shuffled["value"] - self.honest["value"]
         ranking, loss = self.task.ranking, self.task.loss
         return bool(lost[ranking] > max(least, luck[ranking]) or -lost[loss] > 2 * max(least, luck[loss]))
 
@@ -66,23 +71,26 @@ def split_cost(
 ) -> SplitCost:
     """A column that we guessed is a feature again in the shuffled run, unless that is to be `blind` to it."""
     honest = run(basis, without)
-    if blind or runs.given.roles[role]:
-        shuffled = run(basis, without, role)
-    else:
-        shuffled = run(
-            replace(basis, group=False) if role == "group" else replace(basis, time=False), without
-        )
-    if role == "group":
-        return SplitCost(role, shuffled.held, shuffled.scores, honest.scores)
+    is_kept_out = blind or runs.given.roles.get(role)
+    shuffled = run(basis, without, role) if is_kept_out else run(basis.without(role), without)
+    if role != "time":
+        luck = _reach(shuffled.scores) * (_BLOCKS_LUCK if role == "blocks" else 1)
+        return SplitCost(role, shuffled.held, shuffled.scores, honest.scores, luck)
     time = runs.dataset(basis).encoded().time
     assert time is not None
     later = shuffled.held.take(time[shuffled.held.table.places] >= time[honest.held.table.places].min())
-    return SplitCost(role, later, score_table(later.table, later.predictions, runs.seed), honest.scores)
+    by_row = score_table(replace(honest.held.table, time=None), honest.held.predictions, runs.seed)
+    scores = score_table(later.table, later.predictions, runs.seed)
+    return SplitCost(role, later, scores, honest.scores, _reach(by_row))
+
+
+def _reach(scores: pd.DataFrame) -> "pd.Series[float]":
+    return (scores["high"] - scores["low"]) / 2
 
 
 def costs_clearly(runs: Runs, trial: Basis, role: str, blind: bool = False) -> bool:
     # A leak would hide the loss, since it works however the rows are split.
-    leaks = [each.column for each in runs.once(telling_columns) if each.column != trial.roles[role]]
+    leaks = [each.column for each in runs.once(telling_columns) if each.column != trial.roles.get(role)]
     try:
         return split_cost(runs, trial, role, runs.quick, leaks, blind).is_clear
     except InputError:  # The rows cannot be split by this column, so it does not have the role.

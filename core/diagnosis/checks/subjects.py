@@ -12,7 +12,7 @@ from ...engine.scores import in_words, shown_score
 from ..basis import Basis
 from ..findings import Action, Finding
 from ..runs import Runs
-from .check import PAGE, Check
+from .check import PAGE, Check, Scope
 from .split_cost import FEWEST_ROWS, MOST_TRIED, costs_clearly, reported_cost, split_cost
 
 if TYPE_CHECKING:
@@ -52,14 +52,18 @@ def _report(study: "Study") -> Iterator[Finding]:
         yield from _new_values(study)
         return
     cost, is_given = reported_cost(study.runs, study.basis, "group"), bool(study.runs.given.group)
-    if is_given and not cost.is_clear:
+    part = study.data.id_part
+    if is_given and not (cost.is_clear or part):
         return
     column, groups, metric = str(study.basis.group), study.data.encoded().groups, cost.showing(study.metric)
     assert groups is not None
+    source = f"values of {quoted(column)}"
+    if part:
+        source = f"subjects, named by a part of {quoted(column)} ({' has '.join(map(quoted, part.example))})"
     yield Finding(
         "repeated-subjects",
         "info" if is_given else "warning",
-        f"The {len(groups):,} rows come from {len(np.unique(groups)):,} values of {quoted(column)}, and rows "
+        f"The {len(groups):,} rows come from {len(np.unique(groups)):,} {source}, and rows "
         f"that share one are alike. New subjects give {in_words(metric, cost.honest)}, where shuffled rows "
         f"give {shown_score(metric, cost.shuffled)}.",
         "The scores here are for new subjects, with that column left out. Split your own data by it too, "
@@ -98,4 +102,13 @@ def _new_values(study: "Study") -> Iterator[Finding]:
     )
 
 
-CHECK = Check(("repeated-subjects", "unseen-values"), 7, _report, _settle)
+def _scope(study: "Study") -> Scope | None:
+    if study.basis.group:
+        return None
+    obstacle = "" if study.runs.candidates else "no column seems to name them"
+    if study.given.group is False:
+        obstacle = "you said that no rows belong together"
+    return Scope("repeated subjects", "too few rows" if len(study.table) < FEWEST_ROWS else obstacle)
+
+
+CHECK = Check(("repeated-subjects", "unseen-values"), 7, _report, _settle, _scope)

@@ -15,13 +15,14 @@ from numpy.typing import NDArray
 from ...base.errors import InputError
 from ...base.notices import Notice
 from ...base.wording import counted, listed, quoted, rows_named
+from ...data.encoding import MAX_MAGNITUDE
 from ...data.text_type import text_series
 from ..cells.table import Floats, Integers
 from ..columns.column import ParsedColumn
 from ..columns.dates import Moments, are_dates, numbering, parse_dates
 from ..columns.levels import Levels, Spellings, as_written
 from ..spellings import MAYBE_MISSING, MISSING_CATEGORY, fold, tidy
-from .guess import BESIDE, FEATURES
+from .guess import BESIDE, FEATURES, guess_role
 from .look_alikes import loosely
 from .plan import ColumnRoles
 
@@ -75,6 +76,18 @@ class FeatureBuilder:
         return pd.DataFrame(
             {c.name: self._beside(c) if c.word_count else c.numbers[self._kept] for c in ordered}
         )
+    def left_out(self) -> Floats | None:
+        """The features that the user ignores, as numbers that are equal where their cells are."""
+        first, columns = self._plan.columns[0], []
+        for column in self._plan.with_role("ignore"):
+            role = guess_role(column, is_first=column is first, is_named=True).role
+            if role == "number":
+                columns.append(
+                    np.nan_to_num(column.numbers, posinf=0, neginf=0).clip(-MAX_MAGNITUDE, MAX_MAGNITUDE)
+                )
+            elif role == "category":
+                columns.append(pc.rank(column.text, tiebreaker="dense").to_numpy().astype(float))
+        return np.column_stack(columns)[self._kept] if columns else None
 
     def ids(self) -> "pd.Series[str] | None":
         columns = sorted(self._plan.with_role("id"), key=lambda column: column.name not in self._plan.chosen)

@@ -1,0 +1,92 @@
+"""The order of the file: whether neighbouring rows are alike, and blocks of them."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ..base.arrays import Bools, Floats, Ints
+from .encoding import Encoded
+
+BLOCKS = 10
+# What a data set calls its group where that is the blocks.
+BLOCK = "(block)"
+_MOST_COLUMNS, _MOST_ROWS = 80, 50_000
+# Rows are alike where a column's correlation with the next row's is this, and so many standard errors.
+_ALIKE, _SURE = 0.25, 5
+# A file that is sorted by a column of so few values may still have an order within each of them.
+_FEW_VALUES = 5
+_SORTED = 0.99  # rank correlation with the place in the file
+
+
+class FileOrder(NamedTuple):
+    """`starts` are the labelled rows at which a sorted class or category begins."""
+
+    starts: tuple[int, ...]
+    are_alike: bool
+    sorted_by: str | None = None
+
+
+def file_order(encoded: Encoded) -> FileOrder:
+    labels, rows = encoded.labels, len(encoded.labels)
+    is_start = np.arange(rows) == 0
+    # Two sorted files, one after the other, are still sorted by class.
+    if np.count_nonzero(changes := np.diff(labels)) < 2 * len(encoded.classes):
+        is_start[1:] |= changes != 0
+    if not _are_alike(encoded, labels):
+        return FileOrder((), False)
+    by_class = np.cumsum(is_start)
+    for at, name in enumerate(encoded.features):
+        values = encoded.column(at).values
+        if not _is_sorted(values, by_class, at in encoded.levels):
+            continue
+        codes = pd.factorize(values)[0]
+        if codes.max() >= _FEW_VALUES or np.count_nonzero(np.diff(codes)) > _FEW_VALUES * by_class[-1]:
+            return FileOrder((), False, name)
+        is_start[1:] |= np.diff(codes) != 0
+    strata = np.cumsum(is_start) * len(encoded.classes) + labels
+    return FileOrder(tuple(np.flatnonzero(is_start).tolist()), _are_alike(encoded, strata))
+
+
+def blocks_of(starts: tuple[int, ...], is_labelled: Bools) -> Ints:
+    """Each row's block. Every sorted stretch is cut alike, so that no block is one class."""
+    edges = np.array([*starts, is_labelled.sum()])
+    sizes = np.diff(edges)
+    blocks = (np.arange(edges[-1]) - np.repeat(edges[:-1], sizes)) * BLOCKS // np.repeat(sizes, sizes)
+    return np.asarray(blocks[(is_labelled.cumsum() - 1).clip(0)])
+
+
+def _is_sorted(values: Floats, stretch: Ints, is_category: bool) -> bool:
+    """Within each stretch. Categories may come in any order, as long as each comes once."""
+    known = ~np.isnan(values)
+    values, stretch = values[known], stretch[known]
+    steps = np.diff(values)[np.diff(stretch) == 0]
+    if not steps.any():
+        return False
+    if (steps >= 0).all() or (steps <= 0).all():
+        return True
+    if is_category:
+        runs = np.count_nonzero(steps) + len(np.unique(stretch))
+        return runs == len(pd.MultiIndex.from_arrays([stretch, values]).unique())
+    ranks = pd.DataFrame({"value": values, "place": np.arange(len(values))}).groupby(stretch).rank(pct=True)
+    return bool(abs(ranks["value"].corr(ranks["place"])) >= _SORTED)
+
+
+def _are_alike(encoded: Encoded, strata: Ints) -> bool:
+    """Whether a row is more like the next row of its stratum than like any other of them."""
+    rows = np.argsort(strata[:_MOST_ROWS], kind="stable")
+    strata, least = strata[rows], max(_ALIKE, _SURE / len(rows) ** 0.5)
+    is_pair = np.diff(strata) == 0
+    for at, values in enumerate(encoded.matrix[rows, :_MOST_COLUMNS].T):
+        cells = pd.Series(values)
+        if at in encoded.levels:
+            sizes = cells.groupby(strata).transform("size")
+            usual = (1 - cells.groupby([strata, values]).transform("size") / sizes).mean()
+            apart = np.diff(values)[is_pair] != 0
+        else:
+            ranks = cells.rank()
+            usual = 2 * ((ranks - ranks.groupby(strata).transform("mean")) ** 2).mean()
+            apart = np.diff(ranks)[is_pair] ** 2
+        if is_pair.any() and apart.mean() < (1 - least) * usual:
+            return True
+    return False
