@@ -36,10 +36,14 @@ class DiagnosisView:
         is_judged = found["scores"]["error"]["value"] is not None
         if is_judged:
             parts.append(_scores(found, width))
+        if found.get("periods"):
+            parts.append(_heading("Period by period") + _periods(found, width))
         if found.get("ladder"):
             parts.append(_heading("The ladder") + _ladder(found["ladder"], width))
         if findings:
             parts.append(_heading("Findings") + "\n".join(_finding(each, width) for each in findings))
+        if found.get("checked"):
+            parts.append(_heading("What was checked") + paragraph(found["checked"], width))
         if is_judged:
             parts.append(_heading("How the scores were made") + paragraph(_method(found), width))
             if found["curve"]:
@@ -109,6 +113,12 @@ def _scores(found: Fields, width: int) -> str:
     beside = {"Shuffled": found["shuffled"], "Test set": found["test"] and found["test"]["scores"]}
     table |= {title: column(others) for title, others in beside.items() if others}
     return table_text(pd.DataFrame(table), width)
+
+
+def _periods(found: Fields, width: int) -> str:
+    lines = pd.DataFrame.from_dict(found["periods"], "index").astype(float)
+    scores = {TITLES[metric]: [shown(metric, value) for value in lines[metric]] for metric in found["scores"]}
+    return table_text(pd.DataFrame({"": lines.index, "Rows": lines["rows"].astype(int), **scores}), width)
 
 
 def _ladder(ladder: Fields, width: int) -> str:

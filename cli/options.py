@@ -52,7 +52,7 @@ _CHOICES = {
         help=f"Overrule a guess: {', '.join(ROLES)}.",
     ),
     "group": click.option("--group", metavar="COLUMN", help="The column that tells whose row it is."),
-    "no_group": click.option("--no-group", is_flag=True, help="No subject has several rows; look for none."),
+    "no_group": click.option("--no-group", is_flag=True, help="No rows belong together; look for none."),
     "time": click.option("--time", metavar="COLUMN", help="The dates or numbers that put the rows in order."),
     "no_time": click.option("--no-time", is_flag=True, help="The rows have no order in time; look for none."),
     "trust": click.option(

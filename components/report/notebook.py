@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...core.base.errors import InputError
 from ...core.classifiers.comparison import Comparison
+from ...core.data.blocks import BLOCK
 from ...core.data.dataset import Dataset
 from ...core.diagnosis.diagnosis import Diagnosis, results_of
 from ...core.explain.explanation import Explanation
@@ -107,7 +108,9 @@ def _choices(data: Dataset) -> Choices:
     """Those that the data was read with, and what the caller said afterwards."""
     choices = Choices.from_dict(data.choices)
     roles = {
-        role: getattr(data, role) for role in SINGLE_ROLES if getattr(data, role) not in (None, *BY_VALUE)
+        role: getattr(data, role)
+        for role in SINGLE_ROLES
+        if getattr(data, role) not in (None, BLOCK, *BY_VALUE)
     }
     label = choices.label if data.name or "label" not in data.choices else str(data.y.name)
     return replace(choices, label=label, trust=data.trusted, **roles)

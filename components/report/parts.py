@@ -80,6 +80,18 @@ def score_cells(assessment: Assessment) -> pd.DataFrame:
     return pd.DataFrame(cells)
 
 
+def period_cells(assessment: Assessment) -> pd.DataFrame | None:
+    if (periods := assessment.periods) is None:
+        return None
+    scores = {
+        TITLES[metric]: [shown(metric, value) for value in periods[metric]]
+        for metric in assessment.scores.index
+    }
+    return pd.DataFrame(
+        {"Period": periods.index, "Rows": [f"{rows:,}" for rows in periods["rows"]], **scores}
+    )
+
+
 def picture(evidence: Evidence) -> Picture:
     kind, guess = evidence.kind, evidence.guess
     end = 1.0 if HIGHER_IS_BETTER.get(kind) else 1.05 * max(*evidence.bars.values(), guess or 0, 1e-9)

@@ -147,6 +147,8 @@ def _saved(found: Diagnosis) -> Fields:
         "shuffled": _scores(assessment.shuffled),
         "test": test and {"summary": test.summary, "scores": _scores(test.scores)},
         "method": assessment.method,
+        "periods": _scores(assessment.periods),
+        "checked": assessment.checked,
         "roles": {"label": str(data.y.name)}
         | {role: name or None for role, name in assessment.basis.roles.items()},
         "label_candidates": list(data.label_candidates),

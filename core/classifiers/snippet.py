@@ -95,13 +95,14 @@ def snippet_of(
     features = _gathered(recipe, dropped, given) if dropped or recipe.by_name else "X"
     needed = {*split.imports(), *recipe.imports, *(["import pandas as pd"] if "pd." in features else [])}
     imports = sorted(needed, key=lambda line: (line.startswith("from"), line))
-    lines = ["import separatrix", *imports, "", loading] if loading else [*imports, ""]
+    lines = ["import separatrix", *imports, ""] if loading or split.needs_diagnosis else [*imports, ""]
+    lines += [loading] if loading else []
     if leaks:
         lines += [f"# Left out, since they may leak the label: {leaks!r}"]
     table = "X" if features == "X" else "features"
     if features != "X":
         lines += [f"features = {features}"]
-    validation = split.code(table, given.frame, given.beside)
+    validation = split.code(table, given.frame, given.beside, "data" if given.form == "data" else "X, y")
     lines += [f"model = {recipe.expression}", *validation, f"model.fit({table}, y)"]
     if is_uniform(costs) or not recipe.gives_probabilities:
         return "\n".join([*lines, f"predictions = model.predict({table})", ""])

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ..base.notices import Notice
 from ..base.wording import counted, quoted
+from ..data.blocks import BLOCK
 from ..data.dataset import Dataset
 from ..data.folds import Fold
 from ..engine.table import Table
@@ -12,7 +13,10 @@ from ..engine.table import Table
 
 @dataclass(frozen=True)
 class Split:
-    """`group` and `time` name the columns with these roles. `units` counts the independent tested ones."""
+    """`group` and `time` name the columns with these roles. `units` counts the independent tested ones.
+
+    `id_part` is the pattern of a subject within its id. Blocks and near copies are in no column.
+    """
 
     folds: int
     repeats: int
@@ -21,12 +25,31 @@ class Split:
     units: int
     group: str | None
     time: str | None
+    id_part: str | None = None
+    by_block: bool = False
+    has_near_copies: bool = False
 
     @classmethod
     def of(cls, data: Dataset, folds: Sequence[Fold], tested: Table) -> "Split":
         count, rows = sum(fold.repeat == 0 for fold in folds), len(data.encoded().labels)
-        roles = data.group or None, data.time or None
-        return cls(count, folds[-1].repeat + 1, rows, len(tested), len(set(tested.units)), *roles)
+        by_block, part = data.group == BLOCK, data.id_part
+        return cls(
+            count,
+            folds[-1].repeat + 1,
+            rows,
+            len(tested),
+            len(set(tested.units)),
+            None if by_block else data.group or None,
+            data.time or None,
+            part.pattern if part else None,
+            by_block,
+            data.families is not None,
+        )
+
+    @property
+    def needs_diagnosis(self) -> bool:
+        """Whether only the diagnosis can give these folds."""
+        return self.by_block or self.has_near_copies
 
     @property
     def columns(self) -> list[str]:
@@ -38,7 +61,8 @@ class Split:
         ways = [
             f"by subject{self._named(self.group)}" if self.group else "",
             f"forward in time{self._named(self.time)}" if self.time else "",
-            "with copies together" if not self.group and self.units < self.tested else "",
+            "by block" if self.by_block else "",
+            "with copies together" if not (self.group or self.by_block) and self.units < self.tested else "",
         ]
         return f"{self.repeats} × {counted(self.folds, 'fold')} {' and '.join(filter(None, ways))}".strip()
 
@@ -53,8 +77,10 @@ class Split:
             )
         if self.group:
             said.append(f"The standard errors count {counted(self.units, 'independent subject')}, not rows.")
+        elif self.by_block:
+            said.append("Blocks of neighbouring rows are tested whole, and the standard errors count blocks.")
         elif self.units < self.tested:
-            said.append("Exact copies of a row stay in one fold, and the standard errors count them once.")
+            said.append("The copies of a row stay in one fold, and the standard errors count them once.")
         if not said:
             return []
         cases = "later rows" if self.time and not self.group else "new subjects" if self.group else "new rows"
@@ -62,25 +88,38 @@ class Split:
         return [Notice("rows-split", "info", " ".join(said), advice, "compare", columns=self.columns)]
 
     def imports(self) -> list[str]:
+        if self.needs_diagnosis:
+            return ["from sklearn.model_selection import cross_val_score"]
         if not (self.group or self.time):
             return []
         tools = "GroupKFold, cross_val_score" if self.group else "cross_val_score"
         lines = ["import pandas as pd", f"from sklearn.model_selection import {tools}"]
         return ["import numpy as np", *lines] if self.time else lines
 
-    def code(self, features: str, own: str, beside: Collection[str]) -> list[str]:
-        """Cross-validates `model`. The columns `beside` are in `data.beside`, and the others in `own`."""
+    def code(self, features: str, own: str, beside: Collection[str], given: str) -> list[str]:
+        """Cross-validates `model`. The columns `beside` are in `data.beside`, and the others in `own`.
+
+        `given` is what the caller compared on.
+        """
 
         def values(column: str, argument: str) -> str:
             if column not in self.columns:
                 return f"pd.Series({argument})"
             return f"{'data.beside' if column in beside else own}[{column!r}]"
 
+        scoring = [f"accuracy = cross_val_score(model, {features}, y, cv=folds)", ""]
+        if self.needs_diagnosis:
+            return [
+                f"# These folds keep {'neighbouring rows' if self.by_block else 'near copies'} together.",
+                f"folds = separatrix.diagnose({given}, effort='quick').splits()",
+                *scoring,
+            ]
         lines = []
         if self.group:
+            part = f".astype(object).str.extract({self.id_part!r})[0]" if self.id_part else ""
             lines += [
                 "# Each subject's rows stay in one fold.",
-                f"subjects = pd.factorize({values(self.group, 'groups')})[0]",
+                f"subjects = pd.factorize({values(self.group, 'groups')}{part})[0]",
                 f"folds = list(GroupKFold({max(self.folds, 2)}).split({features}, y, subjects))",
             ]
         if self.time:
@@ -89,7 +128,7 @@ class Split:
                 f"when = pd.factorize({values(self.time, 'time')}, sort=True)[0]",
                 *(_LATER_SUBJECTS if self.group else _LATER_ROWS).format(folds=self.folds).splitlines(),
             ]
-        return [*lines, f"accuracy = cross_val_score(model, {features}, y, cv=folds)", ""] if lines else []
+        return [*lines, *scoring] if lines else []
 
     def _named(self, column: str) -> str:
         return f" ({quoted(column)})" if column in self.columns else ""

@@ -67,8 +67,8 @@ class Basis:
     def tying_rows(self, data: Dataset) -> Dataset:
         """With what was found of the rows themselves, which no column tells."""
         rows = np.arange(len(data.y))
-        if self.near_copies:
-            copies, families = np.array(self.near_copies).T
+        if "copies" in self.splits:
+            copies, families = np.array(self.near_copies, np.intp).reshape(-1, 2).T
             own = len(rows) + rows
             own[copies] = families
             data = replace(data, families=own)

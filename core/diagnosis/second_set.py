@@ -13,6 +13,7 @@ from ..base.lazy import lazy
 from ..data.dataset import Dataset
 from ..data.encoding import Encoded, as_text
 from ..data.folds import copies, equal_rows, with_content
+from ..data.rounding import rounded_copies
 from ..engine.blend import Blend, FittedBlend
 from ..engine.scores import score_table
 from ..engine.table import FEWEST_CLASS_ROWS, make_table
@@ -34,6 +35,7 @@ class SecondSet:
         self.in_test = np.arange(len(self._both.y)) >= len(train.y)
         self.sides = replace(self._both, y=pd.Series(self.in_test), date_parts=())
         self.repeated, self.shared = _equals(self.sides.encoded(), self.in_test)
+        self.shared |= rounded_copies(self.sides.encoded(), self.in_test)
         self.keeps_shared = bool(train.choices.get("keep_shared"))
         if self.keeps_shared:
             self.shared = np.zeros_like(self.shared)

@@ -70,7 +70,7 @@ def how_shuffled(roles: Roles) -> str:
             "Subjects swapped their labels whole, and a subject's rows were not its neighbours.",
         ),
         (roles.time, "Where labels come in runs through time, whole runs swapped places."),
-        (roles.copies, "Exact copies of a row were left out."),
+        (roles.copies, "The copies of a row were left out."),
     ]
     return " ".join(said for role, said in ways if role is not None)
 

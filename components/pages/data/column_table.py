@@ -6,7 +6,8 @@ from typing import Any
 from dash import dcc, html
 
 from ....core.base.params import Params
-from ....core.base.wording import counted, short
+from ....core.base.wording import counted, listed, quoted, short
+from ....core.diagnosis.basis import Basis
 from ....core.reading.choices import LABEL, SINGLE_ROLES, VERBATIM_LABEL, Choices
 from ....core.reading.inspection import ColumnPreview, Inspection
 from ....core.reading.roles.plan import LEFT_OUT_AS
@@ -41,6 +42,7 @@ TITLES = {
     "empty": "Empty",
     "constant": "Constant",
 }
+_TAKEN = {"group": "taken for the subjects", "time": "taken for the clock"}
 _GROUPS = {
     LABEL: "Label",
     "number": "Numbers",
@@ -61,7 +63,7 @@ def drawn_role(column: ColumnPreview, choices: Choices) -> str:
     return chosen or column.role
 
 
-def layout(params: Params, choices: Choices, found: Inspection) -> Any:
+def layout(params: Params, choices: Choices, found: Inspection, basis: Basis | None) -> Any:
     if not found.columns:
         lines = html.Pre("\n".join(found.first_lines))
         return card("The start of the file", None, lines) if any(found.first_lines) else None
@@ -76,12 +78,30 @@ def layout(params: Params, choices: Choices, found: Inspection) -> Any:
     start = start if start < len(wanted) else 0
     search = dcc.Input(id=FIND, type="search", value=text, debounce=True, placeholder="Part of a name")
     bar = [_tabs(found, group), field("Find a column", search), _pager(start, len(wanted))]
+    guesses = _guesses(basis, found) if basis else {}
     return card(
         "Columns",
         HELP,
+        _about(guesses) if guesses else None,
         html.Div(bar, className="data-bar"),
-        _table(wanted[start : start + WINDOW], choices, found) if wanted else html.P("No column matches."),
+        _table(wanted[start : start + WINDOW], choices, found, guesses)
+        if wanted
+        else html.P("No column matches."),
     )
+
+
+def _guesses(basis: Basis, found: Inspection) -> dict[str, str]:
+    """By column: what the diagnosis made of it, beyond the role that it was read with."""
+    read_as = {column.name: column.role for column in found.columns.values()}
+    guesses = {name: _TAKEN[role] for role, name in basis.roles.items() if name and read_as.get(name) != role}
+    leak = "suspected as a leak" if basis.keeps_leaks else "set aside as a possible leak"
+    return guesses | dict.fromkeys(basis.leaks, leak)
+
+
+def _about(guesses: dict[str, str]) -> Any:
+    said = listed(f"{quoted(name)} is {guess}" for name, guess in guesses.items())
+    words = [f"In the diagnosis, {said}. ", link("See why, or overrule it →", "/")]
+    return html.P(words, id="data-guesses", className="callout")
 
 
 def _group(column: ColumnPreview) -> str:
@@ -116,7 +136,7 @@ def _pager(start: int, count: int) -> Any:
     return html.Div([*before, place, *after], id="data-pager", className="row small")
 
 
-def _table(columns: list[ColumnPreview], choices: Choices, found: Inspection) -> Any:
+def _table(columns: list[ColumnPreview], choices: Choices, found: Inspection, guesses: dict[str, str]) -> Any:
     def row(title: Any, cells: list[Any], className: str = "", kind: Any = html.Td) -> Any:
         drawn = [kind(cell, className=f"is-{_group(c)}") for cell, c in zip(cells, columns, strict=True)]
         return html.Tr([html.Th(title, scope="row"), *drawn], className=className)
@@ -126,6 +146,8 @@ def _table(columns: list[ColumnPreview], choices: Choices, found: Inspection) ->
         marked("roles", row("Role", [_role_menu(column, choices) for column in columns], "roles")),
         row("Why", [column.reason[0].upper() + column.reason[1:] for column in columns], "reasons"),
     ]
+    if any(column.name in guesses for column in columns):
+        head.append(row("Diagnosis", [guesses.get(c.name, "").capitalize() for c in columns], "reasons"))
     body = [row(number, [c.cells[at] for c in columns]) for at, number in enumerate(found.row_numbers)]
     caption = f"The first {len(body)} of {counted(found.rows, 'row')}, numbered as in the file."
     table = html.Table([html.Thead(head), html.Tbody(body)], id="data-columns")

@@ -62,7 +62,7 @@ def _cards(view: View, choices: Choices, found: Inspection) -> list[Any]:
     return [
         html.Div(top, className="columns wide-narrow" if found.label else ""),
         controls.rows_card(choices, found),
-        column_table.layout(view.params, choices, found),
+        column_table.layout(view.params, choices, found, view.guessed_basis(view.upload)),
         card("Noticed while reading", None, notice_list(found.notices)) if found.notices else None,
     ]
 

@@ -6,22 +6,25 @@ from dash import ALL, Dash, Input, State, ctx, html
 
 from ....core.diagnosis.findings import Finding
 from ....core.reading.choices import Choices, with_choice
-from ...report.parts import picture
+from ...report.parts import period_cells, picture
 from ...server.address import ADDRESS, link, manual_link
 from ...server.queue import Queue
 from ...server.view import View
 from ...widgets.bars import bars
 from ...widgets.frame import card
+from ...widgets.tables import plain_table
 from ...widgets.workspace import revise
 
 
 def layout(view: View) -> html.Section | None:
-    doubts = view.assessed.doubts
-    return (
-        card("Can the score be trusted?", None, *map(_finding, doubts), className="doubts")
-        if doubts
-        else None
-    )
+    assessment = view.assessed
+    parts: list[Any] = list(map(_finding, assessment.doubts))
+    if (cells := period_cells(assessment)) is not None:
+        table = plain_table(list(cells), cells.to_numpy().tolist(), "numbers tight unbroken")
+        parts.append(html.Div(table, id="periods"))
+    if assessment.checked:
+        parts.append(html.P(assessment.checked, id="checked"))
+    return card("Can the score be trusted?", None, *parts, className="doubts") if parts else None
 
 
 def register(app: Dash, queue: Queue) -> None:

@@ -11,7 +11,7 @@ from ..basis import Basis
 from ..findings import Evidence, Finding, leave_out_or_trust, named
 from ..runs import Runs
 from ..telling_columns import TellingColumn, telling_columns
-from .check import PAGE, Check
+from .check import PAGE, Check, Scope
 
 if TYPE_CHECKING:
     from ..study import Study
@@ -103,4 +103,4 @@ def _sign(leak: TellingColumn, is_one_of_several: bool) -> str:
     return f"{subject} alone gives the label with a balanced error of {percent(leak.error)}."
 
 
-CHECK = Check(("possible-leak",), 8, _report, _settle)
+CHECK = Check(("possible-leak",), 8, _report, _settle, lambda _: Scope("a column that gives the label away"))

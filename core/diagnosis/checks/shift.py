@@ -13,7 +13,7 @@ from ...engine.table import Table, make_table
 from ..findings import Evidence, Finding, leave_out_or_trust, named
 from ..moves import LEAST_MOVE, Move, Sides, move_of
 from ..telling_words import telling_words, words_of
-from .check import PAGE, Check
+from .check import PAGE, Check, Scope
 
 if TYPE_CHECKING:
     from ..study import Study
@@ -95,4 +95,10 @@ def _wide_moves(both: Dataset, table: Table, seed: int, luck: float) -> dict[str
     return moves
 
 
-CHECK = Check(("shift",), 2, _report)
+def _scope(study: "Study") -> Scope:
+    if not (second := study.second_set):
+        return Scope("a shift in new data", "no test set")
+    return Scope("a shift in the test set", "" if second.can_compare else "too few rows")
+
+
+CHECK = Check(("shift",), 2, _report, scope=_scope)
