@@ -76,6 +76,7 @@ class FeatureBuilder:
         return pd.DataFrame(
             {c.name: self._beside(c) if c.word_count else c.numbers[self._kept] for c in ordered}
         )
+
     def left_out(self) -> Floats | None:
         """The features that the user ignores, as numbers that are equal where their cells are."""
         first, columns = self._plan.columns[0], []
