@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import planted_shifts
+import planted_ties
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.metrics import average_precision_score
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
@@ -189,7 +190,9 @@ def large(folder):
     return pd.DataFrame(lines).T, None
 
 
-PARTS = {part.__name__: part for part in (scores, traps, gate, speed, curve, labels, large)}
+PARTS = {
+    part.__name__: part for part in (scores, traps, planted_ties.ties, gate, speed, curve, labels, large)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

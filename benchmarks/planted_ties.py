@@ -20,7 +20,11 @@ def splits_found(table, label):
 
 
 def measurements(table, label):
-    return [name for name, cells in table.drop(columns=label).select_dtypes("number").items() if cells.nunique() >= 20]
+    return [
+        name
+        for name, cells in table.drop(columns=label).select_dtypes("number").items()
+        if cells.nunique() >= 20
+    ]
 
 
 def with_noise(table, label, share, rng):
@@ -65,14 +69,20 @@ PLANTED = {jittered: "copies", oversampled: "copies", subject_in_id: "group", in
 def ties(folder):
     """Catches in the sound tables with three columns of measurements, and false alarms in all sound ones."""
     lines = {}
-    for line in pd.read_csv(folder / "field.csv").fillna("").query("group == '' and leaks == ''").itertuples():
-        table = pd.read_csv(folder / "field" / f"{line.name}.csv", keep_default_na=False, na_values=["", "NA"])
+    for line in (
+        pd.read_csv(folder / "field.csv").fillna("").query("group == '' and leaks == ''").itertuples()
+    ):
+        table = pd.read_csv(
+            folder / "field" / f"{line.name}.csv", keep_default_na=False, na_values=["", "NA"]
+        )
         orders = {
             "as it comes": table,
             "shuffled": table.sample(frac=1, random_state=0),
             "sorted by class": table.sort_values(line.label, kind="stable"),
         }
-        found = {f"false alarm, {name}": bool(splits_found(each, line.label)) for name, each in orders.items()}
+        found = {
+            f"false alarm, {name}": bool(splits_found(each, line.label)) for name, each in orders.items()
+        }
         if len(measurements(table, line.label)) >= 3:
             for plant, split in PLANTED.items():
                 planted = plant(table, line.label, np.random.default_rng(0))

@@ -67,7 +67,7 @@ def _is_sorted(values: Floats, stretch: Ints, is_category: bool) -> bool:
         return True
     if is_category:
         runs = np.count_nonzero(steps) + len(np.unique(stretch))
-        return runs == len(pd.MultiIndex.from_arrays([stretch, values]).unique())
+        return bool(runs == len(pd.MultiIndex.from_arrays([stretch, values]).unique()))
     ranks = pd.DataFrame({"value": values, "place": np.arange(len(values))}).groupby(stretch).rank(pct=True)
     return bool(abs(ranks["value"].corr(ranks["place"])) >= _SORTED)
 

@@ -1,6 +1,6 @@
 """Ids such as 309_1 and 309_2, of which only a part names the subject."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -28,7 +28,7 @@ class IdPart(NamedTuple):
     example: tuple[str, str]
 
 
-def id_part(cells: "pd.Series[object]", encoded: Encoded) -> IdPart | None:
+def id_part(cells: "pd.Series[Any]", encoded: Encoded) -> IdPart | None:
     """The part whose rows are most alike, where the ids themselves hardly repeat."""
     if not types.is_string_dtype(peeked := cells.dropna().head(_PEEKED_ROWS)) or not len(peeked):
         return None
@@ -59,7 +59,7 @@ def _patterns(pieces: int) -> list[str]:
     return [*(by_marks if counts else ()), *(f"^((?:{_WHOLE_PIECE}){{{count}}})" for count in counts)]
 
 
-def _extracted(ids: "pd.Series[object]", pattern: str) -> "pd.Series[str]":
+def _extracted(ids: "pd.Series[Any]", pattern: str) -> "pd.Series[str]":
     return ids.astype(object).str.extract(pattern, expand=False)
 
 

@@ -134,7 +134,7 @@ def families(points: Floats) -> Ints:
     first = np.minimum(first, own)
     while (first != first[first]).any():
         first = first[first]
-    return first
+    return np.asarray(first)
 
 
 def _kin(points: Floats, count: int) -> tuple[Ints, Ints]:

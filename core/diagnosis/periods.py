@@ -1,6 +1,6 @@
 """The score of each period. Pooled, a model also gets credit for telling one period from another."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -77,7 +77,7 @@ def late_classes(data: Dataset, column: str) -> str:
     )
 
 
-def _clock(study: "Study") -> "pd.Series[object]":
+def _clock(study: "Study") -> "pd.Series[Any]":
     return study.data.beside[study.basis.time or BLOCK].iloc[study.data.encoded().rows]
 
 
@@ -86,10 +86,10 @@ def _periods(study: "Study") -> Ints:
     if held.table.time is None:
         return np.asarray(_clock(study).iloc[held.table.places], np.intp)
     ranks = pd.Series(held.table.time).rank(method="min").to_numpy(np.intp) - 1
-    return ranks * _PERIODS // len(ranks)
+    return np.asarray(ranks * _PERIODS // len(ranks), np.intp)
 
 
-def _span(cells: "pd.Series[object]", time: np.ndarray | None) -> str:
+def _span(cells: "pd.Series[Any]", time: np.ndarray | None) -> str:
     assert time is not None
     return " to ".join(dict.fromkeys(_written(cells.iloc[at]) for at in (time.argmin(), time.argmax())))
 

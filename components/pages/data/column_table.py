@@ -100,7 +100,7 @@ def _guesses(basis: Basis, found: Inspection) -> dict[str, str]:
 
 def _about(guesses: dict[str, str]) -> Any:
     said = listed(f"{quoted(name)} is {guess}" for name, guess in guesses.items())
-    words = [f"In the diagnosis, {said}. ", link("See why, or overrule it →", "/")]
+    words: list[Any] = [f"In the diagnosis, {said}. ", link("See why, or overrule it →", "/")]
     return html.P(words, id="data-guesses", className="callout")
 
 
