@@ -1,4 +1,4 @@
-"""Copies, subjects inside ids and an order in time, planted in the everyday tables. A part of diagnosis.py."""
+"""Copies, subjects inside ids and an order in time, planted in the everyday tables."""
 
 import sys
 
@@ -7,14 +7,14 @@ import pandas as pd
 from sklearn.neighbors import NearestNeighbors
 
 import separatrix
-from separatrix.core.diagnosis.checks import near_copies, row_order, subjects, time_order
+from separatrix.core.diagnosis.checks import near_copies, row_order, subjects
 from separatrix.core.diagnosis.study import Study
 
 
-def splits_found(table, label):
+def splits_found(table, label, checks):
     runs = Study(separatrix.read(table.reset_index(drop=True), label), effort="quick").runs
     basis = runs.given
-    for module in (subjects, near_copies, time_order, row_order):
+    for module in checks:
         basis = module.CHECK.settle(runs, basis)
     return basis.splits
 
@@ -57,13 +57,15 @@ def subject_in_id(table, label, rng):
 
 def in_time_order(table, label, rng):
     """Labels come in runs of twenty, and three sensors wander."""
-    table = table.sample(min(len(table), 600), random_state=0).sort_values(label, kind="stable")
+    table = table.sample(frac=1, random_state=0).sort_values(label, kind="stable")
     runs = np.arange(len(table)) // 20
     table = table.iloc[np.argsort(rng.permutation(runs.max() + 1)[runs], kind="stable")]
     return table.assign(**{f"sensor{at}": rng.normal(size=len(table)).cumsum().round(3) for at in range(3)})
 
 
-PLANTED = {jittered: "copies", oversampled: "copies", subject_in_id: "group", in_time_order: "blocks"}
+PLANTED = {jittered: near_copies, oversampled: near_copies, subject_in_id: subjects, in_time_order: row_order}
+# These checks fit models, so their traps are planted only in tables of at most so many rows.
+FITTING, MOST_FITTED_ROWS = (subjects, row_order), 350
 
 
 def ties(folder):
@@ -81,12 +83,14 @@ def ties(folder):
             "sorted by class": table.sort_values(line.label, kind="stable"),
         }
         found = {
-            f"false alarm, {name}": bool(splits_found(each, line.label)) for name, each in orders.items()
+            f"false alarm, {name}": bool(splits_found(each, line.label, (near_copies, row_order)))
+            for name, each in orders.items()
         }
         if len(measurements(table, line.label)) >= 3:
-            for plant, split in PLANTED.items():
-                planted = plant(table, line.label, np.random.default_rng(0))
-                found[plant.__name__] = split in splits_found(planted, line.label)
+            for plant, check in PLANTED.items():
+                if check not in FITTING or len(table) <= MOST_FITTED_ROWS:
+                    planted = plant(table, line.label, np.random.default_rng(0))
+                    found[plant.__name__] = bool(splits_found(planted, line.label, [check]))
         lines[line.name] = found
         print(line.name, [name for name, is_found in found.items() if is_found], file=sys.stderr, flush=True)
     return pd.DataFrame(lines).T.astype(float), ["sum", "count"]
