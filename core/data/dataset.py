@@ -269,6 +269,7 @@ class Dataset:
             content=content,
             left_out=None if self.left_out is None else self.left_out[encoded.rows],
             families=None if self.families is None else self.families[encoded.rows],
+            group_noun="block" if self.group == BLOCK else "subject",
             groups=self.id_part.codes if self.id_part else groups,
             time=time_ranks(self.beside[self.time].iloc[encoded.rows]) if self.time else None,
         )

@@ -123,6 +123,7 @@ class Encoded:
     # The features that were left out, which still tell rows apart, and each row's family of near copies.
     left_out: Floats | None = None
     families: Ints | None = None
+    group_noun: str = "subject"
 
     @property
     def class_counts(self) -> dict[str, int]:

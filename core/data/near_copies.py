@@ -15,6 +15,8 @@ _SCREENED_ROWS = 300
 _MOST_COLUMNS, _MOST_LEVELS = 200, 8
 # A row's copies are this much nearer than the next row, and there are fewer of them than these neighbours.
 _GAP, _NEIGHBOURS = 0.3, 24
+# A few tight clusters, or one that is much of its class, are the problem's own shape.
+_FEWEST_FAMILIES, _FAMILIES_OF_A_CLASS = 25, 4
 # With fewer columns of measurements, rows fall close together or in line by luck.
 FEWEST_MEASUREMENTS, _MEASURED_VALUES = 3, 20
 # Copies count where they put right this share of the rows, which their next neighbours would get wrong.
@@ -25,7 +27,7 @@ _BENDS = (0.1, 0.03, 0.01, 0.003, 0.001)
 _BY_LUCK, _LEAST_MADE_UP, _FEWEST_MADE_UP = 0.01, 0.1, 10
 _LEAST_SPREAD = 0.05  # among neighbours, below which a column's steps may be mere rounding
 _FRACTIONS = 2520  # which every number up to ten divides
-_ROUNDS = 3
+_ROUNDS, _FEWEST_PARENTS = 3, 6
 _CHUNK = 1_000
 
 
@@ -88,6 +90,8 @@ def made_up_points(space: Space) -> Bools:
         for _ in range(_ROUNDS):
             if len(left := own[~made_up[own]]) > 2:
                 made_up[left] = _bends(points[left], space.spreads, len(left)) < _BENDS[at]
+        if np.count_nonzero(~made_up[own]) < _FEWEST_PARENTS:  # The whole class lies along a line.
+            made_up[own] = False
     return made_up
 
 
@@ -117,17 +121,19 @@ def has_near_copies(space: Space) -> bool:
     """Whether enough rows have a copy that tells their label, where the next row would not."""
     if not space.measurements or len(space.labels) <= 2 * _NEIGHBOURS:
         return False
-    near, kin = _kin(space.points, _SCREENED_ROWS)
+    near, kin = _kin(space.points, space.labels, _SCREENED_ROWS)
     rows = np.flatnonzero(kin)
+    if np.mean(1 / (kin + 1)) * len(space.labels) < _FEWEST_FAMILIES:
+        return False
     differs = space.labels[near[rows]] != space.labels[rows, None]
     own, beyond = differs[:, 0].sum(), differs[np.arange(len(rows)), kin[rows]].sum()
     gain = beyond - own
     return bool(gain >= max(_LEAST_GAIN * len(kin), _SURE * beyond**0.5) and own <= _MOST_DISSENT * beyond)
 
 
-def families(points: Floats) -> Ints:
+def families(points: Floats, labels: Ints) -> Ints:
     """A number for each point that its near copies share."""
-    near, kin = _kin(points, len(points))
+    near, kin = _kin(points, labels, len(points))
     own = np.arange(len(points))
     # Each row points to the first of its family, which may point further.
     first = np.where(np.arange(near.shape[1]) < kin[:, None], near, len(own)).min(axis=1)
@@ -137,11 +143,13 @@ def families(points: Floats) -> Ints:
     return np.asarray(first)
 
 
-def _kin(points: Floats, count: int) -> tuple[Ints, Ints]:
+def _kin(points: Floats, labels: Ints, count: int) -> tuple[Ints, Ints]:
     """The neighbours of the first rows, and how many of them lie before the last wide gap."""
     lengths, near = _neighbours(points, count)
     is_gap = lengths[:, :-1] < _GAP * lengths[:, 1:]
-    return near, (is_gap * np.arange(1, lengths.shape[1])).max(axis=1, initial=0)
+    kin = np.arange(1, lengths.shape[1])
+    is_gap &= (kin + 1) * _FAMILIES_OF_A_CLASS <= np.bincount(labels)[labels[:count], None]
+    return near, (is_gap * kin).max(axis=1, initial=0)
 
 
 def _neighbours(points: Floats, count: int) -> tuple[Floats, Ints]:

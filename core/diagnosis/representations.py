@@ -44,7 +44,7 @@ def own_lines(study: Study) -> tuple[list[Row], str]:
     """Of the representations that need no download, and the method."""
     table, ways = _rows(study), list(_own(study))
     parts = (within(study.progress, at / len(ways), (at + 1) / len(ways)) for at in range(len(ways)))
-    ties = {"by subject": table.groups, "forward in time": table.time}
+    ties = {f"by {table.group_noun}": table.groups, "forward in time": table.time}
     split = "".join(f", {words}" for words, values in ties.items() if values is not None)
     method = (
         f"Each representation is fitted inside the same folds of {len(table):,} rows{split}. "

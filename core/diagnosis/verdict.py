@@ -52,7 +52,7 @@ def verdict_on(held: HeldOut, scores: pd.DataFrame) -> Verdict:
 def _evidence(held: HeldOut) -> str:
     table = held.table
     if table.groups is not None:
-        return f"With {counted(len(np.unique(table.groups)), 'subject')} to test on"
+        return f"With {counted(len(np.unique(table.groups)), table.group_noun)} to test on"
     if table.time is not None:
         changes = int(np.count_nonzero(np.diff(table.labels[np.argsort(table.time, kind="stable")])))
         return f"With {counted(len(table), 'later row')} and {counted(changes, 'change')} of class among them"

@@ -59,6 +59,7 @@ class Table:
     vectors: tuple[str, ...] = ()
     texts: tuple[str, ...] = ()
     sparse: dict[str, Sparse] = field(default_factory=dict)
+    group_noun: str = "subject"
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -187,6 +188,7 @@ def plain_table(
         Roles.of(encoded, places).copies,
         None if encoded.groups is None else encoded.groups[places],
         None if encoded.time is None else encoded.time[places],
+        group_noun=encoded.group_noun,
     )
 
 

@@ -119,11 +119,11 @@ class ClassPair:
 
     def ties(self) -> list[Notice]:
         """How subjects and time are allowed for."""
-        roles, said = self.problem.roles, []
+        roles, noun, said = self.problem.roles, self.encoded.group_noun, []
         if roles.subjects is not None:
-            said.append("A subject's own rows are not its neighbours, and are held out or shuffled with it.")
+            said.append(f"A {noun}'s own rows are not its neighbours, and are held out or shuffled with it.")
         elif self.encoded.groups is not None:
-            said.append("All rows of this pair are of one subject, so they are taken one by one.")
+            said.append(f"All rows of this pair are of one {noun}, so they are taken one by one.")
         if roles.time is not None:
             said.append("Held-out rows are the later ones, and shuffled labels keep their runs in time.")
         advice = "The twelve measures still take each row on its own, so they may look easier."

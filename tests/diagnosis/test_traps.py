@@ -102,6 +102,13 @@ def test_rows_that_are_close_by_luck_are_no_copies(features):
     assert not has_near_copies(Space.of(read(table, "class").encoded()))
 
 
+@pytest.mark.parametrize(("clusters", "classes"), [(12, 12), (12, 2)])
+def test_a_few_tight_clusters_are_no_copies(clusters, classes):
+    rng, cluster = np.random.default_rng(0), np.repeat(np.arange(clusters), 15)
+    table = named(rng.normal(size=(clusters, 5))[cluster] + rng.normal(size=(180, 5)) / 50, cluster % classes)
+    assert not has_near_copies(Space.of(read(table, "class").encoded()))
+
+
 @pytest.mark.parametrize("way", ["ignored", "set aside"])
 def test_leaving_a_column_out_makes_no_copies(way):
     table = pd.concat([clouds(1, (50, 50))] * 2).assign(extra=np.random.default_rng(0).random(200))
@@ -228,6 +235,12 @@ def test_products_of_as_many_rows_are_not_named_subjects(noise):
     y = (rng.random(90) < 0.5)[product] ^ (rng.random(1080) < noise)
     table = named(rng.normal(size=(1080, 3)), y).assign(kind=[f"k{number}" for number in product])
     assert not any(each.is_named for each in subject_candidates(read(table, "class")))
+
+
+@slow
+def test_a_model_and_predictions_come_without_the_blocks(two_folds):
+    found = quick(wandering())
+    assert len(found.model().predict(wandering().drop(columns="class"))) == len(found.predictions()) == 600
 
 
 @slow

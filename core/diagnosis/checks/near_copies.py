@@ -41,7 +41,7 @@ def _settle(runs: Runs, basis: Basis) -> Basis:
     # A row that was made up right beside its parent shows no line, but is a near copy.
     if made_up.any() or (not basis.group and has_near_copies(space)):
         first = np.arange(len(made_up))
-        first[~made_up] = first[~made_up][families(space.points[~made_up])]
+        first[~made_up] = first[~made_up][families(space.points[~made_up], space.labels[~made_up])]
         family = first[space.of_row]
         has_kin = (np.bincount(first) > 1)[family]
         copies = tuple(zip(rows[has_kin].tolist(), family[has_kin].tolist(), strict=True))
