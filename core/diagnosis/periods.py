@@ -34,6 +34,8 @@ def period_scores(study: "Study") -> pd.DataFrame | None:
         scores = pd.DataFrame(
             [table.task.scores(table, each, table.weights, held.table) for each in own.predictions]
         )
+        if not np.ptp(table.targets):  # With one class, only the share of mistakes means anything.
+            scores = scores.filter(["error"]).reindex(columns=scores.columns)
         name = f"Block {period + 1}" if study.basis.blocks else _span(times, table.time)
         lines[name] = {"rows": len(table), **scores.mean()}
     return pd.DataFrame.from_dict(lines, "index").rename_axis("period")

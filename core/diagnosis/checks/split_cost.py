@@ -21,7 +21,8 @@ MOST_TRIED = 2  # columns, for each role
 FEWEST_ROWS = 60  # with fewer, any loss may be luck
 # The least loss of AUC that counts as one. The balanced error must rise by twice as much.
 _LEAST_LOSS = {"group": 0.025, "time": 0.03, "blocks": 0.025, "copies": 0.025}
-# A few blocks differ more by luck than folds of shuffled rows do.
+# A few blocks differ more by luck than folds of shuffled rows do. In a sorted file it is twice that,
+# since a block then joins rows that were never neighbours.
 _BLOCKS_LUCK = 2.5
 # The error of a rare class's problem can hide a loss that the AUC shows.
 _VISIBLE = 0.02
@@ -74,7 +75,7 @@ def split_cost(
     is_kept_out = blind or runs.given.roles.get(role)
     shuffled = run(basis, without, role) if is_kept_out else run(basis.without(role), without)
     if role != "time":
-        luck = _reach(shuffled.scores) * (_BLOCKS_LUCK if role == "blocks" else 1)
+        luck = _reach(shuffled.scores) * (_BLOCKS_LUCK * min(len(basis.blocks), 2) if role == "blocks" else 1)
         return SplitCost(role, shuffled.held, shuffled.scores, honest.scores, luck)
     time = runs.dataset(basis).encoded().time
     assert time is not None
