@@ -13,6 +13,7 @@ from separatrix.components.pages.compare import page as compare
 from separatrix.components.pages.data import page as data
 from separatrix.components.pages.explore import page as explore
 from separatrix.components.pages.learn import page as learn
+from separatrix.components.pages.model import page as model
 from separatrix.components.pages.overview import page as overview
 from separatrix.components.pages.why import page as why
 from separatrix.components.server import serving
@@ -27,7 +28,7 @@ from separatrix.components.server.store import Store, sole_use
 from separatrix.components.server.view import prepare_opening
 from separatrix.core.base.processes import preload
 
-PAGES = (overview.PAGE, explore.PAGE, compare.PAGE, why.PAGE, data.PAGE, learn.PAGE)
+PAGES = (overview.PAGE, explore.PAGE, compare.PAGE, why.PAGE, model.PAGE, data.PAGE, learn.PAGE)
 
 
 def create_app(queue: Queue) -> Dash:

@@ -13,6 +13,7 @@ import warnings
 from pathlib import Path
 
 import numpy as np
+import own_model
 import pandas as pd
 import planted_shifts
 import planted_ties
@@ -193,6 +194,7 @@ def large(folder):
 PARTS = {
     part.__name__: part for part in (scores, traps, planted_ties.ties, gate, speed, curve, labels, large)
 }
+PARTS |= own_model.parts(lambda folder: ((line, without_traps(line, path)) for line, path in tables(folder)))
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

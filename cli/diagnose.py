@@ -2,6 +2,7 @@
 
 import math
 import os
+from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,6 +19,7 @@ from .options import (
     FAILED,
     OUTPUT_FILE,
     Batch,
+    ListsColumns,
     assessing_options,
     batch_options,
     reading_options,
@@ -26,6 +28,8 @@ from .options import (
 from .terminal import say
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from ..core.batch.results import Result
 
 
@@ -48,7 +52,7 @@ def _finite(_context: click.Context, _option: click.Parameter, given: float | No
     return given
 
 
-@click.command("diagnose")
+@click.command("diagnose", cls=ListsColumns)
 @assessing_options
 @click.option(
     "--strict", is_flag=True, help=f"Exit with status {DOUBTED} on a warning that a score is too good."
@@ -69,6 +73,7 @@ def _finite(_context: click.Context, _option: click.Parameter, given: float | No
 )
 @click.option("--curve", is_flag=True, help="Also find out whether more rows would help.")
 @click.option("--suspects", type=OUTPUT_FILE, help="Write a CSV of the rows, likeliest wrong labels first.")
+@click.option("--save-predictions", type=OUTPUT_FILE, help="Write a CSV of our held-out probabilities.")
 @click.option(
     "--embedding",
     metavar="MODEL",
@@ -90,6 +95,7 @@ def command(
     min_score: float | None,
     curve: bool,
     suspects: Path | None,
+    save_predictions: Path | None,
     embedding: tuple[str, ...],
     representations: bool,
     seed: int,
@@ -104,7 +110,9 @@ def command(
     if is_among(batch.output, [test]):
         raise InputError("The output is the test set; choose another --output.")
     if suspects:
-        _check_suspects(suspects, batch, test)
+        _check_new_file(suspects, "suspects", "--suspects", batch, test)
+    if save_predictions:
+        _check_new_file(save_predictions, "predictions", "--save-predictions", batch, test, suspects)
     from ..core.batch.diagnosing import Diagnosing
     from ..core.batch.gate import Gate
     from ..core.measures.profile import Settings
@@ -121,9 +129,12 @@ def command(
     plan = Diagnosing(
         settings, choices, limits, content, metric, curve, bool(suspects), embedding, representations, effort
     )
+    plan = replace(plan, predictions=bool(save_predictions))
     results = Run(batch, plan, DiagnosisView(choices)).execute()
     if suspects:
         _write_suspects(suspects, results[0])
+    if save_predictions:
+        _write_predictions(save_predictions, results[0])
     gate = Gate(strict, fail_on, min_score)
     failed = {each.file: why for each in results if each.error is None and (why := gate.failures(each.found))}
     for file, why in failed.items():
@@ -134,28 +145,38 @@ def command(
         raise click.exceptions.Exit(DOUBTED)
 
 
-def _check_suspects(path: Path, batch: Batch, test: Path | None) -> None:
+def _check_new_file(path: Path, what: str, flag: str, batch: Batch, *others: Path | None) -> None:
     if not batch.is_one_file or path == Path("-"):
-        raise click.UsageError(
-            "--suspects takes the name of a new file, and works on one data file at a time."
-        )
-    if is_among(path, [*batch.files, test, batch.output]):
-        raise InputError("The suspects would replace the data or the output; choose another --suspects.")
+        raise click.UsageError(f"{flag} takes the name of a new file, and works on one data file at a time.")
+    if is_among(path, [*batch.files, batch.output, *others]):
+        raise InputError(f"The {what} would replace the data or the output; choose another {flag}.")
     if not os.path.isdir(path.parent):  # noqa: PTH112 (never raises)
-        raise InputError("The folder for --suspects does not exist.")
+        raise InputError(f"The folder for {flag} does not exist.")
     # It may be a list that someone is working through, or a data file that slipped into this place.
     if os.path.isfile(path) and not batch.overwrite:  # noqa: PTH113 (never raises)
-        raise InputError("The file for --suspects exists; choose another, or add --overwrite to replace it.")
-    with writing("The suspects"):
+        raise InputError(f"The file for {flag} exists; choose another, or add --overwrite to replace it.")
+    with writing(f"The {what}"):
         check_writable(path)
 
 
 def _write_suspects(path: Path, result: "Result") -> None:
-    from ..core.base.cells import to_csv
-
-    if (table := result.attachment) is None:
-        raise InputError("There are too few rows to judge their labels, so no suspects were written.")
-    with writing("The suspects"):
-        replace_text(path, to_csv(table))
+    table = _written(path, "suspects", result)
     likely = counted(int(table["likely_wrong"].sum()), "label is", "labels are")
     say(f"Wrote {click.format_filename(path)}: of {counted(len(table), 'row')}, {likely} likely to be wrong.")
+
+
+def _write_predictions(path: Path, result: "Result") -> None:
+    table = _written(path, "predictions", result)
+    untested = int(table["predicted"].isna().sum())
+    remark = f", of which {untested:,} are never tested and have no prediction" if untested else ""
+    say(f"Wrote {click.format_filename(path)}: {counted(len(table), 'row')}{remark}.")
+
+
+def _written(path: Path, what: str, result: "Result") -> "pd.DataFrame":
+    from ..core.base.cells import to_csv
+
+    if what not in result.attachments:
+        raise InputError(f"There are too few rows to judge their labels, so no {what} were written.")
+    with writing(f"The {what}"):
+        replace_text(path, to_csv(result.attachments[what]))
+    return result.attachments[what]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from ..core.base.notices import Notice
-from ..core.base.wording import listed, number, quoted, short
+from ..core.base.wording import listed, number, percent, quoted, short
 from ..core.batch.diagnosing import doubts_of, warnings_of
 from ..core.batch.results import Fields, Result
 from ..core.engine.metrics import TITLES
@@ -40,6 +40,8 @@ class DiagnosisView:
             parts.append(_heading("Period by period") + _periods(found, width))
         if found.get("ladder"):
             parts.append(_heading("The ladder") + _ladder(found["ladder"], width))
+        if found.get("model"):
+            parts += _model(found["model"], width)
         if findings:
             parts.append(_heading("Findings") + "\n".join(_finding(each, width) for each in findings))
         if found.get("checked"):
@@ -124,6 +126,27 @@ def _periods(found: Fields, width: int) -> str:
 def _ladder(ladder: Fields, width: int) -> str:
     table = pd.DataFrame(ladder["shown"], columns=["", TITLES[ladder["shown_in"]]])
     return table_text(table, width) + paragraph(ladder["remark"], width)
+
+
+def _model(model: Fields, width: int) -> Iterator[str]:
+    """Of our own model, only the segments, and only if there are any."""
+    headroom, segments, thresholds = (model[part] for part in ("headroom", "segments", "thresholds"))
+    if headroom:
+        yield _heading("Is there room?") + paragraph(f"{headroom['advice']} {headroom['method']}", width)
+    if headroom or segments["lines"]:
+        yield _heading(segments["title"]) + "".join(
+            paragraph(each, width, "- ", _INDENT) for each in segments["shown"]
+        )
+    if headroom and thresholds:
+        lines = pd.DataFrame(thresholds["lines"]).astype({"precision": float})
+        shares = {
+            name.title(): lines[name].map(percent, na_action="ignore").fillna("")
+            for name in ("precision", "recall")
+        }
+        table = pd.DataFrame(
+            {"Threshold": lines["threshold"].map(number), "Flagged": lines["flagged"], **shares}
+        )
+        yield _heading(thresholds["title"]) + table_text(table, width)
 
 
 def _method(found: Fields) -> str:

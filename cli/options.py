@@ -58,6 +58,12 @@ _CHOICES = {
     "trust": click.option(
         "--trust", metavar="COLUMN", multiple=True, help="Columns that are no leak; repeat it or use commas."
     ),
+    "predictions": click.option(
+        "--predictions",
+        metavar="COLUMN...",
+        multiple=True,
+        help="Your model's held-out labels, or its probabilities for each class. They are no features.",
+    ),
     "missing": click.option(
         "--missing", metavar="VALUE", multiple=True, help="Values that mean missing, such as -999."
     ),
@@ -147,6 +153,18 @@ _BATCH = (
 )
 
 
+class ListsColumns(click.Command):
+    """Takes the words after --predictions as its columns, up to the next option or file."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        words: list[str] = []
+        for word in args:
+            if words[-2:-1] == ["--predictions"] and not (word.startswith("-") or os.path.exists(word)):  # noqa: PTH110
+                words.append("--predictions")
+            words.append(word)
+        return super().parse_args(ctx, words)
+
+
 @dataclass(frozen=True)
 class Batch:
     """Which files a run takes, where it works, and where its results go."""
@@ -185,6 +203,7 @@ def reading_options(command: Command) -> Command:
     @wraps(command)
     def with_choices(*args: Any, **given: Any) -> Any:
         chosen = {name: given.pop(name) for name in _CHOICES}
+        chosen["roles"] |= dict.fromkeys(chosen.pop("predictions"), "prediction")
         for role in SINGLE_ROLES:
             if chosen.pop(f"no_{role}"):
                 if chosen[role] is not None:

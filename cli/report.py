@@ -10,7 +10,7 @@ from ..core.base.files import is_among
 from ..core.base.options import SAMPLED_ROWS
 from ..core.base.progress import Progress, within
 from ..core.reading.choices import Choices, Limits
-from .options import assessing_options, measuring_options, reading_options
+from .options import ListsColumns, assessing_options, measuring_options, reading_options
 from .terminal import say, show_notices, terminal_progress
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ..core.diagnosis.study import Study
 
 
-@click.command("report")
+@click.command("report", cls=ListsColumns)
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option(
     "--output",

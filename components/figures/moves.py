@@ -44,10 +44,10 @@ def with_move(the_map: Figure, start: pd.DataFrame, end: pd.DataFrame, name: str
     return with_clear_label(figure, [moved])
 
 
-def branch_map(whole: pd.DataFrame, branches: pd.DataFrame, scale: str) -> Figure:
+def branch_map(whole: pd.DataFrame, branches: pd.DataFrame, scale: str, name: str = "Branches") -> Figure:
     """Branches are numbered from 1 by their index."""
     origin = _trace(whole, scale, "All rows", _STAR)
-    leaves = _trace(branches, scale, "Branches", _DISC | {"size": 22}, branches["rule"].map(as_text).tolist())
+    leaves = _trace(branches, scale, name, _DISC | {"size": 22}, branches["rule"].map(as_text).tolist())
     numbers = {"mode": "markers+text", "text": (branches.index + 1).tolist(), "textfont": {"color": "white"}}
     return _on_map(
         scale, origin, leaves | numbers, arrows=[_arrow(origin, leaves, at) for at in range(len(branches))]

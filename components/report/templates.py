@@ -16,7 +16,7 @@ from ...core.diagnosis.curve import curve_advice
 from ...core.engine.metrics import TITLES
 from ...core.engine.scores import shown
 from ..figures.trade_off import LOOKS
-from . import parts
+from . import parts, using
 
 _PACKAGE = files(__package__.removesuffix(".components.report"))
 _FILTERS = (
@@ -24,6 +24,7 @@ _FILTERS = (
     picking_advice, shown,
     parts.leading_findings, parts.score_cells, parts.picture, parts.feature_picture,
     parts.suspect_cells, parts.wrong_labels, parts.word_cells, parts.period_cells, parts.ladder_picture,
+    using.headroom_cells, using.threshold_cells,
 )  # fmt: skip
 
 

@@ -28,6 +28,7 @@ WORKSPACE = ("data", "looks", "focus", "scale", "categories", "seed", "exact", "
 OF_READING = {
     "/why": ("brushed", "row", "x", "y", "feature", "keep", "column", "low", "high", "among", "components"),
     "/compare": ("t", "limit"),
+    "/model": ("threshold",),
 }
 
 

@@ -117,7 +117,8 @@ class Job:
 
 def _key(kind: str, uploads: list[Upload], *settings: Any) -> str:
     """What it is, which depends on content and settings alone, and then whose it is."""
-    what = _digest([each.content for each in uploads], uploads[0].choices.to_dict(), *settings)
+    choices = uploads[0].choices  # The order of the roles says which prediction is of which class.
+    what = _digest([each.content for each in uploads], choices.to_dict(), list(choices.roles), *settings)
     return f"{kind}:{what}@{_digest(*(each.file for each in uploads))}"
 
 

@@ -18,6 +18,9 @@ from ..diagnosis.diagnosis import Diagnosis, embedded_study
 from ..diagnosis.findings import Finding
 from ..diagnosis.ladder import Ladder
 from ..diagnosis.suspects import as_in_file
+from ..diagnosis.using.handing_over import predictions_as_in_file
+from ..diagnosis.using.headroom import Headroom
+from ..diagnosis.using.usage import Usage, usage_of
 from ..engine.metrics import HIGHER_IS_BETTER, METRICS
 from ..reading.cells.formats import DIAGNOSIS_NAME
 from ..reading.second_file import read_like
@@ -60,6 +63,7 @@ class Diagnosing(Plan):
     embedding: tuple[str, ...] = ()
     representations: bool = False
     effort: str = STANDARD
+    predictions: bool = False
 
     format_name, format_version = DIAGNOSIS_NAME, 1
     verb, less_memory = "diagnose", "fewer rows"
@@ -77,7 +81,11 @@ class Diagnosing(Plan):
             self.effort,
         )
         found = Diagnosis(study, self.settings, self.embedding)
-        saved, suspects = _saved(found), None
+        saved, attachments = _saved(found), {}
+        if found.assessment.is_judged:
+            saved["model"] = _model(found.assessment.headroom, usage_of(study))
+            if self.predictions:
+                attachments["predictions"] = predictions_as_in_file(study)
         if self.curve and found.assessment.is_judged:
             study.progress = within(progress, share, 2 * share)
             curve = found.curve()
@@ -91,8 +99,8 @@ class Diagnosing(Plan):
         if self.suspects and found.assessment.is_judged:
             study.progress = within(progress, 1 - share, 1)
             ranked = found.suspects()
-            suspects = as_in_file(ranked, ranked)
-        return Result(file, saved, attachment=suspects)
+            attachments["suspects"] = as_in_file(ranked, ranked)
+        return Result(file, saved, attachments=attachments)
 
     def csv_format(self) -> Format:
         columns = (
@@ -115,7 +123,7 @@ class Diagnosing(Plan):
 
     @property
     def has_attachment(self) -> bool:
-        return self.suspects
+        return self.suspects or self.predictions
 
     @lazy
     def _checksum(self) -> str | None:
@@ -131,7 +139,8 @@ def warnings_of(found: Fields) -> list[Fields]:
 
 def doubts_of(found: Fields) -> list[str]:
     """The codes of the warnings that the score cannot be trusted."""
-    return [finding["code"] for finding in warnings_of(found) if finding["code"] in TRUST_CODES]
+    codes = (*TRUST_CODES, "predictions-too-good")
+    return [finding["code"] for finding in warnings_of(found) if finding["code"] in codes]
 
 
 def _saved(found: Diagnosis) -> Fields:
@@ -155,6 +164,7 @@ def _saved(found: Diagnosis) -> Fields:
         "features": data.X.shape[1],
         "class_counts": data.encoded().class_counts,
         "findings": list(map(_finding, found.findings)),
+        "model": None,
         "curve": None,
         "representations": None,
     }
@@ -173,6 +183,25 @@ def _ladder(ladder: Ladder) -> Fields:
         "shown_in": ladder.drawn_in,
         "shown": shown,
         "remark": ladder.remark,
+    }
+
+
+def _model(headroom: Headroom | None, usage: Usage) -> Fields:
+    decisions, segments = usage.decisions, usage.segments.drop(columns="positions")
+    return {
+        "headroom": headroom
+        and {"advice": headroom.sentence, "method": headroom.method, "scores": _scores(headroom.gains)},
+        "segments": {
+            "title": usage.title,
+            "shown": usage.sentences,
+            "lines": list(map(strict, segments.to_dict("records"))),
+        },
+        "thresholds": decisions
+        and {
+            "title": decisions.title,
+            "positive": decisions.positive,
+            "lines": list(map(strict, decisions.few_thresholds().to_dict("records"))),
+        },
     }
 
 

@@ -21,14 +21,14 @@ class Result:
     """What was `found` in a file, or the `error` that stood in the way.
 
     `found` is strict JSON, so a result that comes back from the journal is the same as a fresh one.
-    `checksum` is of the very bytes that were read. An `attachment` goes to a file of its own, unsaved.
+    `checksum` is of the very bytes that were read. `attachments` go to files of their own, unsaved.
     """
 
     file: str
     found: Fields = field(default_factory=dict)
     error: str | None = None
     checksum: str | None = None
-    attachment: pd.DataFrame | None = field(default=None, compare=False)
+    attachments: dict[str, pd.DataFrame] = field(default_factory=dict, compare=False)
 
     @property
     def notices(self) -> list[Notice]:

@@ -9,6 +9,7 @@ from ..reference.similar import most_like
 from . import signature
 from .study import Study
 from .suspects import as_in_file
+from .using.usage import Usage, usage_of
 
 SHORTLISTED = 15
 
@@ -22,12 +23,13 @@ class FollowUp:
     shortlist: pd.DataFrame
     similar: pd.DataFrame | None
     first_to_try: str | None
+    usage: Usage
 
 
 def follow_up_of(study: Study, curve: pd.DataFrame, suspects: pd.DataFrame) -> FollowUp:
     similar, first = like_it(study) if signature.applies_to(study.table) else (None, None)
     shortlist = as_in_file(suspects, suspects.head(SHORTLISTED))
-    return FollowUp(curve, int(suspects["likely_wrong"].sum()), shortlist, similar, first)
+    return FollowUp(curve, int(suspects["likely_wrong"].sum()), shortlist, similar, first, usage_of(study))
 
 
 def like_it(study: Study) -> tuple[pd.DataFrame, str]:

@@ -7,10 +7,10 @@ from tiny_model import tiny_model
 
 from separatrix import diagnose, read
 from separatrix.components.pages.why.representations import represent
-from separatrix.components.pages.why.subproblems import as_upload
 from separatrix.components.server.config import USUAL_EMBEDDING, Config
 from separatrix.components.server.job import Source
 from separatrix.components.server.store import Store
+from separatrix.components.server.subsets import as_upload
 from separatrix.core.base.progress import silent
 from separatrix.core.diagnosis.sentence_model import has_extra
 

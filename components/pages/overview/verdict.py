@@ -8,6 +8,7 @@ from ....core.base.notices import Notice
 from ....core.base.wording import counted, duration, pair_name, short
 from ....core.diagnosis.checks import TRUST_CODES
 from ....core.diagnosis.findings import Finding
+from ....core.diagnosis.using.headroom import Headroom
 from ...report.parts import ladder_picture, leading_findings
 from ...server.address import link
 from ...server.view import View
@@ -46,6 +47,7 @@ def layout(view: View) -> list[Any]:
         html.H1(assessment.headline, id="verdict"),
         html.P(assessment.outlook, id="outlook", className="lead"),
         bars(ladder_picture(assessment.ladder)) if assessment.ladder else None,
+        _headroom(assessment.headroom) if assessment.headroom else None,
         html.Ul([_leading(each, each is leading[0]) for each in leading], className="leading"),
         html.Div([*onward, _warnings_below(unseen)], className="row"),
     ]
@@ -57,6 +59,10 @@ def notices_card(view: View) -> html.Section | None:
     seconds = view.measurement.exact_seconds if view.has_rows else 0
     remedies = {"sampled": link(f"Measure every row (about {duration(seconds)})", exact=1)}
     return card(html.Span("Worth knowing", id="notices"), None, notice_list(notices, remedies))
+
+
+def _headroom(headroom: Headroom) -> html.P:
+    return html.P([headroom.sentence, " ", link("Where does it fail?", "/model")], id="headroom")
 
 
 def _subject(view: View) -> list[Any]:

@@ -1,27 +1,20 @@
 """The tab that splits the data with a shallow tree, and sends a branch on to be compared."""
 
-import io
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 from dash import ALL, Dash, Input, State, ctx, html
-from pandas.api.types import is_numeric_dtype
 
 from ....core.base.params import Params
 from ....core.base.wording import pair_name
-from ....core.data.dataset import Dataset
 from ....core.engine.metrics import TITLES
 from ....core.engine.scores import shown
 from ....core.explain.branches import MAX_DEPTH
-from ....core.reading.choices import Choices
-from ....core.reading.reader import table_of
-from ....core.reading.roles.plan import make_plan
 from ...figures.moves import branch_map
 from ...server.address import ADDRESS, drive, navigate
 from ...server.job import Source
 from ...server.queue import Queue
-from ...server.store import Store, Upload
+from ...server.subsets import as_upload
 from ...server.tasks import settled
 from ...server.view import View
 from ...widgets.controls import segments
@@ -62,29 +55,6 @@ def register(app: Dash, queue: Queue) -> None:
             view.store, whole.take(branch["positions"]), f"{view.upload.name}: {branch['rule']}"
         )
         navigate("/compare", **view.data_with(upload))
-
-
-def as_upload(store: Store, dataset: Dataset, name: str) -> Upload:
-    """As Parquet, which keeps missing cells, categories and their order. Subjects and time go along."""
-    label = str(dataset.y.name or "class")
-    beside = [*dataset.texts, *(column for column in (dataset.group, dataset.time) if column)]
-    wide: dict[str, Any] = {column: dataset.beside[column].array for column in beside}
-    wide |= {column: pd.Series(list(matrix)).array for column, matrix in dataset.vectors.items()}
-    while label in dataset.X or label in wide:
-        label += "_"
-    content = dataset.X.assign(**wide, **{label: dataset.y.array}).to_parquet(index=False)
-    choices = Choices(label, group=dataset.group or False, time=dataset.time or False)
-
-    # In a branch, a feature may look like an id or be constant. Its role is then named, as code can repeat.
-    limits = store.config.limits
-    guesses = make_plan(table_of(content, choices, limits), choices, limits).guesses
-    roles = {
-        str(at): "number" if is_numeric_dtype(kind) else "category" for at, kind in dataset.X.dtypes.items()
-    }
-    roles |= dict.fromkeys(dataset.texts, "text")
-    roles = {column: role for column, role in roles.items() if guesses[column].role not in (role, "empty")}
-    added = store.add(name, io.BytesIO(content), len(content))
-    return store.revise(added, replace(choices, roles=roles))
 
 
 def _depth(view: View) -> int:

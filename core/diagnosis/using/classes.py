@@ -53,7 +53,7 @@ class Outputs(NamedTuple):
 
 
 class Answers(NamedTuple):
-    """`predictions` has a line for each labelled row, which is NaN where there is none."""
+    """`predictions` has a line for each row of X, which is NaN where it has none or no label."""
 
     predictions: Floats
     can_rank: bool
@@ -75,7 +75,9 @@ def read_answers(data: Dataset, outputs: Outputs) -> Answers:
         if order.tolist() != _numeric_order(outputs.names):
             raise _wrong_order(order, outputs.names, cells.shape[1])
         found = found[:, order]
-    return Answers(found, not np.isin(found[known], (0, 1)).all())
+    by_row = np.full((len(data.y), len(order)), np.nan)
+    by_row[encoded.rows] = found
+    return Answers(by_row, not np.isin(found[known], (0, 1)).all())
 
 
 def _plainly(label: object) -> object:

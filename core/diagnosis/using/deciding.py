@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 # The second class in sorted order is the one to flag, unless the first has less than this share of the rows.
 _CLEARLY_RARER = 0.4
 _STEPS, _FINE_STEPS = np.arange(101) / 100, np.arange(1, 10) / 1000
+_FEW_STEPS = (0.05, 0.1, 0.3, 0.5, 0.7, 0.9)
 _CALIBRATION_BINS, _ROWS_OF_A_BIN = 10, 30
 _REFERRED = np.arange(51) / 100
 
@@ -37,6 +38,10 @@ class Decisions:
     counts: pd.DataFrame
     calibration: pd.DataFrame
     referral: pd.DataFrame
+
+    @property
+    def title(self) -> str:
+        return f"Flagging {quoted(self.positive)} by {'your' if self.are_theirs else 'our'} probabilities"
 
     @property
     def class_counts(self) -> dict[str, int]:
@@ -65,6 +70,11 @@ class Decisions:
         )
         found.attrs = {"positive": self.positive, "model": "yours" if self.are_theirs else "ours"}
         return found
+
+    def few_thresholds(self) -> pd.DataFrame:
+        """For a table in print."""
+        lines = self.thresholds()
+        return lines[lines["threshold"].isin(_FEW_STEPS)]
 
 
 def can_decide(study: "Study") -> bool:

@@ -74,7 +74,8 @@ def _from_columns(study: "Study") -> Theirs:
     outputs = Outputs.of(study.given, study.brought.y)
     answers = read_answers(study.given, outputs)  # before any model is fitted, so that a slip is told at once
     tested = study.blend.held
-    said = answers.predictions[tested.table.places][:, np.argsort(outputs.among(tested.table.classes))]
+    positions = study.data.encoded().rows[tested.table.places]
+    said = answers.predictions[positions][:, np.argsort(outputs.among(tested.table.classes))]
     rows = ~np.isnan(said[:, 0])
     ours = tested.take(rows)
     if np.count_nonzero(ours.table.counts >= FEWEST_CLASS_ROWS) < min(len(ours.table.classes), 2):

@@ -94,7 +94,9 @@ def _guessed_label(
             return True
         return False
 
-    aside = {name for name, role in chosen.items() if role != "category"}
+    # Predictions were added to the table, so the label is where it was without them.
+    columns = [column for column in columns if chosen.get(column.name) != "prediction"] or columns
+    aside = {column.name for column in columns if chosen.get(column.name, "category") != "category"}
     if len(aside) == len(columns):
         aside = set()
     for attempt in count(1):
@@ -115,7 +117,11 @@ def _guessed_label(
 
 def _chosen(columns: list[ParsedColumn], choices: Choices) -> tuple[dict[str, str], str | None]:
     finder = Finder(columns)
-    chosen = {finder.one(name): role for name, role in choices.roles.items()}
+    chosen = {
+        name: role
+        for given, role in choices.roles.items()
+        for name in (finder.many([given]) if role == "prediction" else [finder.one(given)])
+    }
     chosen |= dict.fromkeys(finder.many(choices.ignore), "ignore")
     label = None if choices.label is None else finder.one(choices.label)
     for role in SINGLE_ROLES:

@@ -1,0 +1,59 @@
+"""What a page, a report or the command shows of a model in use."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from ...engine.scores import in_a_sentence, shown
+from ...explain.class_pair import ClassPair
+from ...explain.what_if import problem_of
+from ...geometry.geometry import Geometry
+from ...measures.compute import pair_row
+from .deciding import Decisions, can_decide, decisions_of
+from .segments import EVERY_MODEL, OURS, YOURS, segments_of
+
+if TYPE_CHECKING:
+    from ..study import Study
+
+_HARD_FOR = {EVERY_MODEL: "every model tried", YOURS: "your model alone", OURS: "our blend alone"}
+_NO_SEGMENTS = "No rule of one or two columns was confirmed as a place where it does worse."
+
+
+@dataclass(frozen=True, eq=False)
+class Usage:
+    """Of the user's model where it `is_theirs`, and else of ours. Only two classes have `decisions`."""
+
+    is_theirs: bool
+    segments: pd.DataFrame
+    decisions: Decisions | None
+
+    @property
+    def title(self) -> str:
+        return f"Where {'your' if self.is_theirs else 'our'} model fails"
+
+    @property
+    def sentences(self) -> list[str]:
+        return list(map(self._sentence, self.segments.to_dict("records"))) or [_NO_SEGMENTS]
+
+    def _sentence(self, line: dict[Any, Any]) -> str:
+        inside, outside, ours = (shown(line["metric"], line[at]) for at in ("inside", "outside", "ours"))
+        scores = f"{in_a_sentence(line['metric'])} {inside}, against {outside} elsewhere"
+        scores += f"; ours has {ours} there" if self.is_theirs else ""
+        return f"{line['rule']} ({line['rows']:,} rows): {scores}. Hard for {_HARD_FOR[line['hard_for']]}."
+
+
+def usage_of(study: "Study") -> Usage:
+    return Usage(bool(study.theirs), segments_of(study), decisions_of(study) if can_decide(study) else None)
+
+
+def measured_segments(segments: pd.DataFrame, pair: ClassPair) -> pd.DataFrame:
+    """The rule and the measures of each segment that holds both classes of the pair."""
+    lines = {}
+    for at, segment in segments.iterrows():
+        rows = pair.members[np.isin(pair.encoded.rows[pair.members], segment["positions"])]
+        if len(np.unique(pair.in_b[rows])) == 2:
+            measures = pair_row(Geometry(problem_of(pair, rows, pair.encoded.features, pair.scale)))
+            lines[at] = {"rule": segment["rule"], **measures}
+    return pd.DataFrame.from_dict(lines, "index")
