@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...core.base.errors import InputError
+from ...core.base.files import is_among
 from ...core.classifiers.comparison import Comparison
 from ...core.data.blocks import BLOCK
 from ...core.data.dataset import Dataset
@@ -65,7 +66,7 @@ class ShownDiagnosis(Diagnosis):
         target, data, test = Path(path).expanduser(), self._study.given, self._study.test
         if not target.parent.is_dir():
             raise InputError("The folder for the report does not exist.")
-        if {target.name, target.resolve().name} & {data.name, test and test.name} and target.exists():
+        if is_among(target, [data.path, test.path if test else None]):
             raise InputError("The report would replace the data: choose another name.")
         results = results_of(self, self._study.progress)
         contents = Contents(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -104,6 +105,8 @@ class Dataset:
     # The file's name, and as plain values the choices that it was read with, as a test set then is.
     name: str = ""
     choices: dict[str, Any] = field(default_factory=dict)
+    # Where that file really lay, whichever link or working folder led to it.
+    path: Path | None = None
     # By column: the unit of its numbers and their decimal mark, where they were written with either.
     notation: dict[str, tuple[str, str | None]] = field(default_factory=dict)
     # The columns that the reader left out of X.

@@ -101,17 +101,20 @@ def settings_of(file: object, **arguments: Any) -> tuple[Choices, Limits]:
     return Choices(**chosen | {name: plain[name](chosen[name]) for name in plain.keys() & chosen}), limits
 
 
-def read_dataset(source: Readable, choices: Choices, limits: Limits, name: str = "") -> Dataset:
+def read_dataset(source: Readable, choices: Choices, limits: Limits) -> Dataset:
     """As `read`, but with only the notices about the reading; measuring adds those about the data."""
     data = assemble(make_plan(table_of(source, choices, limits), choices, limits), choices, limits)[0]
-    name = source.name if isinstance(source, Path) else name
-    return noting_subjects(replace(data, name=name, choices=choices.to_dict()))
+    return noting_subjects(noting_file(replace(data, choices=choices.to_dict()), source))
+
+
+def noting_file(data: Dataset, source: Readable) -> Dataset:
+    return replace(data, name=source.name, path=source.resolve()) if isinstance(source, Path) else data
 
 
 def read_with_checksum(source: Path | bytes, choices: Choices, limits: Limits) -> tuple[Dataset, str]:
     """The checksum is of the very bytes that were read, since a file may change and a pipe empties."""
     content = stored_bytes(source, choices, limits)
-    data = read_dataset(content, choices, limits, source.name if isinstance(source, Path) else "")
+    data = noting_file(read_dataset(content, choices, limits), source)
     return data, hashlib.sha256(content).hexdigest()
 
 

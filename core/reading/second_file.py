@@ -3,7 +3,6 @@
 import os
 import re
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -26,7 +25,7 @@ from .columns.column import ParsedColumn
 from .columns.numbers import parse_numbers
 from .columns.parsing import Finder, parsed_columns, without_values
 from .columns.units import in_unit
-from .reader import as_source, table_of
+from .reader import as_source, noting_file, table_of
 from .roles.features import FeatureBuilder, matched
 from .roles.guess import Guess, Role
 from .roles.labels import as_values, excluded, split_levels, too_many_classes
@@ -106,11 +105,11 @@ def _features(
     if isinstance(X, Dataset):
         units = {name: unit for name, (unit, _) in X.notation.items()}
         data, _ = _read(train, _table_of_dataset(X, limits), choices, units)
-        return replace(data, name=X.name), None
+        return replace(data, name=X.name, path=X.path), None
     if isinstance(X, str | os.PathLike | bytes) or (hasattr(X, "read") and not hasattr(X, "columns")):
         source = as_source(X, limits)
         data, label = _read(train, table_of(source, choices, limits), choices)
-        return replace(data, name=source.name if isinstance(source, Path) else ""), label
+        return noting_file(data, source), label
     frame = arrays.in_memory(X, next(iter(train.texts), arrays.TEXTS))
     if arrays.is_unnamed(X):
         frame = _with_names(train, frame, choices, is_array=not isinstance(X, pd.DataFrame))
@@ -140,6 +139,7 @@ def _like(train: Dataset, X: pd.DataFrame) -> Dataset:
         name="",
         left_out=None,
         families=None,
+        path=None,
     )
 
 

@@ -179,6 +179,25 @@ def test_a_diagnosis_of_arrays_is_displayed_and_saved_with_its_names_as_text(iri
 
 
 @pytest.mark.slow
+def test_a_saved_report_spares_the_very_files_that_were_read(iris, tmp_path, monkeypatch, two_folds):
+    monkeypatch.setattr("separatrix.components.report.document.plotly_script", str)
+    train, test, elsewhere = tmp_path / "train.csv", tmp_path / "test.csv", tmp_path / "elsewhere"
+    iris[::3].to_csv(train, index=False)
+    iris[1::3].to_csv(test, index=False)
+    elsewhere.mkdir()
+    (tmp_path / "link.csv").hardlink_to(train)
+    monkeypatch.chdir(tmp_path)
+    found = separatrix.diagnose("link.csv", test="test.csv", effort="quick")
+    monkeypatch.chdir(elsewhere)
+    for file in (train, test, "../link.csv"):
+        with pytest.raises(separatrix.InputError, match="replace the data"):
+            found.save(file)
+    (namesake := elsewhere / "test.csv").write_text("an old report")
+    found.save("test.csv")
+    assert Document(namesake.read_text("utf-8")).texts["verdict"] == found.headline
+
+
+@pytest.mark.slow
 def test_a_comparison_is_displayed_with_its_names_as_text(iris):
     models = {MARKUP[0]: GaussianNB()}
     comparison = separatrix.compare(iris.iloc[:, :4], iris["species"], models, repeats=1, folds=2)
