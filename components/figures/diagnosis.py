@@ -101,13 +101,14 @@ def with_prepared(the_map: Figure, reasons: Reasons | None, pairs: Pairs) -> Fig
     return with_move(the_map, given, pd.DataFrame([reasons.prepared]), "Once prepared", pairs.scale)
 
 
-def prepared_close_up(reasons: Reasons, pairs: Pairs) -> Figure:
+def prepared_close_up(reasons: Reasons, pairs: Pairs, place: int = 0) -> Figure:
     """A short move hides under its markers on the whole map."""
     ends = pd.DataFrame([pairs.table.iloc[pairs.position(reasons.pair)].to_dict(), reasons.prepared])
     figure = arrow_map(
         ends,
         (f"{shortened(' vs '.join(reasons.pair), 28)}, as given", "Once prepared"),
         pairs.scale,
+        place,
         room=1.5,
     )
     figure["data"] = [trace | {"showlegend": False} for trace in figure["data"][:-2]] + figure["data"][-2:]

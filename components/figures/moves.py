@@ -8,25 +8,24 @@ import pandas as pd
 
 from ...core.reference.projection import projection
 from .maps import reference_map, with_clear_label
-from .theme import ACCENT, INK, Figure, as_text
+from .theme import INK, Figure, as_text, own_look
 
 VARIANT = "#7c4dff"
 _OUTLINE = {"color": "white", "width": 1}
-_STAR = {"symbol": "star", "size": 20, "color": ACCENT, "line": _OUTLINE}
 _DISC = {"symbol": "circle", "size": 15, "color": VARIANT, "line": _OUTLINE}
 # Where a problem would lie. It has no colour, since each of those may be one of the user's data sets.
 _MOVED = {"symbol": "star-diamond", "size": 17, "color": "white", "line": {"color": INK, "width": 2}}
 _ARROW_COLOUR = "#6b7488"
 
 
-def cloud_map(whole: pd.DataFrame, subsamples: pd.DataFrame, scale: str) -> Figure:
+def cloud_map(whole: pd.DataFrame, subsamples: pd.DataFrame, scale: str, place: int) -> Figure:
     dots = _trace(subsamples, scale, "Subsamples", {"size": 7, "color": VARIANT, "opacity": 0.7})
-    return _on_map(scale, dots, _trace(whole, scale, "Your data", _STAR), room=0.8)
+    return _on_map(scale, dots, _trace(whole, scale, "Your data", _own(place)), room=0.8)
 
 
-def arrow_map(ends: pd.DataFrame, names: Sequence[str], scale: str, room: float = 2.5) -> Figure:
+def arrow_map(ends: pd.DataFrame, names: Sequence[str], scale: str, place: int, room: float = 2.5) -> Figure:
     """From the first row to the second, if there is one."""
-    markers = (_STAR, _MOVED)
+    markers = (_own(place), _MOVED)
     traces = [_trace(ends.iloc[[at]], scale, names[at], markers[at]) for at in range(len(ends))]
     return _on_map(scale, *traces, arrows=[_arrow(traces[0], end, 0) for end in traces[1:]], room=room)
 
@@ -44,9 +43,11 @@ def with_move(the_map: Figure, start: pd.DataFrame, end: pd.DataFrame, name: str
     return with_clear_label(figure, [moved])
 
 
-def branch_map(whole: pd.DataFrame, branches: pd.DataFrame, scale: str, name: str = "Branches") -> Figure:
+def branch_map(
+    whole: pd.DataFrame, branches: pd.DataFrame, scale: str, place: int, name: str = "Branches"
+) -> Figure:
     """Branches are numbered from 1 by their index."""
-    origin = _trace(whole, scale, "All rows", _STAR)
+    origin = _trace(whole, scale, "All rows", _own(place))
     leaves = _trace(branches, scale, name, _DISC | {"size": 22}, branches["rule"].map(as_text).tolist())
     numbers = {"mode": "markers+text", "text": (branches.index + 1).tolist(), "textfont": {"color": "white"}}
     return _on_map(
@@ -59,6 +60,13 @@ def numbered_map(problems: pd.DataFrame, names: Sequence[str], scale: str) -> Fi
     discs = _trace(problems, scale, "Representations", _DISC | {"size": 22}, list(map(as_text, names)))
     numbers = list(range(1, len(names) + 1))
     return _on_map(scale, discs | {"mode": "markers+text", "text": numbers, "textfont": {"color": "white"}})
+
+
+def _own(place: int) -> dict[str, Any]:
+    """The marker that the data set at this place among those shown has in every plot."""
+    look = own_look(place)
+    size = 20 if look.symbol == "star" else 16
+    return {"symbol": look.symbol, "size": size, "color": look.colour, "line": _OUTLINE}
 
 
 def _on_map(

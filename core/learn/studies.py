@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.datasets import load_iris
 
+from ..base.wording import counted
 from ..data.dataset import Dataset
 from ..data.problem import problem_from
 from ..geometry.geometry import Geometry
@@ -76,7 +77,5 @@ def places(study: str) -> pd.DataFrame:
     if study == "iris":
         names = list(path["class_a"] + ", " + path["class_b"])
     else:
-        names = [
-            f"m = {at}" if study == "gaussians" else f"{at} feature{'s' * (at > 1)}" for at in path.index
-        ]
+        names = [f"m = {at}" if study == "gaussians" else counted(at, "feature") for at in path.index]
     return projection().project(path).assign(name=names)

@@ -8,9 +8,11 @@ import pandas as pd
 import pytest
 from plotly.io.json import to_json_plotly
 from reports import Document
+from tab import parts
 
 import separatrix
 from separatrix.app import create_app
+from separatrix.components.figures.theme import own_look
 from separatrix.components.pages.overview import page as overview
 from separatrix.components.pages.overview.doubts import changed
 from separatrix.components.pages.overview.downloads import report_of
@@ -148,6 +150,17 @@ def test_a_test_set_is_secret_keyed_by_content_and_takes_its_results_with_it(que
     assert view.assessing.result_key not in queue.store
     assert queue.result(view.measuring(train)) is not None
     assert not any(b"later.csv" in file.read_bytes() for file in queue.store.folder.rglob("*.val"))
+
+
+@pytest.mark.slow
+def test_a_close_up_draws_an_upload_as_the_map_does(queue):
+    rng, y = np.random.default_rng(0), np.repeat(list("ab"), 60)
+    table = pd.DataFrame({"quiet": rng.normal(3 * (y == "b")), "other": rng.normal(2 * (y == "b"))})
+    upload = add(queue, table.assign(loud=1e5 * rng.normal(size=120), label=y))
+    view = after(queue, "assessing", data=f"iris,{upload.token}")
+    plots = {each.get("id"): each for each in parts(json.loads(to_json_plotly(overview.layout(view))))}
+    given, second = plots["prepared"]["figure"]["data"][-2]["marker"], own_look(1)
+    assert (given["color"], given["symbol"]) == (second.colour, second.symbol)
 
 
 def test_the_labels_are_offered_also_where_the_guess_cannot_be_measured(queue):

@@ -28,7 +28,8 @@ LEADS = {
 
 def layout(view: View) -> list[Any]:
     state = Exploration(view, view.params)
-    names = ["matrix", "pair", *["second"] * ("x2" in view.params), "pca", "pca2", "histograms"]
+    second = ["second"] if "x2" in view.params else []
+    names = ["matrix", "pair", *second, "pca", "pca2", "histograms"]
     first = [name for name in LEADS[view.params.choice("view", LEADS, "matrix")] if name in names]
     loadings = plot_frame(
         "loadings-plot",

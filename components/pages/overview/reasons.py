@@ -33,7 +33,8 @@ def layout(view: View) -> html.Div:
     elif picture:
         beside.append(card("The telling columns", None, bars(picture)))
     if shows_prepared(reasons, view.pairs):
-        figure, title = prepared_close_up(reasons, view.pairs), "As given, and once prepared"
+        figure = prepared_close_up(reasons, view.pairs, view.place_of(view.upload))
+        title = "As given, and once prepared"
         beside.append(plot_frame("prepared", title, PREPARED, figure, height=220, buttons=()))
     why = card(
         "Why",

@@ -27,7 +27,7 @@ def layout(view: View) -> list[Any]:
 
 def _draw(view: View, chance: Chance) -> list[Any]:
     both = pd.DataFrame([chance.real, chance.twin])
-    twins = arrow_map(both, ("Real labels", "Shuffled twin"), view.scale)
+    twins = arrow_map(both, ("Real labels", "Shuffled twin"), view.scale, view.place_of(view.upload))
     shuffles = shuffle_histograms(chance)
     pair = " vs ".join(pair_of(view))
     title = f"{len(chance.shuffled)} shuffles of the labels" + (f" of {pair}" if chance.whole else "")

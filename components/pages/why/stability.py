@@ -37,7 +37,7 @@ def _draw(view: View, spread: pd.DataFrame, curve: pd.DataFrame) -> list[Any]:
         "drawn without replacement. It shows how much the measures depend on which rows you happen to have. "
         "It is not a confidence interval for the whole sample's value, which can lie outside it.",
     )
-    cloud = cloud_map(whole_problem(view), spread, view.scale)
+    cloud = cloud_map(whole_problem(view), spread, view.scale, view.place_of(view.upload))
     the_map = map_frame(
         "why-cloud",
         "Subsamples on the map",

@@ -79,7 +79,9 @@ def _draw(view: View, branches: pd.DataFrame, depth: int) -> list[Any]:
         html.Div(depths, className="controls"),
         plain_table(headers, lines, "numbers why-branches"),
     )
-    figure = branch_map(whole_problem(view), branches.dropna(subset="N1"), view.scale)
+    figure = branch_map(
+        whole_problem(view), branches.dropna(subset="N1"), view.scale, view.place_of(view.upload)
+    )
     about = "A branch of one class is solved, and has no place here."
     return [
         html.Div(

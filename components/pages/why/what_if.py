@@ -84,22 +84,22 @@ def _once_changed(view: View) -> Parts:
 def _outcome_of(change: Change, view: View) -> list[Any]:
     if view.params.problems or change == Change():
         step = "Correct the form" if view.params.problems else "Apply a change"
-        return [_map(whole_problem(view), view.scale, f"{step} to see where the problem moves.")]
+        return [_map(view, whole_problem(view), view.scale, f"{step} to see where the problem moves.")]
     job = job_for(view, "what-if", **asdict(change))
-    return once_answered(view, job, lambda ends: _outcome(ends, change, view.scale), CHANGING)
+    return once_answered(view, job, lambda ends: _outcome(view, ends, change), CHANGING)
 
 
-def _outcome(ends: pd.DataFrame, change: Change, scale: str) -> list[Any]:
+def _outcome(view: View, ends: pd.DataFrame, change: Change) -> list[Any]:
     same_rows = change.rows is None and not change.within
     table = side_by_side(("Before", "After"), ends, directions=same_rows)
     caution = None if same_rows else html.P(OTHER_ROWS, className="muted small")
     return [
-        _map(ends, change.map_scale(scale), gain_in_words(ends)),
+        _map(view, ends, change.map_scale(view.scale), gain_in_words(ends)),
         card("Measure by measure", None, caution, table),
     ]
 
 
-def _map(ends: pd.DataFrame, scale: str, summary: str) -> html.Section:
-    figure = arrow_map(ends, ("As it is", "After the change"), scale)
+def _map(view: View, ends: pd.DataFrame, scale: str, summary: str) -> html.Section:
+    figure = arrow_map(ends, ("As it is", "After the change"), scale, view.place_of(view.upload))
     words = html.Span(summary, id="why-gain")
     return map_frame(MAP, "On the map", ARROW_HELP, figure, height=380, controls=[words])
