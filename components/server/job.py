@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from enum import IntEnum
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -72,18 +73,23 @@ class Source:
         self.store.keep(_twin_key(key), key, self.upload, self.test)
 
 
+class Urgency(IntEnum):
+    """A job never waits for one of a later kind."""
+
+    PAGE = 0  # a short job without which its page is empty
+    ANSWER = 1  # a data set's first scores
+    ORDINARY = 2
+
+
 @dataclass(frozen=True)
 class Job:
-    """`task(source, progress, **arguments)`, for a module's function and arguments that are JSON.
-
-    A job that `goes_first` is a short one without which its page is empty. It waits for no other kind.
-    """
+    """`task(source, progress, **arguments)`, for a module's function and arguments that are JSON."""
 
     task: Callable[..., Any]
     upload: Upload
     arguments: Mapping[str, Any] = field(default_factory=dict)
     test: Upload | None = None
-    goes_first: bool = False
+    urgency: Urgency = Urgency.ORDINARY
 
     @cached_property
     def result_key(self) -> str:

@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -13,7 +13,7 @@ from ...core.base import processes
 from ...core.base.errors import InputError
 from ...core.base.progress import Progress, silent
 from ...core.base.version import VERSION
-from .job import Job
+from .job import Job, Urgency
 from .process import FAILED, run_job
 from .store import GONE, Store
 
@@ -60,16 +60,14 @@ class Queue:
         # Reasons that are not on disk: a full queue, and failures that a full disk would not take.
         self._stopped: dict[str, str] = {}
         self._lock = threading.RLock()
-        self._workers = ThreadPoolExecutor(store.config.workers, thread_name_prefix="job")
-        # For jobs that go first, while long ones hold every worker.
-        self._reserves = ThreadPoolExecutor(store.config.workers, thread_name_prefix="reserve")
+        # Each urgency can have a full set of jobs running, when the less urgent ones started first.
+        self._most_running = len(Urgency) * store.config.workers
+        self._watchers = ThreadPoolExecutor(self._most_running, thread_name_prefix="job")
         self._processes = processes.Workers(processes.PRELOADED)
 
     def warm_up(self) -> None:
         """Where jobs cannot be forked, keeps a process ready for the next one."""
-        self._processes.keep_a_spare(
-            2 * self.store.config.workers, f"{__package__}.preload", f"{__package__}.tasks"
-        )
+        self._processes.keep_a_spare(self._most_running, f"{__package__}.preload", f"{__package__}.tasks")
 
     def offer(self, job: Job) -> str:
         """Makes a job known, without starting it, and returns the ticket that starts it."""
@@ -90,7 +88,7 @@ class Queue:
             state = self.status(ticket).state
             if not (state == "new" or (state == "stopped" and again)) or not (job := self._job(ticket)):
                 return
-            waiting = len(self._entries) - self.store.config.workers
+            waiting = len(self._rivals(job)) - self.store.config.workers
             if waiting >= self.store.config.queue_size:
                 self._stopped[ticket] = QUEUE_FULL
                 return
@@ -98,9 +96,7 @@ class Queue:
             # Replaced when the job ends, so it is what remains if the server dies before then.
             self._note(job, INTERRUPTED)
             self._entries[ticket] = _Entry(job, runner)
-            self._workers.submit(self._work)
-            if job.goes_first and waiting >= 0:
-                self._reserves.submit(self._work, is_reserve=True)
+            self._admit()
 
     def status(self, ticket: str) -> Status:
         with self._lock:
@@ -147,8 +143,7 @@ class Queue:
         with self._lock:
             for entry in self._entries.values():
                 entry.stop.set()
-        self._workers.shutdown(cancel_futures=True)
-        self._reserves.shutdown(cancel_futures=True)
+        self._watchers.shutdown(cancel_futures=True)
         self._processes.close()
 
     def __len__(self) -> int:
@@ -156,19 +151,28 @@ class Queue:
 
     def _line(self) -> list[_Entry]:
         waiting = (each for each in self._entries.values() if each.status.state == "waiting")
-        return sorted(waiting, key=lambda each: not each.job.goes_first)
+        return sorted(waiting, key=lambda each: each.job.urgency)
 
-    def _work(self, is_reserve: bool = False) -> None:
-        """Takes whichever job is first by now. A cancelled one has left the line, so there may be none."""
-        with self._lock:
-            entry = next(iter(self._line()), None)
-            if entry is None or entry.stop.is_set() or (is_reserve and not entry.job.goes_first):
-                return
+    def _rivals(self, job: Job) -> list[_Entry]:
+        """Only jobs that are at least as urgent can keep this one waiting, or fill the queue for it."""
+        return [each for each in self._entries.values() if each.job.urgency <= job.urgency]
+
+    def _admit(self) -> None:
+        """Starts each waiting job for which fewer rivals are running than there are workers."""
+        config = self.store.config
+        for entry in self._line():
+            if entry.stop.is_set() or _running(self._rivals(entry.job)) >= config.workers:
+                continue
+            # A job beyond the workers' number finds the cores shared out already.
+            threads = config.threads_per_job if _running(self._entries.values()) < config.workers else 1
             entry.advance("Starting", 0.0)
+            self._watchers.submit(self._work, entry, threads)
+
+    def _work(self, entry: _Entry, threads: int) -> None:
+        if entry.stop.is_set():
+            return
         try:
             work = partial(entry.runner, entry.job, self.store)
-            # The workers have shared out the cores already.
-            threads = 1 if is_reserve else self.store.config.threads_per_job
             failure = run_job(self._processes, work, self.store.config, threads, entry.advance, entry.stop)
         except Exception:
             logging.getLogger(__name__).exception("A job could not be started")
@@ -182,6 +186,7 @@ class Queue:
         self._note(entry.job, reason)
         del self._entries[entry.job.ticket]
         entry.ended.set()
+        self._admit()
 
     def _note(self, job: Job, reason: str) -> None:
         try:
@@ -192,6 +197,10 @@ class Queue:
     def _job(self, ticket: str) -> Job | None:
         job: Job | None = self.store.get(_job_key(ticket))
         return job
+
+
+def _running(entries: Iterable[_Entry]) -> int:
+    return sum(each.status.state == "running" for each in entries)
 
 
 def _job_key(ticket: str) -> str:

@@ -21,7 +21,7 @@ from ...core.measures.profile import Settings
 from ...core.reading.inspection import Inspection, inspect
 from ...core.reading.reader import table_of
 from ...core.reading.roles.plan import make_plan
-from .job import Job, Source
+from .job import Job, Source, Urgency
 from .store import Upload
 
 _LABELS, _BASIS = "labels", "basis"
@@ -37,7 +37,7 @@ class Ranking:
 
 
 def inspection_job(upload: Upload) -> Job:
-    return Job(inspect_upload, upload, goes_first=True)
+    return Job(inspect_upload, upload, urgency=Urgency.PAGE)
 
 
 def inspect_upload(source: Source, progress: Progress) -> Inspection:
@@ -74,7 +74,7 @@ def _candidates(source: Source) -> tuple[str, ...]:
 
 def assessing_job(upload: Upload, seed: int, metric: str | None, test: Upload | None) -> Job:
     """No setting of the measures sways the assessment, so changing one does not repeat it."""
-    return Job(assess_upload, upload, {"seed": seed, "metric": metric}, test)
+    return Job(assess_upload, upload, {"seed": seed, "metric": metric}, test, Urgency.ANSWER)
 
 
 def assess_upload(source: Source, progress: Progress, seed: int, metric: str | None) -> Assessment:

@@ -21,7 +21,7 @@ from ...core.measures.profile import Settings
 from ...core.measures.summary import Pairs
 from ...core.reference.placing import Own, atlas
 from .address import OF_FILE, OF_READING
-from .job import Job, Source
+from .job import Job, Source, Urgency
 from .looks import listing, turns_in
 from .queue import EVICTED, Queue
 from .store import GONE, Upload, example_upload
@@ -91,9 +91,10 @@ class View:
     def measuring(self, upload: Upload, settle: bool = True) -> Job:
         """With `settle`, without the columns that an ended assessment has set aside."""
         if upload.holds_results:
-            return Job(open_results, upload, goes_first=True)
+            return Job(open_results, upload, urgency=Urgency.PAGE)
         arguments = asdict(self.settings) | {"is_settled": settle and bool(self.guessed_basis(upload))}
-        return Job(measure_upload, upload, arguments, goes_first=self.max_rows is not None)
+        urgency = Urgency.ORDINARY if self.max_rows is None else Urgency.PAGE
+        return Job(measure_upload, upload, arguments, urgency=urgency)
 
     def guessed_basis(self, upload: Upload) -> Basis | None:
         return guessed_basis(Source(self.store, upload), self.seed)

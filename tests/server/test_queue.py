@@ -9,15 +9,16 @@ from serving import survivors
 from separatrix.components.server import process
 from separatrix.components.server import queue as queue_module
 from separatrix.components.server.config import CORES
-from separatrix.components.server.job import Job
+from separatrix.components.server.job import Job, Urgency
 from separatrix.components.server.store import DISK_FULL
+from separatrix.components.server.view import View
 from separatrix.core.base import processes
 
 TABLE = b"x,y,label\n" + b"".join(b"%d.5,%d,%c\n" % (row, row * 7 % 5, 97 + row % 2) for row in range(12))
 
 
-def started(queue, task, name="table.csv", goes_first=False, **arguments):
-    job = Job(task, queue.store.add(name, io.BytesIO(TABLE), len(TABLE)), arguments, goes_first=goes_first)
+def started(queue, task, name="table.csv", urgency=Urgency.ORDINARY, **arguments):
+    job = Job(task, queue.store.add(name, io.BytesIO(TABLE), len(TABLE)), arguments, urgency=urgency)
     queue.start(queue.offer(job), Job.run)
     return job
 
@@ -105,17 +106,39 @@ def test_jobs_wait_in_order_show_their_place_and_are_refused_past_the_bound(make
     assert ended(queue, second).state == "done"
 
 
+def test_a_newcomer_waits_for_no_long_job_and_finds_room_in_a_full_queue(make_queue, monkeypatch):
+    monkeypatch.setattr(queue_module, "run_job", lambda *given: given[-1].wait(60))
+    queue = make_queue(workers=1, queue_size=1)
+    long, following, refused = (started(queue, job_tasks.count_rows) for _ in range(3))
+    assert queue.status(refused.ticket).message == queue_module.QUEUE_FULL
+
+    def newcomer():
+        view = View(
+            queue, {"params": {"data": queue.store.add("new.csv", io.BytesIO(TABLE), len(TABLE)).token}}
+        )
+        return view.measuring(view.upload), view.assessing
+
+    def state_once_started(job):
+        queue.start(queue.offer(job), Job.run)
+        return queue.status(job.ticket).state
+
+    (_, first_scores), (second_map, second_scores), (_, third_scores) = (newcomer() for _ in range(3))
+    assert state_once_started(first_scores) == "running"
+    assert state_once_started(second_scores) == "waiting"
+    assert state_once_started(third_scores) == "stopped"
+    assert state_once_started(second_map) == "running"
+    queue.cancel(second_map.ticket)
+    queue.cancel(first_scores.ticket)
+    states = [queue.status(job.ticket).state for job in (second_scores, long, following)]
+    assert states == ["running", "running", "waiting"]
+
+
 @pytest.mark.slow
-def test_a_job_that_goes_first_waits_only_for_its_own_kind(make_queue, tmp_path):
-    queue, never, release = make_queue(workers=1), str(tmp_path / "never"), tmp_path / "release"
-    process_of(queue, long := started(queue, job_tasks.wait_for, file=never))
-    ordinary = started(queue, job_tasks.count_rows)
-    process_of(queue, started(queue, job_tasks.wait_for, goes_first=True, file=str(release)))
-    second = started(queue, job_tasks.count_threads, goes_first=True)
-    assert queue.status(second.ticket).message == "Waiting: number 1 in the queue"
-    release.touch()
-    assert (ended(queue, second).state, queue.result(second)) == ("done", 1)
-    assert [queue.status(job.ticket).state for job in (long, ordinary)] == ["running", "waiting"]
+def test_a_job_beyond_the_workers_takes_one_core(make_queue, tmp_path):
+    queue = make_queue(workers=1)
+    process_of(queue, started(queue, job_tasks.wait_for, file=str(tmp_path / "never")))
+    urgent = started(queue, job_tasks.count_threads, urgency=Urgency.ANSWER)
+    assert (ended(queue, urgent).state, queue.result(urgent)) == ("done", 1)
 
 
 def test_cancel_kills_the_process_and_only_run_again_starts_it_anew(make_queue, tmp_path):
