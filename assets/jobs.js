@@ -13,6 +13,12 @@
     return ticket ? { ticket, again, at: Date.now() } : no_update;
   };
 
+  // Once for each click, and only when the server has the job, so that what is then drawn sees it.
+  separatrix.tellRestart = (signal, report, launch, told) => {
+    const isUnderWay = launch?.again && report?.ticket === launch.ticket && ["waiting", "running"].includes(report.state);
+    if (isUnderWay && told?.launch !== launch.at) separatrix.set(signal, { data: { launch: launch.at } });
+  };
+
   // Returns the panel's class, its text and the bar's value.
   separatrix.showJob = (name, ticket, report) => {
     clearInterval(watchdogs[name]);

@@ -47,8 +47,8 @@ def register(app: Dash, queue: Queue, pages: Sequence[Page]) -> None:
     MEASURING.register(app, queue)
     workspace.register(app, queue)
     pair_picker.register(app)
-    # Runs as the page loads, and whenever a data set's measuring has ended.
-    app.clientside_callback("() => separatrix.refresh()", Input(MEASURING.ended, "data"))
+    # Runs as the page loads, and whenever a data set's measuring has ended or starts again.
+    app.clientside_callback("() => separatrix.refresh()", Input(MEASURING.changed, "data"))
     app.clientside_callback("to => separatrix.go(to)", Input(NAVIGATE, "data"), prevent_initial_call=True)
 
     @app.callback(

@@ -14,14 +14,15 @@ POLL_MS = 10
 class JobPanel:
     """Put a ticket from `Queue.offer` in the `request` store to run that job.
 
-    `finished` gets the ticket when the result is there; `ended` changes however the job ends.
+    `finished` gets the ticket when the result is there; `changed` is set however the job ends, and when
+    Run again has started it anew.
     """
 
     def __init__(self, name: str) -> None:
         self.name = name
         self.request = f"{name}-request"
         self.finished = f"{name}-finished"
-        self.ended = f"{name}-ended"
+        self.changed = f"{name}-changed"
 
     def layout(self, ticket: str | None = None, *remedies: Any) -> html.Div:
         """`remedies` are shown beside Run again when the job has stopped."""
@@ -37,7 +38,7 @@ class JobPanel:
                 dcc.Store(id=self.request, data=ticket),
                 *(
                     dcc.Store(id=f"{name}-{part}")
-                    for part in ("launch", "progress", "outcome", "ended", "finished")
+                    for part in ("launch", "progress", "outcome", "changed", "finished")
                 ),
             ],
             id=f"{name}-job",
@@ -73,11 +74,18 @@ class JobPanel:
         app.clientside_callback(
             f"""(outcome, ticket) => {{
                 if (!outcome || outcome.ticket !== ticket) return;
-                separatrix.set("{self.ended}", {{data: outcome}});
+                separatrix.set("{self.changed}", {{data: outcome}});
                 if (outcome.state === "done") separatrix.set("{self.finished}", {{data: ticket}});
             }}""",
             Input(f"{name}-outcome", "data"),
             State(self.request, "data"),
+            prevent_initial_call=True,
+        )
+        app.clientside_callback(
+            f"(progress, launch, told) => separatrix.tellRestart('{self.changed}', progress, launch, told)",
+            Input(f"{name}-progress", "data"),
+            State(f"{name}-launch", "data"),
+            State(self.changed, "data"),
             prevent_initial_call=True,
         )
 

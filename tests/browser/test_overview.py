@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import time
 from collections import Counter
 
@@ -133,12 +134,30 @@ def test_a_long_job_survives_a_reload_and_can_be_cancelled(page, tmp_path):
     page.reload()
     expect(page.locator("#measuring-text")).to_contain_text("left")
     page.locator("#measuring-cancel").click()
-    deadline = time.monotonic() + 20
     expect(page.locator("#measuring-text")).to_have_text("Cancelled.")
-    expect(page.get_by_role("button", name="Run again")).to_be_visible()
+    expect(page.locator(".chip.current")).to_contain_text("⚠")
+    page.get_by_role("button", name="Run again").click()
+    expect(page.locator(".chip.current")).to_contain_text("…")
+    page.locator("#measuring-cancel").click()
+    expect(page.locator(".chip.current")).to_contain_text("⚠")
+    deadline = time.monotonic() + 20
     while page.request.get("health").json()["jobs"] and time.monotonic() < deadline:
         page.wait_for_timeout(200)  # for the jobs that earlier pages started
     assert page.request.get("health").json()["jobs"] == 0
+
+
+def test_the_report_waits_again_for_scores_that_are_run_again(page, tmp_path):
+    page.goto("")
+    # Quick to measure, since each pair is small, and slow to score.
+    upload(page, write_blobs(tmp_path / "slow.csv", rows=8000, features=40, classes=list("abcdefghijklmnop")))
+    report = page.get_by_role("button", name="Report", exact=True)
+    expect(page.locator("#assessing-text")).not_to_have_text(re.compile("^(Starting)?$"))
+    page.locator("#assessing-cancel").click()
+    expect(report).to_be_enabled()
+    page.locator("#assessing-again").click()
+    expect(report).to_be_disabled()
+    page.locator("#assessing-cancel").click()
+    expect(report).to_be_enabled()
 
 
 def test_a_bad_file_is_explained_and_no_other_result_stands_for_it(page, tmp_path):

@@ -15,10 +15,10 @@ from separatrix.app import create_app
 from separatrix.components.figures.theme import own_look
 from separatrix.components.pages.overview import page as overview
 from separatrix.components.pages.overview.doubts import changed
-from separatrix.components.pages.overview.downloads import report_of
+from separatrix.components.pages.overview.downloads import is_pending, report_of
 from separatrix.components.pages.why.page import TAB_OF_VIEW
 from separatrix.components.server.config import Config
-from separatrix.components.server.job import Source
+from separatrix.components.server.job import Job, Source
 from separatrix.components.server.queue import Queue
 from separatrix.components.server.store import Store
 from separatrix.components.server.tasks import label_candidates, ranking_job
@@ -161,6 +161,20 @@ def test_a_close_up_draws_an_upload_as_the_map_does(queue):
     plots = {each.get("id"): each for each in parts(json.loads(to_json_plotly(overview.layout(view))))}
     given, second = plots["prepared"]["figure"]["data"][-2]["marker"], own_look(1)
     assert (given["color"], given["symbol"]) == (second.colour, second.symbol)
+
+
+@pytest.mark.slow
+def test_no_report_lacks_a_diagnosis_that_is_under_way_again(queue, monkeypatch):
+    monkeypatch.setattr("separatrix.components.server.queue.run_job", lambda *given: given[-1].wait(60))
+    view = after(queue, data=add(queue, blobs(0)).token)
+    queue.start(ticket := queue.offer(view.assessing), Job.run)
+    queue.cancel(ticket)
+    assert not is_pending(view)
+    queue.start(ticket, Job.run, again=True)
+    assert is_pending(view)
+    with pytest.raises(separatrix.InputError, match="still under way"):
+        report_of(view)
+    queue.close()
 
 
 def test_the_labels_are_offered_also_where_the_guess_cannot_be_measured(queue):

@@ -21,10 +21,14 @@ from ...server.view import View
 from ...widgets.frame import card
 from .verdict import is_judged
 
+UNDER_WAY = "The diagnosis is still under way; ask for the report once it has ended."
 NOT_RUN = "The address asks for a comparison of classifiers that has no result with these settings yet."
 
 
 def report_of(view: View) -> str:
+    # Another tab may have started the job again since this one's button was drawn.
+    if _state_of_diagnosis(view) in ("waiting", "running"):
+        raise InputError(UNDER_WAY)
     upload = view.upload
     checksum = None if upload.is_example else upload.content
     contents = Contents(
@@ -106,8 +110,12 @@ def is_pending(view: View) -> bool:
     """The report waits for the jobs that are under way. After one that stopped, it has what there is."""
     if (request := _asked(view)) and request.comparison is None:
         return True
+    return _state_of_diagnosis(view) not in ("done", "stopped")
+
+
+def _state_of_diagnosis(view: View) -> str:
     job = view.completing if is_judged(view) else view.assessing
-    return view.queue.status(view.queue.offer(job)).state not in ("done", "stopped")
+    return view.queue.status(view.queue.offer(job)).state
 
 
 def register(app: Dash, queue: Queue) -> None:

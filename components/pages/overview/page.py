@@ -68,7 +68,7 @@ def register(app: Dash, queue: Queue) -> None:
         part.register(app, queue)
     for panel, parts in ((verdict.ASSESSING, _once_assessed), (next_steps.COMPLETING, _once_complete)):
         panel.register(app, queue)
-        fill_in_after(app, queue, FILLING, panel.ended, partial(_with_report_button, parts))
+        fill_in_after(app, queue, FILLING, panel.changed, partial(_with_report_button, parts))
     fill_in_from(app, FILLING, FILLED)
 
     @app.callback(Input(MAP, "clickData"), State(ADDRESS, "data"), prevent_initial_call=True)
@@ -84,7 +84,7 @@ def _with_report_button(parts: Callable[[View], Parts], view: View) -> Parts:
 
 
 def _once_assessed(view: View) -> Parts:
-    """Nothing where the job failed, so that its panel stays to say why."""
+    """Nothing while the job has no result, so that its panel stays."""
     if view.assessment is None:
         return {}
     parts: Parts = {
