@@ -19,6 +19,7 @@
 
   const url = () => location.pathname + location.search;
   let shown = url();
+  let lastVisit;
 
   separatrix.refresh = () => {
     if (isLearn(separatrix.here().path)) {
@@ -27,8 +28,30 @@
     }
     shown = url();
     dispatchEvent(new Event("separatrix:visit"));
-    separatrix.set("visit", { data: separatrix.here() });
+    separatrix.set("visit", { data: (lastVisit = separatrix.here()) });
   };
+
+  function differsInPairAlone(one, other) {
+    const [before, after] = [one, other].map((href) => new URL(href, location.origin));
+    if (before.searchParams.get("pair") === after.searchParams.get("pair")) return false;
+    for (const { searchParams } of [before, after]) {
+      searchParams.delete("pair");
+      searchParams.sort();
+    }
+    return before.href === after.href;
+  }
+
+  // After the address has changed. Another pair needs no visit where the page has parts that follow it.
+  function arrive() {
+    const { mend, ...drawn } = window.dash_component_api.getLayout("address")?.props.data ?? {};
+    const followers = document.querySelectorAll("[data-follows-pair]");
+    // A remark above the page may be about the pair that is being left.
+    const isSettled = drawn.at === lastVisit?.at && !document.querySelector("#page > .callout");
+    if (!(followers.length && isSettled && differsInPairAlone(shown, url()))) return separatrix.refresh();
+    shown = url();
+    separatrix.set("address", { data: { ...drawn, params: separatrix.here().params } });
+    for (const { dataset } of followers) separatrix.set(dataset.followsPair, { data: Date.now() });
+  }
 
   function placeOf({ path, params = {} }) {
     const here = separatrix.here();
@@ -54,7 +77,7 @@
     // Other data on the first page gives another headline, which is at the top.
     const isNews = separatrix.here().path === "/" && ["data", "test"].some((name) => name in (destination.params ?? {}));
     if (location.pathname !== before || isNews) scrollTo(0, 0);
-    separatrix.refresh();
+    arrive();
   };
 
   // The parameters that drop whatever belongs to the focused file, as View.turning_to does on the server.
@@ -74,12 +97,16 @@
 
   // An answer that was under way while the page turned to other data must not be drawn there.
   separatrix.fillIn = (ids, filling, address) => {
-    const parts = filling && filling.at === address.at ? filling.parts : {};
+    const isOfVisit = filling && filling.at === address.at;
+    const isOfPair = isOfVisit && filling.pair === (address.params.pair ?? null);
+    // Nothing else would bring what an answer for the pair before holds.
+    if (isOfVisit && !isOfPair) separatrix.refresh();
+    const parts = isOfPair ? filling.parts : {};
     return ids.map((id) => (id in parts ? parts[id] : window.dash_clientside.no_update));
   };
 
   // A jump within the page fires this too.
-  addEventListener("popstate", () => url() !== shown && separatrix.refresh());
+  addEventListener("popstate", () => url() !== shown && arrive());
 
   // Just before a link is used, so that "open in a new tab" and "copy link" get the whole address.
   for (const type of ["pointerover", "focusin"]) {

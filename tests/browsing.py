@@ -1,5 +1,7 @@
 """What people do on the page, for the browser tests."""
 
+from contextlib import contextmanager
+
 from playwright.sync_api import expect
 
 VIEWPORT = {"width": 1280, "height": 720}
@@ -54,3 +56,18 @@ def brush(page, graph_id, start=(0.3, 0.2), end=(0.7, 0.8)):
     page.mouse.down()
     page.mouse.move(box["x"] + end[0] * box["width"], box["y"] + end[1] * box["height"], steps=4)
     page.mouse.up()
+
+
+@contextmanager
+def answers(page):
+    """Gives a list that afterwards holds each callback's answer, as the ids of its outputs and its bytes."""
+    responses, found = [], []
+
+    def note(response):
+        if "_dash-update-component" in response.url and response.status == 200:
+            responses.append(response)
+
+    page.on("response", note)
+    yield found
+    page.remove_listener("response", note)
+    found += [(set(each.json().get("response", ())), len(each.body())) for each in responses]

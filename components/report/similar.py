@@ -1,10 +1,14 @@
 """Problems like yours as lines of text, so that the page and the report show the same."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import pandas as pd
 
+from ...core.base.wording import pair_name, percent
+from ...core.reference.placing import nearest
 from ...core.reference.similar import reached_on, size_of
+from ..figures.theme import KINDS
 
 TITLE = "Problems like yours"
 HEADERS = ("Data set", "Balanced error", "AUC", "Classifier that was enough")
@@ -13,6 +17,14 @@ HELP = (
     "They are compared on balanced samples of standardised features, and your scores have no part in that. "
     "Their scores were found as yours were. The classifier is the fastest that was about as good as the "
     "best, with all classes counting alike, on the machine that timed it."
+)
+PAIRS_TITLE = "Most similar reference problems"
+PAIRS_HEADERS = ("Problem", "Kind", "Errors of a plane (L2)", "Of the nearest neighbour (N3)", "Distance")
+PAIRS_HELP = "By Euclidean distance over the twelve measures, each in standard deviations of the reference."
+OF_COMPONENTS = (
+    "No reference data set holds text or long vectors, so none can be called like yours. These problems are "
+    "only the nearest by the twelve measures, which see such columns as a few principal components. They "
+    "show how the two classes lie there, not what score can be reached."
 )
 
 
@@ -36,4 +48,18 @@ def similar_lines(scores: pd.DataFrame, similar: pd.DataFrame) -> list[Line]:
             (*reached_on(each), each["enough_balanced"]),
         )
         for each in similar.to_dict("records")
+    ]
+
+
+def nearest_lines(pair: Mapping[Any, Any], scale: str) -> list[tuple[str, ...]]:
+    """The user's pair, then the reference problems, nearest first."""
+    return [(pair_name(pair), "Yours", percent(pair["L2"]), percent(pair["N3"]), "")] + [
+        (
+            each["name"],
+            KINDS[each["kind"]].title,
+            percent(each["L2"]),
+            percent(each["N3"]),
+            f"{each['distance']:.2f}",
+        )
+        for each in nearest(pair, scale).to_dict("records")
     ]

@@ -72,7 +72,7 @@ def remember(app: Dash, controls: Mapping[str, Input], history: bool = False) ->
 
 
 def drive(app: Dash, name: str, control: Input) -> None:
-    """Makes a control set a parameter and draw the whole page again."""
+    """Makes a control set a parameter, as a link would."""
     app.clientside_callback(
         f"value => separatrix.go({{params: {{{json.dumps(name)}: value}}}})",
         control,

@@ -1,4 +1,4 @@
-"""Parts of a page that are filled in when a job ends, while the rest stays as it is."""
+"""Parts of a page that are filled in when a job ends or the pair changes, while the rest stays as it is."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -16,7 +16,7 @@ def fill_in_from(app: Dash, store: str, props: Mapping[str, str]) -> None:
     """What arrives in the store replaces these parts, by id, unless another visit has been drawn since."""
     app.clientside_callback(
         f"(filling, address) => separatrix.fillIn({list(props)}, filling, address)",
-        [Output(name, prop) for name, prop in props.items()],
+        [Output(name, prop, allow_duplicate=True) for name, prop in props.items()],
         Input(store, "data"),
         State(ADDRESS, "data"),
         prevent_initial_call=True,
@@ -24,7 +24,7 @@ def fill_in_from(app: Dash, store: str, props: Mapping[str, str]) -> None:
 
 
 def fill_in_after(app: Dash, queue: Queue, store: str, signal: str, parts: Callable[[View], Parts]) -> None:
-    """Sends the parts to the store. `signal` is a `JobPanel`'s `changed` or `finished`."""
+    """Sends the parts to the store. `signal` is a `JobPanel`'s `changed` or `finished`, or a `pair_follower`."""
 
     @app.callback(
         Output(store, "data", allow_duplicate=True),
@@ -35,4 +35,5 @@ def fill_in_after(app: Dash, queue: Queue, store: str, signal: str, parts: Calla
     def fill_in(signalled: Any, address: Any) -> Any:
         if not signalled:
             return no_update
-        return {"at": address.get("at"), "parts": parts(View(queue, address))}
+        pair = address.get("params", {}).get("pair")
+        return {"at": address.get("at"), "pair": pair, "parts": parts(View(queue, address))}

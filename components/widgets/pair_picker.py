@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dash import Dash, Input
+from dash import Dash, Input, dcc, html
 
 from ...core.base.wording import pair_name
 from ..server.address import drive
@@ -24,6 +24,13 @@ def pair_picker(view: View) -> Any:
     options = {at: (f"{pair['file']}: " if "file" in pair else "") + pair_name(pair) for at, pair in rows}
     label = f"Pair ({len(pairs):,}, hardest first)"
     return dropdown(PICKER, label, options, view.pair_position)
+
+
+def pair_follower(signal: str) -> html.Span:
+    """A page that holds one is not drawn again for another pair. Its `ADDRESS` changes, and so does the
+    store `signal`, on which the page must redraw all that depends on the pair."""
+    attributes: dict[str, Any] = {"data-follows-pair": signal}
+    return html.Span(dcc.Store(id=signal), hidden=True, **attributes)
 
 
 def register(app: Dash) -> None:

@@ -1,5 +1,5 @@
 import pandas as pd
-from browsing import brush, choose, traces
+from browsing import answers, brush, choose, traces
 from playwright.sync_api import expect
 
 
@@ -46,8 +46,16 @@ def test_a_brush_selects_the_same_problems_everywhere_whatever_changes_around_th
     expect(page.locator("#problem-table .focused").first).to_contain_text("Iris: versicolor")
     expect(page.locator("#region")).to_contain_text("Random forest")
 
-    choose(page, "pair-picker", "setosa vs versicolor")
-    expect(page.locator("#pair-plot .annotation")).to_contain_text("setosa vs versicolor")
+    with answers(page) as for_pairs:
+        choose(page, "pair-picker", "setosa vs versicolor")
+        expect(page.locator("#pair-plot .annotation")).to_contain_text("setosa vs versicolor")
+        page.go_back()
+        expect(page.locator("#pair-picker")).to_contain_text("versicolor vs virginica")
+        page.go_forward()
+        expect(page.locator("#pair-picker")).to_contain_text("setosa vs versicolor")
+    sent = set().union(*(ids for ids, _ in for_pairs))
+    assert {"pair-plot", "problem-rows"} <= sent
+    assert "page" not in sent
     assert expect_selected(page, "pair-plot", count) == chosen
     page.locator("label", has_text="Wider").click()
     expect(page.locator("#selection-count")).not_to_contain_text("of 950")

@@ -7,7 +7,7 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 import pytest
-from browsing import choose, start_upload, traces, upload
+from browsing import answers, choose, start_upload, traces, upload
 from playwright.sync_api import expect
 from serving import running_server
 
@@ -27,6 +27,15 @@ def own_points(page, graph_id="overview-map"):
     return Counter(each["name"] for each in traces(page, graph_id) if "meta" in each for _ in each["x"])
 
 
+def click_pair(page, graph_id, position, name):
+    """Through Plotly's event, since markers overlap."""
+    data = traces(page, graph_id)
+    own = (each for trace in data if "meta" in trace for each in trace["customdata"] if name in each[1])
+    point = {"customdata": position if graph_id == "heat-map" else next(own)}
+    plot = page.locator(f"#{graph_id} .js-plotly-plot")
+    plot.evaluate("(plot, point) => plot.emit('plotly_click', {points: [point]})", point)
+
+
 def downloaded(page, button):
     with page.expect_download() as download:
         button.click()
@@ -41,10 +50,32 @@ def test_it_opens_on_iris_and_a_pair_can_be_focused(page):
     expect(page.locator("#overview-similar tbody tr")).to_have_count(1 + 5)
     assert sum(len(trace["x"]) for trace in traces(page, "overview-map") if "name" in trace) == 944 + 3
     assert traces(page, "curve")[1]["name"] == "Forecast"
-    choose(page, "pair-picker", "setosa vs versicolor")
-    expect(page.locator("#measure-N1 .value")).to_have_text("0.02")
-    page.go_back()
-    expect(page.locator("#measure-N1 .value")).to_have_text("0.11")
+
+    def expect_focus(pair):
+        expect(page.locator(".profile h2")).to_contain_text(pair)
+        expect(page.locator("#pair-picker")).to_contain_text(pair)
+        traces(page, "overview-map")
+        expect(page.locator("#overview-map")).to_contain_text(pair)
+
+    with answers(page) as for_pairs:
+        choose(page, "pair-picker", "setosa vs versicolor")
+        expect(page.locator("#measure-N1 .value")).to_have_text("0.02")
+        expect_focus("setosa vs versicolor")
+        page.go_back()
+        expect_focus("versicolor vs virginica")
+        for plot, pair, name in [
+            ("overview-map", 0, "setosa vs versicolor"),
+            ("heat-map", 1, "setosa vs virginica"),
+        ]:
+            click_pair(page, plot, pair, name)
+            expect_focus(name)
+            assert page.url.endswith(f"/?pair={pair}")
+    assert set().union(*(ids for ids, _ in for_pairs)) == {"overview-refocusing", "heat-map"}
+    with answers(page) as for_page:
+        page.reload()
+        expect_focus("setosa vs virginica")
+    assert sum(size for _, size in for_pairs) / 4 < max(size for _, size in for_page)
+    print("BYTES", for_pairs, for_page)
     assert downloaded(page, page.get_by_role("button", name="as SVG").first).startswith(b"<svg")
     assert downloaded(page, page.get_by_role("button", name="as PNG").first).startswith(b"\x89PNG")
 

@@ -6,6 +6,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from made_up_text import sentences
 from plotly.io.json import to_json_plotly
 from reports import Document
 from tab import parts
@@ -26,6 +27,7 @@ from separatrix.components.server.view import View, prepare_opening
 from separatrix.core.data.examples import example_file
 from separatrix.core.engine.scores import shown
 from separatrix.core.reading.choices import Choices
+from separatrix.core.reference.placing import nearest
 
 
 @pytest.fixture
@@ -175,6 +177,18 @@ def test_no_report_lacks_a_diagnosis_that_is_under_way_again(queue, monkeypatch)
     with pytest.raises(separatrix.InputError, match="still under way"):
         report_of(view)
     queue.close()
+
+
+@pytest.mark.slow
+def test_sentences_get_a_way_to_embeddings_and_the_nearest_problems_by_their_components(queue):
+    view = after(queue, "assessing", "completing", data=add(queue, sentences(60)).token)
+    page = drawn(view)
+    assert "Would embeddings do better?" in page["overview-verdict"]
+    closest = nearest(view.pair.to_dict())["name"].iloc[0]
+    for text in (page["overview-similar"], Document(report_of(view)).texts["similar"]):
+        assert closest in text
+        assert "a few principal components" in text
+        assert "Problems like yours" not in text
 
 
 def test_the_labels_are_offered_also_where_the_guess_cannot_be_measured(queue):

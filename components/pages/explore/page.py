@@ -2,20 +2,20 @@
 
 from typing import Any
 
-from dash import Dash, Input, html
+from dash import Dash, Input, Output, State, html
 
 from ....core.reference.projection import projection
 from ...figures.loadings import loadings_figure
-from ...server.address import drive
+from ...server.address import ADDRESS, drive
 from ...server.queue import Queue
 from ...server.view import View
 from ...widgets.controls import dropdown, segments
 from ...widgets.frame import plot_frame
-from ...widgets.pair_picker import pair_picker
+from ...widgets.pair_picker import pair_follower, pair_picker
 from ...widgets.workspace import SCALINGS
 from ..page import Page
 from . import classifiers, plots, selection
-from .plots import COLLECTIONS, Exploration, control
+from .plots import COLLECTIONS, PAIR_CHANGED, Exploration, control
 
 # Which cards go first, for a link that is about one view.
 LEADS = {
@@ -44,6 +44,7 @@ def layout(view: View) -> list[Any]:
         selection.bar(state),
         html.Div([*frames, loadings], className="columns linked-views"),
         html.Div([selection.table_card(state), classifiers.region_card()], className="columns wide-narrow"),
+        pair_follower(PAIR_CHANGED),
     ]
 
 
@@ -54,13 +55,23 @@ def register(app: Dash, queue: Queue) -> None:
     for param in ("collection", "scale", "measures"):
         drive(app, param, Input(control(param), "value"))
 
+    @app.callback(
+        Output(control("pair"), "children"),
+        Input(PAIR_CHANGED, "data"),
+        State(ADDRESS, "data"),
+        prevent_initial_call=True,
+    )
+    def show_pair(_: Any, address: Any) -> Any:
+        """For Back. Setting the picker's value would count as a new choice."""
+        return pair_picker(View(queue, address))
+
 
 def _controls(state: Exploration) -> html.Div:
     view = state.view
     controls = [
         dropdown(control("colour"), "Colour by", state.colour_options, state.colour),
         *classifiers.model_controls(state),
-        pair_picker(view),
+        html.Div(pair_picker(view), id=control("pair"), style={"display": "contents"}),
         dropdown(control("scale"), "Features", SCALINGS, view.scale),
         segments(control("log"), "Axes", {"1": "Log", "0": "Linear"}, str(int(state.log))),
         segments(control("collection"), "Collection", COLLECTIONS, state.collection),

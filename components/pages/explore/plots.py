@@ -105,7 +105,7 @@ class Exploration:
         return self.params.choice("model", known, known[2]), self.params.choice("rival", known, known[4])
 
 
-SELECTION = "selection"
+SELECTION, PAIR_CHANGED = "selection", "explore-pair-changed"
 HEIGHT = 440
 COLOURS = ("colour", "model", "rival")
 MATRIX_CELL_PIXELS = 80
@@ -204,11 +204,12 @@ def _register_plot(app: Dash, queue: Queue, name: str) -> None:
         inputs={
             "values": {param: Input(control(param), "value") for param in PLOTS[name].params},
             "is_seen": Input(plot, "seen"),
+            "pair_changed": Input(PAIR_CHANGED, "data"),
             "address": State(ADDRESS, "data"),
         },
         prevent_initial_call=True,
     )
-    def redraw(values: dict[str, Any], is_seen: bool, address: Any) -> Any:
+    def redraw(values: dict[str, Any], is_seen: bool, pair_changed: Any, address: Any) -> Any:
         return _drawn(name, Exploration(View(queue, address), Params(values))) if is_seen else no_update
 
     app.clientside_callback(

@@ -15,7 +15,7 @@ from ...server.address import ADDRESS, link
 from ...server.queue import Queue
 from ...widgets.frame import card
 from ...widgets.tables import csv_download, grid, grid_rows
-from .plots import PLOTS, SELECTION, Exploration, graph
+from .plots import PAIR_CHANGED, PLOTS, SELECTION, Exploration, graph
 
 TABLE, ROWS, IDS, CLICKED, PROBLEM = "problem-table", "problem-rows", "problem-ids", "clicked", "problem"
 
@@ -81,9 +81,15 @@ def register(app: Dash, queue: Queue) -> None:
     )
 
     @app.callback(
-        Output(ROWS, "data"), Input(TABLE, "seen"), State(ADDRESS, "data"), prevent_initial_call=True
+        Output(ROWS, "data"),
+        Input(TABLE, "seen"),
+        Input(PAIR_CHANGED, "data"),
+        State(ADDRESS, "data"),
+        prevent_initial_call=True,
     )
-    def list_rows(_: bool, address: Any) -> list[dict[Any, Any]]:
+    def list_rows(is_seen: bool, _: Any, address: Any) -> Any:
+        if not is_seen:
+            return no_update
         state = Exploration.at(queue, address)
         focused = set(state.table.index[state.table["focused"]])
         return [row | {"focused": row["id"] in focused} for row in grid_rows(_listed(state))]

@@ -15,9 +15,10 @@ from ...server.queue import Queue
 from ...server.view import View
 from ...widgets.controls import dropdown, measure_options
 from ...widgets.frame import card, plot_frame
+from ...widgets.pair_picker import pair_follower
 from ...widgets.tables import plain_table
 
-HEAT_MAP, MEASURE = "heat-map", "heat-measure"
+HEAT_MAP, MEASURE, PAIR_CHANGED = "heat-map", "heat-measure", "heat-pair-changed"
 DEFAULT_MEASURE = "N1"
 
 
@@ -32,6 +33,7 @@ def layout(view: View) -> html.Div | None:
         heat_map(view.pairs.table, name, view.pair_position),
         height=400,
         controls=[dropdown(MEASURE, "Measure", measure_options(PAPER), name)],
+        footer=pair_follower(PAIR_CHANGED),
         buttons=(),
     )
     return html.Div([cells, _summary_card(view.pairs)], className="columns")
@@ -46,9 +48,13 @@ def register(app: Dash, queue: Queue) -> None:
     )
 
     @app.callback(
-        Output(HEAT_MAP, "figure"), Input(MEASURE, "value"), State(ADDRESS, "data"), prevent_initial_call=True
+        Output(HEAT_MAP, "figure"),
+        Input(MEASURE, "value"),
+        Input(PAIR_CHANGED, "data"),
+        State(ADDRESS, "data"),
+        prevent_initial_call=True,
     )
-    def redraw(chosen: Any, address: Any) -> Figure:
+    def redraw(chosen: Any, _: Any, address: Any) -> Figure:
         view = View(queue, address)
         name = Params({"heat": chosen}).choice("heat", PAPER, DEFAULT_MEASURE)
         return heat_map(view.pairs.table, name, view.pair_position)

@@ -18,6 +18,7 @@ from ...server.queue import Queue
 from ...server.view import View
 from ...widgets.filling import Parts, fill_in_after, fill_in_from
 from ...widgets.frame import plot_frame
+from ...widgets.pair_picker import pair_follower
 from ...widgets.workspace import MEASURING
 from ..page import Page
 from . import doubts, downloads, many_classes, next_steps, profile, reasons, scores, similar, verdict
@@ -25,6 +26,9 @@ from . import doubts, downloads, many_classes, next_steps, profile, reasons, sco
 MAP, FILLING = "overview-map", "overview-filling"
 VERDICT, DETAILS, NEXT, NOTICES, PAIR = (
     f"overview-{part}" for part in ("verdict", "details", "next", "notices", "pair")
+)
+PROFILE, DOWNLOADS, PAIR_CHANGED, REFOCUSING = (
+    f"overview-{part}" for part in ("profile", "downloads", "pair-changed", "refocusing")
 )
 MAP_HELP = (
     "Every point is a problem of two classes, placed by the first two principal components of its twelve "
@@ -38,6 +42,8 @@ FILLED = dict.fromkeys((VERDICT, DETAILS, NEXT, NOTICES, similar.SIMILAR, PAIR),
     MAP: "figure",
     downloads.REPORT: "disabled",
 }
+# The same for another pair. The heat map follows it by itself.
+REFOCUSED = dict.fromkeys((VERDICT, similar.SIMILAR, PROFILE, DOWNLOADS), "children") | {MAP: "figure"}
 
 
 def layout(view: View) -> list[Any]:
@@ -58,7 +64,9 @@ def layout(view: View) -> list[Any]:
         html.Div(similar.layout(view), id=similar.SIMILAR, className="stack"),
         html.Div(verdict.notices_card(view), id=NOTICES, className="stack"),
         html.Div(_about_the_pair(view, table), id=PAIR, className="stack"),
-        downloads.layout(view),
+        html.Div(downloads.layout(view), id=DOWNLOADS, className="stack"),
+        pair_follower(PAIR_CHANGED),
+        dcc.Store(id=REFOCUSING),
         dcc.Store(id=FILLING) if view.has_rows else None,
     ]
 
@@ -70,13 +78,16 @@ def register(app: Dash, queue: Queue) -> None:
         panel.register(app, queue)
         fill_in_after(app, queue, FILLING, panel.changed, partial(_with_report_button, parts))
     fill_in_from(app, FILLING, FILLED)
+    fill_in_after(app, queue, REFOCUSING, PAIR_CHANGED, _once_refocused)
+    fill_in_from(app, REFOCUSING, REFOCUSED)
 
     @app.callback(Input(MAP, "clickData"), State(ADDRESS, "data"), prevent_initial_call=True)
     def focus_clicked(click: Any, address: Any) -> None:
         view = View(queue, address)
         problem = clicked_problem(click, view.atlas())
         if problem is not None and problem["kind"] == OWN:
-            navigate(**view.focus_on(problem))
+            is_focused = problem["owner"] == view.place_of(view.upload)
+            navigate(**{"pair": int(problem["pair"])} if is_focused else view.focus_on(problem))
 
 
 def _with_report_button(parts: Callable[[View], Parts], view: View) -> Parts:
@@ -102,7 +113,19 @@ def _once_assessed(view: View) -> Parts:
 
 
 def _about_the_pair(view: View, table: pd.DataFrame) -> list[Any]:
-    return [profile.profile_card(view, table), many_classes.layout(view)]
+    return [html.Div(profile.profile_card(view, table), id=PROFILE), many_classes.layout(view)]
+
+
+def _once_refocused(view: View) -> Parts:
+    table = view.atlas()
+    parts: Parts = {MAP: _map(view, table), PROFILE: profile.profile_card(view, table)}
+    if not view.has_rows:
+        parts[VERDICT] = verdict.layout(view)
+    if similar.is_of_pair(view):
+        parts[similar.SIMILAR] = similar.layout(view)
+    if view.params.flag("compared"):  # The report's comparison may be of one pair.
+        parts[DOWNLOADS] = downloads.layout(view)
+    return parts
 
 
 def _once_complete(view: View) -> Parts:

@@ -1,11 +1,19 @@
-"""The reference data sets most like the user's. Saved results have no rows, so theirs is a list of pairs."""
+"""The reference data sets most like the user's. For saved results and text, the nearest pairs instead."""
 
 from dash import html
 
-from ....core.base.wording import percent
-from ....core.reference.placing import nearest
-from ...figures.theme import KINDS
-from ...report.similar import HEADERS, HELP, TITLE, Line, similar_lines
+from ...report.similar import (
+    HEADERS,
+    HELP,
+    OF_COMPONENTS,
+    PAIRS_HEADERS,
+    PAIRS_HELP,
+    PAIRS_TITLE,
+    TITLE,
+    Line,
+    nearest_lines,
+    similar_lines,
+)
 from ...server.view import View
 from ...widgets.frame import card
 from ...widgets.tables import plain_table
@@ -13,8 +21,12 @@ from ...widgets.tables import plain_table
 SIMILAR = "overview-similar"
 
 
+def is_of_pair(view: View) -> bool:
+    return not view.has_rows or ((found := view.results.follow_up) is not None and found.similar is None)
+
+
 def layout(view: View) -> html.Section | None:
-    if not view.has_rows:
+    if is_of_pair(view):
         return _pairs_card(view)
     if (found := view.results.follow_up) is None or found.similar is None:
         return None
@@ -29,19 +41,6 @@ def _about(line: Line) -> html.Div:
 
 
 def _pairs_card(view: View) -> html.Section:
-    closest = nearest(view.pair.to_dict(), view.scale).to_dict("records")
-    rows = [
-        (
-            each["name"],
-            KINDS[each["kind"]].title,
-            percent(each["L2"]),
-            percent(each["N3"]),
-            f"{each['distance']:.2f}",
-        )
-        for each in closest
-    ]
-    return card(
-        "Most similar reference problems",
-        "By Euclidean distance over the twelve measures, each in standard deviations of the reference.",
-        plain_table(("Problem", "Kind", "L2", "N3", "Distance"), rows, className="numbers"),
-    )
+    rows = nearest_lines(view.pair.to_dict(), view.scale)
+    caution = html.P(OF_COMPONENTS, className="muted") if view.has_rows else None
+    return card(PAIRS_TITLE, PAIRS_HELP, caution, plain_table(PAIRS_HEADERS, rows, className="numbers"))

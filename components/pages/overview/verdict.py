@@ -42,6 +42,9 @@ def layout(view: View) -> list[Any]:
     leading = leading_findings(assessment)
     unseen = [each for each in (*assessment.doubts, *_notices(view)) if each not in leading]
     onward = [link("Which classifier is enough?", "/compare"), link("Why is it so?", "/why")]
+    if view.measurement.texts and assessment.is_judged:
+        other_ways = "embeddings" if view.store.config.sentence_models else "other representations"
+        onward.append(link(f"Would {other_ways} do better?", "/why", tab="representations"))
     return [
         subject,
         html.H1(assessment.headline, id="verdict"),
