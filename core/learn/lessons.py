@@ -263,10 +263,10 @@ SIMPLEST = (
 TOO_GOOD = (
     Step(
         "The same patient twice",
-        "A made-up clinic saw 120 patients six times each. Who will relapse? On shuffled visits, a forest "
-        "gets under 5% wrong. But it has learnt from other visits of nearly everyone whom it is tested on, "
-        "so it only has to recognise them.",
-        "Test on new patients. The error rises above 40%: on them, this forest hardly beats a coin.",
+        "A made-up clinic saw 120 patients six times each. Who will relapse? On shuffled visits, our models "
+        "get under 5% wrong. But they have learnt from other visits of nearly everyone whom they are tested "
+        "on, so they only have to recognise them.",
+        "Test on new patients. The error rises above 25%.",
         Clinic("split"),
     ),
     Step(
@@ -274,7 +274,7 @@ TOO_GOOD = (
         "Now we test on new patients and add one column, the days spent in rehabilitation. The error falls "
         "below 15%. But that column is only filled in after a relapse, so it will be empty when the "
         "prediction is needed. Such a column is a leak, and no split reveals it.",
-        "Leave the column out. Then open the example Clinic on the Overview, which finds both traps unasked.",
+        "Leave the column out, and read the error to expect in use.",
         Clinic("leak"),
     ),
 )

@@ -119,9 +119,14 @@ def test_uploads_are_highlighted_found_again_private_and_deletable(page, new_pag
 
 
 def test_the_trap_is_shown_and_each_finding_is_settled_in_a_click(page):
-    page.goto("")
-    page.get_by_role("link", name="Clinic").click()
+    page.goto("learn/too-good/2")
+    page.locator("label", has_text="Left out").click()
+    taught = page.locator("[data-text=caption-1]")
+    expect(taught).to_contain_text("in use")
+    error = taught.text_content().split()[1]
+    page.get_by_role("link", name="See both traps found").click()
     expect(page.locator("#verdict")).to_contain_text("check for a leak")
+    expect(page.locator("#outlook")).to_contain_text(f"error of {error} ")
     expect(page.locator("#finding-repeated-subjects .sx-bars")).to_contain_text("New subjects")
     page.get_by_role("button", name="Leave it out").click()
     expect(page.locator("#reading")).to_contain_text("rehab_days ignored")

@@ -10,8 +10,12 @@ from plotly.io.json import to_json_plotly
 from separatrix.components.pages.learn import lesson as lesson_page
 from separatrix.components.pages.learn.lesson import PLACES
 from separatrix.core.base.params import Params
+from separatrix.core.base.wording import percent
 from separatrix.core.classifiers.outcomes import OUTSIDE_BAND
 from separatrix.core.classifiers.selection import choose
+from separatrix.core.data.examples import example_file
+from separatrix.core.diagnosis.assessment import assess
+from separatrix.core.diagnosis.study import Study
 from separatrix.core.learn import studies, too_good
 from separatrix.core.learn.contest import contest
 from separatrix.core.learn.exclusive_or import FORMS, race
@@ -20,6 +24,8 @@ from separatrix.core.learn.overlays import NOTES
 from separatrix.core.learn.presets import PRESETS, apart, kinds
 from separatrix.core.learn.solved import solve
 from separatrix.core.measures.catalogue import PAPER
+from separatrix.core.reading.choices import Choices, Limits
+from separatrix.core.reading.reader import read_dataset
 from separatrix.core.reference.placing import atlas
 from separatrix.core.reference.projection import projection
 
@@ -210,6 +216,7 @@ def test_figure_10_and_table_2():
     assert (cosines.iloc[2:] < 0.9).all()
 
 
+@pytest.mark.slow
 def test_each_trap_of_the_clinic_makes_the_score_too_good():
     visits = too_good.visits()
     assert visits["patient"].value_counts().tolist() == [6] * 120
@@ -220,6 +227,12 @@ def test_each_trap_of_the_clinic_makes_the_score_too_good():
         assert visits["patient"][tested].isin(visits["patient"][~tested]).mean() == pytest.approx(
             seen, abs=0.02
         )
-    assert too_good.error(False, False) < 0.05
-    assert too_good.error(True, False) > 0.4
-    assert too_good.error(True, True) < 0.15
+    study = Study(read_dataset(example_file("clinic"), Choices(), Limits()))
+    errors, assessment = too_good.errors_of(study), assess(study)
+    assert errors.shuffled < 0.05
+    assert errors.honest > 0.25
+    assert errors.with_leak < 0.15
+    said = {each.code: each.message for each in assessment.doubts}
+    assert f"error of {percent(errors.honest)} " in assessment.outlook
+    assert f"shuffled rows give {percent(errors.shuffled)}." in said["repeated-subjects"]
+    assert f"with it, {percent(errors.with_leak)}." in said["possible-leak"]

@@ -12,6 +12,8 @@ from separatrix.core.base.params import Params
 from separatrix.core.learn.lessons import Sandbox
 from separatrix.core.learn.recipe import ShapeRecipe
 
+NOTHING_STORED = SimpleNamespace(result=lambda job: None, offer=lambda job: job.ticket)
+
 
 @pytest.fixture(scope="module", autouse=True)
 def _links_know_their_prefix():
@@ -19,7 +21,7 @@ def _links_know_their_prefix():
 
 
 def drawn(path, kind):
-    view = SimpleNamespace(path=path, params=Params({}))
+    view = SimpleNamespace(path=path, params=Params({}), queue=NOTHING_STORED)
     parts = list(page.layout(view)._traverse())
     assert not view.params.rejected
     return [part for part in parts if isinstance(part, kind)]

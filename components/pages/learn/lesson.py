@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 from dash import html
 
 from ....core.base.params import Params
-from ....core.base.wording import percent
 from ....core.classifiers.selection import choose
-from ....core.learn import studies, too_good
+from ....core.learn import studies
 from ....core.learn.contest import CONTEST_ROWS, contest
 from ....core.learn.exclusive_or import MARTIN_ITEMS, race
 from ....core.learn.lessons import (
@@ -30,6 +29,9 @@ from ...figures.scene import empty_scene
 from ...figures.theme import BLUE, ORANGE, Figure, as_text
 from ...figures.trade_off import trade_off_figure
 from ...server.address import link
+from ...server.queue import Queue
+from ...server.view import View
+from . import clinic
 from .live import Frame, dial_control, live_plot, moving, slot, stores
 from .scenes import CROPPED, MAP_HELP, MAP_TITLE, SCENE_HELP, brief, scene, star_with_trail
 
@@ -70,7 +72,7 @@ def panels(stage: Stage) -> list[Panel]:
         case Contest():
             return [Panel("Error against response time", TIMING_HELP)]
         case Clinic(trap):
-            about = "Two of the columns. The forest also sees age, height and pulse."
+            about = "Two of the columns. The models also see age, height and pulse."
             first = (
                 Panel("The visits of 20 patients", about)
                 if trap == "split"
@@ -78,7 +80,7 @@ def panels(stage: Stage) -> list[Panel]:
             )
             return [
                 first,
-                Panel("The error", "Of 20 extra trees, cross-validated in five folds on all 720 visits."),
+                Panel("The error", "Of the diagnosis's models, cross-validated on all 720 visits."),
             ]
         case Race():
             size = Panel(
@@ -87,7 +89,7 @@ def panels(stage: Stage) -> list[Panel]:
             return [size, Panel("Time on this machine", TIMING_HELP)]
 
 
-def frame(stage: Stage, params: Params) -> Frame:
+def frame(stage: Stage, params: Params, queue: Queue) -> Frame:
     """Panel k has the slots `values-k` and `caption-k`."""
     values = {dial.name: dial.read(params) for dial in stage.dials}
     match stage:
@@ -102,7 +104,7 @@ def frame(stage: Stage, params: Params) -> Frame:
         case Race():
             return _race(int(values["items"]))
         case Clinic(trap):
-            return _clinic(trap, bool(values[trap]))
+            return clinic.frame(trap, bool(values[trap]), queue)
 
 
 def _scene_panel(each: Scene) -> Panel:
@@ -164,23 +166,6 @@ def _contest(t: float, rows: int) -> Frame:
     )
 
 
-def _clinic(trap: str, is_honest: bool) -> Frame:
-    visits, by_patient = too_good.visits(), is_honest or trap == "leak"
-    if trap == "split":
-        tested = too_good.tested_rows(by_patient)
-        known = visits["patient"][tested].isin(visits["patient"][~tested]).mean()
-        some = (visits["patient"] <= "P020").to_numpy()
-        first = journeys.visits_figure(visits[some], tested[some])
-        caption = f"{percent(known)} of the tested visits are of a patient whom the forest has seen."
-    else:
-        filled = visits["rehab_days"].notna().groupby(visits["label"]).mean()
-        first = journeys.shares_figure({str(name).capitalize(): share for name, share in filled.items()}, 1)
-        caption = "Whether the cell is empty nearly gives the outcome away."
-    errors = {"The forest": too_good.error(by_patient, trap == "leak" and not is_honest), "Guessing": 0.5}
-    verdict = "This is what to expect in use." if is_honest else "This score is too good."
-    return Frame([first, journeys.shares_figure(errors, 0.5)], {"caption-0": caption, "caption-1": verdict})
-
-
 def _race(items: int) -> Frame:
     forms = race(items).set_index("form").sort_values("characters")
     sizes, times = forms["characters"], 1000 * forms["seconds"]
@@ -233,17 +218,17 @@ def place_at(parts: Sequence[str], params: Params) -> Place:
     return known.get(asked, known["1"])
 
 
-def layout(place: Place, params: Params) -> html.Div:
-    stage = place.step.stage
+def layout(place: Place, view: View) -> html.Div:
+    stage, params = place.step.stage, view.params
     plots = [_plot(at, panel) for at, panel in enumerate(panels(stage))]
     dials = [dial_control(dial, dial.read(params)) for dial in stage.dials]
     defaults = {dial.name: dial.default for dial in stage.dials}
     return html.Div(
         [
-            _words(place),
+            _words(place, view),
             html.Div(plots, className=f"panels {type(stage).__name__.lower()}"),
             html.Div(dials, className="frame dials"),
-            *stores(place.path, frame(stage, params), defaults),
+            *stores(place.path, frame(stage, params, view.queue), defaults),
         ],
         className="lesson",
     )
@@ -257,7 +242,7 @@ def _plot(at: int, panel: Panel) -> html.Section:
     return live_plot(at, panel.title, panel.help_text, panel.backdrop, footer=footer)
 
 
-def _words(place: Place) -> html.Article:
+def _words(place: Place, view: View) -> html.Article:
     step, steps = place.step, [other for other in PLACES if other.lesson == place.lesson]
     numbers = [
         link(other.number, other.path, className="current" if other == place else "") for other in steps
@@ -268,6 +253,7 @@ def _words(place: Place) -> html.Article:
             html.H1(step.title),
             html.P(step.text),
             html.P([html.B("Try it. "), step.task], className="callout"),
+            clinic.beside_the_words(view) if isinstance(step.stage, Clinic) else None,
             html.Nav(
                 [_previous(place), html.Div(numbers, className="tabs"), _next(place)], className="pager"
             ),

@@ -1,6 +1,7 @@
 """Learn: the playground, the lessons and the paper's figures."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from dash import Dash, html
@@ -11,7 +12,7 @@ from ...server.address import link
 from ...server.queue import Queue
 from ...server.view import View
 from ..page import Page
-from . import lesson, live, paper, playground
+from . import clinic, lesson, live, paper, playground
 
 TABS = {
     "": "Playground",
@@ -26,7 +27,7 @@ def layout(view: View) -> html.Div:
         params.rejected.add("lesson")
         parts = [""]
     if parts[0] in LESSONS:
-        body = lesson.layout(lesson.place_at(parts, params), params)
+        body = lesson.layout(lesson.place_at(parts, params), view)
     else:
         body = paper.layout(parts[1:], view) if parts[0] else playground.layout(params)
     return html.Div([_tabs(parts[0]), body], className="learn stack")
@@ -40,14 +41,15 @@ def _tabs(current: str) -> html.Nav:
     return html.Nav(links, className="tabs")
 
 
-def _frame_at(parts: Sequence[str], params: Params) -> live.Frame:
+def _frame_at(queue: Queue, parts: Sequence[str], params: Params) -> live.Frame:
     if parts and parts[0] in LESSONS:
-        return lesson.frame(lesson.place_at(parts, params).step.stage, params)
+        return lesson.frame(lesson.place_at(parts, params).step.stage, params, queue)
     return playground.frame(params)
 
 
 def register(app: Dash, queue: Queue) -> None:
-    live.register(app, _frame_at)
+    live.register(app, partial(_frame_at, queue))
+    clinic.register(app, queue)
     playground.register(app, queue)
 
 
