@@ -1,12 +1,13 @@
 import io
 import json
+import re
 import time
 from collections import Counter
 
 import numpy as np
 import pandas as pd
 import pytest
-from browsing import choose, start_upload, traces, upload
+from browsing import answers, choose, start_upload, traces, upload
 from playwright.sync_api import expect
 from serving import running_server
 
@@ -26,6 +27,15 @@ def own_points(page, graph_id="overview-map"):
     return Counter(each["name"] for each in traces(page, graph_id) if "meta" in each for _ in each["x"])
 
 
+def click_pair(page, graph_id, position, name):
+    """Through Plotly's event, since markers overlap."""
+    data = traces(page, graph_id)
+    own = (each for trace in data if "meta" in trace for each in trace["customdata"] if name in each[1])
+    point = {"customdata": position if graph_id == "heat-map" else next(own)}
+    plot = page.locator(f"#{graph_id} .js-plotly-plot")
+    plot.evaluate("(plot, point) => plot.emit('plotly_click', {points: [point]})", point)
+
+
 def downloaded(page, button):
     with page.expect_download() as download:
         button.click()
@@ -40,10 +50,32 @@ def test_it_opens_on_iris_and_a_pair_can_be_focused(page):
     expect(page.locator("#overview-similar tbody tr")).to_have_count(1 + 5)
     assert sum(len(trace["x"]) for trace in traces(page, "overview-map") if "name" in trace) == 944 + 3
     assert traces(page, "curve")[1]["name"] == "Forecast"
-    choose(page, "pair-picker", "setosa vs versicolor")
-    expect(page.locator("#measure-N1 .value")).to_have_text("0.02")
-    page.go_back()
-    expect(page.locator("#measure-N1 .value")).to_have_text("0.11")
+
+    def expect_focus(pair):
+        expect(page.locator(".profile h2")).to_contain_text(pair)
+        expect(page.locator("#pair-picker")).to_contain_text(pair)
+        traces(page, "overview-map")
+        expect(page.locator("#overview-map")).to_contain_text(pair)
+
+    with answers(page) as for_pairs:
+        choose(page, "pair-picker", "setosa vs versicolor")
+        expect(page.locator("#measure-N1 .value")).to_have_text("0.02")
+        expect_focus("setosa vs versicolor")
+        page.go_back()
+        expect_focus("versicolor vs virginica")
+        for plot, pair, name in [
+            ("overview-map", 0, "setosa vs versicolor"),
+            ("heat-map", 1, "setosa vs virginica"),
+        ]:
+            click_pair(page, plot, pair, name)
+            expect_focus(name)
+            assert page.url.endswith(f"/?pair={pair}")
+    assert set().union(*(ids for ids, _ in for_pairs)) == {"overview-refocusing", "heat-map"}
+    with answers(page) as for_page:
+        page.reload()
+        expect_focus("setosa vs virginica")
+    assert sum(size for _, size in for_pairs) / 4 < max(size for _, size in for_page)
+    print("BYTES", for_pairs, for_page)
     assert downloaded(page, page.get_by_role("button", name="as SVG").first).startswith(b"<svg")
     assert downloaded(page, page.get_by_role("button", name="as PNG").first).startswith(b"\x89PNG")
 
@@ -87,9 +119,14 @@ def test_uploads_are_highlighted_found_again_private_and_deletable(page, new_pag
 
 
 def test_the_trap_is_shown_and_each_finding_is_settled_in_a_click(page):
-    page.goto("")
-    page.get_by_role("link", name="Clinic").click()
+    page.goto("learn/too-good/2")
+    page.locator("label", has_text="Left out").click()
+    taught = page.locator("[data-text=caption-1]")
+    expect(taught).to_contain_text("in use")
+    error = taught.text_content().split()[1]
+    page.get_by_role("link", name="See both traps found").click()
     expect(page.locator("#verdict")).to_contain_text("check for a leak")
+    expect(page.locator("#outlook")).to_contain_text(f"error of {error} ")
     expect(page.locator("#finding-repeated-subjects .sx-bars")).to_contain_text("New subjects")
     page.get_by_role("button", name="Leave it out").click()
     expect(page.locator("#reading")).to_contain_text("rehab_days ignored")
@@ -133,12 +170,30 @@ def test_a_long_job_survives_a_reload_and_can_be_cancelled(page, tmp_path):
     page.reload()
     expect(page.locator("#measuring-text")).to_contain_text("left")
     page.locator("#measuring-cancel").click()
-    deadline = time.monotonic() + 20
     expect(page.locator("#measuring-text")).to_have_text("Cancelled.")
-    expect(page.get_by_role("button", name="Run again")).to_be_visible()
+    expect(page.locator(".chip.current")).to_contain_text("⚠")
+    page.get_by_role("button", name="Run again").click()
+    expect(page.locator(".chip.current")).to_contain_text("…")
+    page.locator("#measuring-cancel").click()
+    expect(page.locator(".chip.current")).to_contain_text("⚠")
+    deadline = time.monotonic() + 20
     while page.request.get("health").json()["jobs"] and time.monotonic() < deadline:
         page.wait_for_timeout(200)  # for the jobs that earlier pages started
     assert page.request.get("health").json()["jobs"] == 0
+
+
+def test_the_report_waits_again_for_scores_that_are_run_again(page, tmp_path):
+    page.goto("")
+    # Quick to measure, since each pair is small, and slow to score.
+    upload(page, write_blobs(tmp_path / "slow.csv", rows=8000, features=40, classes=list("abcdefghijklmnop")))
+    report = page.get_by_role("button", name="Report", exact=True)
+    expect(page.locator("#assessing-text")).not_to_have_text(re.compile("^(Starting)?$"))
+    page.locator("#assessing-cancel").click()
+    expect(report).to_be_enabled()
+    page.locator("#assessing-again").click()
+    expect(report).to_be_disabled()
+    page.locator("#assessing-cancel").click()
+    expect(report).to_be_enabled()
 
 
 def test_a_bad_file_is_explained_and_no_other_result_stands_for_it(page, tmp_path):

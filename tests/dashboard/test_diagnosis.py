@@ -6,17 +6,20 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from made_up_text import sentences
 from plotly.io.json import to_json_plotly
 from reports import Document
+from tab import parts
 
 import separatrix
 from separatrix.app import create_app
+from separatrix.components.figures.theme import own_look
 from separatrix.components.pages.overview import page as overview
 from separatrix.components.pages.overview.doubts import changed
-from separatrix.components.pages.overview.downloads import report_of
+from separatrix.components.pages.overview.downloads import is_pending, report_of
 from separatrix.components.pages.why.page import TAB_OF_VIEW
 from separatrix.components.server.config import Config
-from separatrix.components.server.job import Source
+from separatrix.components.server.job import Job, Source
 from separatrix.components.server.queue import Queue
 from separatrix.components.server.store import Store
 from separatrix.components.server.tasks import label_candidates, ranking_job
@@ -24,6 +27,7 @@ from separatrix.components.server.view import View, prepare_opening
 from separatrix.core.data.examples import example_file
 from separatrix.core.engine.scores import shown
 from separatrix.core.reading.choices import Choices
+from separatrix.core.reference.placing import nearest
 
 
 @pytest.fixture
@@ -148,6 +152,43 @@ def test_a_test_set_is_secret_keyed_by_content_and_takes_its_results_with_it(que
     assert view.assessing.result_key not in queue.store
     assert queue.result(view.measuring(train)) is not None
     assert not any(b"later.csv" in file.read_bytes() for file in queue.store.folder.rglob("*.val"))
+
+
+@pytest.mark.slow
+def test_a_close_up_draws_an_upload_as_the_map_does(queue):
+    rng, y = np.random.default_rng(0), np.repeat(list("ab"), 60)
+    table = pd.DataFrame({"quiet": rng.normal(3 * (y == "b")), "other": rng.normal(2 * (y == "b"))})
+    upload = add(queue, table.assign(loud=1e5 * rng.normal(size=120), label=y))
+    view = after(queue, "assessing", data=f"iris,{upload.token}")
+    plots = {each.get("id"): each for each in parts(json.loads(to_json_plotly(overview.layout(view))))}
+    given, second = plots["prepared"]["figure"]["data"][-2]["marker"], own_look(1)
+    assert (given["color"], given["symbol"]) == (second.colour, second.symbol)
+
+
+@pytest.mark.slow
+def test_no_report_lacks_a_diagnosis_that_is_under_way_again(queue, monkeypatch):
+    monkeypatch.setattr("separatrix.components.server.queue.run_job", lambda *given: given[-1].wait(60))
+    view = after(queue, data=add(queue, blobs(0)).token)
+    queue.start(ticket := queue.offer(view.assessing), Job.run)
+    queue.cancel(ticket)
+    assert not is_pending(view)
+    queue.start(ticket, Job.run, again=True)
+    assert is_pending(view)
+    with pytest.raises(separatrix.InputError, match="still under way"):
+        report_of(view)
+    queue.close()
+
+
+@pytest.mark.slow
+def test_sentences_get_a_way_to_embeddings_and_the_nearest_problems_by_their_components(queue):
+    view = after(queue, "assessing", "completing", data=add(queue, sentences(60)).token)
+    page = drawn(view)
+    assert "Would embeddings do better?" in page["overview-verdict"]
+    closest = nearest(view.pair.to_dict())["name"].iloc[0]
+    for text in (page["overview-similar"], Document(report_of(view)).texts["similar"]):
+        assert closest in text
+        assert "a few principal components" in text
+        assert "Problems like yours" not in text
 
 
 def test_the_labels_are_offered_also_where_the_guess_cannot_be_measured(queue):
