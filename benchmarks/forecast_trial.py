@@ -14,7 +14,7 @@ from sklearn import datasets
 
 import separatrix
 from separatrix.core.building.panel_errors import problem_errors
-from separatrix.core.building.sources import Source
+from separatrix.core.building.sources import ReferenceSource
 from separatrix.core.classifiers.competence import panel_models
 
 
@@ -37,7 +37,7 @@ def trial(name, X, y):
     X, y = pd.DataFrame(X).rename(columns=str), pd.Series(y).astype(str)
     pair = sorted(y.value_counts().index[:2])
     X, y = X[y.isin(pair)], y[y.isin(pair)]
-    errors = problem_errors(Source(name, X, y, "trial"), *pair)
+    errors = problem_errors(ReferenceSource(name, X, y, "trial"), *pair)
     with warnings.catch_warnings(action="ignore"):
         forecast = separatrix.forecast(X, y).iloc[0].drop(["class_a", "class_b"])
     measures = separatrix.measure(X, y, ["L2", "N3"], "standard").pairs.iloc[0]

@@ -3,10 +3,11 @@
 import sqlite3
 import sys
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Protocol, TextIO
+from typing import Protocol
 
 from ..core.base.errors import InputError
 from ..core.base.files import is_among, is_closed_pipe, reason_of
@@ -61,8 +62,7 @@ class Run:
         return results
 
     def _files(self) -> list[Path]:
-        inputs, output, verb = find_inputs(self.batch.files), self.batch.output, self.plan.verb
-        files = inputs.files
+        (files, skipped), output, verb = find_inputs(self.batch.files), self.batch.output, self.plan.verb
         if output:
             # On resuming, a folder or a pattern such as *.csv takes in the output too, and that is harmless.
             if is_among(output, files) and not is_from_a_run(output):
@@ -70,8 +70,8 @@ class Run:
             files = [
                 path for path in files if not (is_among(path, [output]) or is_earlier_copy(path, output))
             ]
-        if inputs.skipped:
-            say(f"Left out as not data: {listed([shown(path) for path in inputs.skipped])}.")
+        if skipped:
+            say(f"Left out as not data: {listed(map(shown, skipped))}.")
         if not files:
             raise InputError(f"There is no data file to {verb} there.")
         return files
@@ -91,26 +91,28 @@ class Run:
     @contextmanager
     def _sink(self, files: list[Path]) -> Iterator[Stream | ResumableFile]:
         output = self.batch.output
-        with ExitStack() as stack:
-            if output and (output.is_file() or not output.exists()):
-                file = ResumableFile(output, self._format(), self.plan, files, self.batch.overwrite)
-                if file.dropped:
-                    say(f"Dropped the output's unfinished last line: {file.dropped}")
-                if file.earlier_copy:
-                    say(
-                        f"Another release wrote this output, so every file is {self.plan.verb}d again. "
-                        f"Its results are kept in {shown(file.earlier_copy)}."
-                    )
-                try:
-                    yield stack.enter_context(closing(file))
-                except KeyboardInterrupt as interrupt:
-                    without = " without --overwrite" if self.batch.overwrite else ""
-                    interrupt.add_note(f"The same command{without} resumes the run.")
-                    raise
-                return
-            # A device or a pipe cannot be resumed or replaced, only written to.
-            device = stack.enter_context(output.open("w", encoding="utf-8", newline="")) if output else None
-            yield stack.enter_context(closing(Stream(lambda text: _put(text, device), self._format(), files)))
+        # A device or a pipe cannot be resumed or replaced, only written to.
+        if not output or (output.exists() and not output.is_file()):
+            with output.open("w", encoding="utf-8", newline="") if output else nullcontext() as device:
+                # Standard output is looked up at each write, since the progress bar redirects it.
+                write = partial(print, end="", file=device, flush=True)
+                with closing(Stream(write, self._format(), files)) as stream:
+                    yield stream
+            return
+        with closing(ResumableFile(output, self._format(), self.plan, files, self.batch.overwrite)) as file:
+            if file.dropped:
+                say(f"Dropped the output's unfinished last line: {file.dropped}")
+            if file.earlier_copy:
+                say(
+                    f"Another release wrote this output, so every file is {self.plan.verb}d again. "
+                    f"Its results are kept in {shown(file.earlier_copy)}."
+                )
+            try:
+                yield file
+            except KeyboardInterrupt as interrupt:
+                without = " without --overwrite" if self.batch.overwrite else ""
+                interrupt.add_note(f"The same command{without} resumes the run.")
+                raise
 
     def _results(self, files: list[Path], progress: Progress) -> Generator[tuple[Path, Result]]:
         if self.batch.scheduler is None:
@@ -134,13 +136,11 @@ class Run:
 
     def _tell(self, result: Result, count: str) -> None:
         is_alone = self.batch.is_one_file
-        line = (
-            f"{result.file}: {self.view.line(result) if result.error is None else f'error: {result.error}'}"
-        )
+        said = self.view.line(result) if result.error is None else f"error: {result.error}"
         # A table holds this line itself, so only a log of many files has it again.
         in_table = self.batch.form == "table" and not self.batch.output
         if not (in_table and (is_alone or sys.stdout.isatty())):
-            say(line if is_alone else f"[{count}] {line}")
+            say(f"{result.file}: {said}" if is_alone else f"[{count}] {result.file}: {said}")
         show_notices(self.view.notices(result, in_table), indent="" if is_alone else "  ")
 
 
@@ -172,10 +172,6 @@ def _size(path: Path) -> int:
         return path.stat().st_size
     except OSError:
         return 0
-
-
-def _put(text: str, device: TextIO | None) -> None:
-    print(text, end="", file=device or sys.stdout, flush=True)
 
 
 @contextmanager

@@ -1,8 +1,8 @@
 """`separatrix compare`: its work and its output."""
 
 import json
-import textwrap
 from collections.abc import Sequence
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +25,7 @@ from ..core.engine.catalogue import PANEL
 from ..core.engine.learner import Learner
 from ..core.reading.choices import Choices, Limits
 from ..core.reading.reader import read_dataset
-from .terminal import output_width, print_table, printable, say, show_notices, terminal_progress
+from .terminal import output_width, paragraph, print_table, say, show_notices, terminal_progress
 
 
 def choose_from_file(
@@ -56,17 +56,9 @@ def compare_file(
     choice = CostChoice(list(counts), costs or default_costs(study.metric))
     for edit in edits:
         choice = choice.edited(*edit)
+    rule |= {"metric": study.metric, "findings": study.doubts}
     with terminal_progress() as progress:
-        comparison = compare(
-            data,
-            plan,
-            panel,
-            choice.matrix(counts),
-            progress=progress,
-            metric=study.metric,
-            findings=study.doubts,
-            **rule,
-        )
+        comparison = compare(data, plan, panel, choice.matrix(counts), progress=progress, **rule)
     show_notices(merged(data.notices, comparison.notices))
     if form == "python":
         say(comparison.summary)
@@ -99,7 +91,7 @@ def _show(selection: Selection, form: str) -> None:
 def _as_json(selection: Selection) -> dict[str, Any]:
     table = selection.table.astype(object)
     found = {
-        name: getattr(selection, name) for name in ("choice", "ties", "t", "max_cost", "band", "summary")
+        field.name: getattr(selection, field.name) for field in fields(Selection) if field.name != "table"
     }
     found["models"] = table.where(table.notna(), None).to_dict("records")
     if isinstance(selection, Comparison):
@@ -141,4 +133,4 @@ def _readable(ran: pd.DataFrame) -> pd.DataFrame:
 
 
 def _paragraph(text: str, indent: str = "") -> None:
-    print(textwrap.fill(printable(text), output_width(), subsequent_indent=indent))
+    print(paragraph(text, output_width(), indent=indent), end="")

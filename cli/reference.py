@@ -11,12 +11,8 @@ from ..core.reference.layout import COLLECTIONS, PARTS, SCORES_FILE
 from .options import EXISTING_FOLDER
 from .terminal import print_table, say, terminal_progress
 
-_output = click.option(
-    "--output",
-    type=click.Path(file_okay=False, path_type=Path),
-    required=True,
-    help="The folder to write to.",
-)
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+_output = click.option("--output", type=_FOLDER, required=True, help="The folder to write to.")
 
 
 @click.group("reference")
@@ -40,11 +36,7 @@ def panel(uci: Path, wider: Path | None, output: Path, jobs: int) -> None:
 
 
 @command.command()
-@click.option(
-    "--output",
-    type=EXISTING_FOLDER,
-    help="Also write the fitted numbers into this folder.",
-)
+@click.option("--output", type=EXISTING_FOLDER, help="Also write the fitted numbers into this folder.")
 def forecast(output: Path | None) -> None:
     """Fit and validate the forecast, and test what else the shipped measures foretell."""
     import pandas as pd
@@ -132,11 +124,7 @@ _everyday = click.option("--everyday", type=EXISTING_FOLDER, help="The folder of
 @_uci
 @_wider
 @_everyday
-@click.option(
-    "--output",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="Where to write.  [default: over the installed tables]",
-)
+@click.option("--output", type=_FOLDER, help="Where to write.  [default: over the installed tables]")
 @click.option(
     "--only", type=click.Choice(PARTS), multiple=True, help="Only this scale, or the survey's table."
 )

@@ -7,6 +7,8 @@ from dash import dcc, html
 
 from ...core.measures.catalogue import CATALOGUE
 
+_SEARCHED_OPTIONS = 15  # More than these do not fit a menu, so it gets a search box.
+
 
 def field(label: str, control: Any, className: str = "") -> html.Div:
     labelled: dict[str, Any] = {"aria-label": label}
@@ -14,24 +16,19 @@ def field(label: str, control: Any, className: str = "") -> html.Div:
     return html.Div([caption, control], className=f"field {className}", role="group", **labelled)
 
 
+def menu(control_id: Any, options: Mapping[Any, str], value: Any, **settings: Any) -> dcc.Dropdown:
+    settings = {
+        "clearable": False,
+        "searchable": len(options) > _SEARCHED_OPTIONS,
+        "maxHeight": 340,
+    } | settings
+    return dcc.Dropdown(id=control_id, options=_listed(options), value=value, **settings)
+
+
 def dropdown(
-    control_id: str,
-    label: str,
-    options: Mapping[Any, str],
-    value: Any,
-    multi: bool = False,
-    className: str = "",
+    control_id: Any, label: str, options: Mapping[Any, str], value: Any, className: str = "", **settings: Any
 ) -> html.Div:
-    control = dcc.Dropdown(
-        id=control_id,
-        options=_listed(options),
-        value=value,
-        multi=multi,
-        clearable=False,
-        searchable=len(options) > 15,
-        maxHeight=340,
-    )
-    return field(label, control, className)
+    return field(label, menu(control_id, options, value, **settings), className)
 
 
 def segments(control_id: str, label: str, options: Mapping[Any, str], value: Any) -> html.Div:

@@ -63,6 +63,10 @@ def grid(grid_id: str, frame: pd.DataFrame, height: int = 380, **options: Any) -
     )
 
 
+def csv_button(button_id: str, title: str = "Download as CSV") -> html.Button:
+    return html.Button("CSV", id=button_id, className="quiet", title=title)
+
+
 def csv_download(frame: pd.DataFrame, filename: str) -> dict[str, str]:
     """For a dcc.Download's data."""
     return {"content": to_csv(frame), "filename": filename, "type": "text/csv"}

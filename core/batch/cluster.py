@@ -5,15 +5,16 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import CancelledError
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, cast
 
-from ..base.errors import InputError
+from ..base.errors import InputError, refusing
 from ..base.version import VERSION
 from ..reading.cells.formats import stored_bytes
 from .inputs import shown
 from .results import Result
-from .task import Plan, failure, work_on
+from .task import Plan, cause_of, work_on
 
 try:
     import distributed
@@ -36,18 +37,10 @@ def run_on_cluster(
         return
     # Every failure is reported in one sentence here, where Dask would log a traceback.
     logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
-    with _connect(address) as client:
-        try:
-            yield from _results(client, deque(paths), plan, say)
-        except (OSError, CancelledError) as error:
-            raise InputError(_LOST) from error
-
-
-def _connect(address: str) -> Any:
-    try:
-        return distributed.Client(address, timeout=_CONNECT_SECONDS)
-    except (OSError, ValueError, TypeError) as error:
-        raise InputError(f"No Dask scheduler answers at {address}.") from error
+    with refusing(f"No Dask scheduler answers at {address}.", OSError, ValueError, TypeError):
+        client = distributed.Client(address, timeout=_CONNECT_SECONDS)
+    with client, refusing(_LOST, OSError, CancelledError):
+        yield from _results(client, deque(paths), plan, say)
 
 
 def _results(
@@ -67,7 +60,7 @@ def _results(
             try:
                 content = stored_bytes(path, plan.choices, plan.limits)
             except InputError as error:
-                yield path, failure(shown(path), error, plan)
+                yield path, Result(shown(path), error=cause_of(error, plan))
             else:
                 running[_submit(client, shown(path), content, plan)] = path
         for future in _finished(list(running)):
@@ -83,11 +76,9 @@ def _submit(client: Any, name: str, content: bytes, plan: Plan) -> Any:
 
 
 def _finished(futures: list[Any]) -> list[Any]:
-    try:
-        if futures:
+    if futures:
+        with suppress(TimeoutError):
             distributed.wait(futures, timeout=_POLL_SECONDS, return_when="FIRST_COMPLETED")
-    except TimeoutError:
-        return []
     return [future for future in futures if future.done()]
 
 

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 # Formats are told from the content, so a folder's files are left out only if they plainly are no table.
@@ -13,14 +12,8 @@ _NOT_DATA_SUFFIXES = (
 _NOT_DATA_NAMES = frozenset(("readme", "license", "licence", "copying", "citation", "makefile", "thumbs"))
 
 
-@dataclass(frozen=True)
-class Inputs:
-    files: list[Path]
-    skipped: list[Path]
-
-
-def find_inputs(paths: Iterable[Path]) -> Inputs:
-    """The files given, and those below the folders given, each once."""
+def find_inputs(paths: Iterable[Path]) -> tuple[list[Path], list[Path]]:
+    """The files given and those below the folders given, each once; and those left out as no data."""
     files: dict[str, Path] = {}
     skipped: list[Path] = []
     for path in paths:
@@ -29,7 +22,7 @@ def find_inputs(paths: Iterable[Path]) -> Inputs:
                 skipped.append(found)
             else:
                 files.setdefault(os.path.realpath(found), found)
-    return Inputs(list(files.values()), skipped)
+    return list(files.values()), skipped
 
 
 def _below(folder: Path) -> Iterator[Path]:

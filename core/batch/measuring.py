@@ -1,6 +1,5 @@
 """Measuring as the work of a run: a row for each pair of classes, or one for each data set."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 
@@ -51,10 +50,8 @@ class Summarising(Measuring):
 
 
 def _pair_values(profile: Profile) -> Fields:
-    return {
-        "class_counts": profile.class_counts,
-        "pairs": list(map(strict, profile.pairs.to_dict("records"))),
-    }
+    pairs = profile.pairs.to_dict("records")
+    return {"class_counts": profile.class_counts, "pairs": list(map(strict, pairs))}
 
 
 def _result(file: str, summary: str, values: Fields, notices: Iterable[Notice]) -> Result:
@@ -63,13 +60,8 @@ def _result(file: str, summary: str, values: Fields, notices: Iterable[Notice]) 
 
 def pairs_of(result: Result) -> pd.DataFrame:
     """With infinite and undefined values as numbers again."""
-    return pd.DataFrame(
-        {
-            name: value if name in FACTS else float(math.nan if value is None else value)
-            for name, value in pair
-        }
-        for pair in map(dict.items, result.found["pairs"])
-    )
+    pairs = pd.DataFrame(result.found["pairs"])
+    return pairs.astype({name: float for name in pairs.columns if name not in FACTS})
 
 
 def _pairs_format(settings: Settings) -> Format:

@@ -68,12 +68,9 @@ class Format:
 
 def json_format(name: str, version: int, settings: Fields) -> Format:
     """One document, with each file on a line of its own."""
-    empty = _dumps(
-        {"format": name, "version": version, "separatrix": VERSION, "settings": settings, "files": []}
-    )
-    return Format(
-        "json", empty.removesuffix("]}") + "\n", lambda result: _dumps(result.to_json()), ",\n", "\n]}\n"
-    )
+    empty = {"format": name, "version": version, "separatrix": VERSION, "settings": settings, "files": []}
+    head = _dumps(empty).removesuffix("]}") + "\n"
+    return Format("json", head, lambda result: _dumps(result.to_json()), ",\n", "\n]}\n")
 
 
 def row_format(name: str, version: int, columns: Sequence[str], row: Callable[[Fields], Fields]) -> Format:

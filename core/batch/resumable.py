@@ -8,11 +8,11 @@ import os
 import re
 import shutil
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..base.errors import InputError
 from ..base.files import check_writable, checksum, reason_of, replace_text
@@ -28,11 +28,6 @@ CREATE TABLE IF NOT EXISTS run (settings TEXT);
 CREATE TABLE IF NOT EXISTS entries (key BLOB, checksum TEXT, result TEXT);
 COMMIT;
 """
-
-
-class Entry(NamedTuple):
-    key: bytes
-    result: Result
 
 
 def journal_path(output: Path) -> Path:
@@ -57,10 +52,10 @@ class Journal:
         saved = self._database.execute("SELECT settings FROM run").fetchone()
         return dict(json.loads(saved[0])) if saved else None
 
-    def entries(self) -> Iterator[Entry]:
-        """Oldest first. A file that was measured again has several."""
-        for key, digest, result in self._database.execute("SELECT * FROM entries ORDER BY rowid"):
-            yield Entry(key, Result.from_json(json.loads(result), digest))
+    def entries(self) -> list[tuple[bytes, Result]]:
+        """Each with its file's key, oldest first. A file that was measured again has several."""
+        rows = self._database.execute("SELECT * FROM entries ORDER BY rowid")
+        return [(key, Result.from_json(json.loads(result), digest)) for key, digest, result in rows]
 
     def restart(self, settings: Mapping[str, Any]) -> None:
         with self._database:
@@ -68,8 +63,8 @@ class Journal:
             self._database.execute("DELETE FROM run")
             self._database.execute("INSERT INTO run VALUES (?)", [json.dumps(settings)])
 
-    def add(self, entry: Entry) -> None:
-        row = entry.key, entry.result.checksum, json.dumps(entry.result.to_json())
+    def add(self, key: bytes, result: Result) -> None:
+        row = key, result.checksum, json.dumps(result.to_json())
         with self._database:
             self._database.execute("INSERT INTO entries VALUES (?, ?, ?)", row)
 
@@ -93,7 +88,7 @@ def is_from_a_run(output: Path) -> bool:
     # A table for reading has no mark of its format, but it opens with the name of a file, perhaps wrapped.
     opening = start.decode(errors="replace").split()
     with closing(Journal(path)) as journal:
-        names = [entry.result.file for entry in journal.entries()]
+        names = [result.file for _, result in journal.entries()]
     return any("".join(opening).startswith("".join(name.split())) for name in names)
 
 
@@ -135,7 +130,7 @@ class ResumableFile:
             if self._resuming and saved and saved["version"] != VERSION:
                 self._resuming, self.earlier_copy = False, _free_name(self._output, saved["version"])
             self._entries = self._recover(saved) if self._resuming else {}
-            done = {path: self._entries[self._keys[path]].result for path in paths if self._is_done(path)}
+            done = {path: self._entries[self._keys[path]] for path in paths if self._is_done(path)}
         except BaseException:
             self._journal.close()
             raise
@@ -144,16 +139,16 @@ class ResumableFile:
         self._started = self._is_behind = False
 
     def add(self, path: Path, result: Result) -> None:
-        entry = Entry(self._keys[path], result)
+        key = self._keys[path]
         if not (self._started or self._resuming):
             if self.earlier_copy:
                 shutil.copy2(self._output, self.earlier_copy)
             # Emptied first: a kill in between must not leave lines that no journal accounts for.
             replace_text(self._output, "")
             self._journal.restart(self._settings() | {"version": VERSION})
-        self._journal.add(entry)
-        appends = self._started and not self._is_behind and entry.key not in self._entries
-        self._entries[entry.key], self._started = entry, True
+        self._journal.add(key, result)
+        appends = self._started and not self._is_behind and key not in self._entries
+        self._entries[key], self._started = result, True
         try:
             if appends:
                 with self._output.open("a", encoding="utf-8", newline="") as file:
@@ -179,8 +174,8 @@ class ResumableFile:
     def _text(self) -> str:
         """Earlier runs' other files stay, ahead of this run's in the order given."""
         place = {key: at for at, key in enumerate(self._keys.values())}
-        ordered = sorted(self._entries.values(), key=lambda entry: place.get(entry.key, -1))
-        return self._form.text(entry.result for entry in ordered)
+        ordered = sorted(self._entries, key=lambda key: place.get(key, -1))
+        return self._form.text(self._entries[key] for key in ordered)
 
     def _key(self, path: Path) -> bytes:
         """The same from any working folder, and after data and output have moved together."""
@@ -192,26 +187,23 @@ class ResumableFile:
 
     def _checksum(self, path: Path) -> str | None:
         try:
-            return (
-                checksum(path)
-                if path.is_file() and path.stat().st_size <= self._plan.limits.max_bytes
-                else None
-            )
+            is_readable = path.is_file() and path.stat().st_size <= self._plan.limits.max_bytes
+            return checksum(path) if is_readable else None
         except OSError:
             return None
 
     def _is_done(self, path: Path) -> bool:
         """A file that has since gone keeps its result; one that failed is tried again."""
-        entry = self._entries.get(self._keys[path])
-        if entry is None or entry.result.error is not None or self._plan.has_attachment:
+        result = self._entries.get(self._keys[path])
+        if result is None or result.error is not None or self._plan.has_attachment:
             return False
-        return not os.path.lexists(path) or (entry.result.checksum or "") == self._checksum(path)
+        return not os.path.lexists(path) or (result.checksum or "") == self._checksum(path)
 
     def _settings(self) -> dict[str, Any]:
         named = self._plan.stated() | self._plan.choices.to_dict() | {"kind": self._plan.format_name}
         return dict(json.loads(json.dumps(named | {"format": self._form.name})))
 
-    def _recover(self, saved: Mapping[str, Any] | None) -> dict[bytes, Entry]:
+    def _recover(self, saved: Mapping[str, Any] | None) -> dict[bytes, Result]:
         if saved is None:
             raise InputError(f"The output file exists and is not from a run that can be resumed; {_WAY_OUT}.")
         if saved["kind"] != self._plan.format_name:
@@ -220,14 +212,14 @@ class ResumableFile:
             raise InputError(
                 f"The output file was made with other settings ({', '.join(changed)}); {_WAY_OUT}."
             )
-        entries = list(self._journal.entries())
-        known = _lines(self._form.text(entry.result for entry in entries).encode())
+        entries = self._journal.entries()
+        known = _lines(self._form.text(result for _, result in entries).encode())
         *whole, last = _lines(self._output.read_bytes())
         torn = any(line.startswith(last) for line in known)
         if not (set(whole) <= set(known) and (whole or torn)):
             raise InputError(f"The output file has been edited or replaced since it was written; {_WAY_OUT}.")
         self.dropped = "" if torn else last.decode(errors="replace")
-        return {entry.key: entry for entry in entries}
+        return dict(entries)
 
 
 def _lines(content: bytes) -> list[bytes]:

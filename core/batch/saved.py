@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 
 from ..base.cells import unguarded
-from ..base.errors import InputError
+from ..base.errors import InputError, refusing
 from ..base.notices import Notice
 from ..base.options import SCALES
 from ..measures.catalogue import CATALOGUE, PAPER
@@ -27,6 +27,7 @@ _TEXT = ["file", "class_a", "class_b"]
 _CSV_START = re.compile(rb'"?file"?([,;\t])' + rb"\1".join(b'"?%b"?' % name.encode() for name in FACTS))
 _TRUTH = {"true": True, "false": False}
 _ROUNDING = 1e-9
+_DAMAGE = (ValueError, TypeError, KeyError, OverflowError, RecursionError, csv.Error)
 
 Rows = list[dict[str, Any]]
 
@@ -84,16 +85,10 @@ def read_results(content: bytes) -> SavedResults | None:
             "The file holds saved summaries or diagnoses, which have no pairs of classes to show; drop the "
             "data itself, or what separatrix measure saves without --summary."
         )
-    try:
+    with refusing("These results are not in UTF-8; save them as CSV UTF-8.", UnicodeDecodeError):
         text = content.decode("utf-8-sig")
-        rows = _json_rows(text) if text.lstrip().startswith("{") else _csv_rows(text)
-        return _table(rows)
-    except InputError:
-        raise
-    except UnicodeDecodeError:
-        raise InputError("These results are not in UTF-8; save them as CSV UTF-8.") from None
-    except (ValueError, TypeError, KeyError, OverflowError, RecursionError, csv.Error) as error:
-        raise InputError("These results are damaged or cut short; run the command again.") from error
+    with refusing("These results are damaged or cut short; run the command again.", *_DAMAGE):
+        return _table(_json_rows(text) if text.lstrip().startswith("{") else _csv_rows(text))
 
 
 def _check_size(problems: int) -> None:
@@ -146,26 +141,18 @@ def _table(rows: Rows) -> SavedResults:
     measures = {name: _measure(frame[name], name) for name in frame.columns if name in CATALOGUE}
     if not measures:
         raise InputError("These results hold no measure.")
-    table = (
-        frame[_TEXT]
-        .astype(str)
-        .assign(
-            rows=frame["rows"].astype(int),
-            features=frame["features"].astype(int),
-            separable=[_TRUTH[str(cell).lower()] for cell in frame["separable"]],
-            **measures,
-        )
+    table = frame[[*_TEXT, "rows", "features"]].astype(
+        dict.fromkeys(_TEXT, str) | {"rows": int, "features": int}
     )
+    table = table.assign(separable=[_TRUTH[str(cell).lower()] for cell in frame["separable"]], **measures)
     errors = {str(row["file"]): str(row["error"]) for row in rows if "rows" not in row}
     sampled = int((frame.get("all_rows", table["rows"]).astype(int) > table["rows"]).sum())
     return SavedResults(Pairs(table, scales.pop()), errors, sampled)
 
 
 def _measure(cells: "pd.Series[Any]", name: str) -> "pd.Series[float]":
-    try:
+    with refusing(f"The column {name} of these results holds something other than numbers.", ValueError):
         values = cells.astype(float)
-    except ValueError:
-        raise InputError(f"The column {name} of these results holds something other than numbers.") from None
     entry = CATALOGUE[name]
     if not values.dropna().between(entry.low - _ROUNDING, entry.high + _ROUNDING).all():
         raise InputError(f"The column {name} of these results holds a value that {name} cannot take.")

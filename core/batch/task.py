@@ -60,14 +60,10 @@ def work_on(
             data, checksum = read_with_checksum(source, plan.choices, plan.limits)
             return replace(plan.result(name, data, within(progress, _READING_SHARE, 1.0)), checksum=checksum)
     except Exception as error:
-        return failure(name, error, plan)
+        return Result(name, error=cause_of(error, plan))
 
 
-def failure(name: str, error: Exception, plan: Plan) -> Result:
-    return Result(name, error=_cause(error, plan))
-
-
-def _cause(error: Exception, plan: Plan) -> str:
+def cause_of(error: Exception, plan: Plan) -> str:
     if isinstance(error, InputError):
         return with_flags(str(error), error.settings)
     if isinstance(error, MemoryError):

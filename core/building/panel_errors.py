@@ -1,6 +1,5 @@
 """Builds the panel's errors on the reference problems. An interrupted build goes on where it stopped."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -92,9 +91,11 @@ def error_columns() -> list[str]:
 
 def _interleaved(sources: Iterable[ReferenceSource]) -> list[Task]:
     """Every source advances at the same relative pace, so that a partial table is a fair sample."""
-    by_name: dict[str, list[Task]] = defaultdict(list)
+    by_name: dict[str, list[Task]] = {}
     for source in sources:
-        by_name[source.name] += [(source, *pair) for pair in source.pairs_with(ROWS_PER_CLASS)]
+        by_name.setdefault(source.name, []).extend(
+            (source, *pair) for pair in source.pairs_with(ROWS_PER_CLASS)
+        )
     paced = [(place / len(tasks), task) for tasks in by_name.values() for place, task in enumerate(tasks)]
     return [task for _, task in sorted(paced, key=lambda entry: entry[0])]
 

@@ -26,13 +26,15 @@ class Colouring:
     high_label: str
 
 
+@cache
 def panel_errors() -> pd.DataFrame:
     """source, class_a, class_b, the majority guess's exact error, then each model's error and se."""
-    return _shipped().copy()
+    tables = [read_table(FOLDER / name) for name in (ERRORS_FILE, EVERYDAY_ERRORS_FILE)]
+    return pd.concat(tables, ignore_index=True)
 
 
 def panel_models() -> list[str]:
-    return [name for name in _shipped() if se_column(str(name)) in _shipped()]  # type: ignore[misc]
+    return [name for name in panel_errors().columns if se_column(name) in panel_errors()]
 
 
 def colourings() -> dict[Kind, str]:
@@ -83,16 +85,9 @@ def region_report(rows: pd.DataFrame) -> pd.DataFrame:
     return report[report["problems"] > 0].sort_values("regret", kind="stable").reset_index(names="model")
 
 
-@cache
-def _shipped() -> pd.DataFrame:
-    return pd.concat(
-        [read_table(FOLDER / name) for name in (ERRORS_FILE, EVERYDAY_ERRORS_FILE)], ignore_index=True
-    )
-
-
 def _errors_of(problems: pd.DataFrame) -> pd.DataFrame:
     keys = problems[list(PROBLEM)].astype(str)
-    return keys.merge(_shipped(), how="left", on=list(PROBLEM)).set_axis(problems.index)
+    return keys.merge(panel_errors(), how="left", on=list(PROBLEM)).set_axis(problems.index)
 
 
 def _competent(errors: pd.DataFrame) -> pd.DataFrame:

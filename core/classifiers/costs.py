@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..base.arrays import Ints
-from ..base.errors import InputError
+from ..base.errors import InputError, refusing
 from ..base.params import Params
 from ..data.folds import standard_error
 from ..engine.classification import leading_metric
@@ -43,10 +43,8 @@ def cost_matrix(costs: Any, class_counts: Mapping[str, int]) -> CostMatrix:
         costs = _from_mistakes(costs, classes)
     elif isinstance(costs, pd.DataFrame):
         costs = _aligned(costs, classes)
-    try:
+    with refusing("The costs must be a square table of numbers.", TypeError, ValueError):
         matrix = np.array(costs, dtype=np.float64)
-    except (TypeError, ValueError):
-        raise InputError("The costs must be a square table of numbers.") from None
     if matrix.shape != (len(classes), len(classes)):
         raise InputError(f"The costs need a row and a column for each of the {len(classes)} classes.")
     if not ((matrix >= 0) & (matrix <= MAX_COST)).all():
@@ -63,8 +61,7 @@ def is_uniform(matrix: CostMatrix) -> bool:
 
 def least_cost_decisions(probabilities: NDArray[np.float32], matrix: CostMatrix) -> Ints:
     # Rounded, so that the last bit of a sum does not settle a tie.
-    decisions: Ints = (probabilities @ (matrix / matrix.max())).round(12).argmin(axis=-1)
-    return decisions
+    return np.asarray((probabilities @ (matrix / matrix.max())).round(12).argmin(axis=-1))
 
 
 def cost_and_se(row_costs: NDArray[np.float64], units: Ints | None = None) -> tuple[float, float]:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..base.cells import unguarded
-from ..base.errors import InputError
+from ..base.errors import InputError, refusing
 from ..data.text_type import TEXT
 from ..reading.cells.formats import read_table
 from ..reading.choices import MEGABYTE, Choices, Limits
@@ -37,19 +37,15 @@ def checked_table(given: Any) -> pd.DataFrame:
 
 def _with_known_columns(given: Any) -> pd.DataFrame:
     wanted = "the columns model, cost, se and time"
-    try:
+    with refusing(f"The results must be a table with {wanted}.", TypeError, ValueError):
         table = pd.DataFrame(given)
-    except (TypeError, ValueError):
-        raise InputError(f"The results must be a table with {wanted}.") from None
     known = {*REQUIRED, *_OPTIONAL_NUMBERS, "failure"}
     table = table.reset_index(drop=table.index.name != "model" or "model" in table)
     table = table.rename(columns=lambda name: tidy if (tidy := str(name).strip().lower()) in known else name)
     if missing := [name for name in REQUIRED if name not in table]:
         raise InputError(f"The table of results needs {wanted}, and lacks {', '.join(missing)}.")
-    if table.columns.has_duplicates:
-        raise InputError(
-            f"The table of results has two columns called {table.columns[table.columns.duplicated()][0]}."
-        )
+    if len(twice := table.columns[table.columns.duplicated()]):
+        raise InputError(f"The table of results has two columns called {twice[0]}.")
     return table
 
 

@@ -14,6 +14,9 @@ _RANKS = {name: rank for rank, name in enumerate((CHOSEN, TIED, SLOWER, OUTSIDE_
 
 def best_first(table: pd.DataFrame) -> pd.DataFrame:
     """By how far each model came, then by cost."""
-    return table.sort_values("cost").sort_values(
-        "outcome", key=lambda names: names.map(_RANKS), kind="stable"
-    )
+    by_cost = table.sort_values("cost")
+    return by_cost.sort_values("outcome", key=lambda names: names.map(_RANKS), kind="stable")
+
+
+def models_with(table: pd.DataFrame, outcome: str, by: str = "time") -> list[str]:
+    return table[table["outcome"] == outcome].sort_values(by)["model"].tolist()

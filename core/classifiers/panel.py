@@ -40,7 +40,7 @@ def learners_of(models: Models | None, data: Dataset, table: Table) -> list[Lear
         named = {str(name): model for name, model in models.items()}
     else:
         given: list[Any] = (
-            [models] if hasattr(models, "fit") or not isinstance(models, Iterable) else [*models]
+            [*models] if isinstance(models, Iterable) and not hasattr(models, "fit") else [models]
         )
         if given and all(isinstance(each, Learner) for each in given):
             return [learner for learner in given if learner.suits(table)]
@@ -63,10 +63,8 @@ def _learner(name: str, model: Estimator, data: Dataset) -> Learner:
         inputs = _as_given(data)
     elif data.worded and any(isinstance(part, CountVectorizer | HashingVectorizer) for part in parts):
         first = make_column_transformer(("passthrough", [data.worded[0]]))
-        inputs, model = (
-            _as_given(data, is_reader=True),
-            make_pipeline(first, FunctionTransformer(np.ravel), model),
-        )
+        inputs = _as_given(data, is_reader=True)
+        model = make_pipeline(first, FunctionTransformer(np.ravel), model)
     # Whoever builds a pipeline has chosen its scaling, and histogram boosting needs none.
     elif takes.positive_only or any(isinstance(p, Pipeline | HistGradientBoostingClassifier) for p in parts):
         inputs = Unscaled if takes.sparse else DenseUnscaled

@@ -40,32 +40,27 @@ def score(trials: Trials, costs: Any, timing: str) -> Scores:
     matrix = cost_matrix(costs, trials.class_counts)
     finished = {name: trial for name, trial in trials.models.items() if isinstance(trial, Trial)}
     rows = {name: {"model": name, "failure": reason} for name, reason in trials.models.items()}
-    confusion, repeats = {}, []
+    confusion, by_repeat = {}, [list[Any]() for _ in range(trials.split.repeats)]
     for name, trial in finished.items():
         decisions = least_cost_decisions(trial.probabilities, matrix)
         row_costs, times = matrix[trials.labels, decisions], trials.times[timing][name]
         confusion[name] = _confusion(trials, decisions)
         rows[name] = _entry(name, trial, row_costs, trials.units, times) | _accuracies(confusion[name])
         # Each repeat has timing rounds of its own, so that the wins show the noise in both.
-        repeats.append(
-            [
-                _entry(name, trial, row_costs[at], trials.units, times[at :: trials.split.repeats] or times)
-                for at in range(trials.split.repeats)
-            ]
-        )
+        for at, entries in enumerate(by_repeat):
+            entries.append(
+                _entry(name, trial, row_costs[at], trials.units, times[at :: len(by_repeat)] or times)
+            )
     order = np.argsort(trials.targets)
+    metrics = [finished[name].metrics if name in finished else {} for name in rows]
     return Scores(
         table=pd.DataFrame(rows.values(), columns=list(COLUMNS)),
-        by_repeat=[pd.DataFrame(entries).drop(columns="failure") for entries in zip(*repeats, strict=True)],
+        by_repeat=[pd.DataFrame(entries) for entries in by_repeat if entries],
         confusion=confusion,
         recipes={name: trial.recipe for name, trial in finished.items()},
         model_costs=matrix[np.ix_(order, order)],
         majority_cost=float(matrix[trials.labels].mean(axis=0).min()),
-        metrics=pd.DataFrame(
-            [finished[name].metrics if name in finished else {} for name in rows],
-            columns=list(METRICS),
-            dtype=float,
-        ),
+        metrics=pd.DataFrame(metrics, columns=list(METRICS), dtype=float),
         guess=trials.guess,
         split=trials.split,
         notices=[*trials.notices, *_blind_to_costs(finished, matrix)],

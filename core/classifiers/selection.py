@@ -11,7 +11,7 @@ import pandas as pd
 from ..base.errors import InputError
 from ..engine.names import MAJORITY
 from .elsewhere import checked_table
-from .outcomes import CHOSEN, FAILED, OUTSIDE_BAND, OVER_LIMIT, SLOWER, TIED
+from .outcomes import CHOSEN, FAILED, OUTSIDE_BAND, OVER_LIMIT, SLOWER, TIED, models_with
 from .wording import summary_of
 
 DEFAULT_T = 1.65
@@ -57,8 +57,7 @@ def select(
     check_rule(t, max_cost)
     outcome, band = apply_rule(table, t, max_cost)
     table = table.assign(outcome=outcome)
-    choice = next(iter(table.loc[outcome == CHOSEN, "model"]), None)
-    ties = tuple(table[outcome == TIED].sort_values("time")["model"])
+    choice, ties = next(iter(models_with(table, CHOSEN)), None), tuple(models_with(table, TIED))
     beaten = not majority_cost <= _band(table.dropna(subset="cost"), t)[1] * _ROUNDING
     return Selection(table, choice, ties, t, max_cost, band, summary_of(table, t, max_cost, beaten))
 

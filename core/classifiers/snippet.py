@@ -87,11 +87,8 @@ def snippet_of(
 ) -> str:
     """`costs` is in the order of the model's classes_; `loading` is code that defines X and y."""
     leaks = [column for column in leaks if column not in recipe.columns]
-    dropped = [
-        column
-        for column in dict.fromkeys([*split.columns, *leaks, *given.unused])
-        if column not in given.beside
-    ]
+    unwanted = dict.fromkeys([*split.columns, *leaks, *given.unused])
+    dropped = [column for column in unwanted if column not in given.beside]
     features = _gathered(recipe, dropped, given) if dropped or recipe.by_name else "X"
     needed = {*split.imports(), *recipe.imports, *(["import pandas as pd"] if "pd." in features else [])}
     imports = sorted(needed, key=lambda line: (line.startswith("from"), line))
@@ -105,17 +102,15 @@ def snippet_of(
     validation = split.code(table, given.frame, given.beside, "data" if given.form == "data" else "X, y")
     lines += [f"model = {recipe.expression}", *validation, f"model.fit({table}, y)"]
     if is_uniform(costs) or not recipe.gives_probabilities:
-        return "\n".join([*lines, f"predictions = model.predict({table})", ""])
-    rows = ["[" + ", ".join(f"{cost:.10g}" for cost in row) + "]" for row in costs]
-    return "\n".join(
-        [
-            *lines,
+        lines += [f"predictions = model.predict({table})"]
+    else:
+        rows = ["[" + ", ".join(f"{cost:.10g}" for cost in row) + "]" for row in costs]
+        lines += [
             "# Rows are true classes and columns predicted ones, in the order of model.classes_.",
             f"costs = {_bracketed('[', rows, ']')}",
             f"predictions = model.classes_[(model.predict_proba({table}) @ costs).argmin(axis=1)]",
-            "",
         ]
-    )
+    return "\n".join(lines) + "\n"
 
 
 def _gathered(recipe: Recipe, dropped: list[str], given: Given) -> str:
@@ -130,11 +125,9 @@ def _gathered(recipe: Recipe, dropped: list[str], given: Given) -> str:
     if recipe.texts:
         parts += [f"{texts}[{list(recipe.texts)!r}].astype(object).fillna('')"]
     parts += [f"pd.DataFrame({vector.format(n)}, X.index).add_prefix({n + ' '!r})" for n in recipe.vectors]
-    return (
-        parts[0]
-        if len(parts) == 1
-        else _bracketed("pd.concat(", [_bracketed("[", parts, "]"), "axis=1"], ")")
-    )
+    if len(parts) == 1:
+        return parts[0]
+    return _bracketed("pd.concat(", [_bracketed("[", parts, "]"), "axis=1"], ")")
 
 
 class _Writer:
@@ -164,12 +157,9 @@ class _Writer:
         maker, parts = type(estimator), []
         if maker is Pipeline and estimator.steps == make_pipeline(*dict(estimator.steps).values()).steps:
             maker, parts = make_pipeline, [step for _, step in settings.pop("steps")]
-        elif maker is FeatureUnion:
+        elif maker is FeatureUnion and list(settings) == ["transformer_list"]:
             members = [member for _, member in estimator.transformer_list]
-            if (
-                list(settings) == ["transformer_list"]
-                and estimator.transformer_list == make_union(*members).transformer_list
-            ):
+            if estimator.transformer_list == make_union(*members).transformer_list:
                 maker, parts, settings = make_union, members, {}
         elif maker is ColumnTransformer:
             pairs = [entry[1:] for entry in estimator.transformers]

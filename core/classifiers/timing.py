@@ -29,10 +29,9 @@ Question = tuple[Callable[[Any], Any], Any]
 
 def question(fitted: Fitted, table: Table, texts: pd.DataFrame, timing: str) -> Question:
     """The same rows for every model. Small tables are repeated to fill the batch."""
-    batch = np.clip(
-        _MOST_BATCH_CELLS // (len(table.names) + len(table.sparse)), _FEWEST_BATCH_ROWS, BATCH_ROWS
-    )
-    asked = table.take(np.random.default_rng(0).integers(len(table), size=1 if timing == "single" else batch))
+    width = len(table.names) + len(table.sparse)
+    count = 1 if timing == "single" else np.clip(_MOST_BATCH_CELLS // width, _FEWEST_BATCH_ROWS, BATCH_ROWS)
+    asked = table.take(np.random.default_rng(0).integers(len(table), size=count))
     if fitted.model is None:
         return fitted.predict, asked
     counted = table.texts if isinstance(fitted.coding, Unscaled) else ()

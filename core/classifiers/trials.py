@@ -98,10 +98,9 @@ def run_trials(
         for place, learner in enumerate(learners):
             part = within(progress, *(_FITTING_SHARE * at / len(learners) for at in (place, place + 1)))
             work = partial(_cross_validate, learner, table, folds, plan.seed, texts)
+            running = isolated(work, plan.time_budget, workers)
             try:
-                *answers, one = _told(
-                    isolated(work, plan.time_budget, workers), learner.name, len(folds), part
-                )
+                *answers, one = _told(running, learner.name, len(folds), part)
             except ModelFailed as failure:
                 results[learner.name] = str(failure).removeprefix(f"{InputError.__name__}: ")
                 continue
@@ -117,11 +116,9 @@ def run_trials(
     split = Split.of(data, folds, tested)
     notices = merged(encoded.notices, repeats(encoded), gaps_notices(table))
     notices = [notice for notice in notices if not notice.of_measures]
-    notices += [
-        *split.notices(),
-        *_small_classes(encoded.class_counts, plan.folds),
-        *_about_text(table, learners),
-    ]
+    notices += (
+        split.notices() + _small_classes(encoded.class_counts, plan.folds) + _about_text(table, learners)
+    )
     guess = {str(metric): value for metric, value in table.task.guesses(tested).items()}
     targets = cast(NamedClasses, table.task).targets
     return Trials(tested.labels, units, guess, targets, encoded.class_counts, split, results, times, notices)
@@ -195,9 +192,8 @@ def _trial(tested: Table, folds: Sequence[Fold], answers: list[Any], fitted: Fit
     )
     metrics = dict(decided) | dict(ranked[["auc", "average_precision"]])
     size = len(cloudpickle.dumps([] if fitted.model is None else [fitted.model, vars(fitted.coding)]))
-    return Trial(
-        probabilities, metrics, float(np.median([said.seconds for said, _ in answers])), size, recipe
-    )
+    fit_time = float(np.median([said.seconds for said, _ in answers]))
+    return Trial(probabilities, metrics, fit_time, size, recipe)
 
 
 def _about_text(table: Table, learners: Sequence[Learner]) -> list[Notice]:

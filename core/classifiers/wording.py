@@ -10,12 +10,17 @@ from ..engine.metrics import HIGHER_IS_BETTER, METRICS, TITLES
 from ..engine.names import MAJORITY
 from ..engine.scores import in_a_sentence, shown
 from .costs import CostChoice
-from .outcomes import CHOSEN, FAILED, OUTSIDE_BAND, OVER_LIMIT, SLOWER, TIED
+from .outcomes import CHOSEN, FAILED, OUTSIDE_BAND, OVER_LIMIT, SLOWER, TIED, models_with
+
+# From here, three digits round up to the next unit.
+_NEARLY_ONE = 0.9995
+# Beyond these, a cost is easier to read with an exponent.
+_MOST_DECIMALS, _HUGE = 6, 1e9
 
 
 def duration(seconds: float) -> str:
     for unit, size in (("s", 1.0), ("ms", 1e-3), ("µs", 1e-6)):
-        if seconds >= 0.9995 * size:
+        if seconds >= _NEARLY_ONE * size:
             return f"{seconds / size:.3g} {unit}"
     return f"{seconds / 1e-9:.3g} ns"
 
@@ -23,17 +28,15 @@ def duration(seconds: float) -> str:
 def with_se(cost: float, se: float) -> str:
     """Both to the second digit of the standard error."""
     decimals = max(0, 1 - math.floor(math.log10(se))) if se > 0 else math.inf
-    return (
-        f"{cost:,.{decimals}f} ± {se:,.{decimals}f}"
-        if decimals <= 6 and cost < 1e9
-        else f"{cost:.3g} ± {se:.2g}"
-    )
+    if decimals > _MOST_DECIMALS or cost >= _HUGE:
+        return f"{cost:.3g} ± {se:.2g}"
+    return f"{cost:,.{decimals}f} ± {se:,.{decimals}f}"
 
 
 def file_size(size: float) -> str:
     if size < 1000:
         return f"{size:.0f} B"
-    return f"{size / 1e6:,.1f} MB" if size >= 999_500 else f"{size / 1e3:.3g} kB"
+    return f"{size / 1e6:,.1f} MB" if size >= _NEARLY_ONE * 1e6 else f"{size / 1e3:.3g} kB"
 
 
 def metric_table(table: pd.DataFrame, guess: Mapping[str, float], leading: str) -> pd.DataFrame:
@@ -90,18 +93,15 @@ def steps_of(table: pd.DataFrame, t: float, max_cost: float | None) -> list[tupl
     """What each of the three steps asks, and who fell at it."""
 
     def fallen(outcome: str, otherwise: str = "Nobody is out.") -> str:
-        names = table[table["outcome"] == outcome].sort_values("cost")["model"]
-        return f"Out: {', '.join(names)}." if len(names) else otherwise
+        names = models_with(table, outcome, by="cost")
+        return f"Out: {', '.join(names)}." if names else otherwise
 
-    limit = ("No cost limit", "Nobody is out.")
-    if max_cost is not None:
-        limit = (f"Cost at most {max_cost:g}", fallen(OVER_LIMIT))
+    limit = "No cost limit" if max_cost is None else f"Cost at most {max_cost:g}", fallen(OVER_LIMIT)
     band, fastest = f"Within {_margin(t)} of the lowest cost", "The fastest of the rest"
-    chosen = table.loc[table["outcome"] == CHOSEN, "model"]
-    if chosen.empty:
+    chosen, ties = models_with(table, CHOSEN), models_with(table, TIED)
+    if not chosen:
         return [limit, (band, "Nobody is left."), (fastest, "Nobody is left.")]
-    ties = table[table["outcome"] == TIED].sort_values("time")["model"]
-    winner = chosen.iloc[0] + (f", tied with {listed(ties)}" if len(ties) else "")
+    winner = f"{chosen[0]}, tied with {listed(ties)}" if ties else chosen[0]
     return [limit, (band, fallen(OUTSIDE_BAND)), (fastest, f"{winner}. {fallen(SLOWER, '')}".strip())]
 
 
@@ -117,19 +117,15 @@ def _choice(ran: pd.DataFrame, chosen: pd.Series, best: pd.Series, t: float) -> 
         rivals = "no other model passes the first two steps" if alone else "none that comes close is faster"
         return f"{said} is the lowest, and {rivals}."
     said += f" is within {_margin(t)} of the lowest ({best['model']}, {best['cost']:.3g})"
-    if not chosen["time"]:
+    if best["outcome"] != SLOWER or not chosen["time"]:
         return f"{said}."
     ratio = best["time"] / chosen["time"]
-    return (
-        f"{said}, and it is {ratio:,.{int(ratio < 10)}f} times as fast."
-        if best["outcome"] == SLOWER
-        else f"{said}."
-    )
+    return f"{said}, and it is {ratio:,.{1 if ratio < 10 else 0}f} times as fast."
 
 
 def _ties(ran: pd.DataFrame) -> str:
-    ties = ran[ran["outcome"] == TIED].sort_values("time")["model"]
-    return f"It is a near-tie with {listed(ties)}: take whichever suits you." if len(ties) else ""
+    ties = models_with(ran, TIED)
+    return f"It is a near-tie with {listed(ties)}: take whichever suits you." if ties else ""
 
 
 def _wins(ran: pd.DataFrame) -> str:

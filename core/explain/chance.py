@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -45,6 +45,7 @@ TESTED = {each.name: each for each in (CATALOGUE["F1"], _PLANE_FIT, CATALOGUE["N
 _STREAM = 11  # keeps these draws apart from others with the same seed
 _FEATURE_BLOCK, _VOTE_BLOCK = 500, 4_000
 _DENSE = 0.1  # of the rows; for a larger class a dense product is quicker
+_MANY_VOTES = 0.01  # of all pairs of rows, for each class; beyond it a product is quicker
 
 # Rows × labellings, as booleans or as codes from 0.
 Labels = NDArray[Any]
@@ -117,10 +118,8 @@ def whole_against_chance(
     with quickly():
         points = coded_points("standard", unlabelled)
     values = _statistics(points, labels, _kin(tested))
-    real = {"rows": len(rows), "classes": int(labels.max()) + 1} | values.iloc[0].to_dict()
-    return ShuffleTest(
-        p_value, significance(values), cast(dict[str, Any], real), _others(values), how_shuffled(roles)
-    )
+    real = {"rows": len(rows), "classes": int(labels.max()) + 1, **dict(values.iloc[0].astype(object))}
+    return ShuffleTest(p_value, significance(values), real, _others(values), how_shuffled(roles))
 
 
 def shuffled_labels(problem: Problem, shuffles: int) -> Bools:
@@ -137,9 +136,8 @@ def statistics(geometry: Geometry, labels: Bools) -> pd.DataFrame:
 def significance(values: pd.DataFrame) -> dict[str, float]:
     """The first row against all rows. Ties count against it, which keeps the test valid on discrete data."""
     # In single precision, values that differ only by the order of their sums are equal.
-    hardness = values.to_numpy(dtype=np.float32) * [
-        1 if TESTED[name].harder == "higher" else -1 for name in values.columns
-    ]
+    signs = [1 if TESTED[name].harder == "higher" else -1 for name in values.columns]
+    hardness = values.to_numpy(dtype=np.float32) * signs
     return dict(zip(values.columns, (hardness <= hardness[0]).mean(axis=0).tolist(), strict=True))
 
 
@@ -200,7 +198,7 @@ def _boundary_shares(tree: Ints, labels: Labels) -> Floats:
 def _neighbour_errors(votes: Floats, labels: Labels) -> Floats:
     """Few votes are compared one by one. Where many rows tie, a product for each class is quicker."""
     classes = np.unique(labels[:, 0])
-    if np.count_nonzero(votes) > 0.01 * len(classes) * votes.size:
+    if np.count_nonzero(votes) > _MANY_VOTES * len(classes) * votes.size:
         wrong = sum(((votes @ (labels != each)) * (labels == each)).sum(axis=0) for each in classes)
     else:
         rows, voters = np.nonzero(votes)

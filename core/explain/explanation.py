@@ -37,9 +37,8 @@ class Explanation:
     @property
     def notices(self) -> list[Notice]:
         """The diagnosis's doubts, and what was filled, left out or sampled."""
-        return merged(
-            self._pair.findings, self._pair.encoded.notices, self._pair.sampling(), self._pair.ties()
-        )
+        pair = self._pair
+        return merged(pair.findings, pair.encoded.notices, pair.sampling(), pair.ties())
 
     def rows(self) -> pd.DataFrame:
         """Each row's hardness and its parts, with the hardest first."""

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata
 
 from ..base.arrays import Bools, Floats, Ints
 from ..base.wording import counted
@@ -46,9 +45,7 @@ def held_out(
     tested, said = [], {metric: list[Any]() for metric in ("error", pair.metric)}
     for fold in folds_if_any(table, pair.seed):
         train, test = np.sort(fold.train), fold.test[inside[fold.test]]
-        kept = (
-            chosen[train] if hardness is None else _chosen_anew(pair, train, chosen[train], hardness[train])
-        )
+        kept = chosen[train] if hardness is None else _chosen_anew(pair, train, chosen, hardness)
         if len(test) and len(left := train[kept & inside[train]]):
             before, after, asked = map(table.take, (train, left, test))
             ends = [(coded_points(pair.scale, before, asked), before), (changed(after, asked), after)]
@@ -107,7 +104,7 @@ def _hardness_that_chose(pair: ClassPair, chosen: Bools) -> Floats | None:
     if chosen.all() or not chosen.any():
         return None
     hardness = _hardness(pair, np.arange(len(chosen)))
-    auc = (rankdata(hardness)[chosen].mean() - (chosen.sum() + 1) / 2) / (~chosen).sum()
+    auc = score("auc", hardness, chosen.astype(np.intp))
     return hardness if max(auc, 1 - auc) >= _BY_HARDNESS else None
 
 
@@ -120,7 +117,7 @@ def _chosen_anew(pair: ClassPair, train: Ints, chosen: Bools, hardness: Floats) 
 
     Hardness has seen the held-out labels, so rows that it picked would agree with them even in noise.
     """
-    labels, anew = pair.table.labels[train], chosen.copy()
+    labels, kept = pair.table.labels[train], chosen[train]
     if np.ptp(labels):
-        anew[np.lexsort((_hardness(pair, train), labels))] = chosen[np.lexsort((hardness, labels))]
-    return anew
+        kept[np.lexsort((_hardness(pair, train), labels))] = kept[np.lexsort((hardness[train], labels))]
+    return kept

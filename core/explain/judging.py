@@ -11,11 +11,12 @@ from sklearn.linear_model import Ridge
 
 from ..base.arrays import Bools, Floats, Ints
 from ..base.errors import InputError
-from ..data.folds import Fold, numbered, standard_error
+from ..data.folds import Fold, standard_error
 from ..data.problem import scaled
 from ..engine import metrics
 from ..engine.coding import Filled
 from ..engine.holding_out import folds_of
+from ..engine.scores import resampled
 from ..engine.table import Table
 from .votes import VOTERS, share_of_b, voters_for
 
@@ -23,7 +24,6 @@ FOLDS = 5
 CLEAR = 2  # standard errors
 # Among ten neighbours a rare class is mostly absent, so more vote until it can expect two places.
 _MOST_VOTERS, _RARE_VOTES = 50, 2
-_REPLICATES = 100
 
 
 def folds_if_any(table: Table, seed: int, count: int = FOLDS) -> list[Fold]:
@@ -82,8 +82,7 @@ def score_se(metric: str, probabilities: Floats, rows: Table, before: Floats | N
     if metric == "error":
         earlier = 0 if before is None else vote_errors(before, rows.labels == 1)
         return standard_error(vote_errors(probabilities, rows.labels == 1) - earlier, rows.units)
-    units = numbered(rows.units)
-    draws = np.random.default_rng(0).poisson(1, (_REPLICATES, units.max() + 1))[:, units].astype(float)
+    draws = resampled(rows, 0)
     earlier = 0 if before is None else score(metric, before, rows.labels, draws)
     return float(np.nanstd(score(metric, probabilities, rows.labels, draws) - earlier))
 

@@ -15,7 +15,7 @@ from ..geometry.neighbours import neighbours_outside_groups
 from ..geometry.plane import fit_plane
 from .class_pair import ClassPair
 from .evidence import neighbour_columns, on_boundary, tree_between
-from .judging import FOLDS, by_neighbours, by_plane
+from .judging import FOLDS, by_neighbours, by_plane, vote_errors
 
 # A plane whose decision values all lie this close together points nowhere. Its margin is 1.
 _FLAT = 1e-4
@@ -53,10 +53,8 @@ def doubts(geometry: Geometry, metric: str) -> Floats:
     A plane across a ring or a chequerboard is then not heard, nor are neighbours lost among noisy features.
     """
     points, in_b, units = geometry.problem.points, geometry.problem.in_b, geometry.problem.roles.units
-    both = np.abs(
-        np.array([by_neighbours(metric, points, in_b, groups=units), _plane(geometry, metric)]) - in_b
-    )
-    wrong = (both > 0.5) + 0.5 * (both == 0.5)
+    said = np.array([by_neighbours(metric, points, in_b, groups=units), _plane(geometry, metric)])
+    both, wrong = np.abs(said - in_b), vote_errors(said, in_b)
     # From 0 for guessing to 1 for no error, with both classes counting alike.
     skill = np.maximum(1 - wrong[:, in_b].mean(axis=1) - wrong[:, ~in_b].mean(axis=1), 0)
     return np.asarray(np.average(both, axis=0, weights=skill**2) if skill.any() else both[0])

@@ -64,10 +64,8 @@ def search_features(pair: ClassPair, progress: Progress = silent) -> pd.DataFram
     seen, held_out = map(sample.take, _split(sample, pair.seed))
     with quickly():
         space = Space(seen, coded_points("standard", seen, held_out))
-        sets = [
-            *_grow(space, pair.metric, min(MAX_CHOSEN, len(names) - 1), progress),
-            tuple(range(len(names))),
-        ]
+        sets = _grow(space, pair.metric, min(MAX_CHOSEN, len(names) - 1), progress)
+        sets.append(tuple(range(len(names))))
         by_metric = {
             metric: pd.DataFrame([_judged(space, held_out, metric, each) for each in sets])
             for metric in {"error", pair.metric}
@@ -153,9 +151,8 @@ def _promising(rows: Table) -> tuple[list[int], list[tuple[int, int]]]:
     values, means = rows.values.copy(), CategoryMeans.of(rows)
     for at in np.flatnonzero(rows.is_category):
         codes = values[:, at].astype(np.intp)
-        values[:, at] = rankdata(np.bincount(codes, rows.labels) / np.bincount(codes).clip(1), "ordinal")[
-            codes
-        ]
+        shares = np.bincount(codes, rows.labels) / np.bincount(codes).clip(1)
+        values[:, at] = rankdata(shares, "ordinal")[codes]
     values[:, means.sources] = means(rows)
     return promising(values, rows.labels == 1, _SHORTLIST)
 

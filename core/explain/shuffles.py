@@ -64,15 +64,12 @@ def shuffled(labels: np.ndarray, roles: Roles, count: int, rng: np.random.Genera
 
 def how_shuffled(roles: Roles) -> str:
     """As a sentence, or nothing for rows that have no ties."""
-    ways = [
-        (
-            roles.subjects,
-            "Subjects swapped their labels whole, and a subject's rows were not its neighbours.",
-        ),
-        (roles.time, "Where labels come in runs through time, whole runs swapped places."),
-        (roles.copies, "The copies of a row were left out."),
-    ]
-    return " ".join(said for role, said in ways if role is not None)
+    ties = {
+        "Subjects swapped their labels whole, and a subject's rows were not its neighbours.": roles.subjects,
+        "Where labels come in runs through time, whole runs swapped places.": roles.time,
+        "The copies of a row were left out.": roles.copies,
+    }
+    return " ".join(said for said, role in ties.items() if role is not None)
 
 
 def _series(roles: Roles) -> Ints | None:
@@ -120,9 +117,8 @@ def _has_runs(lines: np.ndarray, labels: np.ndarray) -> bool:
     """Whether labels repeat along the lines more often than by luck. If not, any order is as likely."""
     repeats = lines[:, 1:] == lines[:, :-1]
     luck = ((np.bincount(labels) / len(labels)) ** 2).sum()
-    return bool(
-        repeats.sum() > luck * repeats.size + _SIGN_OF_RUNS * np.sqrt(repeats.size * luck * (1 - luck))
-    )
+    deviation = np.sqrt(repeats.size * luck * (1 - luck))
+    return bool(repeats.sum() > luck * repeats.size + _SIGN_OF_RUNS * deviation)
 
 
 def _swapped_runs(line: np.ndarray, count: int, rng: np.random.Generator) -> Ints:

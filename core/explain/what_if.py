@@ -60,9 +60,8 @@ def what_if(pair: ClassPair, change: Change, progress: Progress = silent) -> pd.
         points = coded_points(scale, *(each.only(pair.inputs(features)) for each in tables))
         return points if change.components is None else principal_scores(points, change.components)
 
-    judged = held_out(
-        pair, np.isin(pair.table.places, inside), np.isin(pair.table.places, chosen), changed_points
-    )
+    places = pair.table.places
+    judged = held_out(pair, np.isin(places, inside), np.isin(places, chosen), changed_points)
     unknown = np.intersect1d(np.intersect1d(chosen, unknown), pair.members)
     leaks = [len(pair.leaking), len(set(pair.leaking) & set(features))]
     return ends.assign(unknown=[0, len(unknown)], **judged, leaks=leaks)
@@ -108,13 +107,12 @@ def _features(pair: ClassPair, features: Iterable[Any] | None) -> Sequence[str]:
 
 
 def _chosen_rows(pair: ClassPair, change: Change) -> Ints:
-    rows = np.arange(len(pair.encoded.rows))
-    if change.rows is not None:
-        positions = np.array(_listed(change.rows))
-        if positions.size and (positions.dtype.kind not in "iu" or positions.min() < 0):
-            raise InputError("rows must be positions in X, which are whole numbers from 0 up.")
-        rows = rows[np.isin(pair.encoded.rows[rows], positions)]
-    return rows
+    if change.rows is None:
+        return np.arange(len(pair.encoded.rows))
+    positions = np.array(_listed(change.rows))
+    if positions.size and (positions.dtype.kind not in "iu" or positions.min() < 0):
+        raise InputError("rows must be positions in X, which are whole numbers from 0 up.")
+    return np.flatnonzero(np.isin(pair.encoded.rows, positions))
 
 
 def _confined(pair: ClassPair, change: Change) -> tuple[Ints, Ints]:
@@ -140,9 +138,7 @@ def _inside(pair: ClassPair, feature: str, allowed: list[Any]) -> Bools:
             raise InputError(f"{feature!r} has no category {unknown[0]!r}: it has {listed(list(levels))}.")
     if not is_range:
         raise InputError(f"The range of {feature!r} must be two numbers, low and high; None leaves one open.")
-    low, high = (
-        open_end if end is None else end for end, open_end in zip(allowed, (-np.inf, np.inf), strict=True)
-    )
+    low, high = -np.inf if allowed[0] is None else allowed[0], np.inf if allowed[1] is None else allowed[1]
     if not low <= high:
         raise InputError(
             f"The range of {feature!r} runs from {low:g} down to {high:g}: put the low end first."

@@ -111,9 +111,8 @@ def _labelled_apart(X: Any, y: Any, reading: dict[str, Any]) -> Dataset:
         data = replace(data, vectors={arrays.SPARSE: arrays.sparse_vectors(X)})
     elif not about_columns and arrays.is_unnamed(X) and arrays.are_plain_numbers(source):
         numbers = source.reset_index(drop=True).set_axis(source.columns.astype(str), axis=1)
-        data = _unread(
-            numbers, label, f"{counted(rows, 'row')}, {counted(width, 'feature')}", choices, limits
-        )
+        summary = f"{counted(rows, 'row')}, {counted(width, 'feature')}"
+        data = _unread(numbers, label, summary, choices, limits)
     else:
         data = _read_with(source, label, choices, replace(limits, max_columns=max(limits.max_columns, width)))
     given = {name: value for name, value in choices.to_dict().items() if name != "label"}
@@ -158,11 +157,8 @@ def _in_own_values(y: "pd.Series[Any]", read: "pd.Series[str]") -> "pd.Series[An
         return y.reset_index(drop=True).rename(str(read.name))
     firsts = read.dropna().drop_duplicates()
     classes = dict(zip(firsts, y.iloc[firsts.index].tolist(), strict=True))
-    return (
-        read
-        if any(isinstance(value, str | bytes) for value in classes.values())
-        else as_values(read, classes)
-    )
+    is_text = any(isinstance(value, str | bytes) for value in classes.values())
+    return read if is_text else as_values(read, classes)
 
 
 def _as_given(X: Any, y: Any, groups: Any, time: Any, *, read_cells: bool) -> Dataset:

@@ -85,11 +85,8 @@ def require_one_order(**given: Any) -> None:
         by_ours, by_theirs = np.argsort(ours, kind="stable"), np.argsort(theirs, kind="stable")
         if not np.array_equal(ours[by_ours], theirs[by_theirs]):
             continue
-        if (
-            not other.iloc[by_theirs]
-            .reset_index(drop=True)
-            .equals(other.iloc[by_ours].reset_index(drop=True))
-        ):
+        one_way, other_way = (other.iloc[order].reset_index(drop=True) for order in (by_ours, by_theirs))
+        if not one_way.equals(other_way):
             raise InputError(
                 f"The indexes of {first} and {name} hold the same values but differ in order; pass "
                 f"{name}.loc[{first}.index] to pair the rows by index, or {name}.to_numpy() to pair them by "

@@ -16,6 +16,7 @@ from .choices import Choices, Limits
 from .columns.column import ParsedColumn
 from .content.decoding import decoded
 from .reader import assemble
+from .roles.guess import Guess
 from .roles.labels import is_numeric
 from .roles.plan import ReadingPlan, make_plan
 
@@ -61,7 +62,7 @@ def inspect(source: Path | bytes, choices: Choices, limits: Limits) -> Inspectio
     found = Inspection()
     try:
         plan = _plan(found, load(source, choices, limits), choices, limits)
-        _describe_columns(found, plan)
+        found.columns = {c.name: _preview(at, c, plan.guesses[c.name]) for at, c in enumerate(plan.columns)}
         _describe_label(found, plan, choices, limits)
         data, features = assemble(plan, choices, limits)
         found.notices, found.sentinels = data.notices, sorted(set(features.sentinels.values()))
@@ -92,23 +93,15 @@ def _first_lines(content: bytes, choices: Choices) -> list[str]:
     return [line[:_LINE_LENGTH] for line in text.decode().split("\n")[:PREVIEW_ROWS]]
 
 
-def _describe_columns(found: Inspection, plan: ReadingPlan) -> None:
-    found.columns = {
-        column.name: ColumnPreview(
-            at, column.name, guess.role, guess.reason, _cells(column), column.raw.vectors is not None
-        )
-        for at, (column, guess) in enumerate(zip(plan.columns, plan.guesses.values(), strict=True))
-    }
-
-
-def _cells(column: ParsedColumn) -> list[str]:
-    if column.raw.vectors is not None:
-        return [
-            f"{row[0]:.3g}, {row[1]:.3g}{', …' if len(row) > 2 else ''}"
-            for row in column.raw.vectors[:PREVIEW_ROWS]
+def _preview(position: int, column: ParsedColumn, guess: Guess) -> ColumnPreview:
+    if (vectors := column.raw.vectors) is None:
+        first = column.raw.cells.slice(0, PREVIEW_ROWS).to_pylist()
+        cells = ["" if cell is None else short(str(cell)) for cell in first]
+    else:
+        cells = [
+            f"{row[0]:.3g}, {row[1]:.3g}{', …' if len(row) > 2 else ''}" for row in vectors[:PREVIEW_ROWS]
         ]
-    cells = column.raw.cells.slice(0, PREVIEW_ROWS).to_pylist()
-    return ["" if cell is None else short(str(cell)) for cell in cells]
+    return ColumnPreview(position, column.name, guess.role, guess.reason, cells, vectors is not None)
 
 
 def _describe_label(found: Inspection, plan: ReadingPlan, choices: Choices, limits: Limits) -> None:

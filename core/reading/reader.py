@@ -195,6 +195,7 @@ def assemble(
         trusted=tuple(Finder(plan.columns).many(choices.trust)) if choices.trust else (),
         label_candidates=plan.label_candidates,
         notation={c.name: (c.unit, c.decimal) for c in plan.with_role("number") if c.unit or c.decimal},
+        day_first=features.day_first,
         threshold=None if choices.split is None else threshold_of(plan.label, choices.split),
         ignored=tuple(plan.names(*LEFT_OUT_AS)),
         predictions=features.predictions(),

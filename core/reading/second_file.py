@@ -176,11 +176,11 @@ def _read(
     present = without_values([columns[name] for name in roles if name in columns], choices.missing)
     present = [_in_notation(column, train, own_units or {}) for column in present]
     guesses = {name: Guess(role, "the training set has this role") for name, role in roles.items()}
-    known = {str(name): kind for name, kind in train.X.dtypes.items()}
-    rows = np.arange(len(table.row_numbers))
-    features = FeatureBuilder(ColumnRoles(table, present, guesses, {}), rows, known)
+    features = FeatureBuilder(
+        ColumnRoles(table, present, guesses, {}), np.arange(len(table.row_numbers)), train
+    )
     X, found, vectors = features.frame(), features.beside(), features.vectors()
-    data = _like(train, X[list(known)].set_axis(train.X.columns, axis=1))
+    data = _like(train, X[list(map(str, train.X))].set_axis(train.X.columns, axis=1))
     filled = [column.name for column in present if column.name in data.beside and column.filled_count]
     beside = data.beside.assign(**{name: (found if name in found else X)[name] for name in filled})
     for name, kind in train.beside.dtypes.items():

@@ -81,7 +81,7 @@ def problems(monkeypatch):
         {"source": ["s", "s", "t", "mine"], "class_a": "a", "class_b": list("bcbb")}, index=[9, 7, 5, 3]
     )
     errors = {"A": [0.1, 0.1, 0.4], "A se": 0.02, "B": [0.11, 0.13, 0.2], "B se": 0.3}
-    monkeypatch.setattr(competence, "_shipped", lambda: keys[:3].assign(**errors))
+    monkeypatch.setattr(competence, "panel_errors", lambda: keys[:3].assign(**errors))
     return keys
 
 

@@ -120,8 +120,11 @@ def test_an_accent_far_into_the_file_decides_the_encoding():
     assert read(text.encode("cp1252")).y.iloc[-1] == read(text).y.iloc[-1] == "café"
 
 
-def test_a_stray_zero_byte_does_not_make_a_file_binary():
-    assert read("x,class\n" + "1.5,a\n2.5,b\n" * 30 + "3.5,a\0\n").y.iloc[-1] == "a"
+@pytest.mark.parametrize(("label", "encoding"), [("a", "ascii"), ("café", "utf-8"), ("café", "cp1252")])
+@pytest.mark.parametrize("repeats", [1, 30])
+def test_a_stray_zero_byte_does_not_make_a_file_binary(repeats, label, encoding):
+    text = "x,class\n" + f"1.5,{label}\n2.5,b\n" * repeats + f"3.5,{label}\0\n"
+    assert read(text.encode(encoding)).y.iloc[-1] == label
 
 
 def test_another_encoding_can_be_named():

@@ -34,6 +34,20 @@ def test_a_few_rows_in_another_order_and_spelling_read_like_the_training_set():
     assert (data.y.tolist(), data.time, data.notices) == (["bénin"] * 3, "seen", [])
 
 
+@pytest.mark.parametrize("form", ["%m/%d/%Y", "%d/%m/%Y", "%m.%d.%Y"])
+@pytest.mark.parametrize("rows", [[1, 2, 4], [4, 32, 2]])
+def test_dates_keep_the_training_sets_order_of_day_and_month(form, rows):
+    train = TRAIN.assign(seen=TRAIN["seen"].dt.strftime(form))
+    _, data = second(train.iloc[rows], train, time="seen")
+    assert data.beside["seen"].tolist() == TRAIN["seen"][rows].tolist()
+    assert not notice(data, "date-order-assumed")
+
+
+def test_a_day_above_12_overrules_the_training_sets_order():
+    train, test = (TRAIN.assign(seen=TRAIN["seen"].dt.strftime(form)) for form in ("%m/%d/%Y", "%d/%m/%Y"))
+    assert second(test, train, time="seen")[1].beside["seen"].tolist() == TRAIN["seen"].tolist()
+
+
 def test_the_label_and_what_is_no_feature_may_be_absent():
     first, data = second(TRAIN.drop(columns=["class", "id", "seen"]))
     assert data.y.isna().all()

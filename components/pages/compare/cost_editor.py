@@ -50,13 +50,11 @@ def layout(request: Request) -> html.Section:
         className="grid",
     )
     presets = {"equal": "Equal", "balanced": "Class-balanced"}
+    preset = segments(PRESET, "Pick a preset or edit a cell", presets, _preset(request.costs))
     return card(
         "What mistakes cost",
         HELP,
-        html.Div(
-            segments(PRESET, "Pick a preset or edit a cell", presets, _preset(request.costs)),
-            className="controls",
-        ),
+        html.Div(preset, className="controls"),
         grid,
         problem_line(PROBLEM, request.costs_remark),
         dcc.Store(id=COSTS, data=request.written(request.costs)),
@@ -64,11 +62,9 @@ def layout(request: Request) -> html.Section:
 
 
 def weighted_layout(request: Request) -> html.Section:
+    shown = "" if len(request.all_counts) > 2 else "absent"
     return card(
-        "The measures, weighted by these costs",
-        WEIGHTED_HELP,
-        html.Div(id=WEIGHTED),
-        className="" if len(request.all_counts) > 2 else "absent",
+        "The measures, weighted by these costs", WEIGHTED_HELP, html.Div(id=WEIGHTED), className=shown
     )
 
 

@@ -48,21 +48,17 @@ def standings(table: pd.DataFrame, cells: Cells) -> html.Div:
     head = html.Tr([html.Th(name, scope="col") for name in ("Model", "Outcome", *cells)])
     rows = [_row(row, cells) for row in best_first(table).head(MOST_SHOWN).itertuples()]
     more = html.Caption(f"The first {MOST_SHOWN} of {len(table):,}") if len(table) > MOST_SHOWN else None
-    return html.Div(
-        html.Table([more, html.Thead(head), html.Tbody(rows)], className="numbers standings"),
-        className="scrolls",
-    )
+    drawn = html.Table([more, html.Thead(head), html.Tbody(rows)], className="numbers standings")
+    return html.Div(drawn, className="scrolls")
 
 
 def _row(row: Any, cells: Cells) -> html.Tr:
-    failed = row.outcome == FAILED
-    outcome = html.Span("Failed" if failed else LOOKS[row.outcome].title, className="outcome")
-    values = (
-        [html.Td(row.failure, colSpan=len(cells), className="reason")]
-        if failed
-        else [html.Td(cell(row)) for cell in cells.values()]
-    )
-    return html.Tr([html.Td(row.model), html.Td(outcome), *values], className=row.outcome.replace(" ", "-"))
+    if row.outcome == FAILED:
+        title, values = "Failed", [html.Td(row.failure, colSpan=len(cells), className="reason")]
+    else:
+        title, values = LOOKS[row.outcome].title, [html.Td(cell(row)) for cell in cells.values()]
+    outcome = html.Td(html.Span(title, className="outcome"))
+    return html.Tr([html.Td(row.model), outcome, *values], className=row.outcome.replace(" ", "-"))
 
 
 def confusion_table(confusion: pd.DataFrame, most_classes: int = 12) -> list[Any]:

@@ -7,7 +7,7 @@ from typing import Any
 from dash import Dash, Input, Output, dcc, html, no_update
 
 from ....core.base.cells import to_csv
-from ....core.base.errors import InputError
+from ....core.base.errors import InputError, refusing
 from ....core.base.params import Params
 from ....core.classifiers.elsewhere import LIMITS, read_results_table
 from ....core.classifiers.selection import DEFAULT_T, choose
@@ -71,12 +71,11 @@ def register(app: Dash) -> None:
     )
     def open_file(data: Any) -> tuple[Any, Any]:
         try:
-            content = base64.b64decode(str(data).rpartition(",")[2])
-            return to_csv(read_results_table(content, Choices())), None
-        except ValueError as error:
-            return no_update, str(error) if isinstance(
-                error, InputError
-            ) else "The file did not arrive whole."
+            with refusing("The file did not arrive whole.", ValueError):
+                content = base64.b64decode(str(data).rpartition(",")[2])
+                return to_csv(read_results_table(content, Choices())), None
+        except InputError as error:
+            return no_update, str(error)
 
     @app.callback(*DECISION.outputs, Output(TABLE, "children"), *DECISION.inputs, Input(TEXT, "value"))
     def show(t: Any, limit: Any, text: Any) -> tuple[Any, ...]:

@@ -19,7 +19,7 @@ from ...server.view import View
 from ...widgets.controls import dropdown, segments
 from ...widgets.frame import card
 from ...widgets.notices import notice_list
-from ...widgets.tables import csv_download, plain_table
+from ...widgets.tables import csv_button, csv_download, plain_table
 from . import cost_editor
 from .decision import Decision, confusion_table, own_cells, remarks, standings, undecided, verdict
 
@@ -56,24 +56,15 @@ def layout(request: Request, scores: Scores) -> list[Any]:
     t, limit, model = map(request.params.text, ("compare_t", "compare_limit", "inspect"))
     timing = segments(TIMING, "Rows arrive", {"batch": "In batches", "single": "One by one"}, request.timing)
     models = {THE_CHOICE: "The choice"} | {name: name for name in scores.recipes}
-    inspected = [
-        html.Div(
-            dropdown(MODEL, "Model", models, model if model in models else THE_CHOICE), className="controls"
-        ),
-        html.Div(id=CONFUSION),
-    ]
+    inspected = dropdown(MODEL, "Model", models, model if model in models else THE_CHOICE)
+    matrix = html.Div(inspected, className="controls"), html.Div(id=CONFUSION)
+    confusion = card("Confusion matrix", CONFUSION_HELP, *matrix, tools=[csv_button(SAVE_CONFUSION)])
     return [
         DECISION.layout(t, default_t(scores.split.units), limit, timing),
-        card("All models", TABLE_HELP, html.Div(id=TABLE), tools=[_save(SAVE_TABLE)]),
+        card("All models", TABLE_HELP, html.Div(id=TABLE), tools=[csv_button(SAVE_TABLE)]),
         card("Scores beside the guess", METRICS_HELP, _metrics(scores, request.metric)),
         html.Div(id=NOTICES),
-        html.Div(
-            [
-                cost_editor.layout(request),
-                card("Confusion matrix", CONFUSION_HELP, *inspected, tools=[_save(SAVE_CONFUSION)]),
-            ],
-            className="columns",
-        ),
+        html.Div([cost_editor.layout(request), confusion], className="columns"),
         cost_editor.weighted_layout(request),
         _snippet_card(request.job.upload),
         dcc.Store(id=DEFAULTS, data={"timing": "batch", "costs": request.usual_costs, "inspect": THE_CHOICE}),
@@ -108,13 +99,10 @@ def register(app: Dash, queue: Queue) -> None:
         if request.params.problems:
             return remark, *undecided(), None, None, weighted, None, ""
         comparison, scores = _finished(request)
+        about = html.Strong(request.job.upload.name), f" · {request.settings['Classes']} · {scores.split}"
         return (
             remark,
-            verdict(
-                comparison,
-                html.Strong(request.job.upload.name),
-                f" · {request.settings['Classes']} · {scores.split}",
-            ),
+            verdict(comparison, *about),
             trade_off_figure(comparison, f"Response time {request.settings['Response time']}"),
             notice_list(comparison.notices) if comparison.notices else None,
             standings(comparison.table, own_cells(len(scores.by_repeat), comparison.metric)),
@@ -144,10 +132,6 @@ def register(app: Dash, queue: Queue) -> None:
 def _metrics(scores: Scores, leading: str) -> html.Div:
     table = metric_table(scores.table.join(scores.metrics), scores.guess, leading)
     return plain_table(list(table.columns), table.to_numpy().tolist(), "numbers compare-metrics")
-
-
-def _save(button_id: str) -> html.Button:
-    return html.Button("CSV", id=button_id, className="quiet", title="Download as CSV")
 
 
 def _finished(request: Request) -> tuple[Comparison, Scores]:

@@ -12,9 +12,9 @@ from ....core.reading.choices import LABEL, SINGLE_ROLES, VERBATIM_LABEL, Choice
 from ....core.reading.inspection import ColumnPreview, Inspection
 from ....core.reading.roles.plan import LEFT_OUT_AS
 from ...server.address import link
-from ...widgets.controls import field
+from ...widgets.controls import field, menu
 from ...widgets.frame import card
-from .controls import ROLE, marked, options_dropdown
+from .controls import ROLE, marked
 
 FIND = "data-find"
 WINDOW = 25
@@ -24,25 +24,9 @@ HELP = (
     "names its row in plots and downloads. A prediction is your own model's held-out label or probability. "
     "Choosing Category keeps every spelling apart, as does Label, as written."
 )
-TITLES = {
-    LABEL: "Label",
-    VERBATIM_LABEL: "Label, as written",
-    "number": "Number",
-    "category": "Category",
-    "id": "Id",
-    "group": "Group",
-    "time": "Time",
-    "text": "Text",
-    "prediction": "Prediction",
-    "ignore": "Ignore",
-    "vector": "Vectors",
-    "nested": "Nested",
-    "names": "Names or codes",
-    "date": "Date",
-    "empty": "Empty",
-    "constant": "Constant",
-}
 _TAKEN = {"group": "taken for the subjects", "time": "taken for the clock"}
+# Any other role is shown by its own name.
+TITLES = {VERBATIM_LABEL: "Label, as written", "vector": "Vectors", "names": "Names or codes"}
 _GROUPS = {
     LABEL: "Label",
     "number": "Numbers",
@@ -54,10 +38,8 @@ _GROUPS = {
 
 def drawn_role(column: ColumnPreview, choices: Choices) -> str:
     """The choices go first, since the inspection on show may be the one before them."""
-    chosen = next(
-        (role for role in SINGLE_ROLES if getattr(choices, role) == column.name),
-        choices.roles.get(column.name),
-    )
+    single = (role for role in SINGLE_ROLES if getattr(choices, role) == column.name)
+    chosen = next(single, choices.roles.get(column.name))
     if column.name == choices.label or (column.role == LABEL and choices.label is None):
         return VERBATIM_LABEL if chosen == "category" else chosen or LABEL
     return chosen or column.role
@@ -161,7 +143,6 @@ def _role_menu(column: ColumnPreview, choices: Choices) -> Any:
     is_label = role in (LABEL, VERBATIM_LABEL)
     offered = (LABEL, VERBATIM_LABEL, "number") if is_label else (LABEL, "number", "category")
     roles = ("vector",) if column.holds_vectors else (*offered, "text", "id", "prediction", *SINGLE_ROLES)
-    options = {name: TITLES[name] for name in (*roles, "ignore", role)}
-    menu = options_dropdown({"type": ROLE, "name": column.position}, options, role)
+    options = {name: TITLES.get(name, name.capitalize()) for name in (*roles, "ignore", role)}
     labelled: dict[str, Any] = {"aria-label": f"Role of {short(column.name)}"}
-    return html.Div(menu, role="group", **labelled)
+    return html.Div(menu({"type": ROLE, "name": column.position}, options, role), role="group", **labelled)

@@ -10,7 +10,7 @@ from ....core.reading.choices import DECIMAL_MARKS, SEPARATORS, SINGLE_ROLES, Ch
 from ....core.reading.inspection import Inspection
 from ...server.address import manual_link
 from ...server.view import View
-from ...widgets.controls import field, number_box, problem_line, segments
+from ...widgets.controls import dropdown, field, number_box, problem_line, segments
 from ...widgets.frame import card
 from ...widgets.workspace import SCALINGS
 
@@ -57,19 +57,20 @@ def point_at(setting: Any, drawn: Any) -> None:
 def _choice_dropdown(name: str, title: str, options: Mapping[Any, str], value: Any, **settings: Any) -> Any:
     if not isinstance(value, list) and value not in options:
         options = {**options, value: str(value)}
-    control = options_dropdown({"type": CHOICE, "name": name}, options, value, **settings)
-    return marked(name, field(title, control))
+    return marked(name, dropdown(_choice_id(name), title, options, value, **settings))
 
 
-def options_dropdown(control_id: Any, options: Mapping[Any, str], value: Any, **settings: Any) -> Any:
-    listed: Any = [{"value": key, "label": label} for key, label in options.items()]
-    settings = {"clearable": False, "searchable": len(options) > 15, "maxHeight": 340} | settings
-    return dcc.Dropdown(id=control_id, options=listed, value=value, **settings)
+def _choice_of_several(name: str, title: str, options: Mapping[Any, str], chosen: Any, unchosen: str) -> Any:
+    settings = {"multi": True, "clearable": True, "debounce": True, "placeholder": unchosen}
+    return _choice_dropdown(name, title, options, list(chosen), **settings)
 
 
 def _choice_number(name: str, title: str, value: Any, **settings: Any) -> Any:
-    named: Any = {"type": CHOICE, "name": name}
-    return marked(name, number_box(named, title, value, debounce=True, **settings))
+    return marked(name, number_box(_choice_id(name), title, value, debounce=True, **settings))
+
+
+def _choice_id(name: str) -> Any:
+    return {"type": CHOICE, "name": name}
 
 
 def problem_id(name: str) -> str:
@@ -143,24 +144,19 @@ _LABEL_HELP = (
 )
 # The menu of a wider table lists both ends; any column can be made the label in the table below.
 _LISTED_AT_EACH_END = 150
+# A numeric label that is refused with so many classes has another fault than being continuous.
+_FEW_CLASSES = range(2, 21)
 
 
 def label_card(choices: Choices, found: Inspection) -> Any:
     if found.label is None:
         return None
-    controls = [
-        _choice_dropdown("label", "Label", _listed(list(found.columns)), drawn_value("label", choices, found))
-    ]
-    if found.classes:
-        classes = {name: f"{short(name)} ({count:,})" for name, count in found.classes.items()}
-        settings = {
-            "multi": True,
-            "clearable": True,
-            "debounce": True,
-            "placeholder": f"All {len(classes):,}",
-        }
+    label = drawn_value("label", choices, found)
+    controls = [_choice_dropdown("label", "Label", _listed(list(found.columns)), label)]
+    if classes := {name: f"{short(name)} ({count:,})" for name, count in found.classes.items()}:
+        everything = f"All {len(classes):,}"
         controls.append(
-            _choice_dropdown("classes", "Classes to include", classes, [*choices.classes], **settings)
+            _choice_of_several("classes", "Classes to include", classes, choices.classes, everything)
         )
     return card(
         "Label and classes",
@@ -180,7 +176,7 @@ def _split_offer(choices: Choices, found: Inspection) -> Any:
     if found.label_range is None:
         return None
     low, median, high = found.label_range
-    is_needed = bool(found.error) and choices.split is None and len(found.classes) not in range(2, 21)
+    is_needed = bool(found.error) and choices.split is None and len(found.classes) not in _FEW_CLASSES
     at_median = html.Button(
         f"Split at the median, {median:g}",
         id=SPLIT,
@@ -231,30 +227,15 @@ def rows_card(choices: Choices, found: Inspection) -> Any:
     if found.label is None:
         return None
     others = _listed([name for name in found.columns if name != found.label])
+    holders, missing = {GUESS: "Detect", False: "None"} | others, drawn_value("missing", choices, found)
+    values = dcc.Input(missing, id=_choice_id("missing"), debounce=True, placeholder="Such as -999, none")
+    offer = f"Count {listed(found.sentinels)} as missing"
     controls = [
-        _choice_dropdown(
-            role, title, {GUESS: "Detect", False: "None"} | others, drawn_value(role, choices, found)
-        )
-        for role, title in zip(SINGLE_ROLES, ("Group (subject)", "Time"), strict=True)
-    ]
-    settings = {"multi": True, "clearable": True, "debounce": True, "placeholder": "No column"}
-    named: Any = {"type": CHOICE, "name": "missing"}
-    values = dcc.Input(
-        id=named,
-        value=drawn_value("missing", choices, found),
-        debounce=True,
-        placeholder="Such as -999, none",
-    )
-    offer = html.Button(
-        f"Count {listed(found.sentinels)} as missing",
-        id=SENTINELS,
-        className="primary",
-        hidden=not found.sentinels,
-    )
-    controls += [
-        _choice_dropdown("trust", "Trusted to be no leak", others, [*choices.trust], **settings),
+        _choice_dropdown("group", "Group (subject)", holders, drawn_value("group", choices, found)),
+        _choice_dropdown("time", "Time", holders, drawn_value("time", choices, found)),
+        _choice_of_several("trust", "Trusted to be no leak", others, choices.trust, "No column"),
         marked("missing", field("Values that mean missing", values)),
-        offer,
+        html.Button(offer, id=SENTINELS, className="primary", hidden=not found.sentinels),
     ]
     return card("Subjects, time, leaks and gaps", _ROWS_HELP, html.Div(controls, className="controls"))
 
@@ -276,10 +257,6 @@ def measuring_cards(view: View) -> Any:
         problem_line(problem_id("seed")),
     ]
     limits: list[Any] = [f"{view.store.config.limits}. ", manual_link("How to raise them", "files.md#limits")]
-    return html.Div(
-        [
-            card("Measuring", _MEASURING_HELP, html.Div(controls, className="controls")),
-            card("Limits", None, html.P(limits, id="data-limits")),
-        ],
-        className="columns wide-narrow",
-    )
+    measuring = card("Measuring", _MEASURING_HELP, html.Div(controls, className="controls"))
+    limited = card("Limits", None, html.P(limits, id="data-limits"))
+    return html.Div([measuring, limited], className="columns wide-narrow")

@@ -168,7 +168,7 @@ def frame(name: str, state: Exploration, is_first: bool) -> html.Section:
             controls.append(dropdown(control(param), label, state.axis_options, value))
     elif name == "matrix":
         options = dict(zip(state.available, state.available, strict=True))
-        measures = dropdown(control("m"), "Measures (2 to 12)", options, state.measures, True, "wide")
+        measures = dropdown(control("m"), "Measures (2 to 12)", options, state.measures, "wide", multi=True)
         controls = [measures, html.Button("All twelve", id="all-twelve")]
     return plot_frame(
         graph(name),

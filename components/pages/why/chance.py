@@ -11,8 +11,7 @@ from ...figures.moves import arrow_map
 from ...figures.stability import shuffle_histograms
 from ...server.view import View
 from ...widgets.frame import card, plot_frame
-from .common import map_frame, once_answered, pair_of, side_by_side
-from .tasks import job_for
+from .common import answering, map_frame, pair_of, side_by_side
 
 TWIN_HELP = "The twin has the same rows, with the labels dealt out at random."
 SHUFFLE_HELP = (
@@ -21,33 +20,18 @@ SHUFFLE_HELP = (
 )
 
 
-def layout(view: View) -> list[Any]:
-    return once_answered(view, job_for(view, "chance"), lambda chance: _draw(view, chance))
-
-
-def _draw(view: View, chance: Chance) -> list[Any]:
+@answering("chance")
+def layout(view: View, chance: Chance) -> list[Any]:
     both = pd.DataFrame([chance.real, chance.twin])
     twins = arrow_map(both, ("Real labels", "Shuffled twin"), view.scale, view.place_of(view.upload))
     shuffles = shuffle_histograms(chance)
     pair = " vs ".join(pair_of(view))
     title = f"{len(chance.shuffled)} shuffles of the labels" + (f" of {pair}" if chance.whole else "")
-    cards = [
-        html.Div(
-            [
-                _answer(chance, pair),
-                plot_frame("why-shuffles", title, SHUFFLE_HELP, shuffles, height=440, buttons=()),
-            ],
-            className="stack why-sticky",
-        ),
-        html.Div(
-            [
-                map_frame("why-twin", "The twin on the map", TWIN_HELP, twins, height=340),
-                card("Measure by measure", None, side_by_side(("Real", "Twin"), both)),
-            ],
-            className="stack",
-        ),
-    ]
-    return [html.Div(cards, className="columns")]
+    histograms = plot_frame("why-shuffles", title, SHUFFLE_HELP, shuffles, height=440, buttons=())
+    the_map = map_frame("why-twin", "The twin on the map", TWIN_HELP, twins, height=340)
+    measures = card("Measure by measure", None, side_by_side(("Real", "Twin"), both))
+    left = html.Div([_answer(chance, pair), histograms], className="stack why-sticky")
+    return [html.Div([left, html.Div([the_map, measures], className="stack")], className="columns")]
 
 
 def _answer(chance: Chance, pair: str) -> html.Section:

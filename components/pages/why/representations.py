@@ -3,7 +3,7 @@
 from typing import Any
 
 import pandas as pd
-from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, no_update, set_props
+from dash import ALL, Dash, Input, State, ctx, html, set_props
 
 from ....core.base.errors import InputError
 from ....core.base.params import Params
@@ -14,7 +14,7 @@ from ....core.diagnosis.sentence_model import NO_EXTRA, has_extra, title_of
 from ....core.diagnosis.study import TOO_FEW_ROWS
 from ....core.engine.metrics import HIGHER_IS_BETTER, METRICS, TITLES
 from ....core.engine.scores import shown
-from ....core.measures.catalogue import CATALOGUE, PAPER
+from ....core.measures.catalogue import PAPER
 from ....core.measures.compute import Row
 from ...figures.moves import numbered_map
 from ...server.address import ADDRESS, manual_link
@@ -23,10 +23,10 @@ from ...server.queue import Queue
 from ...server.tasks import settled
 from ...server.view import View
 from ...widgets.frame import card
-from ...widgets.tables import csv_download, plain_table
-from .common import EXPIRED, PANEL, map_frame
+from ...widgets.tables import plain_table
+from .common import EXPIRED, PANEL, export_tools, map_frame, measure_title, register_export
 
-MAP, EMBED, EXPORT, DOWNLOAD = (f"why-ways-{part}" for part in ("map", "embed", "export", "download"))
+TAB, MAP, EMBED = "why-ways", "why-ways-map", "why-ways-embed"
 HELP = (
     "“Linear” and “Neighbours” are the errors of the two models alone. Neighbours gain most from scaling and "
     "from leaving noise out. The seconds are for making the numbers and cross-validating on them."
@@ -40,24 +40,21 @@ def represent(source: Source, progress: Progress, seed: int, model: str | None) 
         raise InputError(TOO_FEW_ROWS)
     if model is None:
         return own_lines(study)
-    return [
-        embedded_line(study, model, lambda key, compute: source.cached(source.key("vectors", key), compute))
-    ], ""
+    line = embedded_line(study, model, lambda key, make: source.cached(source.key("vectors", key), make))
+    return [line], ""
 
 
 def layout(view: View) -> list[Any]:
     if (own := view.queue.result(_job(view))) is None:
         return [PANEL.layout(view.queue.offer(_job(view)))]
     lines = pd.DataFrame(_lines(view))
-    export = html.Button("CSV", id=EXPORT, className="quiet", title="Download the representations")
     scores = card(
         "Ways to turn the data into numbers",
         HELP,
         _scores(lines, view.assessed.metric),
         html.P([own[1], " ", manual_link("More", "text.md#representations")], className="small muted"),
         *(_offer(view) if view.measurement.texts else []),
-        dcc.Download(id=DOWNLOAD),
-        tools=[export],
+        tools=export_tools(TAB, "Download the representations"),
     )
     figure = numbered_map(lines, lines["representation"].tolist(), view.scale)
     places = map_frame(MAP, "On the map", "Each number is a line of the table.", figure, height=400)
@@ -66,6 +63,7 @@ def layout(view: View) -> list[Any]:
 
 def register(app: Dash, queue: Queue) -> None:
     address = State(ADDRESS, "data")
+    register_export(app, queue, TAB, "representations.csv", _exported)
 
     # Only this click starts a download, and all that it can name is a place in the owner's list.
     @app.callback(Input({"type": EMBED, "model": ALL}, "n_clicks"), address, prevent_initial_call=True)
@@ -75,12 +73,9 @@ def register(app: Dash, queue: Queue) -> None:
         if any(clicks) and place >= 0:
             set_props(PANEL.request, {"data": queue.offer(_job(view, models[place]))})
 
-    @app.callback(Output(DOWNLOAD, "data"), Input(EXPORT, "n_clicks"), address, prevent_initial_call=True)
-    def export(clicks: Any, at: Any) -> Any:
-        if not clicks:
-            return no_update
-        view = View(queue, at)
-        return csv_download(table_of(_lines(view), view.scale).reset_index(), "representations.csv")
+
+def _exported(view: View) -> pd.DataFrame:
+    return table_of(_lines(view), view.scale).reset_index()
 
 
 def _job(view: View, model: str | None = None) -> Job:
@@ -132,11 +127,5 @@ def _measures(lines: pd.DataFrame) -> html.Div:
         html.Span(at + 1, className="why-number", title=name)
         for at, name in enumerate(lines["representation"])
     ]
-    rows = [
-        (
-            html.Span([html.Strong(name), f" {CATALOGUE[name].title}"], title=CATALOGUE[name].meaning),
-            *map(number, lines[name]),
-        )
-        for name in PAPER
-    ]
+    rows = [(measure_title(name), *map(number, lines[name])) for name in PAPER]
     return plain_table(("Measure", *headers), rows, className="numbers tight why-ways")

@@ -16,14 +16,23 @@ from ...server.tasks import Ranking, ranking_job
 from ...server.view import View
 from ...widgets.frame import card
 from ...widgets.notices import callout
-from ...widgets.tables import csv_download, grid, grid_rows
+from ...widgets.tables import grid_rows
 from . import brushes, row_plot
-from .common import EXPIRED, PANEL, answered, once_answered, pair_of
-from .tasks import Rows, job_for
+from .common import (
+    EXPIRED,
+    PANEL,
+    answered,
+    answering,
+    export_tools,
+    pair_of,
+    picked_among,
+    picking_grid,
+    register_export,
+)
+from .tasks import Rows
 
 TABLE, BRUSHED, COUNT = "why-table", "why-brushed", "why-count"
-RESET, CONFINE, EXPORT, DOWNLOAD = "why-reset", "why-confine", "why-export", "why-download"
-NAMED = "why-brush-name"
+RESET, CONFINE, NAMED = "why-reset", "why-confine", "why-brush-name"
 MOST_LISTED = 500
 WIDTHS = {"Row": 62, "Id": 90, "Label": 90, "Suggested": 100}
 HELP = (
@@ -35,25 +44,23 @@ HELP = (
 )
 
 
-def layout(view: View) -> list[Any]:
-    brushed, ranking = brushes.named_by(view), _ranking(view)
-
-    def draw(rows: Rows) -> list[Any]:
-        if ranking is None:
-            return [PANEL.layout(view.queue.offer(ranking_job(view.upload, view.seed)))]
-        focus = view.params.number("row", -1, 2**31, -1)
-        if focus not in ranking.table.index or _pair_to_show(view, ranking, focus) != view.pair_position:
-            focus = -1  # Or its line, drawn as picked, would lead away from the pair that was asked for.
-        plot = row_plot.layout(view, _with_kin(rows, ranking), brushed, focus)
-        return [html.Div([plot, _table_card(rows, ranking, brushed, focus)], className="columns why-linked")]
-
-    return once_answered(view, job_for(view, "rows"), draw)
+@answering("rows")
+def layout(view: View, rows: Rows) -> list[Any]:
+    job, brushed = ranking_job(view.upload, view.seed), brushes.named_by(view)
+    if (ranking := view.queue.result(job)) is None:
+        return [PANEL.layout(view.queue.offer(job))]
+    focus = view.params.number("row", -1, 2**31, -1)
+    if focus not in ranking.table.index or _pair_to_show(view, ranking, focus) != view.pair_position:
+        focus = -1  # Or its line, drawn as picked, would lead away from the pair that was asked for.
+    plot = row_plot.layout(view, _with_kin(rows, ranking), brushed, focus)
+    return [html.Div([plot, _table_card(rows, ranking, brushed, focus)], className="columns why-linked")]
 
 
 def register(app: Dash, queue: Queue) -> None:
     controls = {name: Input(control, "value") for name, control in row_plot.CONTROLS.items()}
     brush, address = State(BRUSHED, "data"), State(ADDRESS, "data")
     remember(app, controls)
+    register_export(app, queue, "why", "rows.csv", _exported, brush)
     app.clientside_callback(
         "picked => separatrix.remember(['row'], [picked?.[0]?.id])",
         Input(TABLE, "selectedRows"),
@@ -94,16 +101,15 @@ def register(app: Dash, queue: Queue) -> None:
     def redraw(values: dict[str, Any], picked: Any, _reset: Any, brushed: Any, at: Any) -> Any:
         view = View(queue, at)
         rows, ranking = _answers(view)
-        focus = _picked_row(picked, ranking)
+        focus = picked_among(picked, ranking.table.index)
         if ctx.triggered_id == TABLE and focus is not None:
             pair = _pair_to_show(view, ranking, focus)
             if pair != view.pair_position:
                 navigate(pair=pair, row=focus, brushed=None)
                 return no_update
         kept = None if ctx.triggered_id == RESET else brushes.checked(brushed)
-        return row_plot.figure(
-            view, _with_kin(rows, ranking), row_plot.settings(Params(values), rows), kept, focus
-        )
+        chosen = row_plot.settings(Params(values), rows)
+        return row_plot.figure(view, _with_kin(rows, ranking), chosen, kept, focus)
 
     @app.callback(
         Output(TABLE, "rowData"),
@@ -116,20 +122,8 @@ def register(app: Dash, queue: Queue) -> None:
     def list_brushed(brushed: Any, at: Any) -> tuple[Any, ...]:
         view = View(queue, at)
         (rows, ranking), positions = _answers(view), brushes.checked(brushed)
-        return (
-            grid_rows(_listed(ranking, positions)),
-            _count(rows, ranking, positions),
-            _named(view, positions),
-        )
-
-    @app.callback(
-        Output(DOWNLOAD, "data"), Input(EXPORT, "n_clicks"), brush, address, prevent_initial_call=True
-    )
-    def export(clicks: Any, brushed: Any, at: Any) -> Any:
-        if not clicks:
-            return no_update
-        _, ranking = _answers(View(queue, at))
-        return csv_download(as_in_file(ranking.table, _among(ranking, brushes.checked(brushed))), "rows.csv")
+        lines = grid_rows(_listed(ranking, positions))
+        return lines, _count(rows, ranking, positions), _named(view, positions)
 
     @app.callback(Input(CONFINE, "n_clicks"), brush, address, prevent_initial_call=True)
     def confine(clicks: Any, brushed: Any, at: Any) -> None:
@@ -144,13 +138,13 @@ def _named(view: View, positions: list[int] | None) -> dict[str, Any]:
     return {"brushed": brushes.keep(view, positions), "pair": view.pair_position}
 
 
-def _ranking(view: View) -> Ranking | None:
-    ranking: Ranking | None = view.queue.result(ranking_job(view.upload, view.seed))
-    return ranking
+def _exported(view: View, brushed: Any) -> pd.DataFrame:
+    _, ranking = _answers(view)
+    return as_in_file(ranking.table, _among(ranking, brushes.checked(brushed)))
 
 
 def _answers(view: View) -> tuple[Rows, Ranking]:
-    if (ranking := _ranking(view)) is None:
+    if (ranking := view.queue.result(ranking_job(view.upload, view.seed))) is None:
         raise InputError(EXPIRED)
     return answered(view, "rows"), ranking
 
@@ -176,11 +170,7 @@ def _pair_to_show(view: View, ranking: Ranking, position: int) -> int:
 
 
 def _table_card(rows: Rows, ranking: Ranking, brushed: list[int] | None, focus: int) -> html.Section:
-    selection = {"mode": "singleRow", "checkboxes": False, "enableClickSelection": True}
-    table = grid(TABLE, _listed(ranking, brushed), height=385, rowSelection=selection)
-    table.selectedRows = [line for line in table.rowData if line["id"] == focus]
-    if table.selectedRows:
-        table.scrollTo = {"rowId": str(focus), "rowPosition": "middle"}
+    table = picking_grid(TABLE, _listed(ranking, brushed), focus, height=385)
     for column in table.columnDefs:
         column["minWidth"] = WIDTHS.get(column["headerName"], 32 + 6.3 * len(column["headerName"]))
         column |= {"minWidth": 260, "flex": 4} if column["headerName"] == "Text" else {}
@@ -199,8 +189,7 @@ def _table_card(rows: Rows, ranking: Ranking, brushed: list[int] | None, focus: 
         table,
         dcc.Store(id=BRUSHED, data=brushed),
         dcc.Store(id=NAMED),
-        dcc.Download(id=DOWNLOAD),
-        tools=[html.Button("CSV", id=EXPORT, className="quiet", title="Download the brushed rows, or all")],
+        tools=export_tools("why", "Download the brushed rows, or all"),
     )
 
 
@@ -220,10 +209,3 @@ def _count(rows: Rows, ranking: Ranking, brushed: list[int] | None) -> str:
     if wrong := int(lines["likely_wrong"].sum()):
         words += f", {wrong:,} likely wrong"
     return words + (f"; the first {MOST_LISTED} are listed" if len(lines) > MOST_LISTED else "")
-
-
-def _picked_row(picked: Any, ranking: Ranking) -> int | None:
-    match picked:
-        case [{"id": int(position)}] if position in ranking.table.index:
-            return position
-    return None

@@ -13,8 +13,7 @@ from ...server.address import link
 from ...server.view import View
 from ...widgets.frame import card, plot_frame
 from ...widgets.tables import plain_table
-from .common import once_answered
-from .tasks import job_for
+from .common import answering
 
 HELP = (
     "The search tries single features and all pairs, then adds one feature at a time. A set's score is that "
@@ -26,34 +25,27 @@ PLOT_HELP = (
 )
 
 
-def layout(view: View) -> list[Any]:
-    return once_answered(view, job_for(view, "search"), _draw)
-
-
-def _draw(found: pd.DataFrame) -> list[Any]:
+@answering("search")
+def layout(view: View, found: pd.DataFrame) -> list[Any]:
     lines = found.to_dict("records")
     chosen, everything = next(line for line in lines if line["chosen"]), lines[-1]
     metric, value, leaks = chosen["metric"], chosen["held_out_score"], chosen["passed_over"]
+    rival = f"{shown(metric, chosen['guess'])} for a guess"
     if not beats_guess(metric, chosen):
-        headline, rival = "No set clearly beats guessing", f"{shown(metric, chosen['guess'])} for a guess"
+        headline = "No set clearly beats guessing"
     elif chosen is everything:
-        headline, rival = "No smaller set does as well", f"{shown(metric, chosen['guess'])} for a guess"
+        headline = "No smaller set does as well"
     else:
-        headline = f"Keep {listed(chosen['features'])}"
-        rival = (
-            f"{shown(metric, everything['held_out_score'])} with all {len(everything['features']):,} features"
-        )
+        headline, count = f"Keep {listed(chosen['features'])}", len(everything["features"])
+        rival = f"{shown(metric, everything['held_out_score'])} with all {count:,} features"
     words = (
         f"On {chosen['held_out_rows']:,} rows that the search did not see, the chosen set's "
         f"{in_a_sentence(metric)} is {shown(metric, value)}, against {rival}."
     )
     if leaks:
         words += f" The search passed over {listed(leaks)}, since a suspected leak may not be known in time."
-    table = plain_table(
-        ("Features", "Search", "Held out", ""),
-        [_line(line, line is everything) for line in lines],
-        "numbers why-sets",
-    )
+    rows = [_line(line, line is everything) for line in lines]
+    table = plain_table(("Features", "Search", "Held out", ""), rows, "numbers why-sets")
     answer = card("The simplest few features", HELP, html.H1(headline, id="why-found"), html.P(words), table)
     plot = plot_frame("why-search", "Score by size of set", PLOT_HELP, search_errors(found), buttons=())
     return [html.Div([answer, plot], className="columns wide-narrow")]

@@ -7,15 +7,14 @@ from dash import html
 
 from ....core.base.wording import number
 from ....core.explain.stability import middle_range
-from ....core.measures.catalogue import CATALOGUE, PAPER
+from ....core.measures.catalogue import PAPER
 from ....core.reference.placing import OWN
 from ...figures.moves import cloud_map
 from ...figures.stability import size_curves, spread_profile
 from ...server.view import View
 from ...widgets.frame import plot_frame
 from ...widgets.notices import callout
-from .common import map_frame, once_answered, whole_problem
-from .tasks import job_for
+from .common import answering, map_frame, measure_title, whole_problem
 
 PROFILE_HELP = (
     "The star is the value for your data, and the bar covers the middle 90% of the subsamples; the figures "
@@ -27,24 +26,18 @@ CURVE_HELP = (
 )
 
 
-def layout(view: View) -> list[Any]:
-    return once_answered(view, job_for(view, "stability"), lambda found: _draw(view, *found))
-
-
-def _draw(view: View, spread: pd.DataFrame, curve: pd.DataFrame) -> list[Any]:
+@answering("stability")
+def layout(view: View, found: tuple[pd.DataFrame, pd.DataFrame]) -> list[Any]:
+    spread, curve = found
     meaning = callout(
         html.Strong(f"The spread over {len(spread)} subsamples of {spread['rows'].iloc[0]:,} rows, "),
         "drawn without replacement. It shows how much the measures depend on which rows you happen to have. "
         "It is not a confidence interval for the whole sample's value, which can lie outside it.",
     )
     cloud = cloud_map(whole_problem(view), spread, view.scale, view.place_of(view.upload))
+    about = "Each dot is one subsample."
     the_map = map_frame(
-        "why-cloud",
-        "Subsamples on the map",
-        "Each dot is one subsample.",
-        cloud,
-        height=420,
-        className="why-sticky",
+        "why-cloud", "Subsamples on the map", about, cloud, height=420, className="why-sticky"
     )
     curves = plot_frame(
         "why-curves",
@@ -61,18 +54,11 @@ def _draw(view: View, spread: pd.DataFrame, curve: pd.DataFrame) -> list[Any]:
 
 def _profile(view: View, spread: pd.DataFrame) -> html.Section:
     table = view.atlas()
-    lines = [
-        html.Div(
-            [
-                html.Div([html.Strong(name), f" {CATALOGUE[name].title}"], title=CATALOGUE[name].meaning),
-                html.Div(number(view.pair[name]), className="value"),
-                html.Div(
-                    " to ".join(dict.fromkeys(map(number, middle_range(spread[name])))), className="why-range"
-                ),
-            ]
-        )
-        for name in PAPER
-    ]
+    lines = []
+    for name in PAPER:
+        ends = " to ".join(dict.fromkeys(map(number, middle_range(spread[name]))))
+        value = html.Div(number(view.pair[name]), className="value")
+        lines.append(html.Div([measure_title(name, html.Div), value, html.Div(ends, className="why-range")]))
     return plot_frame(
         "why-spread",
         "Spread of each measure",

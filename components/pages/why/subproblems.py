@@ -21,7 +21,6 @@ from ...widgets.controls import segments
 from ...widgets.frame import card
 from ...widgets.tables import plain_table
 from .common import answered, map_frame, once_answered, whole_problem
-from .tasks import job_for
 
 DEPTH, SEND = "why-depth", "why-send"
 HELP = (
@@ -32,10 +31,7 @@ HELP = (
 
 
 def layout(view: View) -> list[Any]:
-    depth = _depth(view)
-    return once_answered(
-        view, job_for(view, "subproblems", depth=depth), lambda found: _draw(view, found, depth)
-    )
+    return once_answered(view, "subproblems", _draw, depth=_depth(view))
 
 
 def register(app: Dash, queue: Queue) -> None:
@@ -51,9 +47,8 @@ def register(app: Dash, queue: Queue) -> None:
         branches = answered(view, "subproblems", depth=_depth(view))
         at = Params(ctx.triggered_id).number("branch", 0, len(branches) - 1, 0)
         branch, whole = branches.iloc[at], settled(Source(view.store, view.upload), view.seed).data
-        upload = as_upload(
-            view.store, whole.take(branch["positions"]), f"{view.upload.name}: {branch['rule']}"
-        )
+        name = f"{view.upload.name}: {branch['rule']}"
+        upload = as_upload(view.store, whole.take(branch["positions"]), name)
         navigate("/compare", **view.data_with(upload))
 
 
@@ -61,34 +56,17 @@ def _depth(view: View) -> int:
     return view.params.number("depth", 1, MAX_DEPTH, 2)
 
 
-def _draw(view: View, branches: pd.DataFrame, depth: int) -> list[Any]:
+def _draw(view: View, branches: pd.DataFrame) -> list[Any]:
     lines = [_line(at, branch) for at, branch in enumerate(branches.to_dict("records"))]
-    headers = (
-        "Branch",
-        html.Span("Rows", title=pair_name(view.pair)),
-        TITLES[branches["metric"][0]],
-        "Guess",
-        "",
-    )
-    depths = segments(
-        DEPTH, "Depth of the tree", {each: str(each) for each in range(1, MAX_DEPTH + 1)}, depth
-    )
-    table = card(
-        "Branches",
-        HELP,
-        html.Div(depths, className="controls"),
-        plain_table(headers, lines, "numbers why-branches"),
-    )
-    figure = branch_map(
-        whole_problem(view), branches.dropna(subset="N1"), view.scale, view.place_of(view.upload)
-    )
+    rows, metric = html.Span("Rows", title=pair_name(view.pair)), TITLES[branches["metric"][0]]
+    table = plain_table(("Branch", rows, metric, "Guess", ""), lines, "numbers why-branches")
+    depths = {each: str(each) for each in range(1, MAX_DEPTH + 1)}
+    controls = html.Div(segments(DEPTH, "Depth of the tree", depths, _depth(view)), className="controls")
+    placed = branches.dropna(subset="N1")
+    figure = branch_map(whole_problem(view), placed, view.scale, view.place_of(view.upload))
     about = "A branch of one class is solved, and has no place here."
-    return [
-        html.Div(
-            [table, map_frame("why-branches", "Branches on the map", about, figure, height=420)],
-            className="columns",
-        )
-    ]
+    the_map = map_frame("why-branches", "Branches on the map", about, figure, height=420)
+    return [html.Div([card("Branches", HELP, controls, table), the_map], className="columns")]
 
 
 def _line(at: int, branch: dict[Any, Any]) -> tuple[Any, ...]:

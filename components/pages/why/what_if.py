@@ -1,6 +1,7 @@
 """The what-if tab: change the data, and see where the problem moves."""
 
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -17,8 +18,8 @@ from ...widgets.filling import Parts, fill_in_after, fill_in_from
 from ...widgets.frame import card
 from ...widgets.job_panel import JobPanel
 from . import what_if_form as form
-from .common import answered, map_frame, once_answered, side_by_side, whole_problem
-from .tasks import FeatureList, job_for
+from .common import answered, answering, map_frame, once_answered, side_by_side, whole_problem
+from .tasks import FeatureList
 
 MAP, OUTCOME, APPLIED = "why-arrow", "why-changed", "why-applied"
 # Its end fills in the outcome alone, since the user may be typing the next change by then.
@@ -34,15 +35,13 @@ ARROW_HELP = (
 )
 
 
-def layout(view: View) -> list[Any]:
-    def draw(features: FeatureList) -> list[Any]:
-        change = form.change_in(view, features)
-        outcome = _outcome_of(change, view)
-        cards = [form.layout(view, features, change), html.Div(outcome, id=OUTCOME, className="stack")]
-        applied = dcc.Store(id=APPLIED, data=form.written(view.params, view.scale))
-        return [html.Div(cards, className="columns narrow-wide"), applied, dcc.Store(id=FILLING)]
-
-    return once_answered(view, job_for(view, "features"), draw)
+@answering("features")
+def layout(view: View, features: FeatureList) -> list[Any]:
+    change = form.change_in(view, features)
+    outcome = _outcome_of(change, view)
+    cards = [form.layout(view, features, change), html.Div(outcome, id=OUTCOME, className="stack")]
+    applied = dcc.Store(id=APPLIED, data=form.written(view.params, view.scale))
+    return [html.Div(cards, className="columns narrow-wide"), applied, dcc.Store(id=FILLING)]
 
 
 def register(app: Dash, queue: Queue) -> None:
@@ -85,11 +84,10 @@ def _outcome_of(change: Change, view: View) -> list[Any]:
     if view.params.problems or change == Change():
         step = "Correct the form" if view.params.problems else "Apply a change"
         return [_map(view, whole_problem(view), view.scale, f"{step} to see where the problem moves.")]
-    job = job_for(view, "what-if", **asdict(change))
-    return once_answered(view, job, lambda ends: _outcome(view, ends, change), CHANGING)
+    return once_answered(view, "what-if", partial(_outcome, change), CHANGING, **asdict(change))
 
 
-def _outcome(view: View, ends: pd.DataFrame, change: Change) -> list[Any]:
+def _outcome(change: Change, view: View, ends: pd.DataFrame) -> list[Any]:
     same_rows = change.rows is None and not change.within
     table = side_by_side(("Before", "After"), ends, directions=same_rows)
     caution = None if same_rows else html.P(OTHER_ROWS, className="muted small")

@@ -54,41 +54,25 @@ def written(params: Params, scale: str) -> list[str]:
 def layout(view: View, features: FeatureList, change: Change) -> html.Section:
     params, columns = view.params, dict(enumerate(features.names))
     column = params.number("column", NO_COLUMN, len(columns) - 1, NO_COLUMN)
-    keep = dropdown(
-        CONTROLS["keep"],
-        "Keep only these features",
-        columns,
-        _positions(params, "keep", len(columns)),
-        True,
-        "wide",
-    )
-    keep.children[1].placeholder = "All features"
+    kept, title = _positions(params, "keep", len(columns)), "Keep only these features"
+    keep = dropdown(CONTROLS["keep"], title, columns, kept, "wide", multi=True, placeholder="All features")
     confine = dropdown(
         CONTROLS["column"], "Confine to a range of", {NO_COLUMN: "No column"} | columns, column
     )
-    components = _box(params, "components", "Principal components", "No projection")
-    afresh: dict[str, Any] = dict.fromkeys([*CONTROLS, "brushed"])
-    lines = [
-        _brushed(view, change),
-        html.Div([confine, html.Div(limits(features, column, params), id=LIMITS)], className="controls"),
-        html.Div(keep, className="controls"),
-        html.Div(
-            [
-                segments(CONTROLS["rescale"], "Scale", SCALINGS, change.scale or view.scale),
-                components,
-                problem_line("why-components-problem", params.problems.get("components")),
-            ],
-            className="controls",
-        ),
-        html.Div(
-            [
-                html.Button("Apply", id=APPLY, className="primary"),
-                link("Start again", **afresh),
-                html.Span(id=UNAPPLIED, className="muted small"),
-            ],
-            className="row",
-        ),
+    projection = [
+        segments(CONTROLS["rescale"], "Scale", SCALINGS, change.scale or view.scale),
+        _box(params, "components", "Principal components", "No projection"),
+        problem_line("why-components-problem", params.problems.get("components")),
     ]
+    afresh: dict[str, Any] = dict.fromkeys([*CONTROLS, "brushed"])
+    actions = [
+        html.Button("Apply", id=APPLY, className="primary"),
+        link("Start again", **afresh),
+        html.Span(id=UNAPPLIED, className="muted small"),
+    ]
+    confinement = [confine, html.Div(limits(features, column, params), id=LIMITS)]
+    steps = (html.Div(controls, className="controls") for controls in (confinement, [keep], projection))
+    lines = [_brushed(view, change), *steps, html.Div(actions, className="row")]
     return card("What if…", HELP, html.Div(lines, className="stack"), className="why-form")
 
 
@@ -98,13 +82,8 @@ def limits(features: FeatureList, column: int, params: Params) -> list[Any]:
     levels = features.levels.get(name, ()) if column != NO_COLUMN else ()
     line = features.table.loc[[name]].iloc[0]
     ends = [_box(params, end, label, number(line[end])) for end, label in (("low", "From"), ("high", "To"))]
-    among = dropdown(
-        CONTROLS["among"],
-        "Categories",
-        dict(enumerate(levels)),
-        _positions(params, "among", len(levels)),
-        True,
-    )
+    chosen = _positions(params, "among", len(levels))
+    among = dropdown(CONTROLS["among"], "Categories", dict(enumerate(levels)), chosen, multi=True)
     return [
         html.Div(ends, className="why-limits", hidden=column == NO_COLUMN or bool(levels)),
         html.Div(among, className="why-limits", hidden=not levels),

@@ -63,19 +63,16 @@ def read_attributes(header: str, limits: Limits) -> list[Attribute]:
     attributes = [_attribute(text) for text in declarations if text.lower().startswith("@attribute")]
     if not attributes:
         raise InputError("The ARFF file declares no attributes.")
-    inputs, outputs = (
-        {
-            unquoted(name)
-            for text in declarations
-            if (found := re.match(rf"(?i)@{keyword}s?\s+(.*)", text))
-            for name in found[1].split(",")
-        }
-        for keyword in ("input", "output")
-    )
+    inputs, outputs = _named_after("@input", declarations), _named_after("@output", declarations)
     names = {attribute.name for attribute in attributes}
     if inputs & names and not outputs:
         outputs = names - inputs
     return [replace(attribute, is_output=attribute.name in outputs) for attribute in attributes]
+
+
+def _named_after(keyword: str, declarations: list[str]) -> set[str]:
+    lists = (re.match(rf"(?i){keyword}s?\s+(.*)", text) for text in declarations)
+    return {unquoted(name) for found in lists if found for name in found[1].split(",")}
 
 
 def _attribute(declaration: str) -> Attribute:
@@ -85,9 +82,8 @@ def _attribute(declaration: str) -> Attribute:
         raise InputError(f"The ARFF declaration {quoted(declaration)} has no known type.")
     name = f"{unquoted(named[1])} {typed[1]}".strip()
     if typed[2] is None:
-        return Attribute(
-            name, "category", tuple(dict.fromkeys(map(unquoted, split_values(typed[3].strip()))))
-        )
+        categories = dict.fromkeys(map(unquoted, split_values(typed[3].strip())))
+        return Attribute(name, "category", tuple(categories))
     if typed[2].lower() == "relational":
         raise InputError(f"The attribute {quoted(name)} is relational, and only flat tables can be read.")
     return Attribute(name, _KINDS.get(typed[2].lower(), "number"))
@@ -121,10 +117,8 @@ def read_arff(content: bytes, limits: Limits) -> Table:
     rows = {number: text for number, line in lines if (text := without_comment(line.decode()))}
     if not rows:
         raise InputError("The file has a header but no rows of data.")
-    joined = pa.array(
-        (_joined(row, number, omitted, limits) for number, row in rows.items()), pa.large_string()
-    )
-    values = pc.split_pattern(joined, _BETWEEN).flatten()
+    joined = (_joined(row, number, omitted, limits) for number, row in rows.items())
+    values = pc.split_pattern(pa.array(joined, pa.large_string()), _BETWEEN).flatten()
     starts = np.arange(len(rows)) * len(attributes)
     columns = [_column(a, values.take(starts + at).cast(pa.string())) for at, a in enumerate(attributes)]
     notices = _undeclared(attributes, columns) + _weights(rows)
@@ -175,9 +169,8 @@ def _column(attribute: Attribute, tokens: pa.Array) -> RawColumn:
         exact = set(categories)
         values = [v if v is None or v in exact else known.get(fold(v), v) for v in values]
         categories += tuple(sorted({value for value in values if value is not None} - exact))
-    return RawColumn(
-        attribute.name, pa.array(values, pa.string()).take(encoded.indices), declared, categories
-    )
+    cells = pa.array(values, pa.string()).take(encoded.indices)
+    return RawColumn(attribute.name, cells, declared, categories)
 
 
 def _undeclared(attributes: list[Attribute], columns: list[RawColumn]) -> list[Notice]:

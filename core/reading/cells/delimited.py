@@ -32,6 +32,8 @@ _SHAPE, _SHAPED_ROWS = {r"[-+]?\d[\d.,]*": "0", r"^\s+|\s+$": ""}, 10_000
 # The share of a cell's lines that must look like rows, since the swallowed rows have their gaps too.
 _MOST = 0.7
 _NEIGHBOURS = 5
+# A shorter opening comment is left to the search for the header, which says what it skipped.
+_LONG_COMMENT_LINES = 4
 _SPACES = bytes.maketrans(b"\t\v\f", b"   ")
 
 
@@ -56,10 +58,8 @@ def read_delimited(content: bytes, choices: Choices, limits: Limits, *, unwrap: 
         raise InputError("No rows are left below the skipped lines.")
     dialect = _sniff(_head(content, limits), choices.separator)
     if dialect.separator == " ":
-        unquoted = QUOTATION.sub(b"x", _head(content, limits))
-        limits.check_columns(
-            max(len(line.split()) for line in unquoted.split(b"\n", _HEAD_ROWS)[:_HEAD_ROWS])
-        )
+        lines = QUOTATION.sub(b"x", _head(content, limits)).split(b"\n", _HEAD_ROWS)[:_HEAD_ROWS]
+        limits.check_columns(max(len(line.split()) for line in lines))
     content = _without_padding(content, dialect)
     head = dialect.rows(_head(content, limits).decode(errors="ignore"), _HEAD_ROWS)
     lengths = [len(row) for row in head if any(row)] or [1]
@@ -83,7 +83,7 @@ def _comment_lines(content: bytes) -> int:
     """How many lines of a long opening comment can go unread. Its last line may be the header."""
     comment = re.match(rb"(?:#(?:[ #][^\n]*+)?+\n)*+", content)
     count = comment[0].count(b"\n") if comment else 0
-    return count - 1 if count > 3 else 0
+    return count - 1 if count >= _LONG_COMMENT_LINES else 0
 
 
 def _head(content: bytes, limits: Limits) -> bytes:
@@ -99,7 +99,7 @@ def _sniff(head: bytes, chosen: str | None) -> Dialect:
     """The sniffer is slow, so it sees only the start of the first lines, with long quotations cut out."""
     start = b""
     for line in head.split(b"\n", _HEAD_ROWS)[:_HEAD_ROWS]:
-        start += line[:_LONGEST_QUOTE] + b'"' * (line.count(b'"', _LONGEST_QUOTE) % 2) + b"\n"
+        start += line[:_LONGEST_QUOTE] + (b'"\n' if line.count(b'"', _LONGEST_QUOTE) % 2 else b"\n")
     if start.count(b'"') % 2:
         start = _OPEN_QUOTE.sub(b'"text"', start)
     lines = list(filter(str.strip, _LONG_QUOTE.sub('"text"', start.decode(errors="ignore")).split("\n")))
@@ -140,11 +140,8 @@ def _without_padding(content: bytes, dialect: Dialect) -> bytes:
     if b" " + quote not in content:
         return content
     # A quotation is matched whole, so that a separator inside one is left alone.
-    padded = rb"(?:^|(?<=%s)) *(%s[^%s]*(?:%s[^%s]*)*%s)" % (
-        *(re.escape(separator), quote, quote),
-        *(quote * 2, quote, quote),
-    )
-    return re.sub(padded, rb"\1", content, flags=re.MULTILINE)
+    quotation = rb'("[^"]*(?:""[^"]*)*")'.replace(b'"', quote)
+    return re.sub(rb"(?m)(?:^|(?<=%b)) *%b" % (re.escape(separator), quotation), rb"\1", content)
 
 
 def _grid(content: bytes, dialect: Dialect, head_lengths: list[int], first_row: int, limits: Limits) -> Grid:

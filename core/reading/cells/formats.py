@@ -17,11 +17,9 @@ from .records import is_json, read_json
 from .table import Table
 from .typed import read_typed, typed_format
 
-RESULTS_NAME, SUMMARY_NAME, DIAGNOSIS_NAME = (
-    "separatrix-results",
-    "separatrix-summary",
-    "separatrix-diagnosis",
-)
+RESULTS_NAME = "separatrix-results"
+SUMMARY_NAME = "separatrix-summary"
+DIAGNOSIS_NAME = "separatrix-diagnosis"
 FORMAT_COLUMN = "separatrix_format"
 JSON_RESULTS = re.compile(rb'\s*\{\s*"format"\s*:\s*"%b"' % RESULTS_NAME.encode())
 # Saved results with one row for each data set, as JSON or CSV.

@@ -21,28 +21,20 @@ def is_text(kind: pa.DataType) -> bool:
 def read_arrow(table: pa.Table, limits: Limits, format_name: str = "Arrow") -> Table:
     limits.check_columns(table.num_columns)
     table.validate(full=True)
-    index = [
-        name
-        for name in (table.schema.pandas_metadata or {}).get("index_columns", ())
-        if isinstance(name, str)
-    ]
-    index += [name for name in table.column_names if name.startswith("__index_level_") and name not in index]
+    levels = (table.schema.pandas_metadata or {}).get("index_columns", ())
+    unnamed = {name for name in table.column_names if name.startswith("__index_level_")}
+    index = unnamed | {name for name in levels if isinstance(name, str)}
+    # Polars and Arrow list categories as the rows bring them, which is no order that the user gave.
+    keeps_order = bool(table.schema.pandas_metadata) or format_name == "Parquet"
+    columns = []
     # pandas saves its index last, where a label is looked for.
-    table = table.select(sorted(range(table.num_columns), key=lambda at: table.field(at).name not in index))
-    columns = [
-        _level(_column(name, cells), not name.startswith("__index_level_"))
-        if name in index
-        else _column(name, cells)
-        for name, cells in zip(table.column_names, table.columns, strict=True)
-    ]
-    if not table.schema.pandas_metadata and format_name != "Parquet":
-        # Polars and Arrow list categories as the rows bring them, which is no order that the user gave.
-        columns = [
-            column
-            if getattr(kind, "ordered", True)
-            else replace(column, categories=tuple(sorted(column.categories)))
-            for column, kind in zip(columns, table.schema.types, strict=True)
-        ]
+    for name, cells in sorted(
+        zip(table.column_names, table.columns, strict=True), key=lambda c: c[0] not in index
+    ):
+        column = _column(name, cells)
+        if not (keeps_order or getattr(cells.type, "ordered", True)):
+            column = replace(column, categories=tuple(sorted(column.categories)))
+        columns.append(_level(column, name not in unnamed) if name in index else column)
     return Table(format_name, columns, np.arange(table.num_rows) + 1)
 
 

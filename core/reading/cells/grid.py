@@ -22,12 +22,9 @@ from .table import Integers, RawColumn, Table, as_mask, matches
 
 _NUMBER = re.compile(r"[-+−($€£ ]*(?:[.,]?\d[\d.,'’\s]*(?:e[-+]?\d+)?|inf)[-%)$€£\s]*", re.IGNORECASE)
 _UNIT_ROWS = 2
-
-
-@dataclass(frozen=True)
-class Layout:
-    header: int | None
-    start: int
+_FIRST_YEAR, _LAST_YEAR = 1800, 2200
+# So many numbers hardly rise or fall throughout by luck, unless the last rows of the data do so too.
+_LONG_RUN, _LAST_ROWS = 10, 10
 
 
 def is_number(cell: str) -> bool:
@@ -59,15 +56,14 @@ class _Head:
     def votes(self, row: list[str]) -> tuple[float, float]:
         """How much speaks for the row being data, and how much against."""
         data = against = 0.0
-        for cell, counts, numeric, repetitive in zip(
-            row, self.counts, self.numeric, self.repetitive, strict=True
-        ):
+        columns = zip(row, self.counts, self.numeric, self.repetitive, strict=True)
+        for cell, counts, numeric, repetitive in columns:
             if _is_missing(cell):
                 continue
             if is_number(cell) if numeric else counts[cell] > 1:
                 data += 1
             else:
-                against += 1 if numeric else 0.5 * repetitive
+                against += 1 if numeric else 0.5 if repetitive else 0
         return data, against
 
     def is_data(self, row: list[str]) -> bool:
@@ -84,7 +80,7 @@ class _Head:
         numbers = _numbers(row)
         if self.votes(row)[1] and _are_years(numbers):
             return True
-        return _is_a_run(row) and not any(_is_a_run(other) for other in self.rows[-10:] if other is not row)
+        return _is_a_run(row) and not any(_is_a_run(r) for r in self.rows[-_LAST_ROWS:] if r is not row)
 
     def fit(self, row: list[str]) -> int:
         """How well a row names the columns: its different names, less those with nothing beneath them."""
@@ -97,35 +93,34 @@ def _numbers(row: list[str]) -> list[float]:
 
 
 def _are_years(numbers: list[float]) -> bool:
-    return len(set(numbers)) == len(numbers) > 1 and all(1800 <= n <= 2200 and n % 1 == 0 for n in numbers)
+    years = {n for n in numbers if _FIRST_YEAR <= n <= _LAST_YEAR and n.is_integer()}
+    return len(years) == len(numbers) > 1
 
 
 def _is_a_run(row: list[str]) -> bool:
     numbers = _numbers(row)
     steps = [after - before for before, after in pairwise(numbers)]
-    if len(steps) >= 9:
+    if len(numbers) >= _LONG_RUN:
         return min(steps) > 0 or max(steps) < 0
     return len(steps) >= 2 and set(steps) == {1} and numbers[0] == 0 and len(numbers) == _filled(row)
 
 
-def find_layout(rows: list[list[str]], has_header: bool | None, has_titles: bool) -> Layout:
-    """`rows` are the first rows that are not empty, trimmed and of one length."""
+def _layout(rows: list[list[str]], has_header: bool | None, has_titles: bool) -> tuple[int | None, int]:
+    """The places of the header and of the first data among the first rows that are not empty."""
     head = _Head(rows)
     top = _below_titles(head) if has_titles else 0
     if has_header is False:
-        return Layout(None, top)
+        return None, top
     full_data = (at for at, row in enumerate(rows) if head.is_data(row) and _filled(row) >= head.usual_fill)
     above_data = range(top, next(full_data, top + 1) if has_titles else 1)
     candidates = [at for at in above_data if not head.is_data(rows[at]) and _could_name(head, rows[at])]
     if not candidates:
-        return Layout(top, top + 1) if has_header else Layout(None, top)
+        return (top, top + 1) if has_header else (None, top)
     header = max(candidates, key=lambda at: head.fit(rows[at]))
-    if not any(head.numeric):
-        return Layout(header, header + 1)
-    start = header + 1
-    while start < min(len(rows) - 1, header + 1 + _UNIT_ROWS) and _holds_units(head, rows[start]):
+    start, latest = header + 1, min(len(rows) - 1, header + 1 + _UNIT_ROWS)
+    while any(head.numeric) and start < latest and _holds_units(head, rows[start]):
         start += 1
-    return Layout(header, start)
+    return header, start
 
 
 def _below_titles(head: _Head) -> int:
@@ -150,6 +145,8 @@ def _holds_units(head: _Head, row: list[str]) -> bool:
 _HEAD_ROWS, _FOOT_ROWS = 120, 10
 _PROBED_AT_EACH_END = 30
 _ORANGE_ROWS = 8
+_SUMMARY_COLUMNS = 3  # A word such as Total stands at the left, perhaps after an id or two.
+_UNSPLIT_SHARE = 0.9  # of the lines that must hold a separator; titles and footnotes may lack it
 _SUMMARY = re.compile(r"(grand |sub)?(totals?|totale|sum|summe|gesamt|mean|average|avg|median)\W*", re.I)
 
 
@@ -184,7 +181,8 @@ class Grid:
         lines = self.columns[0].take(self.filled_rows()[:_HEAD_ROWS])
         # Lone numbers with a decimal comma are one column after all.
         lines = pc.if_else(pc.match_substring_regex(lines, r"^\s*-?\d+,\d+\s*$"), "", lines)
-        if max(pc.match_substring(lines, sign).true_count for sign in ",;\t|") < max(0.9 * len(lines), 2):
+        unsplit = max(pc.match_substring(lines, sign).true_count for sign in ",;\t|")
+        if unsplit < max(_UNSPLIT_SHARE * len(lines), 2):
             return None
         return ("\n" * (self.first_row - 1) + "\n".join(self.columns[0].to_pylist()) + "\n").encode()
 
@@ -209,11 +207,13 @@ def table_from_grid(grid: Grid, choices: Choices) -> Table:
     if declaring is not None:
         filled = np.setdiff1d(filled, declaring, assume_unique=True)
         start = int(np.searchsorted(filled, declaring[0]))
-        layout = Layout(start - 1, start)
+        place: int | None = start - 1
     else:
-        layout = find_layout(grid.probe(filled[:_HEAD_ROWS]), choices.header, has_titles=choices.skip is None)
-    header = None if layout.header is None else int(filled[layout.header])
-    rows = _without_footer(grid, filled[layout.start :])
+        place, start = _layout(
+            grid.probe(filled[:_HEAD_ROWS]), choices.header, has_titles=choices.skip is None
+        )
+    header = None if place is None else int(filled[place])
+    rows = _without_footer(grid, filled[start:])
     if header is not None:
         rows = _without_repeats(grid, rows, header)
     if not len(rows):
@@ -228,9 +228,7 @@ def table_from_grid(grid: Grid, choices: Choices) -> Table:
         for name, column in zip(names, grid.columns, strict=True)
     ]
     if declaring is not None:
-        declarations = (
-            [cell.strip() for cell in cells.take(declaring).to_pylist()] for cells in grid.columns
-        )
+        declarations = (map(str.strip, cells.take(declaring).to_pylist()) for cells in grid.columns)
         columns = [orange.declared(column, *said) for column, said in zip(columns, declarations, strict=True)]
     else:
         columns = orange.with_prefixes(columns)
@@ -299,7 +297,9 @@ def _is_footnote(grid: Grid, row: list[str], is_apart: bool) -> bool:
 
 def _is_summary(grid: Grid, row: list[str]) -> bool:
     at, first = next((at, cell) for at, cell in enumerate(row) if cell)
-    return at < 3 and bool(_SUMMARY.fullmatch(first)) and _is_lone_word(grid.columns[at], first)
+    return (
+        at < _SUMMARY_COLUMNS and bool(_SUMMARY.fullmatch(first)) and _is_lone_word(grid.columns[at], first)
+    )
 
 
 def _is_lone_word(column: pa.Array, cell: str) -> bool:
@@ -336,10 +336,8 @@ def _check_lengths(grid: Grid, header: int | None, rows: Integers) -> list[Notic
         raise InputError(
             f"The file seems truncated: its last row has {lengths[-1]:,} of {grid.usual:,} cells."
         )
-    message = (
-        f"The last cells of {counted(len(short), 'short row')} count as missing "
-        f"({rows_named(short + grid.first_row)})."
-    )
+    where = rows_named(short + grid.first_row)
+    message = f"The last cells of {counted(len(short), 'short row')} count as missing ({where})."
     return [Notice("short-rows", "warning", message, "Check that no cell in the middle was left out.")]
 
 

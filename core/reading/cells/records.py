@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...base.errors import InputError
+from ...base.errors import InputError, refusing
 from ...base.wording import quoted
 from ..choices import Limits
 from .frames import column_of
@@ -36,43 +36,36 @@ def is_json(text: bytes) -> bool:
 def read_json(text: bytes, limits: Limits) -> Table:
     limits.check_unpacked(4 * (text.count(b",") + text.count(b"\n")))
     limits.check_objects(text.count(b"{") + text.count(b"["), "records and lists")
-    text = _REMARK.sub(b"", text)
-    try:
-        lines = dict(_lines(text))
-        records, numbers = list(lines.values()), list(lines)
-        if len(lines) < 2:
-            records = _records(records[0] if lines else _parsed(text), limits)
-            numbers = list(range(1, len(records) + 1))
-        for number, record in zip(numbers, records, strict=True):
+    with (
+        refusing("The JSON is nested too deeply to be a table.", RecursionError),
+        refusing(
+            "The JSON holds half of a Unicode character, so some of its text was cut short.", UnicodeError
+        ),
+    ):
+        numbered = _numbered(_REMARK.sub(b"", text), limits)
+        for number, record in numbered.items():
             if not isinstance(record, dict):
                 raise InputError(f"Row {number} of the JSON is not a record such as {_RECORD}.")
-        records = [dict(_flattened(r)) if dict in set(map(type, r.values())) else r for r in records]
+        records = [
+            dict(_flattened(r)) if dict in set(map(type, r.values())) else r for r in numbered.values()
+        ]
         names = list(dict.fromkeys(chain.from_iterable(records)))
         limits.check_columns(len(names))
         limits.check_cells(len(records), len(names))
         columns = [column_of(name, pd.Series([r.get(name) for r in records], dtype=object)) for name in names]
-    except RecursionError:
-        raise InputError("The JSON is nested too deeply to be a table.") from None
-    except UnicodeError:
-        raise InputError(
-            "The JSON holds half of a Unicode character, so some of its text was cut short."
-        ) from None
-    return Table("JSON", columns, np.array(numbers, np.int64))
+    return Table("JSON", columns, np.array(list(numbered), np.int64))
 
 
-def _lines(text: bytes) -> Iterator[tuple[int, Any]]:
-    """Each line's number and value, or nothing if the first line is not a whole value."""
-    is_first = True
-    for number, line in enumerate(io.BytesIO(text), 1):
-        if not line.strip():
-            continue
-        try:
-            yield number, _parsed(line.rstrip(b"\n"), number)
-        except InputError:
-            if is_first:
-                return
-            raise
-        is_first = False
+def _numbered(text: bytes, limits: Limits) -> dict[int, Any]:
+    """The records by their lines or, unless several lines each hold a whole value, by their places."""
+    lines = ((number, line.rstrip(b"\n")) for number, line in enumerate(io.BytesIO(text), 1) if line.strip())
+    first_number, first_line = next(lines)
+    try:
+        first = _parsed(first_line)
+    except InputError:
+        return dict(enumerate(_records(_parsed(text), limits), 1))
+    others = {number: _parsed(line, number) for number, line in lines}
+    return {first_number: first, **others} if others else dict(enumerate(_records(first, limits), 1))
 
 
 def _parsed(text: bytes, first_line: int = 1) -> Any:
@@ -129,16 +122,15 @@ def _records(document: Any, limits: Limits) -> list[Any]:
 
 
 def _zipped(names: list[Any], rows: Any) -> list[Record]:
-    try:
+    with refusing("A row of the JSON does not have one value for each of its columns.", ValueError):
         return [dict(zip(map(str, names), row, strict=True)) for row in rows]
-    except ValueError:
-        raise InputError("A row of the JSON does not have one value for each of its columns.") from None
 
 
 def _flattened(record: Record, prefix: str = "") -> Iterator[tuple[str, Any]]:
     if len(prefix) > _LONGEST_PREFIX:  # It is repeated in the name of each column below.
         raise InputError("The JSON is nested too deeply, or under too long a name, to be a table.")
     for name, value in record.items():
-        yield from (
-            _flattened(value, f"{prefix}{name}.") if isinstance(value, dict) else [(prefix + name, value)]
-        )
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value

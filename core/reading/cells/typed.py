@@ -20,7 +20,7 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 from pandas.io.stata import StataReader
 
-from ...base.errors import InputError
+from ...base.errors import InputError, refusing
 from ...base.notices import Notice
 from ...base.wording import listed, quoted
 from ..choices import Limits
@@ -42,12 +42,8 @@ def typed_format(start: bytes) -> str | None:
 
 
 def read_typed(content: bytes, format_name: str, limits: Limits) -> Table:
-    try:
+    with refusing(f"The {format_name} file is truncated or damaged.", *_DAMAGE):
         return _READERS[format_name](content, limits)
-    except InputError:
-        raise
-    except _DAMAGE as error:
-        raise InputError(f"The {format_name} file is truncated or damaged.") from error
 
 
 def _read_parquet(content: bytes, limits: Limits) -> Table:
@@ -59,7 +55,7 @@ def _read_parquet(content: bytes, limits: Limits) -> Table:
     limits.check_unpacked(sum(group.total_byte_size for group in groups))
     leaves = [facts.schema.column(at) for at in range(facts.num_columns)]
     # Numbers in lists, and values of a fixed length, take as much room whether or not they repeat.
-    sizes = {at: max(leaf.length, 4 * bool(leaf.max_repetition_level)) for at, leaf in enumerate(leaves)}
+    sizes = {at: max(leaf.length, 4 if leaf.max_repetition_level else 0) for at, leaf in enumerate(leaves)}
     limits.check_unpacked(
         sum(size * group.column(at).num_values for at, size in sizes.items() if size for group in groups)
     )
@@ -192,10 +188,10 @@ def _read_npz(content: bytes, limits: Limits) -> Table:
         columns = [_array_column(name, archive[name]) for name in kept]
     others = [name for name in shapes if name not in kept]
     message = f"Arrays of another length than the largest one's were left out: {listed(map(quoted, others))}."
-    notices = [
-        Notice("arrays-left-out", "warning", message, "Save them in a file of their own if they are data.")
-    ]
-    return Table("NumPy", columns, np.arange(sum(rows)) + 1, notices if others else [])
+    notice = Notice(
+        "arrays-left-out", "warning", message, "Save them in a file of their own if they are data."
+    )
+    return Table("NumPy", columns, np.arange(sum(rows)) + 1, [notice] if others else [])
 
 
 def _shape(archive: zipfile.ZipFile, name: str) -> tuple[int, ...]:
@@ -212,9 +208,8 @@ def _shape(archive: zipfile.ZipFile, name: str) -> tuple[int, ...]:
 
 
 def _array_column(name: str, array: NDArray[Any]) -> RawColumn:
-    array = array.reshape(len(array), math.prod(array.shape[1:])).astype(
-        array.dtype.newbyteorder("="), copy=False
-    )
+    native = array.astype(array.dtype.newbyteorder("="), copy=False)
+    array = native.reshape(len(array), math.prod(array.shape[1:]))
     if array.shape[1] == 1 and not array.dtype.names:
         return column_of(name, pd.Series(array[:, 0]))
     return nested_column(name, len(array), array if array.dtype.kind in "biuf" and array.size else None)

@@ -17,7 +17,7 @@ import numpy as np
 import pyarrow as pa
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from ...base.errors import InputError
+from ...base.errors import InputError, refusing
 from ...base.notices import Notice
 from ...base.wording import counted, listed, quoted
 from ..choices import MEGABYTE, Choices, Limits
@@ -55,13 +55,11 @@ _TRIAL_BYTES = 100 * MEGABYTE
 @contextmanager
 def _opened(content: bytes) -> Iterator[CalamineWorkbook]:
     try:
-        yield CalamineWorkbook.from_filelike(io.BytesIO(content))
-    except InputError:
-        raise
+        with refusing(_DAMAGED, CalamineError, OverflowError, ValueError):
+            yield CalamineWorkbook.from_filelike(io.BytesIO(content))
     except BaseException as error:
         # A panic in the library's Rust code arrives as a BaseException that cannot be imported.
-        is_panic = type(error).__name__ == "PanicException"
-        if not is_panic and not isinstance(error, CalamineError | OverflowError | ValueError):
+        if type(error).__name__ != "PanicException":
             raise
         raise InputError(_DAMAGED) from error
 
@@ -86,11 +84,9 @@ def read_workbook(content: bytes, choices: Choices, limits: Limits) -> Table:
         sheet, others = _likeliest([book.get_sheet_by_name(name) for name in wanted])
         limits.check_columns(sheet.width)
         limits.check_cells(sheet.height, sheet.width)
-        rows = sheet.to_python()
-        merged = _fill_merged(
-            rows, sheet.start or (0, 0), sheet.merged_cell_ranges or spans.get(sheet.name, [])
-        )
-        grid = _grid(rows, sheet.start[0] if sheet.start else 0, choices.skip or 0, limits)
+        rows, start = sheet.to_python(), sheet.start or (0, 0)
+        merged = _fill_merged(rows, start, sheet.merged_cell_ranges or spans.get(sheet.name, []))
+        grid = _grid(rows, start[0], choices.skip or 0, limits)
     table = read_grid(grid, choices, limits)
     notices = [*_other_sheets(sheet.name, others), *merged, *table.notices]
     return replace(table, format="workbook", sheet=sheet.name, notices=notices)
@@ -175,12 +171,8 @@ class _OpenDocument:
         parser = expat.ParserCreate()
         parser.CharacterDataHandler = lambda text: self._add_text(len(text))
         parser.StartElementHandler = self._enter
-        try:
+        with refusing(_DAMAGED, expat.ExpatError, ValueError, LookupError):
             parser.Parse(xml, True)
-        except InputError:
-            raise
-        except (expat.ExpatError, ValueError, LookupError) as error:
-            raise InputError(_DAMAGED) from error
 
     def _enter(self, tag: str, facts: dict[str, str]) -> None:
         if tag == "table:table":

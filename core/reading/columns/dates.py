@@ -38,6 +38,7 @@ _RESPELLINGS = {
 }
 _YEAR_LAST = r"^(\d\d?)[-/.](\d\d?)[-/.](\d+)$"
 _SAMPLED_WORDS, _LONGEST_DATE = 500, 80
+_DATED_SHARE = 0.8  # of a column's different words; the rest may be remarks such as "pending"
 # The ranges of spreadsheet day numbers, yyyymmdd, and Unix seconds and milliseconds.
 _NUMBERED = {
     "days": (20_000, 60_000),
@@ -55,7 +56,8 @@ class Dates:
     moments: Moments
     # A cell such as 01/02/2024, if nothing shows whether the day or the month comes first.
     doubtful_cell: str | None = None
-    day_first: bool = True
+    # None where no cell depends on it.
+    day_first: bool | None = None
 
 
 def are_dates(column: ParsedColumn) -> bool:
@@ -63,7 +65,8 @@ def are_dates(column: ParsedColumn) -> bool:
     if not len(sample) or not any(c.isdigit() for c in sample[len(sample) // 2].as_py()):
         return False
     # Quarters serve as the time if they are chosen, but are as often a feature.
-    return bool((matches(_respelt(sample), _PARTS) & matches(sample, r"^[^qQ]*\d[^qQ]*$")).mean() >= 0.8)
+    is_date = matches(_respelt(sample), _PARTS) & matches(sample, r"^[^qQ]*\d[^qQ]*$")
+    return bool(is_date.mean() >= _DATED_SHARE)
 
 
 def numbering(column: ParsedColumn) -> str | None:
@@ -74,7 +77,8 @@ def numbering(column: ParsedColumn) -> str | None:
     return next((unit for unit, (start, end) in _NUMBERED.items() if start <= low and high <= end), None)
 
 
-def parse_dates(column: ParsedColumn) -> Dates:
+def parse_dates(column: ParsedColumn, day_first: bool | None = None) -> Dates:
+    """`day_first` is the order of a training set, which holds unless a day above 12 shows the other."""
     if column.number_count > column.word_count and (unit := numbering(column)):
         return Dates(_from_numbers(pd.Series(column.numbers), unit))
     cells = pc.utf8_trim_whitespace(column.text)
@@ -92,15 +96,15 @@ def parse_dates(column: ParsedColumn) -> Dates:
     def read(day_first: bool) -> Moments:
         return np.asarray(_days(written, day_first)[days.indices] + clock)
 
-    # Only those who put the day first write dots.
-    days_lead = (first > 12).sum() - (second > 12).sum() or written[first.notna()].str.contains(r"\.").sum()
-    doubtful = written[first.notna() & (first != second)]
-    if days_lead or doubtful.empty:
-        moments[rest] = read(days_lead >= 0)
-        return Dates(moments)
-    day_first = _is_sorted(read(True)) or not _is_sorted(read(False))
-    moments[rest] = read(day_first)
-    return Dates(moments, doubtful.iloc[0], day_first)
+    doubtful, doubtful_cell = written[first.notna() & (first != second)], None
+    if days_lead := (first > 12).sum() - (second > 12).sum():
+        day_first = bool(days_lead > 0)
+    elif day_first is None and written[first.notna()].str.contains(r"\.").any():
+        day_first = True  # Only those who put the day first write dots.
+    elif day_first is None and len(doubtful):
+        day_first, doubtful_cell = _is_sorted(read(True)) or not _is_sorted(read(False)), doubtful.iloc[0]
+    moments[rest] = read(day_first is not False)
+    return Dates(moments, doubtful_cell, day_first)
 
 
 def _respelt(cells: pa.Array) -> pa.Array:
@@ -116,10 +120,8 @@ def _moments(cells: "pd.Series[str]", form: str) -> Moments:
 def _from_numbers(numbers: "pd.Series[float]", unit: str) -> Moments:
     if unit == "digits":
         return _moments(numbers.round().astype("Int64").astype("str"), "%Y%m%d")
-    seconds = {"days": (numbers - _SPREADSHEET_DAYS_TO_1970) * 86_400, "s": numbers, "ms": numbers / 1000}[
-        unit
-    ]
-    return (seconds.to_numpy() * 1000).round().astype("datetime64[ms]").astype("datetime64[us]")
+    seconds = {"days": (numbers - _SPREADSHEET_DAYS_TO_1970) * 86_400, "s": numbers, "ms": numbers / 1000}
+    return (seconds[unit].to_numpy() * 1000).round().astype("datetime64[ms]").astype("datetime64[us]")
 
 
 def _days(written: "pd.Series[str]", day_first: bool) -> Moments:

@@ -49,6 +49,9 @@ def _wording(content: bytes) -> bytes:
     blocks = range(0, len(content), _SAMPLED_BYTES)
     start = next((at for at in blocks if not content[at : at + _SAMPLED_BYTES].isascii()), 0)
     sample = _PADDING.sub(b"", content[start : start + 2 * _SAMPLED_BYTES]).translate(_RARE_SEPARATORS)
+    # UTF-16 has a zero byte at each line end and each separator, so far fewer are strays.
+    if 2 * sample.count(b"\0") <= len(sample.splitlines()):
+        sample = sample.replace(b"\0", b"")
     if sample.isascii():
         return sample
     return b"".join(dict.fromkeys(_NUMBER_CELL.sub(b"", sample).splitlines(keepends=True)))

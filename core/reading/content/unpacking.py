@@ -11,7 +11,7 @@ from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from ...base.errors import InputError
+from ...base.errors import InputError, refusing
 from ...base.wording import listed, quoted
 from ..choices import Limits
 
@@ -31,12 +31,8 @@ def unpacked(source: Path | bytes, limits: Limits) -> bytes:
     content = source if isinstance(source, bytes) else read_path(source, limits)
     limits.check_bytes(len(content))
     for _ in range(_DEEPEST + 1):
-        try:
+        with refusing("The compressed file or workbook is truncated or damaged.", *_DAMAGE):
             inner = _unpack_once(content, limits)
-        except InputError:
-            raise
-        except _DAMAGE as error:
-            raise InputError("The compressed file or workbook is truncated or damaged.") from error
         if inner is None:
             return content
         content = inner

@@ -1,7 +1,6 @@
 """The columns become a DataFrame of float and categorical features, and one of what stands beside them."""
 
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any
@@ -15,9 +14,10 @@ from numpy.typing import NDArray
 from ...base.errors import InputError
 from ...base.notices import Notice
 from ...base.wording import counted, listed, quoted, rows_named
+from ...data.dataset import Dataset
 from ...data.encoding import MAX_MAGNITUDE
 from ...data.text_type import text_series
-from ..cells.table import Floats, Integers
+from ..cells.table import Floats, Integers, Mask
 from ..columns.column import ParsedColumn
 from ..columns.dates import Moments, are_dates, numbering, parse_dates
 from ..columns.levels import Levels, Spellings, as_written
@@ -38,17 +38,20 @@ NINES = [
 ]
 # A run of nines is a code if it lies this many times the other values' range away from them.
 _SENTINEL_GAP = 3
+# Below values that are never negative, a run this long is a code however wide their range is.
+_PLAIN_SENTINEL = -999
 
 
 class FeatureBuilder:
     """Builds the frames of the rows in `kept`, and gathers what is worth saying about them.
 
-    `known` has the types, and so the categories, that a training set fixes for its test set.
+    A test set takes its categories, and its order of day and month, from its training set `train`.
     """
 
-    def __init__(self, plan: ColumnRoles, kept: Integers, known: Mapping[str, Any] | None = None) -> None:
-        self._plan, self._kept, self._known = plan, kept, known or {}
-        self._row_numbers = plan.table.row_numbers[kept]
+    def __init__(self, plan: ColumnRoles, kept: Integers, train: Dataset | None = None) -> None:
+        self._plan, self._kept, self._row_numbers = plan, kept, plan.table.row_numbers[kept]
+        self._known = {str(name): kind for name, kind in train.X.dtypes.items()} if train else {}
+        self.day_first = dict(train.day_first) if train else {}
         self._findings: dict[str, dict[str, str]] = {code: {} for code in _SENTENCES}
         # By column: a value that looks like a code for missing.
         self.sentinels: dict[str, str] = {}
@@ -99,21 +102,17 @@ class FeatureBuilder:
         )
 
     def vectors(self) -> dict[str, NDArray[np.float32]]:
-        found = {column.name: column.raw.vectors for column in self._plan.with_role("vector")}
+        columns = self._plan.with_role("vector")
         return {
-            name: self._complete(name, matrix[self._kept])
-            for name, matrix in found.items()
-            if matrix is not None
+            c.name: self._complete(c, c.raw.vectors[self._kept]) for c in columns if c.raw.vectors is not None
         }
 
-    def _complete(self, name: str, vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    def _complete(self, column: ParsedColumn, vectors: NDArray[np.float32]) -> NDArray[np.float32]:
         gaps = ~np.isfinite(vectors)
         if gaps.any():
             means = vectors.sum(axis=0, where=~gaps, dtype=float) / np.maximum((~gaps).sum(axis=0), 1)
             np.copyto(vectors, means, where=gaps)
-            self._findings["vectors-filled"][name] = (
-                f"{quoted(name)} ({rows_named(self._row_numbers[gaps.any(axis=1)])})"
-            )
+            self._note_rows("vectors-filled", column, gaps.any(axis=1))
         return vectors
 
     def notices(self) -> list[Notice]:
@@ -123,50 +122,56 @@ class FeatureBuilder:
             if (found := self._findings[code])
         ]
 
+    def _note(self, code: str, column: ParsedColumn, before: str = "", after: str = "") -> None:
+        """This column's part of a notice: its name, between these words."""
+        self._findings[code][column.name] = " ".join(filter(None, [before, quoted(column.name), after]))
+
+    def _note_rows(self, code: str, column: ParsedColumn, among_kept: Mask) -> None:
+        self._note(code, column, after=f"({rows_named(self._row_numbers[among_kept])})")
+
+    def _note_cells(self, code: str, column: ParsedColumn, among_all: Mask) -> None:
+        if len(rows := self._kept[among_all[self._kept]]):
+            self._note(code, column, f"{counted(len(rows), 'cell')} of", f"({self._cell(column, rows[0])})")
+
+    def _cell(self, column: ParsedColumn, at: int) -> str:
+        return f"{quoted(column.text[at].as_py())} in row {self._plan.table.row_numbers[at]}"
+
     def _numbers(self, column: ParsedColumn) -> Floats:
         if column.doubtful_cell:
             self._settle_decimal_mark(column, column.doubtful_cell)
         if column.unit_mix:
-            rows = self._plan.table.row_numbers
-            one, other = (f"{quoted(column.text[at].as_py())} in row {rows[at]}" for at in column.unit_mix)
+            one, other = (self._cell(column, at) for at in column.unit_mix)
             raise InputError(
                 f"The column {quoted(column.name)} mixes units that do not convert, {one} and {other}; "
                 "write it in one unit, or give it another role.",
                 "roles",
             )
         if column.converted:
-            self._findings["units-converted"][column.name] = (
-                f"{listed(column.converted)} to {column.unit} in {quoted(column.name)}"
-            )
+            self._note("units-converted", column, f"{listed(column.converted)} to {column.unit} in")
         # A few rows of a second table may hold nothing but slips.
         may_be_slips = column.name in self._known and column.word_count <= _MOST_SLIPS
         if column.word_count and not column.number_count and (not may_be_slips or are_dates(column)):
             return np.asarray((self._moments(column) - np.datetime64(0, "us")) / np.timedelta64(1, "D"))
-        if column.word_count and len(strays := np.flatnonzero(column.is_word[self._kept])):
-            example = quoted(column.text[self._kept[strays[0]]].as_py())
-            self._findings["stray-words"][column.name] = (
-                f"{counted(len(strays), 'cell')} of {quoted(column.name)} "
-                f"({example} in row {self._row_numbers[strays[0]]})"
-            )
+        if column.word_count:
+            self._note_cells("stray-words", column, column.is_word)
         return column.numbers[self._kept]
 
     def _check_extremes(self, matrix: Floats, columns: list[ParsedColumn]) -> None:
         """Infinite cells become missing; codes such as -999 stay, since only the user can know."""
         for at in np.flatnonzero(np.isinf(matrix).any(axis=1)):
-            rows, name = np.flatnonzero(np.isinf(matrix[at])), columns[at].name
-            matrix[at, rows] = np.nan
-            self._findings["infinite-cells"][name] = f"{quoted(name)} ({rows_named(self._row_numbers[rows])})"
+            self._note_rows("infinite-cells", columns[at], is_infinite := np.isinf(matrix[at]))
+            matrix[at, is_infinite] = np.nan
         for ends in (np.fmin.reduce(matrix, axis=1), np.fmax.reduce(matrix, axis=1)):
             for at in np.flatnonzero(np.isin(ends, NINES)):
-                values, end, name = matrix[at], ends[at], columns[at].name
+                values, end, column = matrix[at], ends[at], columns[at]
                 others = values[~np.isin(values, NINES) & ~np.isnan(values)]
                 if not len(others) or not np.ptp(others):
                     continue
                 gap = max(others.min() - end, end - others.max()) / np.ptp(others)
-                if gap > _SENTINEL_GAP or (end < 0 <= others.min() and (gap > 1 or end <= -999)):
-                    self.sentinels[name] = f"{end:.12g}"
+                if gap > _SENTINEL_GAP or (end < 0 <= others.min() and (gap > 1 or end <= _PLAIN_SENTINEL)):
+                    self.sentinels[column.name] = f"{end:.12g}"
                     cells = counted(int(np.count_nonzero(values == end)), "cell")
-                    self._findings["sentinel"][name] = f"{end:.12g} in {cells} of {quoted(name)}"
+                    self._note("sentinel", column, f"{end:.12g} in {cells} of")
 
     def _beside(self, column: ParsedColumn) -> Any:
         role = self._plan.guesses[column.name].role
@@ -181,26 +186,20 @@ class FeatureBuilder:
         return text_series(pc.if_else(is_filled, cells, None).take(self._kept), column.name)
 
     def _moments(self, column: ParsedColumn) -> Moments:
-        dates, name = parse_dates(column), quoted(column.name)
+        dates, name = parse_dates(column, self.day_first.get(column.name)), quoted(column.name)
         unread = np.isnat(dates.moments) & (column.is_word | ~np.isnan(column.numbers))
-        if (
-            self._plan.guesses[column.name].role in ("time", "number")
-            and 2 * unread.sum() > column.filled_count
-        ):
+        is_used = self._plan.guesses[column.name].role in ("time", "number")
+        if is_used and 2 * unread.sum() > column.filled_count:
             raise InputError(
                 f"The column {name} holds neither numbers nor dates like 2024-01-31; give it another role.",
                 "roles",
             )
-        if len(rows := self._kept[unread[self._kept]]):
-            example = f"{quoted(column.text[rows[0]].as_py())} in row {self._plan.table.row_numbers[rows[0]]}"
-            self._findings["unread-dates"][column.name] = (
-                f"{counted(len(rows), 'cell')} of {name} ({example})"
-            )
+        self._note_cells("unread-dates", column, unread)
+        if dates.day_first is not None:
+            self.day_first[column.name] = dates.day_first
         if dates.doubtful_cell:
-            order = f"the {'day' if dates.day_first else 'month'} first"
-            self._findings["date-order-assumed"][column.name] = (
-                f"{quoted(dates.doubtful_cell)} in {name} was read with {order}"
-            )
+            order = f"was read with the {'day' if dates.day_first else 'month'} first"
+            self._note("date-order-assumed", column, f"{quoted(dates.doubtful_cell)} in", order)
         return dates.moments[self._kept]
 
     def _settle_decimal_mark(self, column: ParsedColumn, cell: str) -> None:
@@ -211,7 +210,7 @@ class FeatureBuilder:
                 f"The comma of {where} could mark decimals or thousands; choose the decimal mark.", "decimal"
             )
         if "," in cell or separator == ";":
-            self._findings["decimal-assumed"][column.name] = where
+            self._note("decimal-assumed", column, f"{quoted(cell)} in")
 
     def _categories(self, column: ParsedColumn) -> "pd.Categorical[Any]":
         if isinstance(self._known.get(column.name), pd.CategoricalDtype):
@@ -219,20 +218,13 @@ class FeatureBuilder:
         if not (column.word_count or column.unit or column.raw.categories):
             return pd.Categorical(column.numbers[self._kept])
         levels = self._levels(column)
-        name = quoted(column.name)
         if levels.merged:
-            self._findings["categories-merged"][column.name] = (
-                f"{' = '.join(map(quoted, levels.merged[0][:3]))} in {name}"
-            )
+            self._note("categories-merged", column, f"{' = '.join(map(quoted, levels.merged[0][:3]))} in")
         if levels.missing_spellings:
-            self._findings["read-as-missing"][column.name] = (
-                f"{quoted(levels.missing_spellings[0])} in {name}"
-            )
+            self._note("read-as-missing", column, f"{quoted(levels.missing_spellings[0])} in")
         is_guessed = not column.raw.categories and column.name not in self._plan.chosen
         if is_guessed and column.number_count >= column.word_count:
-            self._findings["mixed-column"][column.name] = (
-                f"{name} ({quoted(column.distinct_words[0].as_py())})"
-            )
+            self._note("mixed-column", column, after=f"({quoted(column.distinct_words[0].as_py())})")
         return pd.Categorical.from_codes(levels.codes[self._kept], dtype=_dtype(tuple(levels.names)))
 
     def _known_categories(self, column: ParsedColumn, dtype: pd.CategoricalDtype) -> "pd.Categorical[Any]":
@@ -244,9 +236,7 @@ class FeatureBuilder:
         codes = dtype.categories.get_indexer(pd.Index(cells))
         if len(new := cells[(codes < 0) & cells.notna()]):
             shown = listed((quoted(str(value).removesuffix(".0")) for value in new.unique()), most=2)
-            self._findings["new-categories"][column.name] = (
-                f"{quoted(column.name)} has {shown} in {counted(len(new), 'row')}"
-            )
+            self._note("new-categories", column, after=f"has {shown} in {counted(len(new), 'row')}")
         return pd.Categorical.from_codes(codes, dtype=dtype)
 
     def _levels(self, column: ParsedColumn) -> Levels:

@@ -36,6 +36,22 @@ BESIDE = ("id", "group", "time", "text", "names", "date")
 _SAMPLED_WORDS, _SAMPLED_CHARACTERS = 500, 1000
 # Scripts that put no space between words.
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]"
+# Up to so many whole numbers may be codes, and more than so many values are seldom categories.
+_FEW_CODES, _MANY_VALUES = 10, 20
+# The shares of words that are slips: among codes, where a word is more often meant, and among measurements.
+_SLIPS_AMONG_CODES, _SLIPS, _FEW_SLIPS = 0.02, 0.1, 3
+# A few remarks, such as "below the limit", may recur in far more of the cells.
+_FEW_REMARKS, _REMARKED_SHARE = 5, 0.6
+# The shares of different values in a column that hardly repeats, and in one that names its rows.
+_HARDLY_REPEATING, _OWN_VALUES = 0.9, 0.95
+# Fewer numbers or words than these all differ by luck, and fewer rows count up by luck.
+_FEWEST_IDS, _FEWEST_NAMES, _FEWEST_COUNTED = 10, 8, 20
+_LONG_NUMBER = 100_000  # more like a serial number than a measurement
+# Stock phrases repeat, yet among so many their words say more than each would as a category.
+_MANY_PHRASES, _VERY_MANY_PHRASES, _USES_OF_A_PHRASE = 100, 1000, 5
+# The mean words of a text, by what the column's name says. Fewer do if enough are not capitalised.
+_WORDS_IF_CALLED_TEXT, _WORDS_IF_CALLED_NAME, _WORDS = 1.5, 10, 6
+_LOWER_CASE_WORDS, _LOWER_CASE_SHARE = 2.5, 0.4
 
 
 @dataclass(frozen=True)
@@ -86,9 +102,11 @@ def _has_stray_words(column: ParsedColumn) -> bool:
     if column.number_count < 2:
         return False
     share = column.word_count / column.filled_count
-    if len(column.distinct_numbers) > 10 or not column.is_whole:
-        return share <= 0.1 or (len(column.distinct_words) <= 5 and share <= 0.6)
-    return column.word_count == 1 or share <= 0.02 or (column.word_count <= 3 and share <= 0.1)
+    if len(column.distinct_numbers) > _FEW_CODES or not column.is_whole:
+        return share <= (_REMARKED_SHARE if len(column.distinct_words) <= _FEW_REMARKS else _SLIPS)
+    return column.word_count == 1 or share <= (
+        _SLIPS if column.word_count <= _FEW_SLIPS else _SLIPS_AMONG_CODES
+    )
 
 
 def _numeric_id(column: ParsedColumn, is_first: bool, is_named: bool) -> Guess | None:
@@ -97,16 +115,21 @@ def _numeric_id(column: ParsedColumn, is_first: bool, is_named: bool) -> Guess |
     if not (says_so or is_first or names.hints_at_id(name)) or not column.is_whole:
         return None
     values, count = column.distinct_numbers, column.number_count
-    if says_so and (len(values) > count / 2 or (names.says_id(name) and len(values) > 20)):
+    if says_so and (len(values) > count / 2 or (names.says_id(name) and len(values) > _MANY_VALUES)):
         return Guess("id", "its name says so, and its values seldom repeat")
-    if count < 10 or names.says_feature(name) or name.isdigit() or len(values) < 0.9 * count:
+    if (
+        count < _FEWEST_IDS
+        or len(values) < _HARDLY_REPEATING * count
+        or names.says_feature(name)
+        or name.isdigit()
+    ):
         return None
     counts_rows = len(values) == count and values[0] >= 0 and np.ptp(values) == count - 1
-    if counts_rows and (count >= 20 or names.hints_at_id(name)):
+    if counts_rows and (count >= _FEWEST_COUNTED or names.hints_at_id(name)):
         return Guess("id", "it counts the rows", counts_rows=True)
     if names.hints_at_id(name) and name != "X":
         return Guess("id", "its name suggests it, and its whole numbers hardly repeat")
-    if is_first and not is_named and np.median(values) >= 100_000:
+    if is_first and not is_named and np.median(values) >= _LONG_NUMBER:
         return Guess("id", "it comes first and holds long whole numbers that hardly repeat")
     return None
 
@@ -125,18 +148,20 @@ def _textual(column: ParsedColumn) -> Guess | None:
     if distinct == 1 and count == len(column.numbers) > 1 and not is_declared:
         return Guess("constant", "every row has the same text")
     says_id = names.says_id(column.name) or names.says_row_names(column.name)
-    if says_id and (distinct > count / 2 or distinct > 20):
+    if says_id and distinct > min(count / 2, _MANY_VALUES):
         return Guess("id", "its name says so, and its values seldom repeat")
-    hardly_repeat = (distinct >= 8 and distinct >= 0.9 * count) or (distinct > 20 and distinct > count / 2)
-    # Stock phrases repeat, yet among so many their words say more than each would as a category.
-    are_many = not is_declared and (distinct > 1000 or (distinct > 100 and distinct > count / 5))
+    nearly_all_differ = distinct >= max(_FEWEST_NAMES, _HARDLY_REPEATING * count)
+    hardly_repeat = nearly_all_differ or distinct > max(_MANY_VALUES, count / 2)
+    are_many = not is_declared and distinct > np.clip(
+        count / _USES_OF_A_PHRASE, _MANY_PHRASES, _VERY_MANY_PHRASES
+    )
     is_worded = column.word_count > column.number_count
     if (hardly_repeat or are_many) and is_worded and are_sentences(column.name, sample):
         return Guess("text", "its cells are sentences or phrases")
     if not hardly_repeat:
         return None
     has_spaces = pc.any(pc.match_substring(sample, " ")).as_py()
-    if distinct >= 0.95 * len(column.numbers) and not has_spaces:
+    if distinct >= _OWN_VALUES * len(column.numbers) and not has_spaces:
         return Guess("id", "nearly every row has its own value")
     return Guess("names", f"{distinct:,} different values in {count:,} cells hardly repeat")
 
@@ -151,7 +176,8 @@ def are_sentences(name: str, sample: pa.Array) -> bool:
     unspaced = mean_count(_UNSPACED) / 2
     words = mean_count(r"\s[\pP\pS]?\pL{2}") + unspaced
     if names.says_text(name):
-        return words >= 1.5
+        return words >= _WORDS_IF_CALLED_TEXT
     if names.says_name(name):
-        return words >= 10
-    return words >= 6 or (words >= 2.5 and mean_count(r"\s\p{Ll}{2}|\s\p{Lo}{2}") + unspaced >= 0.4 * words)
+        return words >= _WORDS_IF_CALLED_NAME
+    lower_case = mean_count(r"\s\p{Ll}{2}|\s\p{Lo}{2}") + unspaced
+    return words >= (_LOWER_CASE_WORDS if lower_case >= _LOWER_CASE_SHARE * words else _WORDS)

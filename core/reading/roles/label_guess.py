@@ -12,7 +12,8 @@ from ..spellings import BLANK
 from .guess import FEATURES, Guess
 
 MOST_CANDIDATES = 8
-_MOST_CODES = 30
+# Whole numbers with more values are counts or measurements, and most labels have far fewer.
+_MOST_CODES, _FEW_CLASSES = 30, 10
 _CLEAR_LEAD = 1.0
 _BY_NAME = "its name suggests a label"
 _TELLING_WORDS = ((names.LABEL | names.OUTCOME - {"y"}, 2.2), (names.EVENT, 1.8), (names.GROUPING, 0.8))
@@ -56,7 +57,7 @@ def guess_label(
     column = next(column for column in columns if column.name == best)
     if ranked and best not in named and column not in likely and is_refused(column):
         # A last column of measurements may still be the label, once it is split.
-        best, rivals, passed_over = ranked[0], (), [best] * (guesses[best].role == "number")
+        best, rivals, passed_over = ranked[0], (), [best] if guesses[best].role == "number" else []
     reasons = [_BY_NAME] if best in named else [reason for points, reason in evidence[best] if points > 0]
     candidates = (*list(dict.fromkeys([best, *ranked]))[: MOST_CANDIDATES - len(passed_over)], *passed_over)
     unexplained = "it has few values" if best in ranked else "it comes last"
@@ -82,7 +83,7 @@ def _by_plausibility(likely: list[ParsedColumn], scores: dict[str, float]) -> li
 
     def is_typical(column: ParsedColumn) -> bool:
         is_worded = bool(column.word_count or column.raw.categories)
-        return column.distinct_count <= (10 if is_worded else 2)
+        return column.distinct_count <= (_FEW_CLASSES if is_worded else 2)
 
     first = next(filter(is_typical, likely), None)
 
@@ -139,7 +140,7 @@ def _for_coming_last(column: ParsedColumn, likely: set[ParsedColumn]) -> float:
         return 0.6 if column.is_whole and 5 * column.distinct_count <= column.filled_count else 0.4
     if column.word_count or column.raw.categories or column.distinct_count == 2:
         return 2.5
-    return 2.3 if column.distinct_count <= 10 else 1.2
+    return 2.3 if column.distinct_count <= _FEW_CLASSES else 1.2
 
 
 def _by_name(column: ParsedColumn, guess: Guess, is_class_like: bool) -> Evidence:

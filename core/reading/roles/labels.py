@@ -22,6 +22,10 @@ from .guess import plain_role
 from .look_alikes import about_look_alikes, look_alikes
 
 _SPLIT = "split it at a threshold or the median, or choose another label"
+# Numbers are classes if they are few or have enough rows each. Fractions must be fewer than whole numbers.
+_FEW_FRACTIONS, _FEW_VALUES, _ROWS_OF_A_VALUE = 3, 20, 4
+# Beyond ten times the limit and this many, merging spellings cannot help and would be slow.
+_MOST_MERGED = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +50,10 @@ def is_numeric(label: ParsedColumn) -> bool:
 def is_continuous(label: ParsedColumn) -> bool:
     if not is_numeric(label):
         return False
-    distinct, rows = len(label.distinct_numbers), label.number_count
+    distinct, most = len(label.distinct_numbers), label.number_count / _ROWS_OF_A_VALUE
     if label.is_whole:
-        return distinct > 20 and distinct > rows / 4
-    return distinct > 20 or (distinct > 3 and distinct > rows / 4)
+        return distinct > max(_FEW_VALUES, most)
+    return distinct > min(_FEW_VALUES, max(_FEW_FRACTIONS, most))
 
 
 def label_levels(label: ParsedColumn, choices: Choices, limits: Limits, *, verbatim: bool = False) -> Levels:
@@ -62,8 +66,7 @@ def label_levels(label: ParsedColumn, choices: Choices, limits: Limits, *, verba
         raise InputError(
             f"The label {name} is continuous, with {distinct:,} different values; {_SPLIT}.", "split", "label"
         )
-    # Far past the limit, merging spellings cannot help and would be slow.
-    if not choices.classes and label.distinct_count > max(10 * limits.max_classes, 10_000):
+    if not choices.classes and label.distinct_count > max(10 * limits.max_classes, _MOST_MERGED):
         raise too_many_classes(label, label.distinct_count, limits)
     levels = _spelled_levels(label, verbatim)
     return _with_look_alikes_merged(levels) if choices.merge_labels else levels
@@ -152,12 +155,10 @@ def choose_classes(
         raise too_many_classes(label, len(present), limits)
     if len(present) < 2:
         found = f"only one class, {quoted(present[0])}" if present else "no values"
-        remedy, setting = (
-            ("include another", "classes") if choices.classes else ("choose another label", "label")
-        )
-        raise InputError(
-            f"The label {quoted(label.name)} has {found}, and two classes are needed; {remedy}.", setting
-        )
+        said = f"The label {quoted(label.name)} has {found}, and two classes are needed"
+        if choices.classes:
+            raise InputError(f"{said}; include another.", "classes")
+        raise InputError(f"{said}; choose another label.", "label")
     if choices.merge_labels is None and choices.roles.get(label.name) != "category":
         notices += about_look_alikes(look_alikes(present))
     return Classes(codes, levels.names, notices + _named_like_missing(present))
@@ -175,16 +176,12 @@ def as_values(names: "pd.Series[str]", classes: dict[str, Any]) -> "pd.Series[An
 
 
 def too_many_classes(label: ParsedColumn, count: int, limits: Limits) -> InputError:
-    remedy, setting = (
-        (_SPLIT, "split") if is_numeric(label) else ("choose some classes or another label", "classes")
+    said = (
+        f"The label {quoted(label.name)} has {count:,} classes, more than the limit of {limits.max_classes:,}"
     )
-    return InputError(
-        f"The label {quoted(label.name)} has {count:,} classes, more than the limit of "
-        f"{limits.max_classes:,}; {remedy}.",
-        setting,
-        "label",
-        "max_classes",
-    )
+    if is_numeric(label):
+        return InputError(f"{said}; {_SPLIT}.", "split", "label", "max_classes")
+    return InputError(f"{said}; choose some classes or another label.", "classes", "label", "max_classes")
 
 
 def _wanted(names: list[str], chosen: tuple[str, ...]) -> list[int]:

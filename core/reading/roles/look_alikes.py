@@ -10,6 +10,8 @@ from ..spellings import fold
 
 _OFTEN_SHORTENED = frozenset({"yes", "no", "true", "false", "male", "female", "positive", "negative"})
 _LONGEST_SHORT_FORM = 4
+# Codes such as AB, AAA and VIII are built of other codes. A word is longer, and has more different letters.
+_SHORTEST_WORD, _FEWEST_LETTERS = 4, 3
 _NUMBER = re.compile(r"[-+]?\d{1,15}(\.\d*)?")
 _TRUTH = {"true": 1.0, "false": 0.0}
 
@@ -37,8 +39,7 @@ def _short_forms(names: set[str]) -> dict[str, str]:
     """Each name that starts just one word among the others, and that word."""
     started: dict[str, list[str]] = defaultdict(list)
     for word in filter(str.isalpha, names):
-        # Codes such as AB, AAA and VIII are built of other codes, and are no words.
-        is_word = len(set(word)) >= 3 and len(word) >= 4
+        is_word = len(set(word)) >= _FEWEST_LETTERS and len(word) >= _SHORTEST_WORD
         spare = 1 if word in _OFTEN_SHORTENED else 2 if is_word else len(word)
         for length in range(1, min(len(word) - spare, _LONGEST_SHORT_FORM) + 1):
             started[word[:length]].append(word)

@@ -153,10 +153,10 @@ def _clash(name: str, role: str, other: str) -> InputError:
 
 def _guesses(columns: list[ParsedColumn], table: Table, choices: Choices) -> dict[str, Guess]:
     if not choices.guess_roles:
-        declared = {
-            c.name: guess_role(c, is_first=False, is_named=True) for c in columns if c.raw.vectors is not None
+        return {
+            c.name: plain_role(c) if c.raw.vectors is None else guess_role(c, is_first=False, is_named=True)
+            for c in columns
         }
-        return {column.name: declared.get(column.name) or plain_role(column) for column in columns}
     is_named = table.header is not False
     return {c.name: guess_role(c, is_first=c is columns[0], is_named=is_named) for c in columns}
 
@@ -172,21 +172,11 @@ def _about_label(label: LabelGuess) -> list[Notice]:
     if not label.candidates and not label.by_convention:
         return []
     message = f"The label was guessed to be {quoted(label.name)}, because {label.reason}"
-    if others := label.rivals or label.candidates[1:]:
-        message += (
-            f", but it could {'as well' if label.rivals else 'also'} be "
-            f"{listed(map(quoted, others), joint='or')}"
-        )
-    return [
-        Notice(
-            "label-guessed",
-            "warning" if label.candidates else "info",
-            f"{message}.",
-            "Choose the label if this is not the one.",
-            settings=("label",),
-            columns=list(label.candidates) or [label.name],
-        )
-    ]
+    if others := listed(map(quoted, label.rivals or label.candidates[1:]), joint="or"):
+        message += f", but it could {'as well' if label.rivals else 'also'} be {others}"
+    advice = "Choose the label if this is not the one."
+    notice = Notice("label-guessed", "info", f"{message}.", advice, settings=("label",), columns=[label.name])
+    return [replace(notice, severity="warning", columns=[*label.candidates]) if label.candidates else notice]
 
 
 def _left_out(guesses: dict[str, Guess], chosen: dict[str, str]) -> list[Notice]:
@@ -203,40 +193,33 @@ def _left_out(guesses: dict[str, Guess], chosen: dict[str, str]) -> list[Notice]
 
 
 def _about_text(guesses: dict[str, Guess], guessed_texts: list[str]) -> list[Notice]:
-    found = {
-        "text-beside": [name for name, guess in guesses.items() if guess.role == "text"],
-        "vectors-beside": [name for name, guess in guesses.items() if guess.role == "vector"],
-        "text-left-out": [name for name in guessed_texts if guesses[name].role in ("ignore", "id")],
-    }
-    has_features = any(guess.role in FEATURES for guess in guesses.values())
-    return [
-        Notice(
-            code,
-            "warning" if code == "text-left-out" else "info",
-            message.format(listed(map(quoted, names))),
-            advice,
-            settings=("roles",),
-            columns=names,
-            of_measures=code != "text-left-out",
+    notices, has_features = [], any(guess.role in FEATURES for guess in guesses.values())
+    for role, (code, message, advice) in _KEPT_BESIDE.items():
+        if has_features and (names := [name for name, guess in guesses.items() if guess.role == role]):
+            said = message.format(listed(map(quoted, names)))
+            notices.append(
+                Notice(code, "info", said, advice, settings=("roles",), columns=names, of_measures=True)
+            )
+    if names := [name for name in guessed_texts if guesses[name].role in ("ignore", "id")]:
+        message = f"The text in {listed(map(quoted, names))} is left out, so no result rests on it."
+        advice = "To use it, give it the role text."
+        notices.append(
+            Notice("text-left-out", "warning", message, advice, settings=("roles",), columns=names)
         )
-        for code, (message, advice) in _ABOUT_TEXT.items()
-        if (names := found[code]) and (has_features or code == "text-left-out")
-    ]
+    return notices
 
 
-_ABOUT_TEXT = {
-    "text-beside": (
+_KEPT_BESIDE = {
+    "text": (
+        "text-beside",
         "The text in {} is kept beside the features: a diagnosis uses it, but it is left out of the "
         "measures.",
         "To leave it out everywhere, give it the role ignore.",
     ),
-    "vectors-beside": (
+    "vector": (
+        "vectors-beside",
         "The vectors in {} are kept beside the features: a diagnosis uses them, but they are left out "
         "of the measures.",
         "To leave them out everywhere, give them the role ignore.",
-    ),
-    "text-left-out": (
-        "The text in {} is left out, so no result rests on it.",
-        "To use it, give it the role text.",
     ),
 }
