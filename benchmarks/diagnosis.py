@@ -8,16 +8,14 @@ import argparse
 import subprocess
 import sys
 import tempfile
-import time
 import warnings
 from pathlib import Path
 
+import diagnosis_race
 import numpy as np
 import pandas as pd
 import planted_shifts
-from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.metrics import average_precision_score
-from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 import separatrix
 
@@ -42,21 +40,6 @@ def tables(folder):
 
 def without_traps(line, path):
     return separatrix.read(path, line.label, line.leaks.split(), group=line.group or False, time=False)
-
-
-def boosting(X, y):
-    folds = StratifiedKFold(5, shuffle=True, random_state=0)
-    return cross_val_predict(HistGradientBoostingClassifier(), X, y, cv=folds, method="predict_proba")
-
-
-def whole(data):
-    return separatrix.diagnose(data).profile
-
-
-def seconds(work, *arguments):
-    start = time.perf_counter()
-    work(*arguments)
-    return time.perf_counter() - start
 
 
 def scores(folder):
@@ -113,18 +96,6 @@ def gate(folder):
     return pd.DataFrame(lines).T.astype(float), ["sum", "count"]
 
 
-def speed(folder):
-    """A whole diagnosis of what `read` gave, against one five-fold cross-validation of default boosting."""
-    lines = []
-    for line, path in tables(folder):
-        data = separatrix.read(path, line.label)
-        if not lines:  # so that neither side pays for loading its code
-            whole(data), boosting(data.X, data.y)
-        ours, theirs = seconds(whole, data), seconds(boosting, data.X, data.y)
-        lines.append({"table": line.name, "diagnosis": ours, "boosting": theirs, "ratio": ours / theirs})
-    return pd.DataFrame(lines).set_index("table"), "median"
-
-
 def curve(folder):
     """The forecast from a random half of each table of 400 rows or more, against the whole table's error."""
     lines = []
@@ -167,7 +138,7 @@ def labels(folder):
             .sort_index()
             .fillna(0)
         )
-        theirs = -get_label_quality_scores(y, boosting(data.X, y))
+        theirs = -get_label_quality_scores(y, diagnosis_race.boosting(data.X, y))
         precisions = [average_precision_score(flipped, doubt) for doubt in (ours, theirs)]
         in_top = [flipped[np.argsort(-np.asarray(doubt))[: flipped.sum()]].sum() for doubt in (ours, theirs)]
         lines.append([line.name, *precisions, precisions[0] - precisions[1], *in_top])
@@ -189,7 +160,7 @@ def large(folder):
     return pd.DataFrame(lines).T, None
 
 
-PARTS = {part.__name__: part for part in (scores, traps, gate, speed, curve, labels, large)}
+PARTS = {part.__name__: part for part in (scores, traps, gate, curve, labels, large, *diagnosis_race.PARTS)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -36,6 +36,10 @@ def error_of(data, effort):
     return separatrix.diagnose(data, effort=effort).scores["value"]["error"]
 
 
+def whole(data, effort):
+    return separatrix.diagnose(data, effort=effort).profile
+
+
 def raced(table, seed):
     return race(blend_of(table, seed), "standard")
 
@@ -63,21 +67,21 @@ def wide(_):
 
 
 def cost(folder):
-    """A diagnosis of what `read` gave, in five-fold cross-validations of default boosting."""
+    """A diagnosis of what `read` gave, with its measures, in cross-validations of default boosting."""
     lines = {}
     for line in pd.read_csv(folder / "field.csv").itertuples():
         data = separatrix.read(folder / "field" / f"{line.name}.csv", line.label)
         if not lines:  # so that neither side pays for loading its code
-            separatrix.diagnose(data), boosting(data.X, data.y)
+            whole(data, "standard"), boosting(data.X, data.y)
         theirs = timed(boosting, data.X, data.y)[1]
-        lines[line.name] = {effort: timed(error_of, data, effort)[1] / theirs for effort in EFFORTS}
+        lines[line.name] = {effort: timed(whole, data, effort)[1] / theirs for effort in EFFORTS}
     return pd.DataFrame(lines).T, ["median", "max"]
 
 
 def flattery(_):
     """On small tables, by how much the error is below that of the same blend on 5,000 fresh rows."""
     lines = []
-    for seed in range(60):
+    for seed in range(48):
         rng, rows = np.random.default_rng(seed), (60, 150, 400)[seed % 3]
         X = rng.normal(size=(rows + 5_000, 6))
         signal = X[:, 0] + X[:, 1] if seed % 2 else X[:, 0] + 2 * X[:, 1] * X[:, 2]
@@ -92,7 +96,7 @@ def flattery(_):
 def noise(_):
     """With shuffled labels: the AUC, not raised to 0.5 where it is below, and how often p < 0.05."""
     lines = []
-    for seed in range(300):
+    for seed in range(200):
         rng, rows = np.random.default_rng(seed), (60, 200, 320, 500, 1_000)[seed % 5]
         y = rng.permutation(rows) < rows * (0.5 if seed % 2 else 0.2)
         held = raced(make_table(Dataset.of(rng.normal(size=(rows, rng.integers(2, 15))), y), seed), seed).held

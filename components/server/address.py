@@ -21,7 +21,7 @@ COMPARING = (
     "compared",
 )  # fmt: skip
 # These belong to the focused file, and are dropped when another is focused.
-OF_FILE = ("pair", "test", *COMPARING)
+OF_FILE = ("pair", "test", "effort", *COMPARING)
 # Which data is shown, and how it is measured and compared: these go along from page to page.
 WORKSPACE = ("data", "looks", "focus", "scale", "categories", "seed", "exact", "measures", "metric", *OF_FILE)
 # By path, a page's own parameters that are about the rows, columns or costs of one reading of one file.

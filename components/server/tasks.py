@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from ...core.base.errors import InputError
+from ...core.base.options import STANDARD
 from ...core.base.progress import Progress, silent, within
 from ...core.batch.saved import SavedResults, read_results
 from ...core.diagnosis.assessment import Assessment, assess
@@ -72,14 +73,16 @@ def _candidates(source: Source) -> tuple[str, ...]:
     return make_plan(table, choices, limits).label_candidates
 
 
-def assessing_job(upload: Upload, seed: int, metric: str | None, test: Upload | None) -> Job:
+def assessing_job(upload: Upload, seed: int, metric: str | None, test: Upload | None, effort: str) -> Job:
     """No setting of the measures sways the assessment, so changing one does not repeat it."""
-    return Job(assess_upload, upload, {"seed": seed, "metric": metric}, test)
+    return Job(assess_upload, upload, {"seed": seed, "metric": metric, "effort": effort}, test)
 
 
-def assess_upload(source: Source, progress: Progress, seed: int, metric: str | None) -> Assessment:
+def assess_upload(
+    source: Source, progress: Progress, seed: int, metric: str | None, effort: str
+) -> Assessment:
     progress("Reading the file", 0.0)
-    study = Study(source.dataset(), seed, progress, source.test_set(), metric)
+    study = settled(source, seed, progress, metric, effort)
     found = assess(study)
     source.alone.cached(source.key(_BASIS, seed), lambda: (study.basis, study.runs.given))
     return found
@@ -91,30 +94,36 @@ def guessed_basis(source: Source, seed: int) -> Basis | None:
     return None if basis == given else basis
 
 
-def settled(source: Source, seed: int, progress: Progress = silent, metric: str | None = None) -> Study:
-    """For a job that splits or shuffles rows. It has the basis that the assessment found."""
+def settled(
+    source: Source, seed: int, progress: Progress = silent, metric: str | None = None, effort: str = STANDARD
+) -> Study:
+    """For a job that splits or shuffles rows. It has the basis and the race of any earlier assessment."""
     basis, _ = source.alone.get(source.key(_BASIS, seed)) or (None, None)
-    return Study(source.dataset(), seed, progress, metric=metric, basis=basis)
+    study = Study(source.dataset(), seed, progress, source.test_set(), metric, basis, effort)
+    study.runs.keeper = lambda key, run: source.alone.cached(source.key("race", key), run)
+    return study
 
 
-def ranking_job(upload: Upload, seed: int) -> Job:
-    return Job(rank_rows, upload, {"seed": seed})
+def ranking_job(upload: Upload, seed: int, effort: str = STANDARD) -> Job:
+    return Job(rank_rows, upload, {"seed": seed, "effort": effort})
 
 
-def rank_rows(source: Source, progress: Progress, seed: int) -> Ranking:
+def rank_rows(source: Source, progress: Progress, seed: int, effort: str) -> Ranking:
     progress("Looking for wrong labels", 0.0)
-    study = settled(source, seed, progress)
+    study = settled(source, seed, progress, effort=effort)
     if study.can_judge:
         return Ranking(suspect_rows(study))
     known = pd.DataFrame({"row": study.data.row_numbers, "label": study.data.y.to_numpy()})
     return Ranking(known.reindex(columns=_RANKED), TOO_FEW_ROWS)
 
 
-def follow_up_upload(source: Source, progress: Progress, seed: int, metric: str | None) -> FollowUp:
+def follow_up_upload(
+    source: Source, progress: Progress, seed: int, metric: str | None, effort: str
+) -> FollowUp:
     """The whole ranking is large, so it is stored apart, for Why."""
-    study = settled(source, seed, within(progress, 0, 0.4), metric)
+    study = settled(source, seed, within(progress, 0, 0.4), metric, effort)
     curve = learning_curve(study)
-    ranking: Ranking = ranking_job(source.upload, seed).result(source.store, within(progress, 0.4, 1))
+    ranking: Ranking = ranking_job(source.upload, seed, effort).result(source.store, within(progress, 0.4, 1))
     return follow_up_of(study, curve, ranking.table)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from ...core.base.errors import InputError
-from ...core.base.options import CATEGORY_CODINGS, SCALES
+from ...core.base.options import CATEGORY_CODINGS, EFFORTS, SCALES, STANDARD
 from ...core.base.params import Params
 from ...core.base.threads import thread_budget
 from ...core.batch.saved import SavedResults
@@ -78,6 +78,7 @@ class View:
         self.test = next(iter(tests), None)
         self.lost_test = tests == [None]
         self.metric = self.params.choice("metric", METRICS, "") or None
+        self.effort = self.params.choice("effort", EFFORTS, STANDARD)
 
         self.scale = self.params.choice("scale", SCALES, "none")
         # Saved results cannot be measured again, so the map takes their scale.
@@ -100,11 +101,29 @@ class View:
 
     @property
     def assessing(self) -> Job:
-        return assessing_job(self.upload, self.seed, self.metric, self.test)
+        return assessing_job(self.upload, self.seed, self.metric, self.test, self.effort)
+
+    def changed(self, **params: Any) -> "View":
+        return View(self.queue, {"params": self.params.values | params})
+
+    @cached_property
+    def with_other_metric(self) -> "View | None":
+        """A view that has its assessment, and differs only in the score that leads."""
+        views = (self.changed(metric=metric) for metric in (None, *METRICS))
+        return next(
+            (view for view in views if view.assessing.result_key in self.store and view.assessment), None
+        )
+
+    @cached_property
+    def provisional(self) -> "View | None":
+        """Until there is an assessment, the view at the highest lesser effort that has one."""
+        lesser = EFFORTS[: EFFORTS.index(self.effort)] if self.has_rows and self.assessment is None else ()
+        views = (self.changed(effort=effort) for effort in reversed(lesser))
+        return next((view for view in views if view.assessment), None)
 
     @property
     def completing(self) -> Job:
-        return self.job(follow_up_upload, seed=self.seed, metric=self.metric)
+        return self.job(follow_up_upload, seed=self.seed, metric=self.metric, effort=self.effort)
 
     @cached_property
     def assessment(self) -> Assessment | None:

@@ -11,7 +11,7 @@ from ..data.dataset import Dataset
 from ..data.date_parts import with_date_parts
 from ..data.subjects import Candidate, subject_candidates
 from ..engine.blend import Blend, blend_of
-from ..engine.race import race
+from ..engine.race import Keeper, kept_race
 from ..engine.table import Table, make_table
 from .basis import Basis
 
@@ -28,6 +28,8 @@ class Runs:
         self.data, self.seed, self.progress, self.given = data, seed, progress, Basis.given(data)
         self._kept: dict[Any, Any] = {}
         self._done = 0.0
+        # The dashboard puts its store here, so that its jobs share one race.
+        self.keeper: Keeper = lambda _, run: run()
 
     def once(self, compute: Callable[..., Value], *arguments: Any) -> Value:
         """`compute(runs, *arguments)`, kept for whoever asks again."""
@@ -78,7 +80,11 @@ class Runs:
         return blend_of(table, self.seed, self._part(_QUICK_SHARE[self.effort]))
 
     def _best(self, quick: Blend) -> Blend:
-        return quick if self.effort == QUICK else race(quick, self.effort, self._part(_RACE_SHARE))
+        return (
+            quick
+            if self.effort == QUICK
+            else kept_race(quick, self.effort, self._part(_RACE_SHARE), self.keeper)
+        )
 
     def _part(self, share: float) -> Progress:
         start, self._done = self._done, self._done + share * (_ALL_RUNS - self._done)

@@ -1,8 +1,9 @@
 """The race: costlier learners join a blend, fold by fold, for as long as they look like improving it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+import joblib
 import numpy as np
 
 from ..base.arrays import Floats, Ints, Singles
@@ -15,6 +16,8 @@ from .catalogue import BOOSTING, contenders_for
 from .holding_out import Answer, HeldOut, answer, assembled, tested_rows
 from .learner import Learner, quickly
 from .table import Table
+
+Keeper = Callable[[str, Callable[[], dict[str, Answer]]], dict[str, Answer]]
 
 # A contender is worth its time if it takes this share off the blend's loss.
 _WORTHWHILE = {STANDARD: 0.015, THOROUGH: 0.002}
@@ -40,6 +43,23 @@ def race(blend: Blend, effort: str, progress: Progress = silent) -> Blend:
     if effort == THOROUGH or gain(blend, raced) >= _PROMISING:
         return _heat(raced, [each for each in field if each.is_costly], effort, within(progress, 0.7, 1))
     return raced
+
+
+def kept_race(blend: Blend, effort: str, progress: Progress, keeper: Keeper) -> Blend:
+    """As `race`. The `keeper` gets the contenders' answers, under a key that the blend's own give."""
+
+    def run() -> dict[str, Answer]:
+        members = race(blend, effort, progress).members
+        joined = {each: held for each, held in members.items() if each not in blend.members}
+        return {
+            each.name: Answer(held.predictions, held.importance, held.seconds)
+            for each, held in joined.items()
+        }
+
+    key = joblib.hash((effort, blend.seed, blend.table.columns, blend.held.predictions))
+    named = {each.name: each for each in contenders_for(blend.table, effort)}
+    joined = {named[name]: replace(blend.held, **own._asdict()) for name, own in keeper(key, run).items()}
+    return replace(blend, members={**blend.members, **joined}) if joined else blend
 
 
 def gain(before: Blend, after: Blend) -> float:

@@ -116,6 +116,7 @@ def test_another_test_set_option_or_command_does_not_resume(diagnose, run):
     changes = ["--metric", "auc", "--seed", "1", "--curve", "--no-group", "--trust", "x"]
     assert "other settings (seed, metric, curve, group, trust)" in diagnose(*words, *changes).stderr
     Path("test.csv").write_text(TINY + "9,a\n", "utf-8")
+    assert "other settings (effort, test)" in diagnose(*words, "--effort", "quick").stderr
     assert "other settings (test)" in diagnose(*words).stderr
     assert "another kind of result" in run("tiny.csv", "--output", "out.csv").stderr
     assert Path("out.csv").read_bytes() == before

@@ -192,3 +192,14 @@ def test_under_a_prefix_a_large_pair_is_sampled_until_every_row_is_asked_for(pag
         manual = page.get_by_role("link", name="Manual").get_attribute("href")
         assert manual == "/class/tool/docs/README.md"
         page.goto("about:blank")
+
+
+def test_looking_harder_keeps_the_answer_until_the_next_is_there(page, tmp_path):
+    page.goto("")
+    upload(page, write_blobs(tmp_path / "harder.csv", rows=320, seed=7))
+    page.get_by_role("link", name="Look harder").click()
+    expect(page.locator("#still-looking")).to_be_visible()
+    expect(page.locator("#first-verdict")).to_be_visible()
+    expect(page.locator("#verdict")).to_be_visible()
+    expect(page.locator("#still-looking")).to_have_count(0)
+    expect(page.get_by_role("link", name="Look harder")).to_have_count(0)

@@ -22,6 +22,9 @@ from separatrix.components.server.store import Store
 from separatrix.components.server.tasks import label_candidates, ranking_job
 from separatrix.components.server.view import View, prepare_opening
 from separatrix.core.data.examples import example_file
+from separatrix.core.engine import catalogue
+from separatrix.core.engine import race as racing
+from separatrix.core.engine.catalogue import CONTENDERS
 from separatrix.core.engine.scores import shown
 from separatrix.core.reading.choices import Choices
 
@@ -148,6 +151,31 @@ def test_a_test_set_is_secret_keyed_by_content_and_takes_its_results_with_it(que
     assert view.assessing.result_key not in queue.store
     assert queue.result(view.measuring(train)) is not None
     assert not any(b"later.csv" in file.read_bytes() for file in queue.store.folder.rglob("*.val"))
+
+
+@pytest.mark.slow
+def test_the_quick_answer_comes_first_and_the_jobs_share_one_race(queue, monkeypatch):
+    races, race = [], racing.race
+    monkeypatch.setattr(catalogue, "CONTENDERS", CONTENDERS)
+    monkeypatch.setattr(racing, "race", lambda *given: races.append(given) or race(*given))
+    X = np.random.default_rng(0).normal(size=(300, 4))
+    table = pd.DataFrame(X).add_prefix("x").assign(label=X[:, :2].sum(axis=1) * X[:, 2:].sum(axis=1) > 0)
+    token = add(queue, table).token
+    quick = after(queue, "assessing", data=token, effort="quick").assessment
+    first = drawn(after(queue, data=token))
+    assert quick.outlook in first["page"]
+    assert "first answer" in first["still-looking"]
+    assert "verdict" not in first
+
+    view = after(queue, "assessing", "completing", data=token)
+    assert view.assessment.outlook != quick.outlook
+    assert "still-looking" not in drawn(view)
+    assert "Look harder" in drawn(view)["page"]
+    assert after(queue, data=token, effort="thorough").provisional.effort == "standard"
+    by_auc = after(queue, "assessing", data=token, metric="auc").assessment
+    assert len(races) == 1
+    pd.testing.assert_frame_equal(by_auc.scores, separatrix.diagnose(table).scores)
+    assert "--effort quick" in report_of(after(queue, data=token, effort="quick"))
 
 
 def test_the_labels_are_offered_also_where_the_guess_cannot_be_measured(queue):

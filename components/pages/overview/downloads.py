@@ -19,7 +19,7 @@ from ...server.comparing import Request
 from ...server.queue import Queue
 from ...server.view import View
 from ...widgets.frame import card
-from .verdict import is_judged
+from .verdict import assessing_next, is_judged
 
 NOT_RUN = "The address asks for a comparison of classifiers that has no result with these settings yet."
 
@@ -106,7 +106,7 @@ def is_pending(view: View) -> bool:
     """The report waits for the jobs that are under way. After one that stopped, it has what there is."""
     if (request := _asked(view)) and request.comparison is None:
         return True
-    job = view.completing if is_judged(view) else view.assessing
+    job = view.completing if is_judged(view) else assessing_next(view)
     return view.queue.status(view.queue.offer(job)).state not in ("done", "stopped")
 
 

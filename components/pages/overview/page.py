@@ -1,4 +1,4 @@
-"""The diagnosis. The map is drawn as soon as it is measured, and two further jobs fill in the rest."""
+"""The diagnosis. The map is drawn as soon as it is measured, and further jobs fill in the rest."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,7 +7,6 @@ from typing import Any
 import pandas as pd
 from dash import Dash, Input, State, dcc, html, set_props
 
-from ....core.engine.metrics import METRICS
 from ....core.reference.placing import OWN
 from ...figures.diagnosis import shows_prepared, with_prepared
 from ...figures.maps import map_figure
@@ -66,7 +65,11 @@ def layout(view: View) -> list[Any]:
 def register(app: Dash, queue: Queue) -> None:
     for part in (doubts, next_steps, many_classes, downloads):
         part.register(app, queue)
-    for panel, parts in ((verdict.ASSESSING, _once_assessed), (next_steps.COMPLETING, _once_complete)):
+    for panel, parts in (
+        (verdict.ASSESSING, _once_glanced),
+        (verdict.LOOKING, _once_assessed),
+        (next_steps.COMPLETING, _once_complete),
+    ):
         panel.register(app, queue)
         fill_in_after(app, queue, FILLING, panel.ended, partial(_with_report_button, parts))
     fill_in_from(app, FILLING, FILLED)
@@ -81,6 +84,12 @@ def register(app: Dash, queue: Queue) -> None:
 
 def _with_report_button(parts: Callable[[View], Parts], view: View) -> Parts:
     return parts(view) | {downloads.REPORT: downloads.is_pending(view)}
+
+
+def _once_glanced(view: View) -> Parts:
+    if view.provisional:
+        return {VERDICT: verdict.layout(view), DETAILS: _details(view)}
+    return _once_assessed(view)
 
 
 def _once_assessed(view: View) -> Parts:
@@ -124,22 +133,15 @@ def _map(view: View, table: pd.DataFrame) -> Figure:
 
 
 def _details(view: View) -> list[Any]:
-    if view.assessment is None:
-        return _while_the_metric_changes(view)
-    return _cards(view)
+    """An earlier answer stays until the next is there, so that the page does not jump under the pointer."""
+    if view.assessment is not None:
+        return _cards(view)
+    earlier = view.with_other_metric or view.provisional
+    return [html.Fieldset(_cards(earlier), disabled=True, className="bare stack faded")] if earlier else []
 
 
 def _cards(view: View) -> list[Any]:
     return [part.layout(view) for part in (doubts, scores, reasons)] if verdict.is_judged(view) else []
-
-
-def _while_the_metric_changes(view: View) -> list[Any]:
-    """The scores are the same whichever leads, so they stay, and the page does not jump under the pointer."""
-    for metric in (None, *METRICS):
-        other = View(view.queue, {"params": view.params.values | {"metric": metric}})
-        if other.assessing.result_key in view.store and other.assessment:
-            return [html.Fieldset(_cards(other), disabled=True, className="bare stack faded")]
-    return []
 
 
 PAGE = Page("/", "Overview", layout, register, needs="pairs")

@@ -5,18 +5,22 @@ from typing import Any
 from dash import html
 
 from ....core.base.notices import Notice
+from ....core.base.options import QUICK, THOROUGH
 from ....core.base.wording import counted, duration, pair_name, short
+from ....core.diagnosis.assessment import Assessment
 from ....core.diagnosis.checks import TRUST_CODES
 from ....core.diagnosis.findings import Finding
 from ...report.parts import ladder_picture, leading_findings
 from ...server.address import link
+from ...server.job import Job
 from ...server.view import View
 from ...widgets.bars import bars
 from ...widgets.frame import card
 from ...widgets.job_panel import JobPanel
 from ...widgets.notices import notice_list
 
-ASSESSING = JobPanel("assessing")
+ASSESSING, LOOKING = JobPanel("assessing"), JobPanel("looking")
+STILL_LOOKING = "This is a first answer. Stronger models are being tried, and the score may improve."
 WAITING = "Models are being cross-validated, and checked for subjects, time order and leaks."
 
 
@@ -29,9 +33,19 @@ def layout(view: View) -> list[Any]:
     if not view.has_rows:
         summary = html.P(f"{view.found.summary}, drawn as they were measured.")
         return [subject, html.H1("Your collection"), summary, _warnings_below(_notices(view))]
+    if first := view.provisional:
+        keep = link("Keep the first answer", effort=first.effort)
+        return [
+            subject,
+            html.H1(first.assessed.headline, id="first-verdict"),
+            html.P(first.assessed.outlook, className="lead"),
+            html.P(STILL_LOOKING, id="still-looking", className="muted while-running"),
+            LOOKING.layout(view.queue.offer(view.assessing), keep),
+            *_evidence(first.assessed),
+        ]
     if (assessment := view.assessment) is None:
         remedies = [link("Go on without the test set", test=None)] if view.assessing.test else []
-        panel = ASSESSING.layout(view.queue.offer(view.assessing), *remedies)
+        panel = ASSESSING.layout(view.queue.offer(assessing_next(view)), *remedies)
         return [
             subject,
             html.H1("What can be reached?"),
@@ -41,13 +55,29 @@ def layout(view: View) -> list[Any]:
     leading = leading_findings(assessment)
     unseen = [each for each in (*assessment.doubts, *_notices(view)) if each not in leading]
     onward = [link("Which classifier is enough?", "/compare"), link("Why is it so?", "/why")]
+    if assessment.is_judged and view.effort != THOROUGH:
+        onward.append(link("Look harder", label="Look harder: try more models, for minutes", effort=THOROUGH))
     return [
         subject,
         html.H1(assessment.headline, id="verdict"),
         html.P(assessment.outlook, id="outlook", className="lead"),
+        *_evidence(assessment),
+        html.Div([*onward, _warnings_below(unseen)], className="row"),
+    ]
+
+
+def assessing_next(view: View) -> Job:
+    """The quick assessment, unless there is an answer already, perhaps with another leading score."""
+    return (
+        view.assessing if view.provisional or view.with_other_metric else view.changed(effort=QUICK).assessing
+    )
+
+
+def _evidence(assessment: Assessment) -> list[Any]:
+    leading = leading_findings(assessment)
+    return [
         bars(ladder_picture(assessment.ladder)) if assessment.ladder else None,
         html.Ul([_leading(each, each is leading[0]) for each in leading], className="leading"),
-        html.Div([*onward, _warnings_below(unseen)], className="row"),
     ]
 
 

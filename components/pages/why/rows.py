@@ -40,7 +40,7 @@ def layout(view: View) -> list[Any]:
 
     def draw(rows: Rows) -> list[Any]:
         if ranking is None:
-            return [PANEL.layout(view.queue.offer(ranking_job(view.upload, view.seed)))]
+            return [PANEL.layout(view.queue.offer(ranking_job(view.upload, view.seed, view.effort)))]
         focus = view.params.number("row", -1, 2**31, -1)
         if focus not in ranking.table.index or _pair_to_show(view, ranking, focus) != view.pair_position:
             focus = -1  # Or its line, drawn as picked, would lead away from the pair that was asked for.
@@ -145,7 +145,7 @@ def _named(view: View, positions: list[int] | None) -> dict[str, Any]:
 
 
 def _ranking(view: View) -> Ranking | None:
-    ranking: Ranking | None = view.queue.result(ranking_job(view.upload, view.seed))
+    ranking: Ranking | None = view.queue.result(ranking_job(view.upload, view.seed, view.effort))
     return ranking
 
 

@@ -56,7 +56,13 @@ class FeatureList:
 def job_for(shown: View, question: str, **details: Any) -> Job:
     pair, settings = shown.pairs.classes(shown.pair_position), asdict(shown.settings)
     return shown.job(
-        answer, question=question, pair=pair, settings=settings, metric=shown.assessed.metric, details=details
+        answer,
+        question=question,
+        pair=pair,
+        settings=settings,
+        metric=shown.assessed.metric,
+        effort=shown.effort,
+        details=details,
     )
 
 
@@ -67,10 +73,11 @@ def answer(
     pair: tuple[str, str],
     settings: dict[str, Any],
     metric: str,
+    effort: str,
     details: dict[str, Any],
 ) -> Answer:
     progress("Preparing the data", 0.0)
-    study = settled(source, settings["seed"], metric=metric)
+    study = settled(source, settings["seed"], metric=metric, effort=effort)
     class_pair = explaining.class_pair(study, study.data, pair, Settings(**settings), ())
     ways: dict[str, Callable[[], Any]] = {
         "rows": lambda: _rows(class_pair, study.data, progress),
