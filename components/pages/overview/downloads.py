@@ -19,7 +19,7 @@ from ...server.comparing import Request
 from ...server.queue import Queue
 from ...server.view import View
 from ...widgets.frame import card
-from .verdict import is_judged
+from .verdict import assessing_next, is_judged
 
 UNDER_WAY = "The diagnosis is still under way; ask for the report once it has ended."
 NOT_RUN = "The address asks for a comparison of classifiers that has no result with these settings yet."
@@ -114,7 +114,7 @@ def is_pending(view: View) -> bool:
 
 
 def _state_of_diagnosis(view: View) -> str:
-    job = view.completing if is_judged(view) else view.assessing
+    job = view.completing if is_judged(view) else assessing_next(view)
     return view.queue.status(view.queue.offer(job)).state
 
 

@@ -46,7 +46,7 @@ HELP = (
 
 @answering("rows")
 def layout(view: View, rows: Rows) -> list[Any]:
-    job, brushed = ranking_job(view.upload, view.seed), brushes.named_by(view)
+    job, brushed = ranking_job(view.upload, view.seed, view.effort), brushes.named_by(view)
     if (ranking := view.queue.result(job)) is None:
         return [PANEL.layout(view.queue.offer(job))]
     focus = view.params.number("row", -1, 2**31, -1)
@@ -144,7 +144,7 @@ def _exported(view: View, brushed: Any) -> pd.DataFrame:
 
 
 def _answers(view: View) -> tuple[Rows, Ranking]:
-    if (ranking := view.queue.result(ranking_job(view.upload, view.seed))) is None:
+    if (ranking := view.queue.result(ranking_job(view.upload, view.seed, view.effort))) is None:
         raise InputError(EXPIRED)
     return answered(view, "rows"), ranking
 
