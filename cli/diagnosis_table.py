@@ -133,14 +133,12 @@ def _finding(finding: Fields, width: int) -> str:
 
 
 def _curve(found: Fields, width: int) -> str:
-    points = pd.DataFrame(found["curve"]["points"])
+    points = pd.DataFrame([point for point in found["curve"]["points"] if point["measured"]])
     scores = {
         TITLES[metric]: [shown(metric, value) for value in points[metric].astype(float)]
         for metric in ("error", found["metric"])
     }
-    table = pd.DataFrame(
-        {"Rows": points["rows"], **scores, "": points["measured"].map({True: "", False: "forecast"})}
-    )
+    table = pd.DataFrame({"Rows": points["rows"], **scores})
     return paragraph(found["curve"]["advice"], width) + "\n" + table_text(table, width)
 
 

@@ -9,14 +9,15 @@ from ...core.engine.metrics import HIGHER_IS_BETTER, TITLES
 from ...core.engine.scores import shown
 from ...core.measures.summary import Pairs
 from .heat_map import numbers_in_order
-from .moves import VARIANT, arrow_map, with_move
+from .moves import arrow_map, with_move
 from .theme import BLUE, HEAT, LINE, Figure, layout, shortened, translucent
 
 MOST_CONFUSED_CLASSES, MOST_WRITTEN_CLASSES = 30, 8
 
 
 def curve_figure(curve: pd.DataFrame, metric: str, guess: float) -> Figure:
-    """What was measured is solid, and the forecast dashed. Only the error has an interval."""
+    """What was measured, without the forecast. Only the error has an interval."""
+    curve = curve[curve["measured"]]
 
     def line(lines: pd.DataFrame, name: str, **style: Any) -> dict[str, Any]:
         text = [
@@ -33,17 +34,9 @@ def curve_figure(curve: pd.DataFrame, metric: str, guess: float) -> Figure:
             **style,
         }
 
-    measured, ahead = curve[curve["measured"]], curve.tail(2)
-    hollow = {"symbol": "circle-open", "size": [0, 10], "line": {"width": 2}, "opacity": 1}
-    traces = [
-        line(measured, "Measured", line={"color": BLUE}, marker={"size": 7}),
-        line(ahead, "Forecast", line={"color": VARIANT, "dash": "dash"}, marker=hollow),
-    ]
+    traces = [line(curve, "Measured", line={"color": BLUE}, marker={"size": 7})]
     if metric == "error":
-        traces += [
-            _band(measured, BLUE) | {"name": "90% interval", "showlegend": True},
-            _band(ahead, VARIANT),
-        ]
+        traces.append(_band(curve, BLUE) | {"name": "90% interval", "showlegend": True})
     # A far guess would flatten the curve.
     if abs(guess - curve[metric].iloc[-1]) < 3 * max(curve[metric].max() - curve[metric].min(), 0.02):
         level = curve.iloc[[0, -1]].assign(**{metric: guess})

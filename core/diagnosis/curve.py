@@ -1,4 +1,4 @@
-"""The learning curve, and its forecast for twice the rows."""
+"""The learning curve, and whether more rows would help."""
 
 from dataclasses import replace
 
@@ -18,7 +18,8 @@ _SHARES = (1 / 8, 1 / 4, 1 / 2)
 _FEWEST_ROWS, _FEWEST_CLASS_ROWS = 20, 3
 # The part of a loss that more rows remove usually falls as their square root; the whole never much faster.
 _DECAY, _FASTEST_DECAY = 0.5, 0.7
-_WORTH_COLLECTING = 0.005, 0.1  # a gain, and that gain as a share of the loss
+_WORTH_COLLECTING = 0.003, 0.04  # a gain, and that gain as a share of the loss
+_VAGUE = 0.08  # An interval as wide as this could hide a gain that is worth having.
 
 
 def learning_curve(study: Study) -> pd.DataFrame:
@@ -52,18 +53,25 @@ def learning_curve(study: Study) -> pd.DataFrame:
 
 
 def curve_advice(curve: pd.DataFrame, metric: str) -> str:
-    now, ahead = curve[metric].iloc[-2:]
-    loss, title = (
-        1 - now if HIGHER_IS_BETTER[metric] else now,
-        in_a_sentence(metric),
-    )
-    helps = abs(ahead - now) >= max(_WORTH_COLLECTING[0], _WORTH_COLLECTING[1] * loss)
-    move = f"from {shown(metric, now)} to about {shown(metric, ahead)}"
-    rows = f"{curve['rows'].iloc[-1]:,}"
-    if shown(metric, now) == shown(metric, ahead):
-        return f"More rows will hardly help: with {rows}, the {title} should stay near {shown(metric, now)}."
-    lead = "More rows should help" if helps else "More rows will help only a little"
-    return f"{lead}: with {rows}, the {title} should go {move}."
+    """Only the direction, since the forecast's figure misses by about as much as "no change" does."""
+    measured = curve[curve["measured"]]
+    start, end = measured.iloc[max(len(measured) - 3, 0)], measured.iloc[-1]
+    before, now, title = shown(metric, start[metric]), shown(metric, end[metric]), in_a_sentence(metric)
+    move = f"stayed at {now}" if before == now else f"went from {before} to {now}"
+    seen = f"from {start['rows']:,} to {end['rows']:,} rows, the {title} {move}"
+    if is_rising(curve, metric):
+        return f"More rows should help: {seen}."
+    if end["high"] - end["low"] > _VAGUE:
+        return f"More rows would make the score surer, but we cannot tell if they would improve it: {seen}."
+    return f"More rows show no clear gain so far: {seen}."
+
+
+def is_rising(curve: pd.DataFrame, metric: str) -> bool:
+    """Whether the score was still improving, by more than luck and by enough to matter."""
+    losses = (1 - curve[metric] if HIGHER_IS_BETTER[metric] else curve[metric]).to_numpy()
+    now, ahead = losses[-2:]
+    needed = max(_WORTH_COLLECTING[0], _WORTH_COLLECTING[1] * now)
+    return bool(min(now - ahead, losses[max(len(losses) - 4, 0)] - now) >= needed)
 
 
 def _forecast(rows: Floats, losses: Floats, noise: float, ahead: int) -> float:

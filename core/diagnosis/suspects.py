@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from scipy.special import logit
 
-from ..base.arrays import Floats, Singles
+from ..base.arrays import Bools, Floats, Ints, Singles
 from ..base.progress import Progress, within
 from ..data.dataset import Dataset
 from ..data.reduction import spread
@@ -22,8 +23,14 @@ from .study import Study
 MOST_WITH_EVIDENCE = 20_000
 _FEW_ROWS = 3_000
 _CLEARLY_BETTER = 0.1  # the share of the loss that the race must have removed
-# A label is likely to be wrong where its class's own rows are hardly ever doubted so much.
-_LIKELY_DOUBT, _LIKELY_SHARE = 0.8, 0.25
+# A label is doubted where its class's own rows are seldom doubted so much.
+_MUCH_DOUBT, _SHARE_OF_USUAL = 0.8, 0.25
+# Where classes merely overlap, a step of so many log odds holds more rows than all that lie beyond it.
+# A gap is such a step with clearly fewer.
+_STEP, _GAP = 1.5, 0.75
+# Unless a quarter of a class's rows get this probability, the models do not know it well enough to accuse any.
+_RECOGNISED = 0.8
+_LEAST_PROBABILITY = 1e-3
 
 
 def suspect_rows(study: Study) -> pd.DataFrame:
@@ -46,7 +53,7 @@ def suspect_rows(study: Study) -> pd.DataFrame:
     usual = np.bincount(everyone.labels, given) / everyone.counts
     names, positions = np.array(sample.classes, dtype=object), encoded.rows[everyone.places]
     is_judged = np.isin(everyone.labels, everyone.judged)
-    is_likely = is_judged & _is_likely(given, usual[everyone.labels])
+    is_likely = is_judged & _stand_apart(given, everyone.labels, _is_doubted(given, usual[everyone.labels]))
     if sample.wide:  # Models are often lost with unusual wording, so they must also be sure of another class.
         is_likely &= probabilities.max(axis=1) >= np.maximum(usual[probabilities.argmax(axis=1)], 0.5)
     table = pd.DataFrame(
@@ -83,8 +90,22 @@ def as_in_file(ranked: pd.DataFrame, lines: pd.DataFrame) -> pd.DataFrame:
     return lines.assign(**numbers).astype({"row": "Int64"})[[*first, *lines.columns.drop(first)]]
 
 
-def _is_likely(given: Floats, usual: Floats) -> np.ndarray:
-    return (1 - given >= _LIKELY_DOUBT) & (given <= _LIKELY_SHARE * usual)
+def _is_doubted(given: Floats, usual: Floats) -> Bools:
+    return (1 - given >= _MUCH_DOUBT) & (given <= _SHARE_OF_USUAL * usual)
+
+
+def _stand_apart(given: Floats, labels: Ints, doubted: Bools) -> Bools:
+    """The `doubted` rows that a gap parts from their class. Overlap only thins out, and leaves no gap."""
+    odds = logit(given.clip(_LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY))
+    apart = np.zeros(len(given), bool)
+    for label in np.unique(labels[doubted]):
+        own = labels == label
+        if np.quantile(given[own], 0.75) < _RECOGNISED:
+            continue
+        ordered, edges = np.sort(odds[own]), odds[own & doubted]
+        beyond, reached = (np.searchsorted(ordered, edges + step, "right") for step in (0, _STEP))
+        apart |= own & (odds <= edges.max(where=reached - beyond < _GAP * beyond, initial=-np.inf))
+    return apart
 
 
 def _judges(study: Study) -> list[Learner]:
@@ -99,7 +120,7 @@ def _probabilities(
     """Wrong labels mislead the models too, so a second round learns without the likeliest of them."""
     first = blend_of(table, seed, within(progress, 0, 0.25), folds_of(table, seed, 1), learners)
     given = first.held.predictions[0, np.arange(len(table)), table.labels].astype(float)
-    doubted = _is_likely(given, (np.bincount(table.labels, given) / table.counts)[table.labels])
+    doubted = _is_doubted(given, (np.bincount(table.labels, given) / table.counts)[table.labels])
     folds = folds_of(table, seed + 1, 3 if len(table) <= _FEW_ROWS else 2)
     folds = [replace(fold, train=fold.train[~doubted[fold.train]]) for fold in folds]
     second = blend_of(table, seed + 1, within(progress, 0.25, 0.8), folds, learners)

@@ -18,10 +18,7 @@ from .verdict import is_judged
 
 COMPLETING = JobPanel("completing")
 OFFERED = "completing-offered"
-CURVE_HELP = (
-    "The same models, fitted to a part of the rows. The dashed end is not measured: it is a forecast "
-    "for twice the rows that you have."
-)
+CURVE_HELP = "The same models, fitted to a part of the rows. If the line has not levelled off, more rows should help."
 
 
 def layout(view: View) -> Any:
