@@ -14,12 +14,13 @@ from ..engine.coding import gaps_notices
 from ..engine.scores import in_a_sentence, in_words, shown_score
 from ..engine.table import FEWEST_CLASS_ROWS, Table
 from .basis import Basis
+from .causes import PAGE
 from .checks import label_spellings
 from .checks.split_cost import SplitCost, reported_cost
 from .findings import Finding, named
-from .floor import Floor
+from .floor import floor_of
 from .ladder import Ladder, ladder_of
-from .reasons import PAGE, Reasons, confusion, rare
+from .reasons import Reasons, confusion, rare
 from .study import TOO_FEW_ROWS, Study
 from .using.headroom import Headroom, headroom_of
 from .verdict import CHANCE, ONE_CLASS, TOO_FEW, Verdict, verdict_on
@@ -105,12 +106,13 @@ def assess(study: Study) -> Assessment:
     costs = [reported_cost(study.runs, study.basis, role) for role, name in study.basis.roles.items() if name]
     doubts = study.doubts
     study.progress("Looking for the reasons", 0.95)
-    floor = Floor(blend, verdict.level in (CHANCE, TOO_FEW))
-    headroom = headroom_of(study, theirs, floor.scores) if theirs else None
+    floor = floor_of(blend, has_learnt=verdict.level not in (CHANCE, TOO_FEW))
     if verdict.cause:
         reasons = Reasons(study.pair, [_cause(verdict), *rare(data.encoded())])
     else:
-        reasons = reasons_for(data, blend, verdict.level == CHANCE)
+        reasons = reasons_for(data, floor)
+    floor = replace(floor, nearest=reasons.nearest)
+    headroom = headroom_of(study, theirs, floor.scores) if theirs else None
     return Assessment(
         data.summary,
         _headline(study, verdict, costs),

@@ -12,7 +12,7 @@ from ..engine.catalogue import learners_for
 from ..engine.holding_out import HeldOut, hold_out
 from ..engine.one_column import by_one_column
 from ..engine.scores import score_table, shown_score, value_of
-from .floor import Floor, squared_errors
+from .floor import Floor, squared_error
 from .study import Study
 
 TITLES = {
@@ -72,7 +72,7 @@ def ladder_of(study: Study, best: pd.DataFrame, floor: Floor, yours: pd.DataFram
     def scores(rivals: list[HeldOut]) -> pd.DataFrame:
         if not rivals:
             return best * np.nan
-        held = min(rivals, key=_squared_error)
+        held = min(rivals, key=squared_error)
         return best if held is blend.held else score_table(held.table, held.predictions, study.seed)
 
     rungs = {
@@ -89,7 +89,7 @@ def ladder_of(study: Study, best: pd.DataFrame, floor: Floor, yours: pd.DataFram
         titles["boosting"] = "Trees"
     error = "error" if "error" in task.metrics else task.loss
     drawn_in = task.loss if np.isnan(value_of(floor.scores, study.metric)) else study.metric
-    return Ladder(rungs, titles, error, study.metric, drawn_in, "The last line is an estimate.")
+    return Ladder(rungs, titles, error, study.metric, drawn_in, floor.remark)
 
 
 def _best_column(blend: Blend) -> tuple[str, HeldOut]:
@@ -101,7 +101,7 @@ def _best_column(blend: Blend) -> tuple[str, HeldOut]:
     if (plain := table.plain).names:
         held = by_one_column(plain, blend.folds)
         found[plain.names[held.importance.argmax()] if held.importance.max() > 0.5 else ""] = held
-    return min(found.items(), key=lambda each: _squared_error(each[1]))
+    return min(found.items(), key=lambda each: squared_error(each[1]))
 
 
 def _wide_columns(blend: Blend) -> Iterable[tuple[str, HeldOut]]:
@@ -109,8 +109,3 @@ def _wide_columns(blend: Blend) -> Iterable[tuple[str, HeldOut]]:
         alone = blend.table.only([name])
         plane = next(learner for learner in learners_for(alone) if learner.family == "plane")
         yield name, hold_out(alone, blend.folds, [plane], blend.seed)[plane]
-
-
-def _squared_error(held: HeldOut) -> float:
-    """Smoother than any score, so that a choice by it owes little to luck."""
-    return float(squared_errors(held.table, held.predictions).mean())

@@ -3,8 +3,8 @@
 They are measured on a balanced sample: with a rare class, the best plane puts every row on one side.
 """
 
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -24,14 +24,14 @@ from ..explain.search import promising
 from ..explain.votes import share_of_b, voters_for
 from ..geometry.geometry import Geometry
 from ..measures.compute import Row, compute, pair_row
+from .causes import CLEAR, Bend, Subject, bend_of, causes, reason, straight_error
 from .findings import Finding, named
+from .floor import Floor
 
-PAGE = "diagnosis"
+NO_PATTERN = "We found no pattern"
 CLASS_ROWS, _MAPPED_ROWS = 400, 2_000
 SET_SIZES = (1, 2, 3, 5, 8, 13, 30)
 _MOST_PAIRED = 150  # prepared features, for trying every two together
-# Differences in error that are worth a sentence.
-CLEAR, LOW = 0.05, 0.03
 _RARE = 0.25  # of an even share
 _FEW_ROWS_PER_FEATURE = 10
 _CREDIBLE_ROWS = 30
@@ -42,7 +42,7 @@ _NEAR_CHANCE = 0.12  # Further below 50%, no reader would call the neighbours' e
 class Reasons:
     """`prepared` has the pair's measures once scaled and selected, where the data as given hides them.
 
-    `words` has each class's telling words, where the data set has text.
+    `words` has each class's telling words, where the data set has text. `nearest` is for the `Floor`.
     """
 
     pair: tuple[str, str]
@@ -50,10 +50,11 @@ class Reasons:
     prepared: Row | None = None
 
     method = (
-        "These figures are of equal numbers of rows from both classes, and no row's own subject or copy "
-        "counts as its neighbour. They can therefore differ from those of the profile."
+        "In these figures the classes count alike, and no row's own subject or copy counts as its neighbour. "
+        "They can therefore differ from the scores and from the profile."
     )
     words: pd.DataFrame | None = None
+    nearest: float = 0.5
 
 
 class _Errors(NamedTuple):
@@ -117,59 +118,54 @@ def importance_of(table: Table, seed: int) -> Floats:
         return Fitted(EXTRA_TREES, table, seed).importance
 
 
-def reasons(encoded: Encoded, blend: Blend, labels: tuple[int, int], is_chance: bool) -> Reasons:
-    table, held, seed = blend.table, blend.held, blend.seed
-    pair = BalancedPair(table, labels)
+def reasons(encoded: Encoded, floor: Floor, labels: tuple[int, int], blend: Blend | None = None) -> Reasons:
+    """`blend` is that of the numbers and categories, where the floor's has other columns too."""
+    blend = blend or floor.blend
+    table, pair = blend.table, BalancedPair(blend.table, labels)
     a, b = sorted(table.classes[label] for label in labels)
-    classes = f"{quoted(a)} and {quoted(b)}"
     if not pair.points.shape[1]:
         return Reasons((a, b), [_no_signal(0.5, pair.luck)])
     with serial_blas:
         everything = pair.errors(pair.points)
-        importance = held.importance if len(table.classes) == 2 else importance_of(pair.table, seed)
+        importance = (
+            blend.held.importance if len(table.classes) == 2 else importance_of(pair.table, blend.seed)
+        )
         kept, selected = _selected(pair, importance, everything)
         columns, needed = [table.columns[at] for at in kept], max(CLEAR, 2 * pair.luck)
         # The columns were picked on these very rows, so their gain must pass the best of so many by luck.
         needed_of_picked = max(CLEAR, pair.luck * np.sqrt(2 * np.log(len(table.columns))))
-        if is_chance:
-            if 0.5 - selected.vote >= max(0.15, 2.5 * needed_of_picked) and 2 * len(kept) < len(
-                table.columns
-            ):
+        if floor.trend is None:
+            is_clear = 0.5 - selected.vote >= max(0.15, 2.5 * needed_of_picked)
+            if is_clear and 2 * len(kept) < len(table.columns):
                 return Reasons((a, b), [_drowned(columns, selected), *rare(encoded)], pair.measured(kept))
             return Reasons((a, b), [_no_signal(everything.nearest, pair.luck), *rare(encoded)])
+        reached = floor.reach(np.array(labels)).error
         given = pd.DataFrame(encoded.matrix[pair.table.places], columns=encoded.features)
         given = given.loc[:, given.columns.isin(table.names)]
         at_given = pair.errors(given.to_numpy())
-        plane, fitted = pair.plane(pair.only(kept)), pair_errors(blend, labels)
         is_sparse = len(pair.table) < _FEW_ROWS_PER_FEATURE * pair.points.shape[1]
         overfit = pair.plane(pair.points) if is_sparse and len(pair.table) < 2 * CLASS_ROWS else 1.0
         gains = np.subtract(everything, selected).mean(), np.subtract(at_given, everything).mean()
         is_diluted = gains[0] >= needed_of_picked and 2 * len(kept) <= len(table.columns)
+        # Where the models do clearly better than those few columns, they gain from the others too.
+        is_diluted &= min(selected) - reached < 2 * needed
         prepared = None
         if is_diluted or gains[1] >= needed:
             prepared = pair.measured(kept if is_diluted else np.unique(pair.sources))
-    best, reached = min(*selected, fitted.blend), fitted.blend
-    # A plane's error on the rows that it was fitted to flatters it, so its held-out error counts too.
-    is_curved = (
-        min(plane - best, fitted.straight - best) >= max(0.8 * CLEAR, pair.luck) and plane >= 1.3 * best
-    )
+    # Neighbours may lie across time, which the scores do not allow.
+    nearest = min(selected.nearest + pair.luck, 0.5) if table.time is None else 0.5
+    floor, bend = replace(floor, nearest=nearest), bend_of(blend, labels)
+    straight = straight_error(blend, labels)
+    if table.time is None and min(reached, straight) - min(selected) >= 2 * needed_of_picked:
+        bend = Bend(straight, min(selected), "neighbours")
     is_few = reached - overfit >= 1.5 * CLEAR and overfit <= reached / 2
-    found = []
-    if is_curved:
-        found.append(_curved(classes, columns, plane, selected, reached))
-    if is_few:
-        found.append(_few_rows(classes, pair, overfit, reached))
-    if best >= LOW and not (is_few and overfit == 0):
-        found.append(_overlap(classes, columns, selected.nearest, reached, len(table.judged) > 2))
-    if not found and max(plane, reached) < 2 * LOW:
-        found.append(_apart(classes, columns, plane, len(table.judged) > 2))
-    elif not found:
-        found.append(unclear(classes, reached))
+    few = _few_rows(f"{quoted(a)} and {quoted(b)}", pair, overfit, reached) if is_few else None
+    found = causes(floor, Subject(labels, f"in {named(columns)}", columns), bend, few)
     if is_diluted:
         found.append(_irrelevant(columns, len(table.columns), everything, selected))
     if gains[1] >= needed:
         found.append(_units(given.var(), at_given, everything))
-    return Reasons((a, b), [*found, *rare(encoded)], prepared)
+    return Reasons((a, b), [*found, *rare(encoded)], prepared, nearest=nearest)
 
 
 def most_confused(held: HeldOut) -> tuple[int, int]:
@@ -188,25 +184,6 @@ def most_confused(held: HeldOut) -> tuple[int, int]:
     return int(judged[first[worst]]), int(judged[second[worst]])
 
 
-class _Fitted(NamedTuple):
-    straight: float
-    blend: float
-
-
-def pair_errors(blend: Blend, labels: tuple[int, int]) -> _Fitted:
-    """Held-out balanced errors between the two classes alone."""
-    table, (a, b) = blend.held.table, labels
-
-    def error(probabilities: np.ndarray) -> float:
-        says_b = probabilities[:, b] * table.counts[a] > probabilities[:, a] * table.counts[b]
-        missed = says_b[table.labels == a], ~says_b[table.labels == b]
-        return float(np.mean([each.mean() if len(each) else 0.5 for each in missed]))
-
-    planes = (held for learner, held in blend.members.items() if learner.family == "plane")
-    straight = min(error(held.predictions[0]) for held in planes)
-    return _Fitted(straight, float(np.mean([error(each) for each in blend.held.predictions])))
-
-
 def _selected(pair: BalancedPair, importance: Floats, everything: _Errors) -> tuple[Ints, _Errors]:
     """The fewest features under which neighbours agree about as well as under any, most telling first."""
     usable = np.unique(pair.sources)
@@ -223,72 +200,18 @@ def _selected(pair: BalancedPair, importance: Floats, everything: _Errors) -> tu
     return next((features, errors) for features, errors in trials if np.mean(errors) <= allowed)
 
 
-def reason(code: str, title: str, message: str, advice: str, columns: list[str], **more: Any) -> Finding:
-    return Finding(code, "info", message, advice, PAGE, columns=columns, title=title, **more)
-
-
-def unclear(classes: str, reached: float) -> Finding:
-    return reason(
-        "reason-unclear",
-        "The measures cannot tell why",
-        f"The models mistake {percent(reached)} of the held-out rows of {classes}, and the measures of these "
-        "rows show no clear cause.",
-        "More rows would tell.",
-        [],
-    )
-
-
 def _no_signal(nearest: float, luck: float) -> Finding:
     neighbours = f"{percent(nearest)} of rows lie nearest to a row of another class (N3)"
     if 0.5 - nearest > min(3 * luck, _NEAR_CHANCE):
-        message = f"What the models learn does not carry over to held-out rows, although only {neighbours}."
-        advice = "Neighbours may agree by luck, or because they are of one subject or one period."
+        message = f"What our models learn does not carry over to new rows. Yet only {neighbours}."
+        advice = "Neighbours may be of one subject or one period, or follow a pattern that our models miss."
         return reason("no-signal", "Nothing carries over to new rows", message, advice, [])
-    message = f"No column tells the classes apart: {neighbours}, where random labels give 50%."
-    advice = "Check that this is the right label, and look for other columns."
-    return reason("no-signal", "The classes are mixed together", message, advice, [])
-
-
-def _apart(classes: str, columns: list[str], plane: float, of_many: bool) -> Finding:
-    subject = f"Even the closest classes, {classes}," if of_many else f"The classes {classes}"
-    fit = f"misplaces only {percent(plane)} of their rows (L2)" if plane else "separates them perfectly"
-    return reason(
-        "classes-apart",
-        "The classes lie apart",
-        f"{subject} lie apart: a straight boundary in {named(columns)} {fit}.",
-        "A simple model should be enough.",
-        columns,
+    message = (
+        "Our models found nothing that tells the classes apart, though an intricate pattern could escape "
+        f"them. As it is, {neighbours}, where random labels give 50%."
     )
-
-
-def _curved(classes: str, columns: list[str], plane: float, selected: _Errors, reached: float) -> Finding:
-    rival = (
-        f"where the nearest neighbours miss {percent(min(selected))}"
-        if min(selected) <= reached + 0.01
-        else f"where trees miss {percent(reached)}"
-    )
-    return reason(
-        "curved-boundary",
-        "The boundary is curved",
-        f"The boundary between {classes} is curved in {named(columns)}: a straight one misplaces "
-        f"{percent(plane)} of rows (L2), {rival}.",
-        "Use trees, boosting or neighbours rather than a linear model.",
-        columns,
-    )
-
-
-def _overlap(classes: str, columns: list[str], nearest: float, reached: float, of_many: bool) -> Finding:
-    subject = f"The classes confused most are {classes}. They" if of_many else f"The classes {classes}"
-    return reason(
-        "overlap",
-        f"{'Two' if of_many else 'The'} classes overlap{' a little' if reached < 2 * LOW else ''}",
-        f"{subject} overlap even in the most telling {'columns' if len(columns) > 1 else 'column'}, "
-        f"{named(columns)}: "
-        f"{percent(nearest)} of their rows lie nearest to the other class (N3), and the models mistake "
-        f"{percent(reached)}.",
-        "A bigger model does little against overlap; new columns or cleaner labels do more.",
-        columns,
-    )
+    advice = "Check that this is the right label, and look for other columns or more rows."
+    return reason("no-signal", NO_PATTERN, message, advice, [])
 
 
 def _few_rows(classes: str, pair: BalancedPair, plane: float, reached: float) -> Finding:
@@ -296,8 +219,9 @@ def _few_rows(classes: str, pair: BalancedPair, plane: float, reached: float) ->
         "few-rows",
         "There are few rows for so many columns",
         f"With {counted(len(pair.table) // 2, 'row')} in the smaller of {classes} for "
-        f"{counted(len(pair.table.columns), 'column')}, a straight boundary misplaces {percent(plane)} of "
-        f"the rows that it was fitted to (L2), yet models miss {percent(reached)} of new ones.",
+        f"{counted(len(pair.table.columns), 'column')}, a model can learn the rows by heart. A straight "
+        f"boundary gets {percent(plane)} of the rows that it was fitted to wrong (L2), yet the models get "
+        f"{percent(reached)} of new ones wrong.",
         "Collect more rows or use fewer columns, and do not take a good fit for a good model.",
         [],
     )
@@ -307,10 +231,10 @@ def _irrelevant(columns: list[str], total: int, everything: _Errors, selected: _
     return reason(
         "irrelevant-features",
         "Most columns only add noise",
-        f"Of the {total:,} columns, the signal is in {named(columns)}. "
+        f"Of the {total:,} columns, the clearest signal is in {named(columns)}. "
         "With the rest left out, the nearest neighbour's error (N3) falls from "
         f"{percent(everything.nearest)} to {percent(selected.nearest)}.",
-        "Trees cope with this, but select columns before you use a model that relies on distances.",
+        "Select columns before you use a model that relies on distances.",
         columns,
     )
 
@@ -319,8 +243,8 @@ def _drowned(columns: list[str], selected: _Errors) -> Finding:
     return reason(
         "irrelevant-features",
         "A few columns may hold a signal",
-        f"Among all the columns the models find nothing, but in {named(columns)} alone the nearest "
-        f"neighbour's error (N3) is {percent(selected.nearest)}.",
+        f"Among all the columns our models find nothing, but a pattern shows in {named(columns)}. "
+        f"There, the nearest neighbour's error (N3) is {percent(selected.nearest)}.",
         "Leave the other columns out and diagnose again, best on new rows, since these picked the columns.",
         columns,
     )

@@ -28,7 +28,7 @@ _MUCH_DOUBT, _SHARE_OF_USUAL = 0.8, 0.25
 # Where classes merely overlap, a step of so many log odds holds more rows than all that lie beyond it.
 # A gap is such a step with clearly fewer.
 _STEP, _GAP = 1.5, 0.75
-# Unless a quarter of a class's rows get this probability, the models do not know it well enough to accuse any.
+# Unless a quarter of a class's rows get this probability, the models know it too little to accuse any.
 _RECOGNISED = 0.8
 _LEAST_PROBABILITY = 1e-3
 

@@ -14,24 +14,28 @@ from ..engine.blend import Blend, blend_of
 from ..engine.scores import value_of
 from ..engine.table import Table
 from ..engine.word_coding import Weighed
+from .causes import Subject, bend_of, causes, reason
 from .findings import Finding, named
-from .reasons import CLASS_ROWS, CLEAR, LOW, Reasons, most_confused, pair_errors, rare, reason, reasons
+from .floor import Floor
+from .reasons import CLASS_ROWS, NO_PATTERN, Reasons, most_confused, rare, reasons
 from .telling_words import telling_words, words_of
 
 _MOST = 0.9  # of what the models gain over guessing
+_OPEN = ("overlap", "reason-unclear")  # Another representation is as good as new columns.
 
 
-def reasons_for(data: Dataset, blend: Blend, is_chance: bool) -> Reasons:
+def reasons_for(data: Dataset, floor: Floor) -> Reasons:
     """Of the numbers and categories, where those alone give nearly the score; else of text and vectors."""
+    blend, is_chance = floor.blend, floor.trend is None
     table, labels = blend.table, most_confused(blend.held)
     if not table.wide:
-        return reasons(data.encoded(), blend, labels, is_chance)
+        return reasons(data.encoded(), floor, labels)
     plain, words = table.plain, telling_words(data, table)
     alone = blend_of(plain, blend.seed) if plain.names and not is_chance else None
     if alone and _gain(alone) >= _MOST * _gain(blend):
-        found = reasons(data.encoded(), alone, labels, is_chance)
+        found = reasons(data.encoded(), floor, labels, alone)
     else:
-        found = _of_wide(data, blend, labels, is_chance)
+        found = _of_wide(data, floor, labels)
     return replace(found, findings=[*found.findings, *_words(data, words, found.pair)], words=words)
 
 
@@ -39,46 +43,27 @@ def _gain(blend: Blend) -> float:
     return value_of(blend.scores, "balanced_error", "guess") - value_of(blend.scores, "balanced_error")
 
 
-def _of_wide(data: Dataset, blend: Blend, labels: tuple[int, int], is_chance: bool) -> Reasons:
-    table = blend.table.only(blend.table.wide)
+def _of_wide(data: Dataset, floor: Floor, labels: tuple[int, int]) -> Reasons:
+    blend, table = floor.blend, floor.blend.table.only(floor.blend.table.wide)
     a, b = sorted(table.classes[label] for label in labels)
-    both = table.take(np.isin(table.labels, labels))
-    pair = both.take(stratified(both.labels, 0, min(both.counts[list(labels)].min(), CLASS_ROWS)))
     columns = [*data.texts, *data.own_vectors]
     kind = "vectors" if not table.sparse else "words" if table.texts else "columns"
-    by = f"by the {kind} of {named(columns)}"
-    near = f"{percent(_nearest_error(pair))} of their rows lie nearest to the other class (N3)"
-    classes, fitted, of_many = (
-        f"{quoted(a)} and {quoted(b)}",
-        pair_errors(blend, labels),
-        len(table.judged) > 2,
-    )
-    found = []
-    if is_chance:
-        message = f"No model tells the classes apart {by}. Of {classes}, {near}; random labels give 50%."
-        advice = "Check that this is the right label, and try another representation."
-        return Reasons((a, b), [reason("no-signal", "The classes are mixed together", message, advice, [])])
-    # Beside other columns, it may be those that the trees gain from.
-    is_alone = len(blend.table.columns) == len(table.columns)
-    if is_alone and fitted.straight - fitted.blend >= max(CLEAR, len(pair) ** -0.5):
+    where = f"in the {kind} of {named(columns)}"
+    if floor.trend is None:
+        both = table.take(np.isin(table.labels, labels))
+        pair = both.take(stratified(both.labels, 0, min(both.counts[list(labels)].min(), CLASS_ROWS)))
         message = (
-            f"The boundary between {classes} is curved: a linear model mistakes {percent(fitted.straight)} "
-            f"of their rows, and the blend with trees {percent(fitted.blend)}."
+            f"Our models found nothing {where} that tells the classes apart. Of {quoted(a)} and {quoted(b)}, "
+            f"{percent(_nearest_error(pair))} of rows lie nearest to the other class (N3), where random "
+            "labels give 50%."
         )
-        advice = "Use trees, boosting or neighbours rather than a linear model."
-        found.append(reason("curved-boundary", "The boundary is curved", message, advice, columns))
-    if fitted.blend >= LOW:
-        subject = f"The classes confused most are {classes}. They" if of_many else f"The classes {classes}"
-        message = f"{subject} overlap {by}: {near}, and the models mistake {percent(fitted.blend)}."
-        advice = (
-            "Read the suspect rows, and compare the representations: another may part the classes better."
-        )
-        found.append(reason("overlap", "The classes overlap", message, advice, columns))
-    if not found:
-        subject = f"Even the closest classes, {classes}," if of_many else f"The classes {classes}"
-        message = f"{subject} lie apart {by}: the models mistake {percent(fitted.blend)}, and {near}."
-        advice = "A linear model should be enough."
-        found.append(reason("classes-apart", "The classes lie apart", message, advice, columns))
+        advice = "Check that this is the right label, and try another representation."
+        return Reasons((a, b), [reason("no-signal", NO_PATTERN, message, advice, [])])
+    # Beside other columns, it may be those that the trees gain from.
+    bend = bend_of(blend, labels) if len(blend.table.columns) == len(table.columns) else None
+    found = causes(floor, Subject(labels, where, columns), bend)
+    advice = "Read the suspect rows, and compare the representations: another may part the classes better."
+    found = [replace(each, advice=advice) if each.code in _OPEN else each for each in found]
     return Reasons((a, b), [*found, *rare(data.encoded())])
 
 

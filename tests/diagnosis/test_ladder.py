@@ -9,7 +9,7 @@ from separatrix import diagnose
 
 
 def test_the_rungs_of_two_clouds_have_their_known_errors():
-    found = diagnose(clouds(2, (500, 500)))
+    found = diagnose(clouds(2, (500, 500)), effort="quick")
     ladder = found.ladder()
     assert list(ladder.index) == ["guess", "column", "plane", "boosting", "best", "floor"]
     assert list(ladder) == ["value", "low", "high"]
@@ -20,18 +20,35 @@ def test_the_rungs_of_two_clouds_have_their_known_errors():
 
 
 def test_boosting_climbs_where_a_plane_cannot():
-    errors = diagnose(ring()).ladder()["value"]
+    errors = diagnose(ring(), effort="quick").ladder()["value"]
     assert errors["plane"] > 0.4 > errors["column"] > 0.15 > errors["boosting"]
 
 
 def test_the_best_of_many_idle_columns_is_no_better_than_guessing():
     X = np.random.default_rng(0).normal(size=(120, 200))
-    assert diagnose(named(X, np.arange(120) % 2)).ladder()["value"]["column"] > 0.42
+    assert diagnose(named(X, np.arange(120) % 2), effort="quick").ladder()["value"]["column"] > 0.42
 
 
 def test_with_a_rare_class_the_leading_metric_stands_beside_the_error():
-    found = diagnose(clouds(2, (1400, 70)))
+    found = diagnose(clouds(2, (1400, 70)), effort="quick")
     ladder = found.ladder()
     assert ladder["auc"]["guess"] == 0.5 < ladder["auc"]["column"] < ladder["auc"]["best"]
     assert ladder["auc_low"]["floor"] < ndtr(2**0.5) < ladder["auc_high"]["floor"]
     assert "AUC, higher is better" in found._repr_html_()
+
+
+def test_a_pattern_that_no_model_finds_leaves_the_floor_open():
+    X = np.random.default_rng(0).normal(size=(400, 9))
+    found = diagnose(named(X, X.prod(axis=1) > 0), effort="quick")
+    assert (found.headline, found.ladder()["low"]["floor"]) == ("No better than chance", 0)
+    assert "cannot tell" in found.assessment.ladder.remark
+    assert "could escape" in found.findings[0].message
+
+
+@pytest.mark.parametrize(("rows", "widest"), [(300, 0.25), (3_000, 0.08)])
+def test_the_floor_of_flipped_labels_is_their_share(rows, widest):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(rows, 3))
+    y = (np.hypot(X[:, 0], X[:, 1]) > 1.18) ^ (rng.random(rows) < 0.1)
+    _, low, high = diagnose(named(X, y), effort="quick").ladder().loc["floor"]
+    assert low < 0.1 < high < low + widest

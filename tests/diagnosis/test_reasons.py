@@ -8,7 +8,7 @@ from separatrix import diagnose
 
 KINDS = {
     "overlap", "curved-boundary", "few-rows", "irrelevant-features", "hidden-by-units", "rare-class",
-    "classes-apart", "no-signal",
+    "classes-apart", "no-signal", "reason-unclear",
 }  # fmt: skip
 
 
@@ -68,3 +68,28 @@ def test_a_signal_that_the_models_miss_among_noise_is_still_pointed_out():
     found = diagnose(X, X[:, 40] * X[:, 90] > 0)
     assert (found.headline, kinds(found)) == ("No better than chance", {"irrelevant-features"})
     assert set(finding(found, "irrelevant-features").columns) == {"x40", "x90"}
+
+
+def turned_board(rows, idle):
+    """The true floor is 0, so whatever error is left is no overlap."""
+    X = np.random.default_rng(0).uniform(-1, 1, (rows, 2 + idle))
+    return named(X, np.sin(4 * (X[:, 0] + X[:, 1])) * np.sin(4 * (X[:, 0] - X[:, 1])) > 0)
+
+
+@pytest.mark.slow
+def test_an_error_far_above_the_floor_is_put_down_to_the_boundary_and_the_rows():
+    found = diagnose(turned_board(600, 0), effort="quick")
+    assert found.scores["value"]["error"] > 0.1 > 0.03 > found.ladder()["low"]["floor"]
+    assert kinds(found) == {"curved-boundary", "few-rows"}
+
+
+@pytest.mark.slow
+def test_a_smooth_models_win_shows_a_curved_boundary():
+    X = np.random.default_rng(0).normal(size=(500, 8))
+    found = finding(diagnose(named(X, np.square(X).sum(axis=1) > 7.34)), "curved-boundary")
+    assert "neural network" in found.advice or "kernel machine" in found.advice
+
+
+@pytest.mark.slow
+def test_a_weak_signal_in_few_rows_is_not_called_overlap():
+    assert kinds(diagnose(clouds(1, (50, 50), 4), effort="quick")) == {"reason-unclear"}

@@ -18,7 +18,9 @@ from .verdict import is_judged
 
 COMPLETING = JobPanel("completing")
 OFFERED = "completing-offered"
-CURVE_HELP = "The same models, fitted to a part of the rows. If the line has not levelled off, more rows should help."
+CURVE_HELP = (
+    "The same models, fitted to a part of the rows. If the line has not levelled off, more rows should help."
+)
 
 
 def layout(view: View) -> Any:
