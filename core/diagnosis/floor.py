@@ -79,7 +79,7 @@ class Floor:
         if table.task.name != "classification":
             return found
         for metric, labels in (("error", None), ("balanced_error", table.judged)):
-            (value, low, high), reach = best.loc[metric, found.columns], self.reach(labels)
+            (value, low, high), reach = best[found.columns].loc[metric], self.reach(labels)
             low = max((1 - _FORM) * min(reach.lowest, value) - (value - low), 0)
             found.loc[metric] = (low + value) / 2, low, value + _HIGH_LUCK * (high - value)
         if len(table.classes) == 2:
@@ -157,7 +157,7 @@ def _squared(held: HeldOut) -> Floats:
 
 
 def _guessing(table: Table, weights: Floats) -> float:
-    usual = np.average(table.task.truth(table), axis=0, weights=weights)
+    usual = np.average(table.task.truth(table), axis=0, weights=weights).astype(np.float32)
     return float(np.average(squared_errors(table, usual), weights=weights))
 
 
