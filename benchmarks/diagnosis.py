@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import planted_leaks
 import planted_shifts
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.metrics import average_precision_score
@@ -82,7 +83,7 @@ def traps(folder):
     for line, path in tables(folder):
         table = pd.read_csv(path, keep_default_na=False, na_values=["", "NA"]).sample(frac=1, random_state=0)
         found = separatrix.diagnose(table.rename(columns={line.group: "v7"}), label=line.label)
-        raised = {each.code: each.columns for each in found.assessment.doubts}
+        raised = {each.code: each.columns for each in found.assessment.doubts if each.severity == "warning"}
         is_sound = not (line.group or line.leaks)
         lines.append(
             {
@@ -105,6 +106,12 @@ def sound_tables(folder):
     for line, path in tables(folder):
         if not (line.group or line.leaks):
             yield line, pd.read_csv(path, keep_default_na=False, na_values=["", "NA"])
+
+
+def leaks(folder):
+    """Whether each planted leak is named, and whether a sound table or an honest column raises an alarm."""
+    lines = {line.name: planted_leaks.caught(table, line.label) for line, table in sound_tables(folder)}
+    return pd.DataFrame(lines).T.astype(float), ["sum", "count"]
 
 
 def gate(folder):
@@ -189,7 +196,7 @@ def large(folder):
     return pd.DataFrame(lines).T, None
 
 
-PARTS = {part.__name__: part for part in (scores, traps, gate, speed, curve, labels, large)}
+PARTS = {part.__name__: part for part in (scores, traps, leaks, gate, speed, curve, labels, large)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

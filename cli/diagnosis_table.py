@@ -38,6 +38,8 @@ class DiagnosisView:
             parts.append(_scores(found, width))
         if found.get("ladder"):
             parts.append(_heading("The ladder") + _ladder(found["ladder"], width))
+        if len(found.get("reliance") or ()) > 1:
+            parts.append(_heading("What the score rests on") + _reliance(found, width))
         if findings:
             parts.append(_heading("Findings") + "\n".join(_finding(each, width) for each in findings))
         if is_judged:
@@ -114,6 +116,16 @@ def _scores(found: Fields, width: int) -> str:
 def _ladder(ladder: Fields, width: int) -> str:
     table = pd.DataFrame(ladder["shown"], columns=["", TITLES[ladder["shown_in"]]])
     return table_text(table, width) + paragraph(ladder["remark"], width)
+
+
+def _reliance(found: Fields, width: int) -> str:
+    metric, lines = found["metric"], pd.DataFrame(found["reliance"])
+    value, low, high = (
+        lines[part].astype(float).map(lambda each: shown(metric, each)) for part in ("value", "low", "high")
+    )
+    names = [", ".join(map(short, columns)) for columns in lines["columns"]]
+    table = {"Without": names, TITLES[metric]: value, "90% interval": low + " to " + high}
+    return table_text(pd.DataFrame(table), width)
 
 
 def _method(found: Fields) -> str:

@@ -116,6 +116,25 @@ def ladder_picture(ladder: Ladder) -> Picture:
     return Picture(title, bars, None, ladder.remark)
 
 
+def reliance_picture(reliance: pd.DataFrame, assessment: Assessment) -> Picture | None:
+    """None where one group is all the columns, since the ladder shows guessing already."""
+    if len(reliance) < 2:
+        return None
+    metric, scores = assessment.metric, assessment.scores
+    drawn = picture(Evidence("What the score rests on", {"All columns": value_of(scores, metric)}, metric))
+    guess = value_of(scores, metric, "guess")
+    start, end = (guess, 1.0) if HIGHER_IS_BETTER[metric] else (0.0, guess)
+
+    def bar(name: str, value: float, text: str, look: str = "") -> Bar:
+        return Bar(name, f"{min(max(value - start, 0) / max(end - start, 1e-9), 1):.1%}", text, look=look)
+
+    bars = [bar("All columns", value_of(scores, metric), drawn.bars[0].text, "sx-rung-best")]
+    for columns, value, low, high in reliance.itertuples(index=False):
+        text = f"{shown(metric, value)} ({shown(metric, low)} to {shown(metric, high)})"
+        bars.append(bar(f"Without {', '.join(map(short, columns))}", value, text, "sx-rung-column"))
+    return drawn._replace(bars=bars)
+
+
 def feature_picture(assessment: Assessment) -> Picture | None:
     importance = assessment.importance
     words = assessment.reasons.words if assessment.reasons else None

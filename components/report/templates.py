@@ -22,6 +22,7 @@ _PACKAGE = files(__package__.removesuffix(".components.report"))
 _FILTERS = (
     number, percent, pair_name, best_first, duration, file_size, steps_of, with_se, curve_advice,
     picking_advice, shown,
+    parts.reliance_picture,
     parts.leading_findings, parts.score_cells, parts.picture, parts.feature_picture,
     parts.suspect_cells, parts.wrong_labels, parts.word_cells, parts.ladder_picture,
 )  # fmt: skip

@@ -153,6 +153,7 @@ def _saved(found: Diagnosis) -> Fields:
         "features": data.X.shape[1],
         "class_counts": data.encoded().class_counts,
         "findings": list(map(_finding, found.findings)),
+        "reliance": list(map(strict, found.reliance().to_dict("records"))) if assessment.is_judged else None,
         "curve": None,
         "representations": None,
     }

@@ -94,6 +94,11 @@ class Diagnosis:
             raise InputError(self.assessment.method)
         return self.assessment.ladder.table()
 
+    def reliance(self) -> pd.DataFrame:
+        """The leading score without each of the few columns, or groups of them, that matter most."""
+        table = self._judged.reliance
+        return table.assign(columns=table["columns"].map(list))
+
     def curve(self) -> pd.DataFrame:
         """The error on tables of growing size. The last line is the forecast for twice the rows."""
         return self._curve.copy()

@@ -22,12 +22,13 @@ class FollowUp:
     shortlist: pd.DataFrame
     similar: pd.DataFrame | None
     first_to_try: str | None
+    reliance: pd.DataFrame
 
 
 def follow_up_of(study: Study, curve: pd.DataFrame, suspects: pd.DataFrame) -> FollowUp:
     similar, first = like_it(study) if signature.applies_to(study.table) else (None, None)
     shortlist = as_in_file(suspects, suspects.head(SHORTLISTED))
-    return FollowUp(curve, int(suspects["likely_wrong"].sum()), shortlist, similar, first)
+    return FollowUp(curve, int(suspects["likely_wrong"].sum()), shortlist, similar, first, study.reliance)
 
 
 def like_it(study: Study) -> tuple[pd.DataFrame, str]:

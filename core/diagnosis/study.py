@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ..base.errors import InputError
 from ..base.lazy import lazy
@@ -19,6 +20,7 @@ from .basis import Basis
 from .checks import CHECKS, TRUST_CODES
 from .findings import Finding
 from .reasons import most_confused
+from .reliance import reliance_of
 from .runs import Runs
 from .second_set import SecondSet
 from .using.brought import Brought
@@ -126,6 +128,10 @@ class Study:
         checks = sorted(CHECKS, key=lambda check: -check.gravity) if has_scores else []
         found = [finding for check in checks for finding in check.report(self)]
         return sorted(found, key=lambda finding: finding.severity != "warning")
+
+    @lazy
+    def reliance(self) -> pd.DataFrame:
+        return reliance_of(self)
 
     def keeping_columns(self) -> Dataset:
         """For a caller whose own code looks for the columns in X: they stay, and still have their roles."""

@@ -1,16 +1,19 @@
-"""Columns that nearly give the label away, by their values or by where they are missing."""
+"""Columns that nearly give the label away, by their values, by their gaps or by how they were made."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
 from ..base.arrays import Ints
+from ..base.wording import percent, quoted
 from ..data.folds import Fold
 from ..data.leaks import FEWEST_ROWS, separating_columns
 from ..engine.holding_out import folds_of
 from ..engine.table import Table
+from .flags import flags_of
+from .made_from_label import made_from_label
 from .runs import Runs
 
 # Balanced errors of one column alone, as shares of guessing's: worth holding rows out for, and telling.
@@ -18,12 +21,16 @@ _WORTH_TESTING, _NEARLY = 0.35, 0.15
 _BINS = 48
 # A class that has one value in this share of its rows was not measured there.
 _ONE_VALUE = 0.8
+# With more levels than this, and than so many a class, a column is an ordinary one such as a product's name.
+_FEW_LEVELS, _LEVELS_OF_A_CLASS = 16, 3
 # A mark of one class: at least this share of its rows have it, and at most this share of the others.
 _MARKED, _STRAY = 0.4, 0.01
 
+Sign = Literal["values", "measurement", "gaps", "flags", "making", "joining"]
+
 
 class TellingColumn(NamedTuple):
-    """`error` is balanced. Where the sign is a column's missing or filled cells, `mark` says which.
+    """`error` is balanced, and of all the flags where this is one. `sign` follows its name in a sentence.
 
     No measurement is as good as one that `is_certain`, so that is asked about whatever the others can do.
     """
@@ -31,9 +38,8 @@ class TellingColumn(NamedTuple):
     column: str
     error: float
     is_certain: bool
-    mark: str = ""
-    label: str = ""
-    marked: tuple[float, float] = (0.0, 0.0)  # the shares of that class's rows, and of the others'
+    by: Sign = "values"
+    sign: str = ""
 
 
 def telling_columns(runs: Runs) -> list[TellingColumn]:
@@ -41,26 +47,49 @@ def telling_columns(runs: Runs) -> list[TellingColumn]:
     table = replace(runs.table(runs.given).plain, time=None).without(runs.data.trusted)
     if np.sort(table.counts)[-2] < FEWEST_ROWS:
         return []
-    guess, found, folds = 1 - 1 / len(table.judged), [], folds_of(table, runs.seed, 1)
+    guess, found, folds = 1 - 1 / len(table.judged), {}, folds_of(table, runs.seed, 1)
     separating = separating_columns(runs.data.encoded())
+    made = {name: (sign, is_sure) for name, sign, is_sure in made_from_label(runs.data.encoded())}
+    few_levels = max(_FEW_LEVELS, _LEVELS_OF_A_CLASS * len(table.classes))
     for name, values, is_category, gaps in zip(
         table.names, table.values.T, table.is_category, table.gaps.T, strict=True
     ):
         if gaps.any() and (by_gaps := _by_gaps(table, name, gaps)):
-            found.append(by_gaps)
+            found[name] = by_gaps
             continue
         codes = values.astype(np.intp) if is_category else np.unique(values, return_inverse=True)[1]
-        seen = _balanced_error(table, _commonest(table, codes if is_category else _binned(table, codes)))
-        error = _held_out_error(table, codes, is_category, folds) if seen <= _WORTH_TESTING * guess else seen
-        if error <= _NEARLY * guess or name in separating:
-            found.append(TellingColumn(name, error, name in separating))
-    # Two measurements that each part the classes well, as an iris's petals do, vouch for each other.
-    measured = [
-        each for each in found if not (each.is_certain or each.mark) and _is_measured(table, each.column)
-    ]
-    if len(measured) > 1:
-        found = [each for each in found if each not in measured]
-    return sorted(found, key=lambda each: each.error)
+        has_few = codes.max() < few_levels
+        # A number with few values, each of many rows, may be a code whose order means nothing.
+        is_code = is_category or (has_few and FEWEST_ROWS * codes.max() < len(table))
+        seen = _balanced_error(table, _commonest(table, codes if is_code else _binned(table, codes)))
+        error = _held_out_error(table, codes, is_code, folds) if seen <= _WORTH_TESTING * guess else seen
+        if name in made:
+            found[name] = TellingColumn(
+                name, error, made[name][1] or name in separating, "making", made[name][0]
+            )
+        elif name in separating or (error <= _NEARLY * guess and (has_few or not is_category)):
+            sign = f"alone gives the label with a balanced error of {percent(error)}"
+            by: Sign = "measurement" if _is_measured(table, name) else "values"
+            found[name] = TellingColumn(name, error, name in separating, by, sign)
+    # A flag that is nearly the label by itself would make a group of any other flag.
+    alone = [name for name, each in found.items() if each.by in ("gaps", "making") or _is_two_valued(table, name)]
+    if (flags := flags_of(table.without(alone))) and flags.error <= _NEARLY * guess:
+        sign = f"together give the label with a balanced error of {percent(flags.error)}"
+        for name in flags.columns:
+            found[name] = TellingColumn(name, flags.error, name in separating, "flags", sign)
+    return sorted(found.values(), key=lambda each: each.error)
+
+
+def is_strong_alone(table: Table, name: str) -> bool:
+    column = table.only([name])
+    codes = np.unique(column.values[:, 0], return_inverse=True)[1]
+    is_code = column.is_category[0] or codes.max() < _FEW_LEVELS
+    seen = _balanced_error(table, _commonest(table, codes if is_code else _binned(table, codes)))
+    return seen <= _WORTH_TESTING * (1 - 1 / len(table.judged))
+
+
+def _is_two_valued(table: Table, name: str) -> bool:
+    return len(np.unique(table.values[:, table.names.index(name)])) <= 2
 
 
 def _is_measured(table: Table, name: str) -> bool:
@@ -83,9 +112,9 @@ def _by_gaps(table: Table, name: str, gaps: np.ndarray) -> TellingColumn | None:
         is_sure = counts[label] >= FEWEST_ROWS and own * (len(table) - table.counts[label]) >= FEWEST_ROWS
         if is_sure and own >= _MARKED and stray <= max(_STRAY, own - 0.95):
             error = _balanced_error(table, _commonest(table, gaps.astype(np.intp)))
-            return TellingColumn(
-                name, error, stray == 0, mark, table.classes[label], (float(own), float(stray))
-            )
+            where = f"in {percent(own)} of the rows of {quoted(table.classes[label])}"
+            sign = f"is {mark} {where}, and in {percent(stray)} of the rest"
+            return TellingColumn(name, error, stray == 0, "gaps", sign)
     return None
 
 

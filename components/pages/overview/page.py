@@ -20,7 +20,18 @@ from ...widgets.filling import Parts, fill_in_after, fill_in_from
 from ...widgets.frame import plot_frame
 from ...widgets.workspace import MEASURING
 from ..page import Page
-from . import doubts, downloads, many_classes, next_steps, profile, reasons, scores, similar, verdict
+from . import (
+    doubts,
+    downloads,
+    many_classes,
+    next_steps,
+    profile,
+    reasons,
+    reliance,
+    scores,
+    similar,
+    verdict,
+)
 
 MAP, FILLING = "overview-map", "overview-filling"
 VERDICT, DETAILS, NEXT, NOTICES, PAIR = (
@@ -34,7 +45,9 @@ MAP_HELP = (
     "telling columns."
 )
 # What the jobs may change, by id. Whatever a job leaves alone is not drawn again.
-FILLED = dict.fromkeys((VERDICT, DETAILS, NEXT, NOTICES, similar.SIMILAR, PAIR), "children") | {
+FILLED = dict.fromkeys(
+    (VERDICT, DETAILS, NEXT, NOTICES, similar.SIMILAR, PAIR, reliance.RELIANCE), "children"
+) | {
     MAP: "figure",
     downloads.REPORT: "disabled",
 }
@@ -51,8 +64,11 @@ def layout(view: View) -> list[Any]:
         footer=html.Div(link("Open the scatter matrix and linked views →", "/explore"), className="small"),
     )
     words = html.Section(verdict.layout(view), id=VERDICT, className="frame verdict")
+    rests_on = html.Div(reliance.layout(view), id=reliance.RELIANCE)
     return [
-        html.Div([words, the_map], className="columns first-screen"),
+        html.Div(
+            [words, html.Div([rests_on, the_map], className="stack even")], className="columns first-screen"
+        ),
         html.Div(_details(view), id=DETAILS, className="stack"),
         html.Div(next_steps.layout(view), id=NEXT, className="stack"),
         html.Div(similar.layout(view), id=similar.SIMILAR, className="stack"),
@@ -64,7 +80,7 @@ def layout(view: View) -> list[Any]:
 
 
 def register(app: Dash, queue: Queue) -> None:
-    for part in (doubts, next_steps, many_classes, downloads):
+    for part in (doubts, reliance, next_steps, many_classes, downloads):
         part.register(app, queue)
     for panel, parts in ((verdict.ASSESSING, _once_assessed), (next_steps.COMPLETING, _once_complete)):
         panel.register(app, queue)
@@ -112,6 +128,7 @@ def _once_complete(view: View) -> Parts:
 def _later_parts(view: View) -> Parts:
     return {
         NEXT: next_steps.layout(view),
+        reliance.RELIANCE: reliance.layout(view),
         similar.SIMILAR: similar.layout(view),
     }
 

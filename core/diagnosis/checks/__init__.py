@@ -1,6 +1,16 @@
 """Whether the score can be trusted. A check is one file here, and one line in the list."""
 
-from . import label_spellings, leaks, other_labels, shared_rows, shift, subjects, time_order, worse_on_test
+from . import (
+    label_spellings,
+    leaks,
+    other_labels,
+    rests_on_few,
+    shared_rows,
+    shift,
+    subjects,
+    time_order,
+    worse_on_test,
+)
 
 # Each settles its part of the basis in this order, under what those before it found.
 CHECKS = (
@@ -11,6 +21,7 @@ CHECKS = (
     other_labels.CHECK,
     shared_rows.CHECK,
     shift.CHECK,
+    rests_on_few.CHECK,
     worse_on_test.CHECK,
 )
 TRUST_CODES = tuple(code for check in CHECKS for code in check.codes)

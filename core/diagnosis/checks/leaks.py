@@ -1,16 +1,22 @@
-"""A column gives the label away, and may not be known when the prediction is needed."""
+"""One column, or a few together, give the label away, and may not be known when the prediction is needed."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
-from ...base.wording import percent, quoted
+import numpy as np
+
+from ...base.wording import percent
+from ...data.leaks import FEWEST_ROWS
+from ...engine.blend import Blend
 from ...engine.chance import SIGNIFICANT, p_value
 from ...engine.scores import in_words, shown_score, value_of
 from ..basis import Basis
 from ..findings import Evidence, Finding, leave_out_or_trust, named
+from ..reliance import screened
 from ..runs import Runs
-from ..telling_columns import TellingColumn, telling_columns
+from ..telling_columns import TellingColumn, is_strong_alone, telling_columns
 from .check import PAGE, Check
 
 if TYPE_CHECKING:
@@ -20,49 +26,118 @@ if TYPE_CHECKING:
 _TOO_FEW_TO_MEND = 0.04
 # The other columns must make so many times a column's mistakes, and this share of guessing's on top.
 _TIMES_AS_MANY, _MARGIN = 2.5, 0.1
+# Flags are odd in themselves, so it is enough that the mistakes double without them.
+_TIMES_WITH_FLAGS = 2
+# So many columns at most are tried together. They must make at most this share of guessing's mistakes.
+_MOST_JOINED, _JOINED_ERROR = 4, 0.1
+_SURELY = 0.005  # a p-value
 _MOST_BARS = 3
 
 
+class _Trial:
+    """The quick models' balanced errors, without the columns that are set `aside` already."""
+
+    def __init__(self, runs: Runs, basis: Basis, aside: Collection[str]) -> None:
+        self.runs, self.basis, self.aside, self.blend = runs, basis, aside, runs.quick(basis, aside)
+        self.columns = self.blend.table.columns
+        self.error, self.high, self.guess = (
+            value_of(self.blend.scores, self.blend.table.task.loss, at) for at in ("value", "high", "guess")
+        )
+
+    def without(self, columns: Iterable[str]) -> Blend:
+        return self.runs.quick(self.basis, [*self.aside, *columns])
+
+    def error_without(self, columns: Iterable[str]) -> float:
+        return value_of(self.without(columns).scores, self.blend.table.task.loss)
+
+    def is_perfect(self, suspect: TellingColumn) -> bool:
+        return suspect.is_certain or suspect.error <= _TOO_FEW_TO_MEND * self.guess
+
+    def stands_out(self, suspect: TellingColumn, others: float) -> bool:
+        """A strong column is no leak where the others come close to it, or mend most of its errors."""
+        if suspect.is_certain or suspect.by in ("gaps", "making"):
+            return True
+        if suspect.by == "flags":
+            return others >= max(suspect.error, _TIMES_WITH_FLAGS * self.error)
+        if not self.is_perfect(suspect) and self.error < suspect.error / 2:
+            return False
+        return others >= _TIMES_AS_MANY * suspect.error + _MARGIN * self.guess
+
+
 def _settle(runs: Runs, basis: Basis) -> Basis:
-    columns = runs.table(basis).columns
-    suspects = [each for each in runs.once(telling_columns) if each.column in columns]
-    if not suspects:
+    """One leak hides another, so the search goes on without those that it has found."""
+    columns, leaks = runs.table(basis).columns, list[TellingColumn]()
+    while len(leaks) < len(columns):
+        trial = _Trial(runs, basis, [each.column for each in leaks])
+        if not (more := _telling(trial) or _joined(trial)):
+            break
+        leaks += more
+    if not (names := tuple(each.column for each in leaks)):
         return basis
-
-    def error_without(left_out: list[TellingColumn]) -> float:
-        return value_of(runs.quick(basis, [each.column for each in left_out]).scores, "balanced_error")
-
-    scores = runs.quick(basis).scores
-    together, high, guess = (value_of(scores, "balanced_error", at) for at in ("value", "high", "guess"))
-    others = error_without(suspects)
-    leaks = [each for each in suspects if each.is_certain or _stands_out(each, others, together, guess)]
-    if 1 < len(suspects) == len(columns):  # Where every column separates the classes, the problem is easy.
-        leaks = [each for each in leaks if each.is_certain]
-    if not (any(each.is_certain for each in leaks) or error_without(leaks) > high):
-        return basis
-    names = tuple(each.column for each in leaks)
-    # Numbers may be honest measurements, whereas a mark or a category that copies the label is none.
-    are_numbers = not (any(each.mark for each in leaks) or runs.table(basis).only(names).is_category.any())
+    # Numbers may be honest measurements, and flags an honest rule. A category that is the label is neither.
+    alone = [each.column for each in leaks if each.by == "values"]
+    may_be_honest = not (
+        any(each.by in ("gaps", "making") for each in leaks)
+        or runs.table(basis).only(alone).is_category.any()
+    )
     is_all = len(names) == len(columns) or (
-        are_numbers and p_value(runs.quick(basis, names).held) >= SIGNIFICANT
+        may_be_honest and p_value(runs.quick(basis, names).held) >= SIGNIFICANT
     )
     return replace(basis, leaks=names, keeps_leaks=is_all)
 
 
-def _stands_out(suspect: TellingColumn, others_error: float, joint_error: float, guess: float) -> bool:
-    """A strong column is no sign of a leak where the others come close to it, or mend most of its errors."""
-    is_mended = suspect.error > _TOO_FEW_TO_MEND * guess and joint_error < suspect.error / 2
-    is_alone = others_error >= _TIMES_AS_MANY * suspect.error + _MARGIN * guess
-    return bool(suspect.mark) or (is_alone and not is_mended)
+def _telling(trial: _Trial) -> list[TellingColumn]:
+    suspects = [each for each in trial.runs.once(telling_columns) if each.column in trial.columns]
+    # Two measurements that each part the classes well, but not perfectly, vouch for each other, as petals do.
+    measured = [each for each in suspects if each.by == "measurement" and not trial.is_perfect(each)]
+    if len(measured) > 1:
+        suspects = [each for each in suspects if each not in measured]
+    # Where every column separates the classes, or is part of their rule, the problem is easy.
+    if not suspects or 1 < len(suspects) == len(trial.columns):
+        return [each for each in suspects if each.is_certain]
+    others = trial.error_without(each.column for each in suspects)
+    leaks = [each for each in suspects if trial.stands_out(each, others)]
+    # A leak that is all but perfect is one even if a second takes its place.
+    is_perfect = others > trial.high and any(map(trial.is_perfect, leaks))
+    if is_perfect or any(each.is_certain for each in leaks):
+        return leaks
+    return leaks if trial.error_without(each.column for each in leaks) > trial.high else []
+
+
+def _joined(trial: _Trial) -> list[TellingColumn]:
+    """A few columns that give the label only together, such as two whose difference it is.
+
+    Where the other columns say nothing, the label is simply a rule of these, and that is no leak.
+    """
+    if trial.error > _JOINED_ERROR * trial.guess:
+        return []
+    runs, table = trial.runs, trial.blend.table
+    barred = {*runs.data.trusted, *table.wide, *(each.column for each in runs.once(telling_columns))}
+    for group in accumulate(each.columns for each in runs.once(screened, trial.blend)):
+        if len(group) > min(_MOST_JOINED, len(table.columns) // 2) or barred & {*group}:
+            break
+        if any(is_strong_alone(table, name) for name in group):
+            break
+        if len(group) == 1 or np.sort(table.counts)[-2] < FEWEST_ROWS:
+            continue
+        error = trial.error_without(name for name in table.columns if name not in group)
+        if error <= _JOINED_ERROR * trial.guess:
+            leaks = [TellingColumn(name, error, False, "joining") for name in group]
+            is_leak = trial.stands_out(leaks[0], trial.error_without(group))
+            return leaks if is_leak and p_value(trial.without(group).held) < _SURELY else []
+    return []
 
 
 def _report(study: "Study") -> Iterator[Finding]:
     if not (columns := list(study.basis.leaks)):
         return
-    leaks = [each for each in study.runs.once(telling_columns) if each.column in columns]
-    metric, without = study.metric, study.blend.scores
+    metric, without, loss = study.metric, study.blend.scores, study.table.task.loss
     it, are = ("it", "Is") if len(columns) == 1 else ("them", "Are")
-    bars = {f"{leak.column} alone": leak.error for leak in leaks[:_MOST_BARS]}
+    signs = _signs(study)
+    bars = {
+        f"{names[0]} alone" if len(names) == 1 else f"{len(names)} columns together": error
+        for names, _, error in signs[:_MOST_BARS]
+    }
     if study.basis.keeps_leaks:
         outcome = f"No other column says anything of the label, so the scores here rest on {it}."
         advice = "If not, that is a leak, and this table cannot predict the label."
@@ -74,33 +149,36 @@ def _report(study: "Study") -> Iterator[Finding]:
         advice = (
             f"The scores here are without {it}. If not, that is a leak, so leave {it} out of your model too."
         )
-        bars["All other columns"] = value_of(without, "balanced_error")
-    guess, first = value_of(without, "balanced_error", "guess"), leaks[0]
-    evidence = Evidence("What gives the label away", bars, "balanced_error", guess)
-    if first.mark:
-        shares = dict(zip((first.label, "Other classes"), first.marked, strict=True))
-        evidence = Evidence(f"Rows where {first.column} is {first.mark}", shares, "share")
+        bars["All other columns"] = value_of(without, loss)
+    whole = "It" if len(columns) == 1 else "They"
+    shown = " ".join(
+        f"{whole if len(signs) == 1 else named(names)} {sign}." for names, sign, _ in signs[:_MOST_BARS]
+    )
     yield Finding(
         "possible-leak",
         "warning",
-        f"{are} {named(columns)} known before the label is? {_sign(first, len(columns) > 1)} {outcome}",
+        f"{are} {named(columns, len(columns))} known before the label is? {shown} {outcome}",
         f"{advice} If so, mark {it} as trusted.",
         PAGE,
         ("ignore", "trust"),
         columns,
         title="A leak of the label?",
-        evidence=evidence,
+        evidence=Evidence("What gives the label away", bars, loss, value_of(without, loss, "guess")),
         actions=leave_out_or_trust(columns, "No leak"),
     )
 
 
-def _sign(leak: TellingColumn, is_one_of_several: bool) -> str:
-    subject = f"The column {quoted(leak.column)}" if is_one_of_several else "It"
-    if leak.mark:
-        own, others = map(percent, leak.marked)
-        where = f"in {own} of the rows of {quoted(leak.label)}, and in {others} of the rest"
-        return f"{subject} is {leak.mark} {where}."
-    return f"{subject} alone gives the label with a balanced error of {percent(leak.error)}."
+def _signs(study: "Study") -> list[tuple[list[str], str, float]]:
+    """For each leak of one column or several: its columns, what shows it, and its error."""
+    leaks = [each for each in study.runs.once(telling_columns) if each.column in study.basis.leaks]
+    signs = [([each.column], each.sign, each.error) for each in leaks if each.by != "flags"]
+    if flags := [each for each in leaks if each.by == "flags"]:
+        signs.append(([each.column for each in flags], flags[0].sign, flags[0].error))
+    if joined := [name for name in study.basis.leaks if name not in {each.column for each in leaks}]:
+        trial = _Trial(study.runs, replace(study.basis, leaks=(), keeps_leaks=False), ())
+        error = trial.error_without(name for name in trial.columns if name not in joined)
+        signs.append((joined, f"together give the label with a balanced error of {percent(error)}", error))
+    return signs
 
 
 CHECK = Check(("possible-leak",), 8, _report, _settle)

@@ -1,0 +1,36 @@
+"""No rule knows every leak, but the user does, once shown the columns that the score rests on."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ...engine.scores import in_words, shown_score, value_of
+from ..findings import Evidence, Finding, leave_out_or_trust, named
+from ..reliance import few_columns, refitted
+from .check import PAGE, Check
+
+if TYPE_CHECKING:
+    from ..study import Study
+
+
+def _report(study: "Study") -> Iterator[Finding]:
+    if not (columns := [name for name in few_columns(study) if name not in study.data.trusted]):
+        return
+    metric, scores, without = study.metric, study.blend.scores, refitted(study, columns).scores
+    it, are = ("it", "Is") if len(columns) == 1 else ("them", "Are")
+    bars = {"All columns": value_of(scores, metric), f"Without {it}": value_of(without, metric)}
+    yield Finding(
+        "rests-on-few",
+        "info",
+        f"{are} {named(columns)} known at the time of prediction? Without {it}, expect "
+        f"{in_words(metric, without)}; with {it}, {shown_score(metric, scores)}.",
+        f"If not, leave {it} out. If so, mark {it} as trusted.",
+        PAGE,
+        ("ignore", "trust"),
+        columns,
+        title=f"The score rests on {'one column' if len(columns) == 1 else 'two columns'}",
+        evidence=Evidence("What the score rests on", bars, metric, value_of(scores, metric, "guess")),
+        actions=leave_out_or_trust(columns, "Known in time"),
+    )
+
+
+CHECK = Check(("rests-on-few",), 1, _report)

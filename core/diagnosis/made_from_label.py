@@ -1,0 +1,129 @@
+"""Columns that were computed from the labels: a category's mean label, and the rows' weights."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from ..base.arrays import Floats, Ints
+from ..base.wording import quoted
+from ..data.encoding import Encoded
+
+# A column of mean labels has the labels' mean too, up to this many of their standard deviations.
+_SAME_MEAN = 0.1
+_ROUNDING = 6e-4  # of a mean with three decimals
+_LUCK = 1e-4
+_FEWEST_MEANS, _MOST_MEANT_CLASSES = 3, 30
+# The share of the rows that a formula must give. The others may be alone in their category, or missing.
+_MOST_ROWS = 0.8
+# Without the categories, only those can be told whose two values no other shares.
+_FEWEST_PAIRED, _PAIRED_ROWS, _PAIRED_SHARE = 2, 6, 0.1
+_WEIGHT = re.compile(r"(?i)weight|wgt|wght|(\b|_)(wts?|w)(\b|_)")
+_SAMPLE_WEIGHT = re.compile(
+    r"(?i)((sampl(e|ing)|class|row|case|instance|obs|label|loss|train(ing)?)[\W_]?(weight|wgt|wt)s?|ipw)"
+)
+# Classes this uneven get totals this even only from weights that were made to balance them.
+_UNEVEN, _BALANCED, _EXACTLY_BALANCED = 1.5, 1.15, 1.001
+
+
+def made_from_label(encoded: Encoded) -> Iterator[tuple[str, str, bool]]:
+    """Each such column, what shows it, and whether that is certain. Only all the rows show it."""
+    targets = [(target, target.mean(), target.std()) for target in _targets(encoded)]
+    for at in np.flatnonzero(~encoded.is_category):
+        name, filled = encoded.features[at], ~encoded.gaps.get(at, np.zeros(len(encoded.labels), bool))
+        values = encoded.matrix[:, at]
+        mean = values[filled].mean() if filled.any() else np.nan
+        signs = (
+            _as_mean(encoded, values / unit, target)
+            for target, usual, spread in targets
+            for unit in (1, 100)  # as a share, or in percent
+            if abs(mean / unit - usual) <= _SAME_MEAN * spread
+        )
+        if sign := next(filter(None, signs), ""):
+            yield name, sign, True
+        elif sign := _as_weights(name, values, encoded.labels):
+            yield name, sign, False
+
+
+def _targets(encoded: Encoded) -> Iterator[Floats]:
+    """What a mean may be of: being of one class, or the labels where they are numbers."""
+    if len(encoded.classes) <= _MOST_MEANT_CLASSES:
+        yield from ((encoded.labels == label).astype(float) for label in np.unique(encoded.labels))
+    numbers = pd.to_numeric(pd.Series(encoded.classes), errors="coerce").to_numpy(float)
+    if np.isfinite(numbers).all() and set(numbers) != {0, 1}:
+        yield numbers[encoded.labels]
+
+
+def _as_mean(encoded: Encoded, values: Floats, target: Floats) -> str:
+    distinct, codes = np.unique(values, return_inverse=True)
+    is_within = target.min() - _ROUNDING <= distinct[0] and distinct[-1] <= target.max() + _ROUNDING
+    if len(distinct) < _FEWEST_MEANS or not is_within:
+        return ""
+    for name, column in zip(encoded.features, encoded.matrix.T, strict=True):
+        if _leaves_one_out(values, target, np.unique(column, return_inverse=True)[1]):
+            return f"is the mean label of the other rows with the same {quoted(name)}, and so betrays its own"
+    if _fits_too_well(distinct, codes, target):
+        return "is the mean label of the rows that share its value, their own labels included"
+    if np.isin(target, (0, 1)).all() and _comes_in_pairs(distinct, codes, target):
+        return "is the mean label of a category's other rows, which gives a row's own away"
+    return ""
+
+
+def _leaves_one_out(values: Floats, target: Floats, categories: Ints) -> bool:
+    sizes, sums = np.bincount(categories)[categories], np.bincount(categories, target)[categories]
+    # Where a category has one label, the formula cannot be told from a copy of that label.
+    is_mixed = ~np.isclose(sums / sizes, target)
+    if is_mixed.mean() < _PAIRED_SHARE:
+        return False
+    values, sizes, sums, target = (each[is_mixed] for each in (values, sizes, sums, target))
+    miss = np.abs(values - (sums - target) / (sizes - 1))
+    return bool(((miss <= _ROUNDING) & (miss < np.abs(values - sums / sizes))).mean() >= _MOST_ROWS)
+
+
+def _fits_too_well(distinct: Floats, codes: Ints, target: Floats) -> bool:
+    """Even a true probability misses the mean of its rows by luck. A smoothed mean lies on a steeper line."""
+    sizes, sums = np.bincount(codes), np.bincount(codes, target)
+    variances = np.bincount(codes, target**2) - sums**2 / sizes  # of the sums
+    is_mixed = variances >= 0.5
+    is_grid = np.ptp(sizes) == 0 and np.allclose(np.diff(distinct, 2), 0, atol=_ROUNDING)
+    if is_mixed.sum() < _FEWEST_MEANS or is_grid:
+        return False
+    means, sizes, sums, variances = (each[is_mixed] for each in (distinct, sizes, sums, variances))
+    slope, intercept = np.polyfit(means, sums / sizes, 1, w=sizes / np.sqrt(variances))
+    lines = {len(means): means} | ({len(means) - 2: slope * means + intercept} if slope >= 1 else {})
+    # Sums of whole numbers often hit exactly, so each counts as missing by a rounding.
+    return any(
+        stats.chi2.cdf((((sums - sizes * line) ** 2 + 1 / 12) / variances).sum(), freedom) < _LUCK
+        for freedom, line in lines.items()
+    )
+
+
+def _comes_in_pairs(distinct: Floats, codes: Ints, target: Floats) -> bool:
+    """Of a category with k ones in n rows, the ones have (k − 1)/(n − 1) and the zeros k/(n − 1)."""
+    ones, zeros = np.bincount(codes, target), np.bincount(codes, 1 - target)
+    of_ones, of_zeros = np.flatnonzero((zeros == 0) & (ones > 1)), np.flatnonzero(ones == 0)
+    k, n = ones[of_ones, None], ones[of_ones, None] + (known := np.unique(zeros[of_zeros]))
+    paired = [
+        n[one, at]
+        for one, at in np.argwhere(np.abs((k - 1) / (n - 1) - distinct[of_ones, None]) <= _ROUNDING)
+        if n[one, at] >= _PAIRED_ROWS
+        and np.abs(distinct[of_zeros[zeros[of_zeros] == known[at]]] - k[one] / (n[one, at] - 1)).min()
+        <= _ROUNDING
+    ]
+    return len(paired) >= _FEWEST_PAIRED and sum(paired) >= _PAIRED_SHARE * len(target)
+
+
+def _as_weights(name: str, values: Floats, labels: Ints) -> str:
+    """A body's weight has the same name, so the name alone is no sign unless it speaks of samples."""
+    if values.min() <= 0 or not np.ptp(values):
+        return ""
+    present = np.bincount(labels) > 0
+    counts, totals = np.bincount(labels)[present], np.bincount(labels, values)[present]
+    is_named, is_uneven = bool(_WEIGHT.search(name)), counts.max() >= _UNEVEN * counts.min()
+    if is_uneven and totals.max() <= (_BALANCED if is_named else _EXACTLY_BALANCED) * totals.min():
+        return "looks like weights that balance the classes, since its total is about the same in each"
+    if is_named and np.allclose(values, (np.bincount(labels, values) / np.bincount(labels).clip(1))[labels]):
+        return "looks like the weights of the classes, since it has one value in each"
+    return "is named like the weights of the rows" if _SAMPLE_WEIGHT.fullmatch(name) else ""
