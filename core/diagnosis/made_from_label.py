@@ -15,6 +15,7 @@ from ..data.encoding import Encoded
 _SAME_MEAN = 0.1
 _ROUNDING = 6e-4  # of a mean with three decimals
 _LUCK = 1e-4
+_AGREEING = 0.8  # a correlation, which smoothing keeps below 1
 _FEWEST_MEANS, _MOST_MEANT_CLASSES = 3, 30
 # The share of the rows that a formula must give. The others may be alone in their category, or missing.
 _MOST_ROWS = 0.8
@@ -31,7 +32,7 @@ _UNEVEN, _BALANCED, _EXACTLY_BALANCED = 1.5, 1.15, 1.001
 def made_from_label(encoded: Encoded) -> Iterator[tuple[str, str, bool]]:
     """Each such column, what shows it, and whether that is certain. Only all the rows show it."""
     targets = [(target, target.mean(), target.std()) for target in _targets(encoded)]
-    for at in np.flatnonzero(~encoded.is_category):
+    for at in np.flatnonzero(~encoded.is_category).tolist():
         name, filled = encoded.features[at], ~encoded.gaps.get(at, np.zeros(len(encoded.labels), bool))
         values = encoded.matrix[:, at]
         mean = values[filled].mean() if filled.any() else np.nan
@@ -77,7 +78,7 @@ def _leaves_one_out(values: Floats, target: Floats, categories: Ints) -> bool:
     is_mixed = ~np.isclose(sums / sizes, target)
     if is_mixed.mean() < _PAIRED_SHARE:
         return False
-    values, sizes, sums, target = (each[is_mixed] for each in (values, sizes, sums, target))
+    values, sizes, sums, target = values[is_mixed], sizes[is_mixed], sums[is_mixed], target[is_mixed]
     miss = np.abs(values - (sums - target) / (sizes - 1))
     return bool(((miss <= _ROUNDING) & (miss < np.abs(values - sums / sizes))).mean() >= _MOST_ROWS)
 
@@ -88,9 +89,12 @@ def _fits_too_well(distinct: Floats, codes: Ints, target: Floats) -> bool:
     variances = np.bincount(codes, target**2) - sums**2 / sizes  # of the sums
     is_mixed = variances >= 0.5
     is_grid = np.ptp(sizes) == 0 and np.allclose(np.diff(distinct, 2), 0, atol=_ROUNDING)
-    if is_mixed.sum() < _FEWEST_MEANS or is_grid:
+    if is_mixed.sum() < _FEWEST_MEANS or is_grid or not np.ptp(sums / sizes):
         return False
-    means, sizes, sums, variances = (each[is_mixed] for each in (distinct, sizes, sums, variances))
+    # Tied pairs with one row of each class all have the mean 0.5, so the other rows must agree too.
+    if not np.corrcoef(distinct[codes], (sums / sizes)[codes])[0, 1] >= _AGREEING:
+        return False
+    means, sizes, sums, variances = distinct[is_mixed], sizes[is_mixed], sums[is_mixed], variances[is_mixed]
     slope, intercept = np.polyfit(means, sums / sizes, 1, w=sizes / np.sqrt(variances))
     lines = {len(means): means} | ({len(means) - 2: slope * means + intercept} if slope >= 1 else {})
     # Sums of whole numbers often hit exactly, so each counts as missing by a rounding.

@@ -72,7 +72,9 @@ def telling_columns(runs: Runs) -> list[TellingColumn]:
             by: Sign = "measurement" if _is_measured(table, name) else "values"
             found[name] = TellingColumn(name, error, name in separating, by, sign)
     # A flag that is nearly the label by itself would make a group of any other flag.
-    alone = [name for name, each in found.items() if each.by in ("gaps", "making") or _is_two_valued(table, name)]
+    alone = [
+        name for name, each in found.items() if each.by in ("gaps", "making") or _is_two_valued(table, name)
+    ]
     if (flags := flags_of(table.without(alone))) and flags.error <= _NEARLY * guess:
         sign = f"together give the label with a balanced error of {percent(flags.error)}"
         for name in flags.columns:

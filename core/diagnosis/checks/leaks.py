@@ -30,6 +30,8 @@ _TIMES_AS_MANY, _MARGIN = 2.5, 0.1
 _TIMES_WITH_FLAGS = 2
 # So many columns at most are tried together. They must make at most this share of guessing's mistakes.
 _MOST_JOINED, _JOINED_ERROR = 4, 0.1
+# They are tried where all columns make this share of those mistakes, if each has this share of the gain.
+_WORTH_JOINING, _LEAST_SHARE = 0.25, 0.1
 _SURELY = 0.005  # a p-value
 _MOST_BARS = 3
 
@@ -49,6 +51,9 @@ class _Trial:
 
     def error_without(self, columns: Iterable[str]) -> float:
         return value_of(self.without(columns).scores, self.blend.table.task.loss)
+
+    def error_with(self, columns: Collection[str]) -> float:
+        return self.error_without(name for name in self.columns if name not in columns)
 
     def is_perfect(self, suspect: TellingColumn) -> bool:
         return suspect.is_certain or suspect.error <= _TOO_FEW_TO_MEND * self.guess
@@ -109,22 +114,24 @@ def _joined(trial: _Trial) -> list[TellingColumn]:
 
     Where the other columns say nothing, the label is simply a rule of these, and that is no leak.
     """
-    if trial.error > _JOINED_ERROR * trial.guess:
+    runs, table, most = trial.runs, trial.blend.table, _JOINED_ERROR * trial.guess
+    if trial.error > _WORTH_JOINING * trial.guess or np.sort(table.counts)[-2] < FEWEST_ROWS:
         return []
-    runs, table = trial.runs, trial.blend.table
     barred = {*runs.data.trusted, *table.wide, *(each.column for each in runs.once(telling_columns))}
-    for group in accumulate(each.columns for each in runs.once(screened, trial.blend)):
+    likely = [each.columns for each in runs.once(screened, trial.blend) if each.share >= _LEAST_SHARE]
+    for group in accumulate(likely):
         if len(group) > min(_MOST_JOINED, len(table.columns) // 2) or barred & {*group}:
             break
         if any(is_strong_alone(table, name) for name in group):
             break
-        if len(group) == 1 or np.sort(table.counts)[-2] < FEWEST_ROWS:
+        if len(group) == 1 or trial.error_with(group) > most:
             continue
-        error = trial.error_without(name for name in table.columns if name not in group)
-        if error <= _JOINED_ERROR * trial.guess:
-            leaks = [TellingColumn(name, error, False, "joining") for name in group]
-            is_leak = trial.stands_out(leaks[0], trial.error_without(group))
-            return leaks if is_leak and p_value(trial.without(group).held) < _SURELY else []
+        for name in group[::-1]:
+            if len(group) > 2 and trial.error_with(fewer := [each for each in group if each != name]) <= most:
+                group = fewer
+        leaks = [TellingColumn(name, trial.error_with(group), False, "joining") for name in group]
+        is_leak = trial.stands_out(leaks[0], trial.error_without(group))
+        return leaks if is_leak and p_value(trial.without(group).held) < _SURELY else []
     return []
 
 
@@ -176,7 +183,7 @@ def _signs(study: "Study") -> list[tuple[list[str], str, float]]:
         signs.append(([each.column for each in flags], flags[0].sign, flags[0].error))
     if joined := [name for name in study.basis.leaks if name not in {each.column for each in leaks}]:
         trial = _Trial(study.runs, replace(study.basis, leaks=(), keeps_leaks=False), ())
-        error = trial.error_without(name for name in trial.columns if name not in joined)
+        error = trial.error_with(joined)
         signs.append((joined, f"together give the label with a balanced error of {percent(error)}", error))
     return signs
 
