@@ -15,6 +15,7 @@ import diagnosis_race
 import numpy as np
 import own_model
 import pandas as pd
+import planted_leaks
 import planted_shifts
 import planted_ties
 from sklearn.metrics import average_precision_score
@@ -67,7 +68,7 @@ def traps(folder):
     for line, path in tables(folder):
         table = pd.read_csv(path, keep_default_na=False, na_values=["", "NA"]).sample(frac=1, random_state=0)
         found = separatrix.diagnose(table.rename(columns={line.group: "v7"}), label=line.label)
-        raised = {each.code: each.columns for each in found.assessment.doubts}
+        raised = {each.code: each.columns for each in found.assessment.doubts if each.severity == "warning"}
         is_sound = not (line.group or line.leaks)
         lines.append(
             {
@@ -90,6 +91,12 @@ def sound_tables(folder):
     for line, path in tables(folder):
         if not (line.group or line.leaks):
             yield line, pd.read_csv(path, keep_default_na=False, na_values=["", "NA"])
+
+
+def leaks(folder):
+    """Whether each planted leak is named, and whether a sound table or an honest column raises an alarm."""
+    lines = {line.name: planted_leaks.caught(table, line.label) for line, table in sound_tables(folder)}
+    return pd.DataFrame(lines).T.astype(float), ["sum", "count"]
 
 
 def gate(folder):
@@ -163,7 +170,7 @@ def large(folder):
 
 
 PARTS = {
-    part.__name__: part for part in (scores, traps, planted_ties.ties, gate, curve, labels, large, *diagnosis_race.PARTS)
+    part.__name__: part for part in (scores, traps, leaks, planted_ties.ties, gate, curve, labels, large, *diagnosis_race.PARTS)
 }
 PARTS |= own_model.parts(lambda folder: ((line, without_traps(line, path)) for line, path in tables(folder)))
 

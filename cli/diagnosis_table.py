@@ -40,6 +40,8 @@ class DiagnosisView:
             parts.append(_heading("Period by period") + _periods(found, width))
         if found.get("ladder"):
             parts.append(_heading("The ladder") + _ladder(found["ladder"], width))
+        if len(found.get("reliance") or ()) > 1:
+            parts.append(_heading("What the score rests on") + _reliance(found, width))
         if found.get("model"):
             parts += _model(found["model"], width)
         if findings:
@@ -147,6 +149,16 @@ def _model(model: Fields, width: int) -> Iterator[str]:
             {"Threshold": lines["threshold"].map(number), "Flagged": lines["flagged"], **shares}
         )
         yield _heading(thresholds["title"]) + table_text(table, width)
+
+
+def _reliance(found: Fields, width: int) -> str:
+    metric, lines = found["metric"], pd.DataFrame(found["reliance"])
+    value, low, high = (
+        lines[part].astype(float).map(lambda each: shown(metric, each)) for part in ("value", "low", "high")
+    )
+    names = [", ".join(map(short, columns)) for columns in lines["columns"]]
+    table = {"Without": names, TITLES[metric]: value, "90% interval": low + " to " + high}
+    return table_text(pd.DataFrame(table), width)
 
 
 def _method(found: Fields) -> str:

@@ -164,6 +164,7 @@ def _saved(found: Diagnosis) -> Fields:
         "features": data.X.shape[1],
         "class_counts": data.encoded().class_counts,
         "findings": list(map(_finding, found.findings)),
+        "reliance": list(map(strict, found.reliance().to_dict("records"))) if assessment.is_judged else None,
         "model": None,
         "curve": None,
         "representations": None,

@@ -24,12 +24,14 @@ class FollowUp:
     similar: pd.DataFrame | None
     first_to_try: str | None
     usage: Usage
+    reliance: pd.DataFrame
 
 
 def follow_up_of(study: Study, curve: pd.DataFrame, suspects: pd.DataFrame) -> FollowUp:
     similar, first = like_it(study) if signature.applies_to(study.table) else (None, None)
     shortlist = as_in_file(suspects, suspects.head(SHORTLISTED))
-    return FollowUp(curve, int(suspects["likely_wrong"].sum()), shortlist, similar, first, usage_of(study))
+    likely_wrong = int(suspects["likely_wrong"].sum())
+    return FollowUp(curve, likely_wrong, shortlist, similar, first, usage_of(study), study.reliance)
 
 
 def like_it(study: Study) -> tuple[pd.DataFrame, str]:

@@ -21,6 +21,7 @@ from .checks import CHECKS, TRUST_CODES
 from .findings import Finding
 from .periods import period_scores
 from .reasons import most_confused
+from .reliance import reliance_of
 from .runs import Runs
 from .second_set import SecondSet
 from .using.brought import Brought
@@ -132,6 +133,10 @@ class Study:
         checks = sorted(CHECKS, key=lambda check: -check.gravity) if has_scores else []
         found = [finding for check in checks for finding in check.report(self)]
         return sorted(found, key=lambda finding: finding.severity != "warning")
+
+    @lazy
+    def reliance(self) -> pd.DataFrame:
+        return reliance_of(self)
 
     def keeping_columns(self) -> Dataset:
         """For a caller whose own code looks for the columns in X: they stay, and still have their roles."""

@@ -5,6 +5,7 @@ from . import (
     leaks,
     near_copies,
     other_labels,
+    rests_on_few,
     row_order,
     shared_rows,
     shift,
@@ -24,6 +25,7 @@ CHECKS = (
     other_labels.CHECK,
     shared_rows.CHECK,
     shift.CHECK,
+    rests_on_few.CHECK,
     worse_on_test.CHECK,
 )
 TRUST_CODES = tuple(code for check in CHECKS for code in check.codes)
