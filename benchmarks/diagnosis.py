@@ -170,7 +170,8 @@ def large(folder):
 
 
 PARTS = {
-    part.__name__: part for part in (scores, traps, leaks, planted_ties.ties, gate, curve, labels, large, *diagnosis_race.PARTS)
+    part.__name__: part
+    for part in (scores, traps, leaks, planted_ties.ties, gate, curve, labels, large, *diagnosis_race.PARTS)
 }
 PARTS |= own_model.parts(lambda folder: ((line, without_traps(line, path)) for line, path in tables(folder)))
 

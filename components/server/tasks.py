@@ -75,7 +75,9 @@ def _candidates(source: Source) -> tuple[str, ...]:
 
 def assessing_job(upload: Upload, seed: int, metric: str | None, test: Upload | None, effort: str) -> Job:
     """No setting of the measures sways the assessment, so changing one does not repeat it."""
-    return Job(assess_upload, upload, {"seed": seed, "metric": metric, "effort": effort}, test, Urgency.ANSWER)
+    return Job(
+        assess_upload, upload, {"seed": seed, "metric": metric, "effort": effort}, test, Urgency.ANSWER
+    )
 
 
 def assess_upload(

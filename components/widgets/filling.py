@@ -24,7 +24,7 @@ def fill_in_from(app: Dash, store: str, props: Mapping[str, str]) -> None:
 
 
 def fill_in_after(app: Dash, queue: Queue, store: str, signal: str, parts: Callable[[View], Parts]) -> None:
-    """Sends the parts to the store. `signal` is a `JobPanel`'s `changed` or `finished`, or a `pair_follower`."""
+    """Stores the parts. `signal` is a `JobPanel`'s `changed` or `finished`, or a `pair_follower`."""
 
     @app.callback(
         Output(store, "data", allow_duplicate=True),

@@ -17,6 +17,7 @@ from ..data.folds import standard_error
 from ..engine.blend import Blend
 from ..engine.holding_out import HeldOut, hold_out, tested_rows
 from ..engine.metrics import TRAINING_LUCK, Z
+from ..engine.scores import value_of
 from ..engine.table import Table
 from .subsets import part_of
 
@@ -79,8 +80,8 @@ class Floor:
         if table.task.name != "classification":
             return found
         for metric, labels in (("error", None), ("balanced_error", table.judged)):
-            (value, low, high), reach = best[found.columns].loc[metric], self.reach(labels)
-            low = max((1 - _FORM) * min(reach.lowest, value) - (value - low), 0)
+            value, low, high = (value_of(best, metric, part) for part in found.columns)
+            low = max((1 - _FORM) * min(self.reach(labels).lowest, value) - (value - low), 0)
             found.loc[metric] = (low + value) / 2, low, value + _HIGH_LUCK * (high - value)
         if len(table.classes) == 2:
             # The ROC curve stays under the line of the lowest balanced error, which cuts off its corner.

@@ -38,7 +38,7 @@ def beside_the_words(view: View) -> Any:
     """The job while it runs, and then the way to the same figures on the Overview."""
     if view.queue.result(JOB) is None:
         return SCORING.layout(view.queue.offer(JOB))
-    same_settings = view.data_with(JOB.upload) | {"seed": None, "metric": None}
+    same_settings: dict[str, Any] = view.data_with(JOB.upload) | {"seed": None, "metric": None}
     return html.Div(link("See both traps found on the Overview →", "/", **same_settings), className="small")
 
 

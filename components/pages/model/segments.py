@@ -42,7 +42,7 @@ def layout(view: View, found: Placed) -> Any:
         "model-map",
         "Segments on the map",
         MAP_HELP,
-        branch_map(whole, found.on_map, view.scale, "Segments"),
+        branch_map(whole, found.on_map, view.scale, view.place_of(view.upload), "Segments"),
         height=300,
         controls=[picker] if picker else (),
         buttons=[*ZOOMS, "autoScale2d"],

@@ -1,5 +1,6 @@
 """Why the focused pair is hard, how sure that is, and what would make it easier."""
 
+from collections.abc import Callable
 from typing import Any
 
 from dash import Dash, Input, html
@@ -15,7 +16,7 @@ from . import chance, features, representations, rows, search, stability, subpro
 from .common import PANEL
 
 # Each tab's views, by their value of `tab` in the address. A tab opens on its first view.
-TABS = {
+TABS: dict[str, dict[str, tuple[str, Callable[[View], list[Any]]]]] = {
     "Rows": {"rows": ("Rows", rows.layout)},
     "Features": {
         "words": ("Telling words", words.layout),

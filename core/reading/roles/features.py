@@ -112,7 +112,7 @@ class FeatureBuilder:
         if gaps.any():
             means = vectors.sum(axis=0, where=~gaps, dtype=float) / np.maximum((~gaps).sum(axis=0), 1)
             np.copyto(vectors, means, where=gaps)
-            self._note_rows("vectors-filled", column, gaps.any(axis=1))
+            self._note_rows("vectors-filled", column, np.asarray(gaps.any(axis=1)))
         return vectors
 
     def notices(self) -> list[Notice]:
