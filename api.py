@@ -12,7 +12,7 @@ from scipy import sparse
 
 from .components.report.notebook import ShownComparison, ShownDiagnosis, ShownExplanation, ShownProfile
 from .core.base.errors import InputError
-from .core.base.options import QUICK, SAMPLED_ROWS, STANDARD
+from .core.base.options import QUICK, REGRESSION, SAMPLED_ROWS, STANDARD
 from .core.base.progress import Progress, silent
 from .core.classifiers import comparison
 from .core.classifiers.panel import Models
@@ -46,6 +46,7 @@ def diagnose(
     time: Any = None,
     *,
     test: Any = None,
+    task: str | None = None,
     metric: str | None = None,
     effort: str = STANDARD,
     predictions: Any = None,
@@ -61,7 +62,8 @@ def diagnose(
     features `X`, with the labels in `y`. `groups` and `time` are a column's name or one value for each row;
     by default they are detected, and False says that there are none. `test` is a second table: a file,
     a DataFrame, what `read` gave, or `(X, y)`. `metric` is the score to lead with. `effort` says how
-    hard to look for a good model: "quick", "standard" or "thorough".
+    hard to look for a good model: "quick", "standard" or "thorough". `task` is "classification" or
+    "regression"; by default, a label of too many different numbers is the target of a regression.
 
     To learn how much room your own model has, give its held-out `predictions`, as the names of columns or as
     labels or probabilities for each row; or give the `model`, a scikit-learn estimator, to run on our folds.
@@ -76,7 +78,7 @@ def diagnose(
     if isinstance(data, Dataset | str | os.PathLike) and y is not None and test is None:
         y, test = None, y  # These have their own labels, so a second argument is the test set.
     settings = Settings.of(seed=seed, max_rows=SAMPLED_ROWS)
-    train = predicted_dataset(data, y, groups, time, predictions, **reading)
+    train = predicted_dataset(data, y, groups, time, predictions, task=task, **reading)
     second = None if test is None else second_dataset(train, test, **reading)
     study = embedded_study(train, second, embedding, seed, progress, metric, effort)
     study.brought = Brought.of(model, data, y, train)
@@ -94,6 +96,7 @@ def measure(
     *,
     categories: str = "codes",
     max_rows: int | None = None,
+    task: str | None = None,
     progress: Progress = silent,
 ) -> ShownProfile:
     """Measure how hard it is to tell each pair of classes apart.
@@ -102,13 +105,17 @@ def measure(
     `measures` is "paper", "survey", "all" or a list of names; `scale` is "none", "range" or "standard";
     `categories` is "codes" or "one-hot". A pair with more than `max_rows` rows is measured on a seeded
     stratified sample. `progress` is called with a step's name and the share of the work that is done.
+    `task` is as for `diagnose`, and a regression has twelve measures of its own.
 
     >>> measure([[0], [1], [2], [10], [11], [12]], list("aaabbb")).pairs[["separable", "F3", "N3"]]
        separable   F3   N3
     0       True  1.0  0.0
     """
     settings = Settings.of(measures, scale, seed, categories, max_rows)
-    return ShownProfile(**vars(profile.measure(dataset_of(X, y, columns="kept"), settings, progress)))
+    data = dataset_of(X, y, columns="kept", task=task)
+    if data.task == REGRESSION and scale == "standard":
+        raise InputError("The measures of a regression are always scaled to the range, so leave scale out.")
+    return ShownProfile(**vars(profile.measure(data, settings, progress)))
 
 
 def forecast(X: Any, y: Any) -> pd.DataFrame:
@@ -117,8 +124,10 @@ def forecast(X: Any, y: Any) -> pd.DataFrame:
     `low` and `high` bound an 80% interval, and `majority` is the error of always guessing the larger class.
     `unusual` marks pairs unlike those the forecast was fitted on, and comes with a warning that says how.
     """
+    data = dataset_of(X, y, columns="kept")
+    data.require_classes("The forecast")
     # Classifiers standardise their features, so units must not sway what is said of them.
-    measured = profile.measure(dataset_of(X, y, columns="kept"), Settings(forecasting.MEASURES, "standard"))
+    measured = profile.measure(data, Settings(forecasting.MEASURES, "standard"))
     odd = forecasting.unusual_ways(measured)
     if count := odd.any(axis=1).sum():
         warnings.warn(
@@ -142,6 +151,8 @@ def reference(
     "everyday" (only those of 59 everyday tables). Compare a problem only with the table of the `scale` that
     it was measured with. `by="source"` gives one row for each data set instead: what it is, its size, the
     scores reached on it, the classifier that was enough, and its credit.
+
+    "regression" is a collection of numeric targets, with regression's twelve measures.
     """
     if by not in ("pair", "source"):
         raise InputError(f'by must be "pair" or "source", not {by!r}.')
@@ -177,6 +188,7 @@ def compare(
     # The caller's own models get X's columns as they are, and a sparse X is made dense up to the limit.
     is_ours = models is None and not sparse.issparse(X)
     data = dataset_of(X, y, groups, time, columns="guessed" if is_ours else "untouched")
+    data.require_classes("Comparing classifiers")
     unused = [name for each in data.notices if each.code == "columns-ignored" for name in each.columns]
     plan, study = TrialPlan(folds, repeats, seed, time_budget), Study(data, seed, effort=QUICK)
     data = study.data if models is None or isinstance(X, Dataset) else study.keeping_columns()
@@ -202,6 +214,7 @@ def explain(
     """Explain two classes; by default those confused most. `X`, `groups` and `time` are as for `compare`."""
     settings = Settings.of("paper", scale, seed, categories, max_rows)
     study = Study(dataset_of(X, y, groups, time, columns="kept"), seed, effort=QUICK)
+    study.given.require_classes("Explaining a pair")
     usual = study.at(STANDARD)  # Its models race only once the pair or the chance needs them.
     names = usual.pair if pair is None else named_pair(study.given.encoded().classes, pair)
     # Each column of the caller's own X stays a feature to be explained.

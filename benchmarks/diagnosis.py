@@ -12,6 +12,7 @@ import warnings
 from pathlib import Path
 
 import diagnosis_race
+import diagnosis_regression
 import numpy as np
 import own_model
 import pandas as pd
@@ -173,6 +174,7 @@ PARTS = {
     part.__name__: part
     for part in (scores, traps, leaks, planted_ties.ties, gate, curve, labels, large, *diagnosis_race.PARTS)
 }
+PARTS |= {part.__name__: part for part in diagnosis_regression.PARTS}
 PARTS |= own_model.parts(lambda folder: ((line, without_traps(line, path)) for line, path in tables(folder)))
 
 if __name__ == "__main__":

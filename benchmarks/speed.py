@@ -147,7 +147,8 @@ def main():
     if "survey" not in options.groups:
         return 0
     print(flush=True)
-    return subprocess.call([sys.executable, HERE / "survey_speed.py", "--peers", peer_python()])
+    command = [sys.executable, HERE / "survey_speed.py", "--peers", peer_python(), "--task"]
+    return max(subprocess.call([*command, task]) for task in ("classification", "regression"))
 
 
 if __name__ == "__main__":

@@ -39,6 +39,13 @@ def unequal_scales(rows, features):
     return X * np.logspace(0, 6, features), y
 
 
+def wavy_target(rows, features):
+    """A numeric target: a slope, a wave and noise, on uniform features."""
+    rng = np.random.default_rng(0)
+    X = rng.random((rows, features))
+    return X, X[:, 0] + np.sin(6 * X[:, -1]) / 2 + rng.normal(0, 0.2, rows)
+
+
 HARD_SHAPES = {
     "50 tight clusters": clusters,
     "Small integers, full of ties": small_integers,

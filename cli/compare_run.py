@@ -50,6 +50,7 @@ def compare_file(
 ) -> None:
     plan, panel = TrialPlan(folds, repeats, seed, time_budget), _panel(models)
     study = Study(read_dataset(file, choices, limits), seed, effort=QUICK)
+    study.given.require_classes("Comparing classifiers")
     data = study.data
     say(data.summary)
     counts = data.encoded().class_counts

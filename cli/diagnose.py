@@ -69,7 +69,7 @@ def _finite(_context: click.Context, _option: click.Parameter, given: float | No
     type=float,
     metavar="NUMBER",
     callback=_finite,
-    help=f"Exit with {DOUBTED} if the leading score is worse: an AUC lower, or an error higher.",
+    help=f"Exit with {DOUBTED} if the leading score is worse: an AUC or R² lower, or an error higher.",
 )
 @click.option("--curve", is_flag=True, help="Also find out whether more rows would help.")
 @click.option("--suspects", type=OUTPUT_FILE, help="Write a CSV of the rows, likeliest wrong labels first.")

@@ -33,7 +33,7 @@ class DiagnosisView:
             parts.append(_about_the_guess(found, width))
             findings = [finding for finding in findings if finding["code"] != "label-guessed"]
         parts.append(_heading(found["headline"], "=") + paragraph(found["outlook"], width))
-        is_judged = found["scores"]["error"]["value"] is not None
+        is_judged = any(score["value"] is not None for score in found["scores"].values())
         if is_judged:
             parts.append(_scores(found, width))
         if found.get("periods"):
@@ -77,10 +77,8 @@ class DiagnosisView:
         roles = {role: name for role, name in found["roles"].items() if name}
         words = shlex.join([result.file, *reading_flags(replace(self.choices, **roles))])
         # A command stays on one line, so that it can be copied.
-        for aim, command in {
-            "find the classifier that is enough": "compare",
-            "see it in pictures": "report",
-        }.items():
+        compare = {"find the classifier that is enough": "compare"} if found["class_counts"] else {}
+        for aim, command in (compare | {"see it in pictures": "report"}).items():
             yield f"To {aim}:\n{_INDENT}separatrix {command} {printable(words)}\n"
 
 
@@ -181,7 +179,8 @@ def _curve(found: Fields, width: int) -> str:
     points = pd.DataFrame([point for point in found["curve"]["points"] if point["measured"]])
     scores = {
         TITLES[metric]: [shown(metric, value) for value in points[metric].astype(float)]
-        for metric in ("error", found["metric"])
+        for metric in points
+        if metric in TITLES
     }
     table = pd.DataFrame({"Rows": points["rows"], **scores})
     return paragraph(found["curve"]["advice"], width) + "\n" + table_text(table, width)

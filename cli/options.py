@@ -9,7 +9,15 @@ from typing import Any
 
 import click
 
-from ..core.base.options import CATEGORY_CODINGS, EFFORTS, METRICS, SCALES, STANDARD
+from ..core.base.options import (
+    CATEGORY_CODINGS,
+    EFFORTS,
+    METRICS,
+    REGRESSION_METRICS,
+    SCALES,
+    STANDARD,
+    TASKS,
+)
 from ..core.reading.choices import MEGABYTE, ROLES, SEPARATORS, SINGLE_ROLES, Choices, Limits
 
 Command = Callable[..., Any]
@@ -39,7 +47,7 @@ def _limit(flag: str, default: int, meaning: str) -> Callable[[Command], Command
 
 
 _CHOICES = {
-    "label": click.option("--label", metavar="COLUMN", help="The column of classes: a name, first or last."),
+    "label": click.option("--label", metavar="COLUMN", help="The column to predict: a name, first or last."),
     "ignore": click.option(
         "--ignore", metavar="COLUMN", multiple=True, help="Columns to leave out; repeat it or use commas."
     ),
@@ -72,6 +80,9 @@ _CHOICES = {
     ),
     "split": click.option(
         "--split", metavar="NUMBER|median", callback=_split, help="Cut a numeric label into two classes."
+    ),
+    "task": click.option(
+        "--task", type=click.Choice(TASKS), help="Predict classes or a number.  [default: by the label]"
     ),
     "merge_labels": click.option(
         "--merge-labels/--no-merge-labels", default=None, help="Whether labels like Y and Yes are one class."
@@ -123,7 +134,9 @@ _ASSESSING = (
         help="A test set, to be scored and held against the training rows.",
     ),
     click.option(
-        "--metric", type=click.Choice(METRICS), help="The score to lead with.  [default: by the class shares]"
+        "--metric",
+        type=click.Choice([*METRICS, *REGRESSION_METRICS]),
+        help="The score to lead with.  [default: by the label]",
     ),
     click.option(
         "--effort",

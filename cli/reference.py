@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from ..core.base.files import replace_text, writing
-from ..core.base.options import SCALES
+from ..core.base.options import REGRESSION, SCALES
 from ..core.reference.layout import COLLECTIONS, PARTS, SCORES_FILE
 from .options import EXISTING_FOLDER
 from .terminal import print_table, say, terminal_progress
@@ -71,7 +71,9 @@ _scale = click.option("--scale", type=click.Choice(SCALES), default="none", show
 
 
 @command.command()
-@click.option("--collection", type=click.Choice(list(COLLECTIONS)), default="paper", show_default=True)
+@click.option(
+    "--collection", type=click.Choice([*COLLECTIONS, REGRESSION]), default="paper", show_default=True
+)
 @_scale
 @click.option("--measures", default="paper", show_default=True, help="paper, survey, all, or names.")
 @click.option(
@@ -98,6 +100,8 @@ def show(collection: str, scale: str, measures: str, form: str, by: str) -> None
     table = sources(collection) if by == "source" else reference(collection, scale, measures=measures)
     if form == "csv":
         print(to_csv(table), end="")
+    elif by == "source" and collection == REGRESSION:
+        print_table(table)
     elif by == "source":
         print("\n\n".join(map(described, table.to_dict("records"))))
     else:
@@ -124,21 +128,37 @@ _everyday = click.option("--everyday", type=EXISTING_FOLDER, help="The folder of
 @_uci
 @_wider
 @_everyday
+@click.option(
+    "--regression",
+    type=EXISTING_FOLDER,
+    multiple=True,
+    help="A folder of the regression collection's tables; repeat it for several. Run it again to resume.",
+)
 @click.option("--output", type=_FOLDER, help="Where to write.  [default: over the installed tables]")
 @click.option(
     "--only", type=click.Choice(PARTS), multiple=True, help="Only this scale, or the survey's table."
 )
 def build(
-    uci: Path | None, wider: Path | None, everyday: Path | None, output: Path | None, only: tuple[str, ...]
+    uci: Path | None,
+    wider: Path | None,
+    everyday: Path | None,
+    regression: tuple[Path, ...],
+    output: Path | None,
+    only: tuple[str, ...],
 ) -> None:
     """Compute the tables of measures from the data sets."""
     from ..core.building.measures import build as build_tables
+    from ..core.building.regression import build_regression, regression_files
     from ..core.reference.tables import FOLDER
 
-    _require_any(uci, wider, everyday)
+    if not any((uci, wider, everyday, regression)):
+        raise click.UsageError("Name a folder of data sets with --uci, --wider, --everyday or --regression.")
+    files = regression_files(regression) if regression else []
     with writing("The tables"), terminal_progress() as progress:
         for table in build_tables(uci, wider, everyday, output or FOLDER, only or PARTS, progress):
             say(f"Wrote {table}")
+        if files:
+            say(f"Wrote {build_regression(files, output or FOLDER, progress)}")
 
 
 @command.command()
@@ -150,12 +170,8 @@ def scores(uci: Path | None, wider: Path | None, everyday: Path | None, output: 
     """Diagnose each source and compare the classifiers on it. Run it again to resume."""
     from ..core.building.source_scores import build_scores
 
-    _require_any(uci, wider, everyday)
+    if not any((uci, wider, everyday)):
+        raise click.UsageError("Name a folder of data sets with --uci, --wider or --everyday.")
     with writing("The tables"), terminal_progress() as progress:
         count = build_scores(uci, wider, everyday, output, progress)
     say(f"{SCORES_FILE} holds {count:,} sources.")
-
-
-def _require_any(*folders: Path | None) -> None:
-    if not any(folders):
-        raise click.UsageError("Name a folder of data sets with --uci, --wider or --everyday.")

@@ -82,6 +82,8 @@ def _gather(
 
     progress("Reading the file", 0.0)
     dataset, checksum = read_with_checksum(file, choices, limits)
+    if pair or with_comparison:
+        dataset.require_classes("A pair" if pair else "Comparing classifiers")
     classes = pair and named_pair(dataset.encoded().classes, pair)
     second = read_like(dataset, test, limits) if test else None
     own = within(progress, 0, 0.5 if with_comparison else 1)
@@ -89,7 +91,9 @@ def _gather(
     # The same rows as in `diagnose`, so that the two give the same values.
     measuring = Settings.of(max_rows=settings.pop("max_rows") or SAMPLED_ROWS, **settings)
     results = results_of(Diagnosis(study, measuring), own)
-    focus = results.measurement.pairs.position(classes or study.pair)
+    focus = results.measurement.pairs.position(
+        classes or (results.assessment.pair if results.assessment else None)
+    )
     compared = _compare(study, within(progress, 0.5, 1)) if with_comparison else None
     name, test_name = click.format_filename(file.name), click.format_filename(test.name) if test else None
     return Contents(name, checksum, choices, results, focus, compared, test_name)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from ..core.base.notices import Notice
+from ..core.base.options import REGRESSION
 from ..core.base.wording import counted, listed, percent
 from ..core.batch.measuring import pairs_of
 from ..core.batch.results import Result
@@ -27,7 +28,10 @@ class PairsView:
     def text(self, result: Result, width: int) -> str:
         scale = f"; scale {self.settings.scale}" if self.settings.scale != "none" else ""
         heading = paragraph(f"{result.file}: {self.line(result)}{scale}", width)
-        return "\n".join([heading, *self._parts(result, width)])
+        is_regression = result.found["task"] == REGRESSION
+        return "\n".join(
+            [heading, *(_target(result, width) if is_regression else self._parts(result, width))]
+        )
 
     def line(self, result: Result) -> str:
         return str(result.found["summary"])
@@ -59,6 +63,13 @@ class SummaryView(PairsView):
         notes += f" A finite value stands in where {listed(odd)}." if odd else ""
         table = _by_measure(values.set_axis([way.title() for way in STATISTICS]), self.settings, width, False)
         return [paragraph(sizes, width), table, paragraph(notes, width)]
+
+
+def _target(result: Result, width: int) -> list[str]:
+    row = result.found.get("values") or pairs_of(result).iloc[0].to_dict()
+    values = pd.DataFrame({name: [value] for name, value in row.items() if name in CATALOGUE}, ["Value"])
+    table = _by_measure(values, Settings(tuple(values.columns), REGRESSION), width)
+    return [table, paragraph(f"{_LEGEND.replace('944 reference', 'reference regression')}.", width)]
 
 
 def _one_pair(pairs: pd.DataFrame, settings: Settings, width: int) -> list[str]:

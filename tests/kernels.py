@@ -11,3 +11,4 @@ if __name__ == "__main__":
         X, y = random.normal(size=(rows, features)), np.arange(rows) % 2
         separatrix.measure(X, y, measures)
         separatrix.measure(X.round(), y, measures)
+        separatrix.measure(X.round(), X[:, 0], task="regression")

@@ -23,7 +23,10 @@ READING = (
 FUNCTIONS = {
     "read": ({"file": REQUIRED, "label": None, "ignore": ()}, READING),
     "diagnose": ({"data": REQUIRED, "y": None, "groups": None, "time": None}, "test metric seed progress"),
-    "measure": (DATA | {"measures": "paper", "scale": "none", "seed": 0}, "categories max_rows progress"),
+    "measure": (
+        DATA | {"measures": "paper", "scale": "none", "seed": 0},
+        "categories max_rows task progress",
+    ),
     "reference": ({"collection": "paper", "scale": "none"}, "measures"),
     "forecast": (DATA | {"y": REQUIRED}, ""),
     "compare": (
@@ -49,7 +52,7 @@ COMMANDS = {
     "report": f"pair compare {MEASURING_FLAGS}",
     "reference show": "collection scale measures format",
     "reference pca": "scale",
-    "reference build": "uci wider output only",
+    "reference build": "uci wider regression output only",
     "reference panel": "uci wider output jobs",
     "reference forecast": "output",
 }

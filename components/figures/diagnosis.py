@@ -99,7 +99,7 @@ def prepared_close_up(reasons: Reasons, pairs: Pairs, place: int = 0) -> Figure:
     ends = pd.DataFrame([pairs.table.iloc[pairs.position(reasons.pair)].to_dict(), reasons.prepared])
     figure = arrow_map(
         ends,
-        (f"{shortened(' vs '.join(reasons.pair), 28)}, as given", "Once prepared"),
+        (f"{shortened(' vs '.join(reasons.pair or ()), 28)}, as given", "Once prepared"),
         pairs.scale,
         place,
         room=1.5,

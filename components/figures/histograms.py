@@ -9,7 +9,7 @@ import pandas as pd
 
 from .axes import axis_for
 from .points import MOST_IN_LINE, groups, merged, tooltips
-from .theme import KINDS, Figure, layout
+from .theme import Figure, Look, kinds_of, layout
 
 BINS = 20
 ACROSS = 2
@@ -30,7 +30,9 @@ def histograms_figure(table: pd.DataFrame, measures: Sequence[str], log: bool = 
         axis = axis_for(name, table[name], log)
         edges = np.linspace(*axis.ends, BINS + 1)
         bins = pd.Series(np.digitize(axis.place(table[name]), edges[1:-1]), index=table.index)
-        panel = [_bars(bins[table["kind"] == kind], edges, kind) for kind in KINDS]
+        panel = [
+            _bars(bins[table["kind"] == kind], edges, kind, look) for kind, look in kinds_of(table).items()
+        ]
         for every, trace in own:
             rows = merged(every, [axis.place(every[name])], MOST_IN_LINE)
             places = {"x": axis.place(rows[name]).tolist(), "y": [0] * len(rows), "cliponaxis": False}
@@ -53,8 +55,8 @@ def _members(bins: "pd.Series[int]") -> list[list[str]]:
     return [ids[where == at].tolist() for at in range(BINS)]
 
 
-def _bars(bins: "pd.Series[int]", edges: Any, kind: str) -> dict[str, Any]:
-    members, look = _members(bins), KINDS[kind]
+def _bars(bins: "pd.Series[int]", edges: Any, kind: str, look: Look) -> dict[str, Any]:
+    members = _members(bins)
     return {
         "type": "bar",
         "name": look.title,

@@ -14,7 +14,7 @@ from ...core.base.wording import number
 from ...core.measures.catalogue import CATALOGUE
 from ...core.reference.placing import OWN
 from .axes import axis_for
-from .theme import BLUE, DIVERGING, KINDS, LINE, ORANGE, SEQUENTIAL, as_text, legend_name, own_look
+from .theme import BLUE, DIVERGING, LINE, ORANGE, SEQUENTIAL, as_text, kinds_of, legend_name, own_look
 
 # Without Safe's rose and grey, which would pass for the user's problems and for no value.
 PALETTE = [BLUE, ORANGE, *qualitative.Safe[3:-1], *qualitative.Dark24]
@@ -95,7 +95,7 @@ def tooltips(
 def _reference_groups(table: pd.DataFrame, colouring: PointColours | None) -> Iterator[Group]:
     marker: dict[str, Any]
     if colouring is None:
-        for kind, look in KINDS.items():
+        for kind, look in kinds_of(table).items():
             marker = {"color": look.colour, "symbol": look.symbol}
             yield table[table["kind"] == kind], {"name": look.title, "marker": marker}
         return
@@ -163,7 +163,8 @@ def _own_groups(table: pd.DataFrame, size: float) -> Iterator[Group]:
 
 
 def _symbols(rows: pd.DataFrame) -> list[str]:
-    return [KINDS[kind].symbol for kind in rows["kind"]]
+    looks = kinds_of(rows)
+    return [looks[kind].symbol for kind in rows["kind"]]
 
 
 def clicked_problem(click: Any, table: pd.DataFrame) -> "pd.Series[Any] | None":

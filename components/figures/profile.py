@@ -11,7 +11,7 @@ from ...core.measures.catalogue import CATALOGUE, PAPER
 from ...core.reference.placing import OWN
 from .axes import Axis, axis_for
 from .points import MOST_IN_LINE, groups, merged, tooltips
-from .theme import KINDS, Figure, layout, translucent
+from .theme import Figure, Look, kinds_of, layout, translucent
 
 BINS = 36
 # The part of each strip, from its bottom, that the distribution takes; the ticks go below it.
@@ -26,11 +26,11 @@ def profile_figure(table: pd.DataFrame, measures: Sequence[str] = PAPER) -> Figu
     traces: list[dict[str, Any]] = []
     axes: dict[str, Any] = {}
     own = [(rows, trace) for rows, trace in groups(table[table["kind"] == OWN], size=5) if len(rows)]
-    of_kind = {kind: (table["kind"] == kind).to_numpy() for kind in KINDS}
+    of_kind = {look: (table["kind"] == kind).to_numpy() for kind, look in kinds_of(table).items()}
     for at, name in enumerate(measures):
         values = table[name].to_numpy(float)
         axis, number = axis_for(name, values), at + 1
-        strip = [_distribution(values[rows], axis, kind) for kind, rows in of_kind.items()]
+        strip = [_distribution(values[rows], axis, look) for look, rows in of_kind.items()]
         for every, trace in own:
             rows = merged(every, [axis.place(every[name])], MOST_IN_LINE)
             heights = np.where(rows["focused"], 0.5, 0.15).tolist()
@@ -42,11 +42,10 @@ def profile_figure(table: pd.DataFrame, measures: Sequence[str] = PAPER) -> Figu
     return {"data": traces, "layout": layout(**axes, margin=margin, showlegend=False, dragmode=False)}
 
 
-def _distribution(values: Floats, axis: Axis, kind: str) -> dict[str, Any]:
+def _distribution(values: Floats, axis: Axis, look: Look) -> dict[str, Any]:
     counts, edges = np.histogram(axis.place(values).clip(*axis.ends), BINS, axis.ends)
     # The square root keeps the tails visible beside a spike of zeros.
     heights = np.sqrt(counts / max(counts.max(), 1)).round(3)
-    look = KINDS[kind]
     return {
         "name": look.title,
         "x": np.repeat(edges, 2).round(5).tolist(),
@@ -75,6 +74,6 @@ def _strip_axes(axis: Axis, number: int, bottom: float, height: float) -> dict[s
         "domain": [max(bottom, 0) + height * share for share in STRIP],
         "range": [0, 1],
         "tickvals": [0.5],
-        "ticktext": [axis.name],
+        "ticktext": [axis.name.removeprefix("regression_")],
     }
     return {f"xaxis{number}": common | across | axis.ticks(5), f"yaxis{number}": common | up}

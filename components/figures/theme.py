@@ -32,6 +32,11 @@ KINDS = {
     "nonseparable": Look("Not separable", ORANGE, "cross-thin-open"),
     "noise": Look("Noise", GREEN, "square-open"),
 }
+REGRESSION_KINDS = {
+    "linear": KINDS["separable"]._replace(title="Nearly linear"),
+    "other": KINDS["nonseparable"]._replace(title="Other real"),
+    "noise": KINDS["noise"],
+}
 ACCENT = "#d81b60"
 # The user's data sets, in the order in which they are listed.
 OWN = (
@@ -83,6 +88,11 @@ TEMPLATE = {
         "yaxis": _AXIS,
     }
 }
+
+
+def kinds_of(problems: Any) -> dict[str, Look]:
+    """The kinds of reference problem for an atlas, or for a row of one."""
+    return REGRESSION_KINDS if "target" in problems else KINDS
 
 
 def layout(**settings: Any) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from ...core.diagnosis.basis import Basis
 from ...core.diagnosis.curve import learning_curve
 from ...core.diagnosis.follow_up import FollowUp, follow_up_of
 from ...core.diagnosis.measurement import Measurement, measurement_of
-from ...core.diagnosis.study import TOO_FEW_ROWS, Study
+from ...core.diagnosis.study import Study
 from ...core.diagnosis.suspects import suspect_rows
 from ...core.measures.profile import Settings
 from ...core.reading.inspection import Inspection, inspect
@@ -116,7 +116,7 @@ def rank_rows(source: Source, progress: Progress, seed: int, effort: str) -> Ran
     if study.can_judge:
         return Ranking(suspect_rows(study))
     known = pd.DataFrame({"row": study.data.row_numbers, "label": study.data.y.to_numpy()})
-    return Ranking(known.reindex(columns=_RANKED), TOO_FEW_ROWS)
+    return Ranking(known.reindex(columns=_RANKED), study.table.task.too_few)
 
 
 def follow_up_upload(

@@ -28,7 +28,9 @@ def duration(seconds: float) -> str:
 
 
 def pair_name(pair: Any) -> str:
-    """Of a row of a table of pairs."""
+    """Of a row of a table of pairs. A regression's one row is named by its target."""
+    if "target" in pair:
+        return str(pair["target"])
     return f"{pair['class_a']} vs {pair['class_b']}"
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..base.lazy import lazy
 from ..base.notices import Notice
-from ..base.options import STANDARD
+from ..base.options import CLASSIFICATION, REGRESSION_METRICS, STANDARD
 from ..base.progress import Progress, within
 from ..base.wording import with_flags
 from ..data.dataset import Dataset
@@ -28,6 +28,15 @@ from .results import Fields, Format, Result, row_format, strict
 from .task import Plan
 
 _PARTS = ("low", "high", "guess")
+
+
+def _score_columns(metrics: tuple[str, ...]) -> tuple[str, ...]:
+    return (
+        *(name for metric in metrics for name in (metric, *(f"{metric}_{part}" for part in _PARTS))),
+        *(f"{split}_{metric}" for split in ("shuffled", "test") for metric in metrics),
+    )
+
+
 _COLUMNS = (
     *(
         "headline",
@@ -41,8 +50,7 @@ _COLUMNS = (
         "group",
         "time",
     ),
-    *(name for metric in METRICS for name in (metric, *(f"{metric}_{part}" for part in _PARTS))),
-    *(f"{split}_{metric}" for split in ("shuffled", "test") for metric in METRICS),
+    *_score_columns(METRICS),
     "findings",
 )
 _CURVE_COLUMNS = ("doubled_error", "doubled_score")
@@ -91,7 +99,7 @@ class Diagnosing(Plan):
             curve = found.curve()
             points = list(map(strict, curve.to_dict("records")))
             saved["curve"] = {"advice": curve_advice(curve, found.assessment.metric), "points": points}
-        if self.representations and found.assessment.is_judged:
+        if self.representations and found.assessment.is_judged and data.task == CLASSIFICATION:
             study.progress = within(progress, (1 + self.curve) * share, (2 + self.curve) * share)
             table = found.representations()
             lines = list(map(strict, table.reset_index().to_dict("records")))
@@ -107,6 +115,7 @@ class Diagnosing(Plan):
             _COLUMNS
             + (_CURVE_COLUMNS if self.curve else ())
             + (_BEST_COLUMNS if self.representations else ())
+            + ("task", *_score_columns(REGRESSION_METRICS))
         )
         return row_format(self.format_name, self.format_version, columns, _row)
 
@@ -150,6 +159,7 @@ def _saved(found: Diagnosis) -> Fields:
         "summary": assessment.summary,
         "headline": found.headline,
         "outlook": assessment.outlook,
+        "task": data.task,
         "metric": assessment.metric,
         "scores": _scores(found.scores),
         "ladder": assessment.ladder and _ladder(assessment.ladder),
@@ -162,7 +172,8 @@ def _saved(found: Diagnosis) -> Fields:
         | {role: name or None for role, name in assessment.basis.roles.items()},
         "label_candidates": list(data.label_candidates),
         "features": data.X.shape[1],
-        "class_counts": data.encoded().class_counts,
+        "rows": len(data.encoded().rows),
+        "class_counts": data.encoded().class_counts if data.task == CLASSIFICATION else {},
         "findings": list(map(_finding, found.findings)),
         "reliance": list(map(strict, found.reliance().to_dict("records"))) if assessment.is_judged else None,
         "model": None,
@@ -227,7 +238,7 @@ def _advice(notice: Notice) -> str:
 
 def _row(found: Fields) -> Fields:
     counts, tested = found["class_counts"], (found["test"] or {}).get("scores")
-    row: Fields = found | found["roles"] | {"rows": sum(counts.values()), "classes": len(counts)}
+    row: Fields = found | found["roles"] | {"classes": len(counts) or None}
     row |= {"label_guessed": bool(found["label_candidates"]), "doubts": " ".join(doubts_of(found))}
     row["findings"] = " ".join(finding["code"] for finding in found["findings"])
     for metric, score in found["scores"].items():
@@ -236,7 +247,7 @@ def _row(found: Fields) -> Fields:
         row |= {f"{split}_{metric}": score["value"] for metric, score in (scores or {}).items()}
     if found["curve"]:
         ahead = found["curve"]["points"][-1]
-        row |= {"doubled_error": ahead["error"], "doubled_score": ahead[found["metric"]]}
+        row |= {"doubled_error": ahead.get("error"), "doubled_score": ahead[found["metric"]]}
     if found["representations"]:
         lines, metric = pd.DataFrame(found["representations"]["lines"]), found["metric"]
         best = lines.sort_values(metric, ascending=not HIGHER_IS_BETTER[metric], kind="stable").iloc[0]

@@ -1,14 +1,18 @@
 """Measuring as the work of a run: a row for each pair of classes, or one for each data set."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 
 import pandas as pd
 
 from ..base.cells import to_csv
+from ..base.errors import InputError
 from ..base.notices import Notice, merged
+from ..base.options import CLASSIFICATION, REGRESSION
 from ..base.progress import Progress
 from ..data.dataset import Dataset
+from ..measures.catalogue import for_task
 from ..measures.profile import Profile, Settings, measure
 from ..measures.summary import summary_columns
 from ..reading.cells.formats import RESULTS_NAME, SUMMARY_NAME
@@ -40,18 +44,39 @@ class Summarising(Measuring):
     format_name, format_version = SUMMARY_NAME, 1
 
     def csv_format(self) -> Format:
-        columns, scale = [*summary_columns(self.settings.measures), "scale"], {"scale": self.settings.scale}
-        return row_format(
-            self.format_name, self.format_version, columns, lambda found: found["values"] | scale
+        settings = self.settings
+        columns = dict.fromkeys(
+            [*summary_columns(settings.measures), "scale", "task", *_of_targets(settings)]
         )
 
+        def row(found: Fields) -> Fields:
+            return {**found["values"], "scale": _scale(found, settings), "task": found["task"]}
+
+        return row_format(self.format_name, self.format_version, list(columns), row)
+
     def _values(self, profile: Profile) -> Fields:
-        return {"class_counts": profile.class_counts, "values": profile.summary.to_dict("records")[0]}
+        return _about(profile) | {"values": profile.summary.to_dict("records")[0]}
 
 
 def _pair_values(profile: Profile) -> Fields:
-    pairs = profile.pairs.to_dict("records")
-    return {"class_counts": profile.class_counts, "pairs": list(map(strict, pairs))}
+    return _about(profile) | {"pairs": list(map(strict, profile.pairs.to_dict("records")))}
+
+
+def _about(profile: Profile) -> Fields:
+    if profile.is_regression:
+        return {"task": REGRESSION, "class_counts": {}, "all_rows": profile.all_rows}
+    return {"task": CLASSIFICATION, "class_counts": profile.class_counts}
+
+
+def _scale(found: Fields, settings: Settings) -> str:
+    return "range" if found["task"] == REGRESSION else settings.scale
+
+
+def _of_targets(settings: Settings) -> tuple[str, ...]:
+    """The measures that a regression gets under these settings."""
+    with suppress(InputError):
+        return for_task(settings.measures, REGRESSION)
+    return ()
 
 
 def _result(file: str, summary: str, values: Fields, notices: Iterable[Notice]) -> Result:
@@ -61,19 +86,24 @@ def _result(file: str, summary: str, values: Fields, notices: Iterable[Notice]) 
 def pairs_of(result: Result) -> pd.DataFrame:
     """With infinite and undefined values as numbers again."""
     pairs = pd.DataFrame(result.found["pairs"])
-    return pairs.astype({name: float for name in pairs.columns if name not in FACTS})
+    return pairs.astype({name: float for name in pairs.columns if name not in (*FACTS, "target")})
 
 
 def _pairs_format(settings: Settings) -> Format:
-    """A column is added only where values would be misread without it: under a scale or a row limit."""
+    """The header is written before any file is read, so it has the columns of both tasks."""
     extra = {"scale": settings.scale != "none", "all_rows": settings.max_rows is not None}
     columns = ["file", *FACTS, *settings.measures, *(name for name, wanted in extra.items() if wanted)]
+    columns = list(dict.fromkeys([*columns, "task", "target", *_of_targets(settings)]))
 
     def entry(result: Result) -> str:
         if result.error is None:
             rows, counts = pairs_of(result), result.found["class_counts"]
-            all_rows = rows["class_a"].map(counts) + rows["class_b"].map(counts)
-            rows = rows.assign(scale=settings.scale, all_rows=all_rows)
+            all_rows = result.found.get("all_rows") or rows["class_a"].map(counts) + rows["class_b"].map(
+                counts
+            )
+            rows = rows.assign(
+                scale=_scale(result.found, settings), all_rows=all_rows, task=result.found["task"]
+            )
         else:
             rows = pd.DataFrame({"class_a": [ERROR_MARK + result.error]})
         return to_csv(rows.assign(file=result.file).reindex(columns=columns), header=False)

@@ -13,8 +13,8 @@ import pandas as pd
 from ..base.cells import unguarded
 from ..base.errors import InputError, refusing
 from ..base.notices import Notice
-from ..base.options import SCALES
-from ..measures.catalogue import CATALOGUE, PAPER
+from ..base.options import REGRESSION, SCALES
+from ..measures.catalogue import CATALOGUE, PAPER, for_task
 from ..measures.summary import Pairs
 from ..reading.cells.formats import JSON_RESULTS, ROW_RESULTS
 from .measuring import ERROR_MARK, FACTS, Measuring
@@ -39,6 +39,7 @@ class SavedResults:
     pairs: Pairs
     errors: dict[str, str]  # of the files that failed
     sampled: int  # how many pairs were measured on a sample
+    regressions: int = 0  # how many were left out, since pairs of classes have another map
 
     @property
     def summary(self) -> str:
@@ -46,7 +47,8 @@ class SavedResults:
 
     @property
     def notices(self) -> list[Notice]:
-        absent = [name for name in PAPER if name not in self.pairs.table]
+        twelve = for_task(PAPER, REGRESSION) if self.pairs.scale == REGRESSION else PAPER
+        absent = [name for name in twelve if name not in self.pairs.table]
         remarks = {
             "failed-files": (
                 self.errors,
@@ -58,6 +60,11 @@ class SavedResults:
                 f"{self.sampled:,} of the problems were measured on a sample.",
                 "Several measures depend on the number of rows.",
             ),
+            "regressions-left-out": (
+                self.regressions,
+                f"{self.regressions:,} of the files are regressions, which belong on another map.",
+                "Save their results in a file of their own.",
+            ),
             "absent-measures": (
                 absent,
                 f"These results lack {', '.join(absent)}, so their place on the map is rough.",
@@ -65,7 +72,7 @@ class SavedResults:
             ),
         }
         return [
-            Notice(code, "warning", message, advice, "dashboard")
+            Notice(code, "warning", message, advice, "regression" if "regression" in code else "dashboard")
             for code, (applies, message, advice) in remarks.items()
             if applies
         ]
@@ -106,8 +113,10 @@ def _json_rows(text: str) -> Rows:
             rows.append({"file": entry["file"], "error": entry["error"]})
             continue
         about, counts = {"file": entry["file"], "scale": saved["settings"]["scale"]}, entry["class_counts"]
+        about["task"] = entry.get("task")
         rows += [
-            {**p, **about, "all_rows": counts[p["class_a"]] + counts[p["class_b"]]} for p in entry["pairs"]
+            {**p, **about, "all_rows": entry.get("all_rows") or counts[p["class_a"]] + counts[p["class_b"]]}
+            for p in entry["pairs"]
         ]
         _check_size(len(rows))
     return rows
@@ -122,7 +131,7 @@ def _csv_rows(text: str) -> Rows:
         if len(cells) != len(header):
             raise InputError(f"Line {lines.line_num} of these results does not have the header's columns.")
         row = {
-            name: unguarded(cell) if name in _TEXT else cell.replace(",", ".") or None
+            name: unguarded(cell) if name in (*_TEXT, "target") else cell.replace(",", ".") or None
             for name, cell in zip(header, cells, strict=True)
         }
         failed = row["rows"] is None and str(row["class_a"]).startswith(ERROR_MARK)
@@ -132,22 +141,24 @@ def _csv_rows(text: str) -> Rows:
 
 
 def _table(rows: Rows) -> SavedResults:
-    frame = pd.DataFrame([row for row in rows if "rows" in row])
+    pairs = [row for row in rows if "rows" in row and row.get("task") != REGRESSION]
+    targets = [row for row in rows if "rows" in row and row.get("task") == REGRESSION]
+    frame = pd.DataFrame(pairs or targets)
     if frame.empty:
         raise InputError("These results hold no measured problem.")
-    scales = set(frame.get("scale", ["none"]))
-    if len(scales) > 1 or not scales <= set(SCALES):
+    scales = set(frame.get("scale", ["none"])) if pairs else {REGRESSION}
+    if pairs and (len(scales) > 1 or not scales <= set(SCALES)):
         raise InputError(f"These results must all have one scale: {', '.join(SCALES)}.")
-    measures = {name: _measure(frame[name], name) for name in frame.columns if name in CATALOGUE}
+    own = [name for name in frame.columns if name in CATALOGUE and name.startswith(REGRESSION) != bool(pairs)]
+    measures = {name: _measure(frame[name], name) for name in own}
     if not measures:
         raise InputError("These results hold no measure.")
-    table = frame[[*_TEXT, "rows", "features"]].astype(
-        dict.fromkeys(_TEXT, str) | {"rows": int, "features": int}
-    )
-    table = table.assign(separable=[_TRUTH[str(cell).lower()] for cell in frame["separable"]], **measures)
+    facts = {"separable": [_TRUTH[str(cell).lower()] for cell in frame["separable"]]} if pairs else {}
+    table = frame[_TEXT if pairs else ["file", "target"]].astype(str)
+    table = table.join(frame[["rows", "features"]].astype(int)).assign(**facts, **measures)
     errors = {str(row["file"]): str(row["error"]) for row in rows if "rows" not in row}
     sampled = int((frame.get("all_rows", table["rows"]).astype(int) > table["rows"]).sum())
-    return SavedResults(Pairs(table, scales.pop()), errors, sampled)
+    return SavedResults(Pairs(table, scales.pop()), errors, sampled, len(targets) if pairs else 0)
 
 
 def _measure(cells: "pd.Series[Any]", name: str) -> "pd.Series[float]":

@@ -55,7 +55,7 @@ def build(
         table = _table(members, part, within(progress, at / len(todo), (at + 1) / len(todo)))
         path = output / table_name(collection, part)
         replace_text(path, table.to_csv(index=False, lineterminator="\n"))
-        _record(path, len(table), collection, [file for file in files if files[file] == collection])
+        record_table(path, len(table), collection, [file for file in files if files[file] == collection])
         yield path
 
 
@@ -70,7 +70,7 @@ def _table(sources: Sequence[ReferenceSource], part: str, progress: Progress) ->
     return pd.DataFrame(rows)
 
 
-def _record(table: Path, problems: int, collection: str, inputs: Iterable[Path]) -> None:
+def record_table(table: Path, problems: int, collection: str, inputs: Iterable[Path]) -> None:
     path = table.with_name(RECORD)
     record: dict[str, Any] = json.loads(path.read_text("utf-8")) if path.exists() else {}
     record[table.name] = {

@@ -18,6 +18,8 @@ DOMINANT_SHARE, DOMINANT_SPREAD = 0.5, 5
 
 
 def check(encoded: Encoded, scale: str, trusted: Collection[str] = ()) -> list[Notice]:
+    if encoded.targets is not None:
+        return [notice for notice in (_coded(encoded), *repeats(encoded)) if notice]
     counts = np.bincount(encoded.labels, minlength=len(encoded.classes))
     variances = encoded.matrix.var(axis=0)
     found = [
@@ -132,9 +134,11 @@ def _coded(encoded: Encoded) -> Notice | None:
 def repeats(encoded: Encoded) -> list[Notice]:
     cells, labels = encoded.with_left_out(encoded.matrix), encoded.labels
     groups = equal_rows(with_content(cells, encoded.content))
-    keys = np.sort(groups * len(encoded.classes) + labels)
+    if encoded.targets is not None:
+        labels = np.unique(encoded.targets, return_inverse=True)[1]
+    keys = np.sort(groups * len(labels) + labels)
     labelled = keys[np.diff(keys, prepend=-1) > 0]
-    labels_in_group = np.bincount(labelled // len(encoded.classes))
+    labels_in_group = np.bincount(labelled // len(labels))
     copies, conflicts = len(labels) - len(labelled), int(np.count_nonzero(labels_in_group[groups] > 1))
     duplicates = Notice(
         "duplicate-rows",
@@ -148,4 +152,6 @@ def repeats(encoded: Encoded) -> list[Notice]:
         f"{conflicts:,} rows have the same features as a row of another class.",
         "No classifier can get them all right; check their labels or add a feature that tells them apart.",
     )
-    return [notice for notice, count in ((duplicates, copies), (clashes, conflicts)) if count]
+    # Like rows with different numeric targets are ordinary noise.
+    found = ((duplicates, copies), (clashes, conflicts and encoded.targets is None))
+    return [notice for notice, is_found in found if is_found]

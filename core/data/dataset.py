@@ -13,7 +13,7 @@ from ..base.arrays import Bools, Floats, Ints, Singles
 from ..base.errors import InputError
 from ..base.lazy import lazy
 from ..base.notices import Notice
-from ..base.options import CATEGORY_CODINGS
+from ..base.options import CATEGORY_CODINGS, CLASSIFICATION
 from ..base.wording import counted, listed, quoted, short
 from .blocks import BLOCK
 from .content import content_hashes
@@ -122,6 +122,8 @@ class Dataset:
     # As in `Encoded`, with a line for each row of X.
     left_out: Floats | None = None
     families: Ints | None = None
+    # With "regression", `y` holds numbers.
+    task: str = CLASSIFICATION
 
     @classmethod
     def of(cls, X: Any, y: Any = None, groups: Any = None, time: Any = None) -> "Dataset":
@@ -174,6 +176,11 @@ class Dataset:
             if names:
                 summary += f"{';' if len(names) > 1 else ','} {listed(map(short, names), most=3)} {word}"
         return replace(self, summary=summary)
+
+    def require_classes(self, what: str) -> None:
+        """For whatever has no meaning in a regression."""
+        if self.task != CLASSIFICATION:
+            raise InputError(f"{what} is only for classes, and this label is the target of a regression.")
 
     def encoded(self, categories: str = "codes") -> Encoded:
         """The labelled rows as numbers. The cells are read once, however often this is asked."""
@@ -254,7 +261,7 @@ class Dataset:
 
     @lazy
     def _cells(self) -> Encoded:
-        return encode(self.X, self.y)
+        return encode(self.X, self.y, self.task)
 
     @lazy
     def _id_part(self) -> IdPart | None:

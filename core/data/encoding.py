@@ -11,6 +11,7 @@ from scipy import sparse
 from ..base.arrays import Bools, Floats, Hashes, Ints
 from ..base.errors import InputError
 from ..base.notices import Notice
+from ..base.options import CLASSIFICATION, REGRESSION
 from ..base.wording import listed, quoted
 
 _NUMBER_KINDS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
@@ -91,6 +92,7 @@ def _numbers(cells: pd.Series) -> Floats:
 
 _FEW_CATEGORIES = 10
 MAX_CLASSES = 1_000
+TARGET_BINS = 5
 MAX_EXPANDED_CELLS = 500_000_000  # 4 GB; for what one-hot coding or a sparse matrix expands to
 # Of those, for features of many categories. Measuring takes several copies, and these cells are nearly all 0.
 _MOST_WASTED_CELLS, _MANY_CATEGORIES = 25_000_000, 100
@@ -124,6 +126,8 @@ class Encoded:
     left_out: Floats | None = None
     families: Ints | None = None
     group_noun: str = "subject"
+    # A regression's numbers. `labels` and `classes` are then their bins, which balance folds and samples.
+    targets: Floats | None = None
 
     @property
     def class_counts(self) -> dict[str, int]:
@@ -169,8 +173,9 @@ class Encoded:
         )
 
 
-def encode(table: pd.DataFrame, y: "pd.Series[Any]") -> Encoded:
-    codes, classes = _read_labels(y)
+def encode(table: pd.DataFrame, y: "pd.Series[Any]", task: str = CLASSIFICATION) -> Encoded:
+    targets = _read_targets(y) if task == REGRESSION else None
+    codes, classes = _read_labels(y) if targets is None else _binned(targets)
     rows = np.flatnonzero(~np.isnan(codes))
     notices = []
     if len(rows) < len(table):
@@ -186,7 +191,8 @@ def encode(table: pd.DataFrame, y: "pd.Series[Any]") -> Encoded:
     gaps = {at: gap for at, column in enumerate(columns) if (gap := np.isnan(column.values)).any()}
     is_category = np.isin(np.arange(len(features)), list(levels))
     labels = codes[rows].astype(np.intp)
-    return Encoded(matrix, labels, classes, features, is_category, rows, notices, levels, gaps)
+    encoded = Encoded(matrix, labels, classes, features, is_category, rows, notices, levels, gaps)
+    return encoded if targets is None else replace(encoded, targets=targets[rows])
 
 
 def as_table(X: Any) -> pd.DataFrame:
@@ -234,6 +240,23 @@ def _read_labels(y: "pd.Series[Any]") -> tuple[Floats, tuple[str, ...]]:
             f"The label has {len(classes):,} different values, and the limit is {MAX_CLASSES:,} classes."
         )
     return codes, classes
+
+
+def _read_targets(y: "pd.Series[Any]") -> Floats:
+    column = read_column("y", y.astype(object) if isinstance(y.dtype, pd.CategoricalDtype) else y)
+    known = column.values[~np.isnan(column.values)]
+    if column.levels is not None or (np.abs(known) > MAX_MAGNITUDE).any():
+        raise InputError(f"The target of a regression must hold only numbers, within ±{MAX_MAGNITUDE:g}.")
+    if not len(known) or not np.ptp(known):
+        raise InputError("The target of a regression needs at least two different values.")
+    return column.values
+
+
+def _binned(targets: Floats) -> tuple[Floats, tuple[str, ...]]:
+    """By rank, lowest first. Equal targets share a bin, and there are always two bins or more."""
+    ranks = pd.Series(targets).rank()
+    codes = ((ranks - 0.5) * TARGET_BINS // ranks.count()).rank(method="dense") - 1
+    return np.asarray(codes, np.float64), tuple(f"bin {at + 1}" for at in range(int(codes.max()) + 1))
 
 
 def _complete_numbers(table: pd.DataFrame) -> Floats | None:

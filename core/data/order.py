@@ -24,7 +24,7 @@ class ContentOrder(NamedTuple):
 def content_order(encoded: Encoded) -> ContentOrder:
     numbers = (encoded.column(at).values for at in range(len(encoded.features)) if at not in encoded.levels)
     known = np.zeros(len(encoded.labels), np.uint64)
-    for values in (*numbers, *([] if encoded.time is None else [encoded.time])):
+    for values in (*numbers, *(each for each in (encoded.time, encoded.targets) if each is not None)):
         known = _mixed(known + np.asarray(np.unique(values, return_inverse=True)[1], np.uint64))
     if encoded.content is not None:
         known = _mixed(known + encoded.content)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..base.notices import Notice, merged
-from ..base.options import STANDARD
+from ..base.options import CLASSIFICATION, REGRESSION, STANDARD
 from ..base.wording import counted, listed, quoted
 from ..data.blocks import BLOCKS
 from ..data.checks import repeats
@@ -23,13 +23,14 @@ from .findings import Finding, named
 from .floor import floor_of
 from .ladder import Ladder, ladder_of
 from .reasons import Reasons, confusion, rare
-from .study import TOO_FEW_ROWS, Study
+from .study import Study
 from .using.headroom import Headroom, headroom_of
-from .verdict import CHANCE, ONE_CLASS, TOO_FEW, Verdict, verdict_on
+from .verdict import CHANCE, ONE_CLASS, ONE_VALUE, TOO_FEW, Verdict, verdict_on
 from .wide_reasons import reasons_for
 
 CHECK_LEAK, CHECK_LABELS = ", but check for a leak", "Check the labels' spellings first"
 NOTHING_FOUND = "No shift and no shared rows were found."
+_PLOTTED_ROWS = 1_000
 _WHERE = {
     "group": "on new subjects",
     "time": "in the future",
@@ -55,6 +56,7 @@ class Assessment:
     `doubts` are the findings on whether the score can be trusted, and `notices` the remarks on the data.
     `shuffled` has the scores of shuffled rows, where another split was necessary, and `periods` those of
     each period or block. `checked` says what the checks that found nothing could and could not see.
+    A regression has no `pair`, and `fitted` has a sample of its held-out rows: row, actual and predicted.
     """
 
     summary: str
@@ -64,7 +66,7 @@ class Assessment:
     scores: pd.DataFrame
     method: str
     basis: Basis
-    pair: tuple[str, str]
+    pair: tuple[str, str] | None
     doubts: list[Finding]
     notices: list[Notice]
     shuffled: pd.DataFrame | None = None
@@ -77,7 +79,12 @@ class Assessment:
     checked: str = field(default="", kw_only=True)
     effort: str = STANDARD
     ladder: Ladder | None = None
+    fitted: pd.DataFrame | None = None
     headroom: Headroom | None = None
+
+    @property
+    def task(self) -> str:
+        return REGRESSION if self.pair is None else CLASSIFICATION
 
     @property
     def is_judged(self) -> bool:
@@ -107,18 +114,18 @@ class Assessment:
 def assess(study: Study) -> Assessment:
     if not study.can_judge:
         scores = pd.DataFrame(np.nan, list(study.table.task.metrics), ["value", "low", "high", "guess"])
-        return _without_scores(study, Verdict(TOO_FEW, scores, TOO_FEW_ROWS))
+        return _without_scores(study, Verdict(TOO_FEW, scores, study.table.task.too_few))
     theirs = study.theirs  # first, so that a slip in the predictions is told before the models are fitted
     blend, data, second = study.blend, study.data, study.second_set
     verdict = verdict_on(blend.held, blend.scores)
-    if verdict.level == ONE_CLASS:
+    if verdict.level in (ONE_CLASS, ONE_VALUE):
         return _without_scores(study, verdict)
     costs = [reported_cost(study.runs, study.basis, role) for role in study.basis.splits]
     doubts = study.doubts
     study.progress("Looking for the reasons", 0.95)
     floor = floor_of(blend, has_learnt=verdict.level not in (CHANCE, TOO_FEW))
     if verdict.cause:
-        reasons = Reasons(study.pair, [_cause(verdict), *rare(data.encoded())])
+        reasons = Reasons(_pair(study), [_cause(verdict), *rare(data.encoded())])
     else:
         reasons = reasons_for(data, floor)
     floor = replace(floor, nearest=reasons.nearest)
@@ -131,23 +138,37 @@ def assess(study: Study) -> Assessment:
         verdict.scores,
         _method(study),
         study.basis,
-        study.pair,
+        _pair(study),
         [*doubts, *(headroom.findings if headroom else [])],
         _notices(study, _limits(study.table, len(data.encoded().labels))),
         next((cost.shuffled for cost in costs), None),
         reasons,
-        confusion(blend.held),
+        confusion(blend.held) if study.table.has_classes else None,
         blend.importance,
         Tested(second.test.summary, second.scores, second.can_compare, second.keeps_shared)
         if second
         else None,
         data.embeddings,
         effort=study.effort,
+        fitted=None if study.table.has_classes else _fitted(study),
         ladder=ladder_of(study, verdict.scores, floor, headroom.scores if headroom else None),
         headroom=headroom,
         periods=study.periods,
         checked=what_was_checked(study, CHECKS),
     )
+
+
+def _pair(study: Study) -> tuple[str, str] | None:
+    return study.pair if study.table.has_classes else None
+
+
+def _fitted(study: Study) -> pd.DataFrame:
+    """The table's rows are shuffled already."""
+    held, data = study.blend.held, study.data
+    positions = data.encoded().rows[held.table.places[:_PLOTTED_ROWS]]
+    predicted = held.table.task.in_units(held.predictions[0, :_PLOTTED_ROWS, 0])
+    actual = data.y.iloc[positions].to_numpy(float)
+    return pd.DataFrame({"row": data.row_numbers[positions], "actual": actual, "predicted": predicted})
 
 
 def _without_scores(study: Study, verdict: Verdict) -> Assessment:
@@ -161,17 +182,18 @@ def _without_scores(study: Study, verdict: Verdict) -> Assessment:
         verdict.scores,
         verdict.cause,
         study.basis,
-        study.pair,
+        _pair(study),
         study.doubts,
         notices,
     )
 
 
 def _cause(verdict: Verdict) -> Finding:
-    if verdict.level == ONE_CLASS:
-        code, advice = "later-rows-one-class", "Check why the other classes stop, or do not split by time."
+    if verdict.level in (ONE_CLASS, ONE_VALUE):
+        code, advice = "later-rows-one-class", "Check why the label stops changing, or do not split by time."
     else:
         code, advice = "too-few-rows", "Collect more rows, or merge small classes."
+        advice = advice if "error" in verdict.scores.index else "Collect more rows."
     return Finding(code, "warning", verdict.cause, advice, PAGE, title=verdict.level)
 
 
@@ -251,7 +273,8 @@ def _limits(table: Table, rows: int) -> list[Notice]:
         advice = "All the rows may do better; the learning curve says by how much."
         notices.append(Notice("scores-sampled", "info", message, advice, PAGE))
     notices += gaps_notices(table)
-    if small := [name for label, name in enumerate(table.classes) if label not in table.judged]:
+    small = [name for label, name in enumerate(table.classes) if label not in table.judged]
+    if small and table.has_classes:
         message = (
             f"{counted(len(small), 'class has', 'classes have')} fewer than {FEWEST_CLASS_ROWS} rows "
             f"({listed(map(quoted, small))}). Those rows count in the error, but not in the other scores "

@@ -9,7 +9,7 @@ from ..base.arrays import Floats
 from ..base.progress import within
 from ..engine.blend import blend_of
 from ..engine.holding_out import folds_of
-from ..engine.metrics import HIGHER_IS_BETTER, Z
+from ..engine.metrics import HIGHER_IS_BETTER, IN_UNITS, Z
 from ..engine.scores import in_a_sentence, shown
 from .study import Study
 from .subsets import part_of
@@ -36,7 +36,7 @@ def learning_curve(study: Study) -> pd.DataFrame:
         tables.append(blend_of(table, seed, part, folds, study.blend.leaders).scores)
     rows, tables = np.array([*shares, 1]) * len(table), [*tables, study.blend.scores]
     lines = pd.DataFrame({"rows": [*rows.round().astype(int), 2 * total]})
-    for name in dict.fromkeys(["error", metric]):
+    for name in dict.fromkeys([table.task.error, metric]):
         value, low, high = (
             np.array([scores[at][name] for scores in tables]) for at in ("value", "low", "high")
         )
@@ -44,10 +44,13 @@ def learning_curve(study: Study) -> pd.DataFrame:
         ahead = _forecast(rows, losses, (high[-1] - low[-1]) / (2 * Z), 2 * total)
         ahead = 1 - ahead if HIGHER_IS_BETTER[name] else ahead
         lines[name] = [*value, ahead]
-        if name == "error":
+        if name == table.task.error:
             # The gain may be none, or twice what is forecast.
             below, above = np.hypot([value[-1] - low[-1], high[-1] - value[-1]], value[-1] - ahead)
-            lines["low"], lines["high"] = [*low, max(ahead - below, 0)], [*high, min(ahead + above, 1)]
+            lines["low"], lines["high"] = (
+                [*low, max(ahead - below, 0)],
+                [*high, min(ahead + above, np.inf if name in IN_UNITS else 1)],
+            )
             lines["measured"] = [True] * len(rows) + [False]
     return lines
 

@@ -74,8 +74,8 @@ class Diagnosis:
         return self.assessment.findings
 
     @property
-    def pair(self) -> tuple[str, str]:
-        """The two classes that the models confuse most. Every page opens on them."""
+    def pair(self) -> tuple[str, str] | None:
+        """The two classes that the models confuse most. Every page opens on them. None in a regression."""
         return self.assessment.pair
 
     @property
@@ -119,7 +119,7 @@ class Diagnosis:
         return decisions_of(self._judged, positive).thresholds(costs)
 
     def predictions(self) -> pd.DataFrame:
-        """Our held-out probabilities for each row of X. They are NaN where no model could test the row."""
+        """Our held-out probabilities or values for each row of X; NaN where no model could test the row."""
         return predictions_of(self._judged)
 
     def splits(self) -> list[tuple[Ints, Ints]]:
@@ -135,6 +135,7 @@ class Diagnosis:
 
         `embedding` adds a line for each sentence model that it names. `.attrs["method"]` states the method.
         """
+        self.data.require_classes("Comparing representations")
         models = dict.fromkeys([*self._models, *model_list(embedding)])
         embeddings = [embedded_line(self._judged, model, on_disk) for model in models]
         lines, method = own_lines(self._judged)
@@ -187,7 +188,7 @@ def embedded_study(
     effort: str,
 ) -> Study:
     """With the vectors of the sentence models in place of the words."""
-    check_metric(metric)
+    check_metric(metric, data.task)
     check_effort(effort)
     data = embedded(data, model_list(models), on_disk, progress)
     test = embedded(test, model_list(models), on_disk, progress) if test and test.texts else test

@@ -77,8 +77,8 @@ class Floor:
         """As the blend's, with NaN where a metric has no floor that we can tell."""
         best, table = self.blend.scores, self.blend.held.table
         found = pd.DataFrame(np.nan, best.index, ["value", "low", "high"])
-        if table.task.name != "classification":
-            return found
+        if not table.has_classes:
+            return self._of_numbers(found)
         for metric, labels in (("error", None), ("balanced_error", table.judged)):
             value, low, high = (value_of(best, metric, part) for part in found.columns)
             low = max((1 - _FORM) * min(self.reach(labels).lowest, value) - (value - low), 0)
@@ -98,6 +98,23 @@ class Floor:
         if self.scores["high"][loss] - self.scores["low"][loss] > _VAGUE * self.blend.scores["guess"][loss]:
             return "The last range is wide: these rows cannot tell the best possible."
         return "The best possible is an estimate, for these columns and ample rows."
+
+    def _of_numbers(self, found: pd.DataFrame) -> pd.DataFrame:
+        """The error is a squared one already, so no bound is needed."""
+        best, loss = self.blend.scores, squared_error(self.blend.held)
+        kept = (1 - _FORM) * self._least(self.blend.held, self.trend) / (loss or 1) if self.trend else 0.0
+        for metric in ("rmse", "mae"):
+            low = best["low"][metric] * kept**0.5
+            found.loc[metric] = (low + best["value"][metric]) / 2, low, best["high"][metric]
+        middle = 1 - (found["value"]["rmse"] / best["guess"]["rmse"]) ** 2
+        found.loc["r2"] = middle, best["low"]["r2"], 1 - (1 - best["high"]["r2"]) * kept
+        return found
+
+    @staticmethod
+    def _least(held: HeldOut, trend: Trend) -> float:
+        gain, noise = _with_noise(_squared(trend.fewer) - _squared(trend.full), trend.full.table)
+        loss = squared_error(held)
+        return loss - _removable(loss, _guessing(held.table, held.table.weights), gain, noise)
 
     def reach(self, labels: Ints | None = None) -> Reach:
         """Among the `labels` alone, which then count alike; or of all the rows as they are."""

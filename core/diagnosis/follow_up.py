@@ -36,6 +36,7 @@ def follow_up_of(study: Study, curve: pd.DataFrame, suspects: pd.DataFrame) -> F
 
 def like_it(study: Study) -> tuple[pd.DataFrame, str]:
     """The nearest reference data sets, and the classifier of Compare's panel that suits such data best."""
+    study.given.require_classes("Finding similar data sets and their classifiers")
     seeded = study if study.seed == signature.SEED else Study(study.data, signature.SEED, basis=study.basis)
     found, counts = signature.signature(seeded.data, seeded.table), study.data.encoded().class_counts.values()
     return most_like(found), first_to_try(found, 1 - max(counts) / sum(counts))

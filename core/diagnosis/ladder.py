@@ -87,9 +87,8 @@ def ladder_of(study: Study, best: pd.DataFrame, floor: Floor, yours: pd.DataFram
     titles = TITLES | {"column": f"One column, {quoted(name)}"} if name else dict(TITLES)
     if not boosted:
         titles["boosting"] = "Trees"
-    error = "error" if "error" in task.metrics else task.loss
     drawn_in = task.loss if np.isnan(value_of(floor.scores, study.metric)) else study.metric
-    return Ladder(rungs, titles, error, study.metric, drawn_in, floor.remark)
+    return Ladder(rungs, titles, task.error, study.metric, drawn_in, floor.remark)
 
 
 def _best_column(blend: Blend) -> tuple[str, HeldOut]:

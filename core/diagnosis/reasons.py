@@ -45,7 +45,7 @@ class Reasons:
     `words` has each class's telling words, where the data set has text. `nearest` is for the `Floor`.
     """
 
-    pair: tuple[str, str]
+    pair: tuple[str, str] | None
     findings: list[Finding]
     prepared: Row | None = None
 
@@ -268,7 +268,7 @@ def _units(variances: "pd.Series[float]", given: _Errors, prepared: _Errors) -> 
 def rare(encoded: Encoded) -> list[Finding]:
     counts = encoded.class_counts
     rarest, total = min(counts, key=counts.__getitem__), sum(counts.values())
-    if counts[rarest] >= _RARE * total / len(counts):
+    if encoded.targets is not None or counts[rarest] >= _RARE * total / len(counts):
         return []
     message = (
         f"The class {quoted(rarest)} is rare, with {counts[rarest]:,} of {total:,} rows "

@@ -10,6 +10,7 @@ from scipy import sparse, stats
 from ..base.arrays import Bools
 from ..base.errors import InputError
 from ..base.lazy import lazy
+from ..base.options import CLASSIFICATION
 from ..data.dataset import Dataset
 from ..data.encoding import Encoded, as_text
 from ..data.folds import copies, equal_rows, with_content
@@ -33,13 +34,13 @@ class SecondSet:
     def __init__(self, train: Dataset, test: Dataset, blend: Blend) -> None:
         self.test, self._both, self._blend = test, _joined(train, test), blend
         self.in_test = np.arange(len(self._both.y)) >= len(train.y)
-        self.sides = replace(self._both, y=pd.Series(self.in_test), date_parts=())
+        self.sides = replace(self._both, y=pd.Series(self.in_test), date_parts=(), task=CLASSIFICATION)
         self.repeated, self.shared = _equals(self.sides.encoded(), self.in_test)
         self.shared |= rounded_copies(self.sides.encoded(), self.in_test)
         self.keeps_shared = bool(train.choices.get("keep_shared"))
         if self.keeps_shared:
             self.shared = np.zeros_like(self.shared)
-        self.classes = sorted(set(self._both.y[self.in_test].dropna()))
+        self.classes = sorted(set(self._both.y[self.in_test].dropna())) if blend.table.has_classes else []
         self.has_other_labels = bool(self.classes) and set(self.classes).isdisjoint(blend.table.classes)
 
     @property
@@ -55,6 +56,8 @@ class SecondSet:
     @lazy
     def has_new_classes(self) -> bool:
         """Beyond luck: the training set's classes of one row show how often a fresh sample brings one."""
+        if not self.classes:
+            return False
         known, labels = self._both.y[~self.in_test].value_counts(), self._both.y[self.in_test].dropna()
         is_new = ~labels.isin(known.index).to_numpy()
         return self.has_other_labels or _is_more(is_new, int((known == 1).sum()), int(known.sum()))
@@ -104,9 +107,8 @@ def _joined(train: Dataset, test: Dataset) -> Dataset:
             raise InputError(f"The column {named([name])} holds numbers in only one of the two sets.", "test")
         joined = pd.concat([first, second], ignore_index=True)
         columns.append(joined if kinds == {True} else joined.astype(object).astype("category"))
-    y = pd.concat([train.y.astype(object), test.y.astype(object)], ignore_index=True).map(
-        as_text, na_action="ignore"
-    )
+    y = pd.concat([train.y.astype(object), test.y.astype(object)], ignore_index=True)
+    y = y.map(as_text, na_action="ignore") if train.task == CLASSIFICATION else y.astype(float)
     subjects = None
     if train.group:
         theirs = test.X.get(train.group, test.beside.get(train.group, pd.Series(None, range(len(test.y)))))
@@ -118,7 +120,9 @@ def _joined(train: Dataset, test: Dataset) -> Dataset:
     dates = {name: pd.concat([train.beside[name], test.beside[name]], ignore_index=True) for name, _ in parts}
     beside = texts.assign(**dates)
     both = Dataset(X, y, [], y.index.to_numpy() + 1, None, "", beside, None, None, train.texts, vectors)
-    both = replace(both, embeddings=train.embeddings, trusted=train.trusted, date_parts=parts)
+    both = replace(
+        both, embeddings=train.embeddings, trusted=train.trusted, date_parts=parts, task=train.task
+    )
     return both.with_role("group", subjects)
 
 

@@ -31,7 +31,7 @@ _STRETCHES = 5
 
 def applies_to(table: Table) -> bool:
     """The sources are tables of numbers and categories, and say nothing of words."""
-    return bool(table.names) and not table.sparse
+    return table.has_classes and bool(table.names) and not table.sparse
 
 
 def signature(data: Dataset, table: Table) -> dict[str, float]:

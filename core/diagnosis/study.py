@@ -15,7 +15,7 @@ from ..engine.blend import Blend
 from ..engine.chance import p_value
 from ..engine.race import check_effort
 from ..engine.scores import check_metric
-from ..engine.table import FEWEST_CLASS_ROWS, Table
+from ..engine.table import Table
 from .basis import Basis
 from .checks import CHECKS, TRUST_CODES
 from .findings import Finding
@@ -26,8 +26,6 @@ from .runs import Runs
 from .second_set import SecondSet
 from .using.brought import Brought
 from .using.theirs import Theirs, theirs_of
-
-TOO_FEW_ROWS = f"A score needs two classes of at least {FEWEST_CLASS_ROWS} rows each."
 
 
 class Study:
@@ -45,7 +43,7 @@ class Study:
         basis: Basis | None = None,
         effort: str = STANDARD,
     ) -> None:
-        check_metric(metric)
+        check_metric(metric, data.task)
         check_effort(effort)
         self.effort = effort
         self.given, self.seed, self.progress = data, seed, progress
@@ -63,7 +61,8 @@ class Study:
 
     @lazy
     def can_judge(self) -> bool:
-        return sorted(self.given.encoded().class_counts.values())[-2] >= FEWEST_CLASS_ROWS
+        table = self.runs.table(self.runs.given)
+        return table.task.can_judge(table)
 
     @lazy
     def basis(self) -> Basis:
@@ -90,17 +89,19 @@ class Study:
     @property
     def blend(self) -> Blend:
         if not self.can_judge:
-            raise InputError(TOO_FEW_ROWS)
+            raise InputError(self.table.task.too_few)
         return self.runs.best(self.basis)
 
     @property
     def metric(self) -> str:
         """The score to lead with."""
-        return self._metric or (self.table.task.leading_metric(self.table) if self.can_judge else "error")
+        task = self.table.task
+        return self._metric or (task.leading_metric(self.table) if self.can_judge else task.metrics[0])
 
     @lazy
     def pair(self) -> tuple[str, str]:
         """The two classes that the models confuse most, or else the two largest."""
+        self.given.require_classes("A pair")
         classes = self.table.classes
         labels = most_confused(self.blend.held) if self.can_judge and len(classes) > 2 else (0, 1)
         first, second = sorted(classes[label] for label in labels)

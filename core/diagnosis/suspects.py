@@ -1,6 +1,7 @@
 """One ranking of all rows, by how likely each one's label is to be wrong."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,7 @@ from ..engine.race import gain
 from ..engine.table import Table, make_table
 from ..explain.evidence import row_evidence
 from .study import Study
+from .targets.suspects import judge_targets
 
 # Friends and enemies are sought among the rows that the models learnt from, for this many suspects.
 MOST_WITH_EVIDENCE = 20_000
@@ -38,42 +40,29 @@ def suspect_rows(study: Study) -> pd.DataFrame:
     data, encoded, seed, progress = study.data, study.data.encoded(), study.seed, study.progress
     # Every row needs a judge, so the past may learn from the future here.
     sample = everyone = replace(study.table, time=None)
-    probabilities, weights = _probabilities(
-        sample, seed, _judges(study), lambda _, done: progress("Looking for wrong labels", done)
-    )
     if len(sample) < len(encoded.labels):
-        progress("Judging the rows outside the sample", 0.8)
         everyone = make_table(data, seed, sample=False)
         is_new = ~np.isin(everyone.places, sample.places)
         order = np.argsort(everyone.places)[sample.places]
         everyone = everyone.take(np.concatenate([order, np.flatnonzero(is_new)]))
-        outside = everyone.take(np.arange(len(sample), len(everyone)))
-        probabilities = np.vstack([probabilities, FittedBlend(weights, sample, seed).predict(outside)])
-    given = probabilities[np.arange(len(everyone)), everyone.labels].astype(float)
-    usual = np.bincount(everyone.labels, given) / everyone.counts
-    names, positions = np.array(sample.classes, dtype=object), encoded.rows[everyone.places]
-    is_judged = np.isin(everyone.labels, everyone.judged)
-    is_likely = is_judged & _stand_apart(given, everyone.labels, _is_doubted(given, usual[everyone.labels]))
-    if sample.wide:  # Models are often lost with unusual wording, so they must also be sure of another class.
-        is_likely &= probabilities.max(axis=1) >= np.maximum(usual[probabilities.argmax(axis=1)], 0.5)
-    table = pd.DataFrame(
-        {
-            "label": names[everyone.labels],
-            "suggested": names[probabilities.argmax(axis=1)],
-            # No model has seen the like of a class of one or two rows, which says nothing against them.
-            "doubt": np.where(is_judged, (1 - given).clip(0, 1), np.nan),
-            "likely_wrong": is_likely,
-            "row": data.row_numbers[positions],
-        },
-        pd.Index(positions, name="position"),
-    )
+    positions = encoded.rows[everyone.places]
+
+    def looking(_: str, done: float) -> None:
+        progress("Looking for wrong labels", done)
+
+    if encoded.targets is None:
+        judged = _judge_labels(study, sample, everyone, looking)
+    else:
+        judged = judge_targets(sample, everyone, encoded.targets[everyone.places], seed, looking)
+    table = pd.DataFrame(judged | {"row": data.row_numbers[positions]}, pd.Index(positions, name="position"))
     if data.ids is not None:
         table["id"] = data.ids.to_numpy()[positions]
     if data.texts:
         table["text"] = data.joined_text()[positions]
-    progress("Finding each row's friend and enemy", 0.9)
-    asked = np.argsort(-table["doubt"].fillna(0).to_numpy(), kind="stable")[:MOST_WITH_EVIDENCE]
-    table = table.join(_evidence(data, everyone, np.union1d(asked, np.arange(len(sample)))))
+    if sample.has_classes:
+        progress("Finding each row's friend and enemy", 0.9)
+        asked = np.argsort(-table["doubt"].fillna(0).to_numpy(), kind="stable")[:MOST_WITH_EVIDENCE]
+        table = table.join(_evidence(data, everyone, np.union1d(asked, np.arange(len(sample)))))
     unlabelled = np.setdiff1d(np.arange(len(data.y)), positions)
     ranked = table.sort_values("doubt", ascending=False, kind="stable")
     return (
@@ -83,9 +72,34 @@ def suspect_rows(study: Study) -> pd.DataFrame:
     )
 
 
+def _judge_labels(study: Study, sample: Table, everyone: Table, progress: Progress) -> dict[str, Any]:
+    """`everyone` starts with the rows of the `sample`."""
+    seed = study.seed
+    probabilities, weights = _probabilities(sample, seed, _judges(study), progress)
+    if len(sample) < len(everyone):
+        outside = everyone.take(np.arange(len(sample), len(everyone)))
+        probabilities = np.vstack([probabilities, FittedBlend(weights, sample, seed).predict(outside)])
+    given = probabilities[np.arange(len(everyone)), everyone.labels].astype(float)
+    usual = np.bincount(everyone.labels, given) / everyone.counts
+    names = np.array(sample.classes, dtype=object)
+    is_judged = np.isin(everyone.labels, everyone.judged)
+    is_likely = is_judged & _stand_apart(given, everyone.labels, _is_doubted(given, usual[everyone.labels]))
+    if sample.wide:  # Models are often lost with unusual wording, so they must also be sure of another class.
+        is_likely &= probabilities.max(axis=1) >= np.maximum(usual[probabilities.argmax(axis=1)], 0.5)
+    return {
+        "label": names[everyone.labels],
+        "suggested": names[probabilities.argmax(axis=1)],
+        # No model has seen the like of a class of one or two rows, which says nothing against them.
+        "doubt": np.where(is_judged, (1 - given).clip(0, 1), np.nan),
+        "likely_wrong": is_likely,
+    }
+
+
 def as_in_file(ranked: pd.DataFrame, lines: pd.DataFrame) -> pd.DataFrame:
     """Some `lines` of the ranked suspects, with friends and enemies by the file's row numbers."""
-    numbers = {name: lines[name].map(ranked["row"]).astype("Int64") for name in ("friend", "enemy")}
+    numbers = {
+        name: lines[name].map(ranked["row"]).astype("Int64") for name in ("friend", "enemy") if name in lines
+    }
     first = [name for name in ("row", "id") if name in lines]
     return lines.assign(**numbers).astype({"row": "Int64"})[[*first, *lines.columns.drop(first)]]
 

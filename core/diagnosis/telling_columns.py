@@ -45,7 +45,7 @@ class TellingColumn(NamedTuple):
 def telling_columns(runs: Runs) -> list[TellingColumn]:
     """The most telling first."""
     table = replace(runs.table(runs.given).plain, time=None).without(runs.data.trusted)
-    if np.sort(table.counts)[-2] < FEWEST_ROWS:
+    if not table.has_classes or np.sort(table.counts)[-2] < FEWEST_ROWS:
         return []
     guess, found, folds = 1 - 1 / len(table.judged), {}, folds_of(table, runs.seed, 1)
     separating = separating_columns(runs.data.encoded())

@@ -10,13 +10,12 @@ from ..engine.chance import SIGNIFICANT, p_value
 from ..engine.holding_out import HeldOut
 from ..engine.scores import value_of
 
-# The balanced error as a share of guessing's, which a rare class does not sway.
+# By the share of guessing's loss that is left: of its balanced error, or of its squared error.
 LEVELS = ((0.12, "Easy"), (0.35, "Moderate"), (0.65, "Hard"), (np.inf, "Very hard"))
 CHANCE, TOO_FEW, ONE_CLASS = "No better than chance", "Too few rows to judge", "The later rows hold one class"
+ONE_VALUE = "The later rows hold one value"
 # So few rows fall into the right order by luck more often than once in a thousand times.
 _FEWEST_ROWS = 12
-# Where an AUC this high is still within the interval, finding nothing does not show that there is nothing.
-_USEFUL_AUC = 0.7
 
 
 class Verdict(NamedTuple):
@@ -29,6 +28,9 @@ class Verdict(NamedTuple):
 
 def verdict_on(held: HeldOut, scores: pd.DataFrame) -> Verdict:
     table = held.table
+    if not (np.ptp(table.targets) or table.has_classes):
+        cause = f"All {len(table):,} later rows have the same target, so there is no score forward in time."
+        return Verdict(ONE_VALUE, scores * np.nan, cause)
     if not np.ptp(table.targets):
         only = quoted(table.classes[table.labels[0]])
         cause = (
@@ -40,12 +42,13 @@ def verdict_on(held: HeldOut, scores: pd.DataFrame) -> Verdict:
         # Resampling misses how a cross-validation can go right by luck, which the test allows for.
         ends = scores[["low", "high", "guess"]]
         scores = scores.assign(low=ends.min(axis=1), high=ends.max(axis=1))
-    is_open = not is_significant and value_of(scores, table.task.ranking, "high") >= _USEFUL_AUC
+    # Where a useful score is still within the interval, finding nothing does not show that there is nothing.
+    is_open = not is_significant and value_of(scores, table.task.ranking, "high") >= table.task.useful_ranking
     if is_open or table.counts[table.judged].sum() < _FEWEST_ROWS:
         return Verdict(TOO_FEW, scores, f"{_evidence(held)}, a good model cannot be told from a lucky one.")
     if not is_significant:
         return Verdict(CHANCE, scores)
-    share = value_of(scores, table.task.loss) / value_of(scores, table.task.loss, "guess")
+    share = table.task.share_left(scores)
     return Verdict(next(level for bound, level in LEVELS if share < bound), scores)
 
 
@@ -53,6 +56,8 @@ def _evidence(held: HeldOut) -> str:
     table = held.table
     if table.groups is not None:
         return f"With {counted(len(np.unique(table.groups)), table.group_noun)} to test on"
+    if not table.has_classes:
+        return f"With {counted(len(table), 'row')} to test on"
     if table.time is not None:
         changes = int(np.count_nonzero(np.diff(table.labels[np.argsort(table.time, kind="stable")])))
         return f"With {counted(len(table), 'later row')} and {counted(changes, 'change')} of class among them"

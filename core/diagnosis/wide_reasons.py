@@ -18,6 +18,7 @@ from .causes import Subject, bend_of, causes, reason
 from .findings import Finding, named
 from .floor import Floor
 from .reasons import CLASS_ROWS, NO_PATTERN, Reasons, most_confused, rare, reasons
+from .targets.reasons import target_reasons
 from .telling_words import telling_words, words_of
 
 _MOST = 0.9  # of what the models gain over guessing
@@ -27,6 +28,8 @@ _OPEN = ("overlap", "reason-unclear")  # Another representation is as good as ne
 def reasons_for(data: Dataset, floor: Floor) -> Reasons:
     """Of the numbers and categories, where those alone give nearly the score; else of text and vectors."""
     blend, is_chance = floor.blend, floor.trend is None
+    if not blend.table.has_classes:
+        return target_reasons(blend, is_chance)
     table, labels = blend.table, most_confused(blend.held)
     if not table.wide:
         return reasons(data.encoded(), floor, labels)
@@ -79,9 +82,9 @@ def _nearest_error(pair: Table) -> float:
     return float(((nearest & (pair.labels[:, None] != pair.labels)).sum(axis=1) / nearest.sum(axis=1)).mean())
 
 
-def _words(data: Dataset, words: pd.DataFrame, pair: tuple[str, str]) -> list[Finding]:
+def _words(data: Dataset, words: pd.DataFrame, pair: tuple[str, str] | None) -> list[Finding]:
     """The pair's words, or else those of the first classes that have any."""
-    labels = [label for label in pair if words_of(words, label)] or words["class"].unique()[:2].tolist()
+    labels = [label for label in pair or () if words_of(words, label)] or words["class"].unique()[:2].tolist()
     if not labels:
         return []
     said = [f"{quoted(label)} is marked by {named(words_of(words, label)[:3])}" for label in labels]

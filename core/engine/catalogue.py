@@ -1,21 +1,28 @@
 """Every model that Separatrix fits."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.dummy import DummyClassifier
-from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn.ensemble import (
+    ExtraTreesClassifier,
+    ExtraTreesRegressor,
+    HistGradientBoostingClassifier,
+    HistGradientBoostingRegressor,
+    RandomForestClassifier,
+)
 from sklearn.kernel_approximation import Nystroem
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.neural_network import MLPClassifier
+from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from ..base.options import EFFORTS, STANDARD, THOROUGH
+from ..base.options import CLASSIFICATION, EFFORTS, REGRESSION, STANDARD, THOROUGH
 from .coding import Ranked, Standardised, Whitened, WidelyRanked
 from .learner import Learner, Size
 from .names import FOREST, MAJORITY
@@ -23,7 +30,7 @@ from .patient import PatientBoosting, PatientNetwork
 from .table import Table
 from .task import Estimator
 from .whole_coding import DenseScaled, DenseUnscaled, Scaled, Unread, Unscaled
-from .word_coding import Counted, Weighed, linear_model
+from .word_coding import Counted, Weighed, linear_model, ridge_on_words
 
 # Boosting grows a tree for each class in each round.
 _MOST_BOOSTED_CLASSES, _MOST_RACED_CLASSES = 5, 12
@@ -51,15 +58,25 @@ def _has_words(table: Table) -> bool:
     return bool(table.sparse)
 
 
+def _can_be_freed(table: Table) -> bool:
+    return 0 < len(table.names) <= min(_MOST_FREE_INPUTS, len(table) // _FREE_ROWS_PER_INPUT)
+
+
+def _only(task: str, *learners: Learner) -> list[Learner]:
+    return [replace(learner, tasks=(task,)) for learner in learners]
+
+
 def _logistic(strength: float) -> Estimator:
     return LogisticRegression(C=strength, max_iter=60, tol=1e-3)
 
 
 def _extra_trees(size: Size) -> Estimator:
     leaves = _MOST_FOREST_CELLS // size.outputs
-    return ExtraTreesClassifier(
+    return (ExtraTreesRegressor if size.is_numeric else ExtraTreesClassifier)(
         20,
-        max_features=max(round(size.inputs**0.5), min(round(0.4 * size.inputs), 8)),
+        max_features=max(
+            round(size.inputs**0.5), min(round((0.7 if size.is_numeric else 0.4) * size.inputs), 8)
+        ),
         # Alone among many classes, the trees must grow out. Beside boosting they need only be quick.
         min_samples_leaf=1 if size.outputs > _MOST_BOOSTED_CLASSES else 2 + size.rows // 2_500,
         max_leaf_nodes=leaves if leaves < size.rows else None,
@@ -68,7 +85,7 @@ def _extra_trees(size: Size) -> Estimator:
 
 
 def _brief_boosting(size: Size) -> Estimator:
-    return HistGradientBoostingClassifier(
+    return (HistGradientBoostingRegressor if size.is_numeric else HistGradientBoostingClassifier)(
         learning_rate=0.2,
         max_iter=30,
         max_leaf_nodes=int(np.clip(size.rows**0.5 / 3, 6, 31)),
@@ -86,8 +103,23 @@ def _voters(size: Size) -> Estimator:
 EXTRA_TREES = Learner("extra trees", "trees", Ranked, _extra_trees, _has_columns)
 # The diagnosis blends those of these that suit a table.
 LEARNERS = (
-    Learner("logistic regression", "plane", Standardised, lambda _: _logistic(3), _has_columns),
-    Learner("shrunk logistic regression", "plane", Standardised, lambda _: _logistic(0.05), _has_columns),
+    *_only(
+        CLASSIFICATION,
+        Learner("logistic regression", "plane", Standardised, lambda _: _logistic(3), _has_columns),
+        Learner("shrunk logistic regression", "plane", Standardised, lambda _: _logistic(0.05), _has_columns),
+    ),
+    *_only(
+        REGRESSION,
+        Learner("ridge regression", "plane", Standardised, lambda _: Ridge(1.0), _has_columns),
+        Learner(
+            "shrunk ridge regression", "plane", Standardised, lambda size: Ridge(size.inputs), _has_columns
+        ),
+        Learner("least squares", "plane", Whitened, lambda _: Ridge(1e-6), _can_be_freed),
+        Learner("ridge regression on words", "plane", Weighed, lambda _: ridge_on_words(), _has_words),
+        Learner(
+            "shrunk ridge regression on words", "plane", Weighed, lambda _: ridge_on_words(0.3), _has_words
+        ),
+    ),
     EXTRA_TREES,
     Learner(
         BOOSTING,
@@ -96,14 +128,17 @@ LEARNERS = (
         _brief_boosting,
         lambda table: _has_columns(table) and len(table.classes) <= _MOST_BOOSTED_CLASSES,
     ),
-    Learner("logistic regression on words", "plane", Weighed, lambda _: linear_model(), _has_words),
-    Learner("naive Bayes on words", "plane", Counted, lambda _: MultinomialNB(alpha=0.03), _has_words),
-    Learner(
-        "shrunk logistic regression on words",
-        "plane",
-        Weighed,
-        lambda _: linear_model(2),
-        lambda table: _has_words(table) and len(table.classes) <= _MOST_SHRUNK_CLASSES,
+    *_only(
+        CLASSIFICATION,
+        Learner("logistic regression on words", "plane", Weighed, lambda _: linear_model(), _has_words),
+        Learner("naive Bayes on words", "plane", Counted, lambda _: MultinomialNB(alpha=0.03), _has_words),
+        Learner(
+            "shrunk logistic regression on words",
+            "plane",
+            Weighed,
+            lambda _: linear_model(2),
+            lambda table: _has_words(table) and len(table.classes) <= _MOST_SHRUNK_CLASSES,
+        ),
     ),
 )
 
@@ -113,7 +148,7 @@ def _free_logistic(_: Size) -> Estimator:
 
 
 def _long_boosting(rate: float) -> Callable[[Size], Estimator]:
-    return lambda size: PatientBoosting(
+    return lambda size: (HistGradientBoostingRegressor if size.is_numeric else PatientBoosting)(
         learning_rate=rate,
         max_iter=round(_MOST_BOOSTED_STEPS / rate / max(size.outputs - 1, 4)),
         max_leaf_nodes=int(np.clip(size.rows**0.5 / 2, 6, 48)),
@@ -127,7 +162,9 @@ def _long_boosting(rate: float) -> Callable[[Size], Estimator]:
 
 def _network(layers: tuple[int, ...], rounds: int, rate: float) -> Callable[[Size], Estimator]:
     def build(size: Size) -> Estimator:
-        network = MLPClassifier(layers, random_state=size.seed)
+        network = (MLPRegressor if size.is_numeric else MLPClassifier)(
+            hidden_layer_sizes=layers, random_state=size.seed
+        )
         if size.rows < _BATCHED_ROWS:
             return network.set_params(solver="lbfgs", alpha=1.0, max_iter=min(4 * rounds, 200))
         network.set_params(alpha=200 / size.rows, learning_rate_init=rate, shuffle=False)
@@ -142,16 +179,14 @@ def _kernel(landmarks: int, narrowness: float, strength: float) -> Callable[[Siz
         Nystroem(
             gamma=narrowness / size.inputs, n_components=min(size.rows, landmarks), random_state=size.seed
         ),
-        LogisticRegression(C=strength, max_iter=landmarks // 2, tol=0.1 / landmarks),
+        Ridge(0.3 / strength)
+        if size.is_numeric
+        else LogisticRegression(C=strength, max_iter=landmarks // 2, tol=0.1 / landmarks),
     )
 
 
 def _many_trees(size: Size) -> Estimator:
     return _extra_trees(size).set_params(n_estimators=300, min_samples_leaf=1, max_features=0.4)
-
-
-def _can_be_freed(table: Table) -> bool:
-    return 0 < len(table.names) <= min(_MOST_FREE_INPUTS, len(table) // _FREE_ROWS_PER_INPUT)
 
 
 def _can_boost(table: Table) -> bool:
@@ -169,7 +204,10 @@ def _can_boost_long(table: Table) -> bool:
 # These race for a place in the blend.
 CONTENDERS = (
     Learner(BOOSTING, "trees", Ranked, _brief_boosting, _lacks_boosting, STANDARD),
-    Learner("free logistic regression", "plane", Whitened, _free_logistic, _can_be_freed, STANDARD),
+    *_only(
+        CLASSIFICATION,
+        Learner("free logistic regression", "plane", Whitened, _free_logistic, _can_be_freed, STANDARD),
+    ),
     Learner("long boosting", "trees", WidelyRanked, _long_boosting(0.15), _can_boost_long, STANDARD),
     Learner("kernel machine", "kernel", Standardised, _kernel(150, 0.5, 10), _has_numbers, STANDARD),
     Learner("small network", "network", Standardised, _network((24, 24), 10, 0.02), _has_numbers, STANDARD),
@@ -192,12 +230,13 @@ PROBES = (
 
 def learners_for(table: Table) -> list[Learner]:
     """The quick ones."""
-    return [learner for learner in LEARNERS if learner.suits(table)]
+    return [learner for learner in LEARNERS if table.task.name in learner.tasks and learner.suits(table)]
 
 
 def contenders_for(table: Table, effort: str) -> list[Learner]:
     allowed = EFFORTS[: EFFORTS.index(effort) + 1]
-    return [learner for learner in CONTENDERS if learner.effort in allowed and learner.suits(table)]
+    field = (learner for learner in CONTENDERS if table.task.name in learner.tasks)
+    return [learner for learner in field if learner.effort in allowed and learner.suits(table)]
 
 
 def _is_all_text(table: Table) -> bool:

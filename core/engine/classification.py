@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from ..base.arrays import Floats, Ints, Singles
 from . import metrics
@@ -12,6 +13,8 @@ from .task import Estimator
 if TYPE_CHECKING:
     from .table import Table
 
+# A class with fewer rows counts in the error, but is too small for a score of its own.
+FEWEST_CLASS_ROWS = 5
 # Below this share of an even split, always naming the larger classes gives a good error and says nothing.
 _UNEVEN = 0.4
 _BLENDING_STEPS = 60
@@ -27,8 +30,23 @@ def leading_metric(counts: Floats | Ints) -> str:
 
 
 class Classification:
-    name, ranking, loss = "classification", "auc", "balanced_error"
+    name, ranking, loss, error = "classification", "auc", "balanced_error", "error"
     metrics: tuple[str, ...] = metrics.METRICS
+    useful_ranking, least_stake, unit = 0.7, 0.0, 1.0
+    too_few = f"A score needs two classes of at least {FEWEST_CLASS_ROWS} rows each."
+
+    def in_units(self, values: NDArray[Any]) -> NDArray[Any]:
+        return values
+
+    def can_judge(self, table: "Table") -> bool:
+        return bool(np.sort(table.counts)[-2] >= FEWEST_CLASS_ROWS)
+
+    def share_left(self, scores: pd.DataFrame) -> float:
+        return float(scores["value"][self.loss] / scores["guess"][self.loss])
+
+    def can_guess(self, table: "Table") -> bool:
+        return True
+
     row_metric = "error"
     ranked_metrics: tuple[str, ...] = ("auc", "average_precision")
 

@@ -12,7 +12,7 @@ from sklearn import config_context
 from threadpoolctl import threadpool_limits
 
 from ..base.arrays import Floats, Singles
-from ..base.options import QUICK
+from ..base.options import QUICK, TASKS
 from .coding import Coding
 from .table import Table
 from .task import Estimator
@@ -28,6 +28,11 @@ class Size(NamedTuple):
     inputs: int
     outputs: int
     seed: int
+
+    @property
+    def is_numeric(self) -> bool:
+        """Classes have two outputs or more."""
+        return self.outputs == 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +50,7 @@ class Learner:
     suits: Callable[[Table], bool] = lambda table: True
     effort: str = QUICK
     is_costly: bool = False
+    tasks: tuple[str, ...] = TASKS
 
 
 class Fitted:

@@ -14,8 +14,12 @@ TITLES = {
     "balanced_error": "Balanced error",
     "auc": "AUC",
     "average_precision": "Average precision",
+    "r2": "R²",
+    "rmse": "RMSE",
+    "mae": "MAE",
 }
-HIGHER_IS_BETTER = {"error": False, "balanced_error": False, "auc": True, "average_precision": True}
+HIGHER_IS_BETTER = {metric: metric in ("auc", "average_precision", "r2") for metric in TITLES}
+IN_UNITS = ("rmse", "mae")  # of the target; the other losses are shares
 Z = 1.645  # standard errors on each side of a 90% interval
 # Resampling the tested rows leaves out how the models would vary with other training rows.
 TRAINING_LUCK = 1.1

@@ -64,7 +64,8 @@ def kept_race(blend: Blend, effort: str, progress: Progress, keeper: Keeper) -> 
 
 def gain(before: Blend, after: Blend) -> float:
     """The share of the held-out loss that has gone."""
-    return 1 - _loss(after) / loss if (loss := _loss(before)) > 0 else 0.0
+    stake = max(_loss(before), before.table.task.least_stake)
+    return (_loss(before) - _loss(after)) / stake if stake > 0 else 0.0
 
 
 def _heat(blend: Blend, field: Sequence[Learner], effort: str, progress: Progress) -> Blend:
@@ -95,11 +96,12 @@ def _lasting(held: HeldOut, places: Ints, said: dict[Learner, Singles], effort: 
         return list(said)
     judges, so_far = held.table.take(places), held.predictions[0, places]
     doubt, before = _DOUBT[effort] * (1 - len(places) / len(held.table)), _losses(judges, so_far)
+    stake = max(before.mean(), 0 if effort == THOROUGH else judges.task.least_stake)
 
     def may_pay(own: Singles) -> bool:
         gains = (before - _losses(judges, so_far + share * (own - so_far)) for share in _SHARES)
         hope = max(each.mean() + doubt * standard_error(each, judges.units) for each in gains)
-        return bool(hope > _WORTHWHILE[effort] * before.mean())
+        return bool(hope > _WORTHWHILE[effort] * stake)
 
     return [learner for learner, own in said.items() if learner.name == BOOSTING or may_pay(own)]
 

@@ -8,16 +8,18 @@ from scipy.stats import rankdata
 
 from ..base.arrays import Floats, Singles
 from ..base.errors import InputError
-from ..base.wording import percent
-from .metrics import HIGHER_IS_BETTER, TITLES
+from ..base.options import METRICS, REGRESSION, REGRESSION_METRICS
+from ..base.wording import number, percent
+from .metrics import HIGHER_IS_BETTER, IN_UNITS, TITLES
 from .table import Table
 
 _REPLICATES, _STRETCHES = 100, 12
 
 
-def check_metric(metric: str | None) -> None:
-    if metric is not None and metric not in TITLES:
-        raise InputError(f"The metric must be one of {', '.join(TITLES)}, not {metric!r}.", "metric")
+def check_metric(metric: str | None, task: str) -> None:
+    known = REGRESSION_METRICS if task == REGRESSION else METRICS
+    if metric is not None and metric not in known:
+        raise InputError(f"The metric of a {task} is one of {', '.join(known)}, not {metric!r}.", "metric")
 
 
 def score_table(table: Table, predictions: Singles, seed: int, train: Table | None = None) -> pd.DataFrame:
@@ -26,18 +28,23 @@ def score_table(table: Table, predictions: Singles, seed: int, train: Table | No
     That is not so for a test set, whose score is what it is. `train` then holds the training rows.
     """
     task = table.task
-    values = pd.DataFrame([task.scores(table, each, table.weights, train) for each in predictions]).mean()
+    values = reached = pd.DataFrame(
+        [task.scores(table, each, table.weights, train) for each in predictions]
+    ).mean()
     guesses = task.guesses(table)
     variances = pd.DataFrame(task.scores(table, predictions[0], resampled(table, seed), train)).var()
     if table.time is not None:  # Neighbouring rows err together, so whole stretches are resampled too.
         stretches = (rankdata(table.time, "min").astype(np.intp) - 1) * _STRETCHES // len(table)
         weights = resampled(replace(table, groups=stretches, copies=None), seed)
         variances = variances.clip(pd.DataFrame(task.scores(table, predictions[0], weights, train)).var())
-    if train is None:
+    if train is None and task.can_guess(table):
         higher = pd.Series(HIGHER_IS_BETTER)[values.index]
         values = values.clip(guesses.where(higher), guesses.mask(higher))
-    low, high = task.interval(table, values, variances)
-    return pd.DataFrame({"value": values, "low": low, "high": high, "guess": guesses})
+    # A failed regression varies widely, and around the guess that spread would suggest a good score.
+    low, high = task.interval(table, values if table.has_classes else reached, variances)
+    return pd.DataFrame(
+        {"value": values, "low": low.clip(None, values), "high": high.clip(values), "guess": guesses}
+    )
 
 
 def resampled(table: Table, seed: int) -> Floats:
@@ -57,10 +64,12 @@ def shown(metric: str, value: float) -> str:
     """
     if np.isnan(value):
         return "undefined"
+    if metric in IN_UNITS:
+        return number(value)
     if not HIGHER_IS_BETTER[metric]:
         return percent(value)
     # Near 1, two digits would hide an interval, and rounding up would claim perfection.
-    return f"{min(value, 0.999):.3f}" if 0.97 < value < 1 else f"{value:.2f}"
+    return f"{min(value, 0.999):.3f}" if 0.97 < value < 1 else f"{value:z.2f}"
 
 
 def shown_score(metric: str, scores: pd.DataFrame, column: str = "value") -> str:

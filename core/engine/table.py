@@ -20,11 +20,11 @@ from ..data.problem import stratified
 from ..data.roles import Roles
 from ..data.words import Sparse, term_counts
 from .classification import CLASSIFICATION
+from .classification import FEWEST_CLASS_ROWS as FEWEST_CLASS_ROWS
+from .regression import Regression
 from .task import Task
 
 MOST_ROWS, FEWEST_SAMPLED_ROWS, MOST_CELLS = 20_000, 4_000, 4_000_000
-# A class with fewer rows counts in the error, but is too small for a score of its own.
-FEWEST_CLASS_ROWS = 5
 _SAMPLED_CLASS_ROWS = 50
 _FEWEST_SAMPLED_SUBJECTS = 100
 _PER_ROW = ("values", "gaps", "targets", "labels", "places", "weights", "copies", "groups", "time")
@@ -35,6 +35,7 @@ class Table:
     """A missing number is NaN, and a missing category has a code of its own.
 
     `targets` are what the learners predict. `labels` index `classes`, and balance folds and samples.
+    In a regression, the targets are standardised, and the classes are bins of them.
     Classes and categories are numbered from the commonest down. `places` are positions among the data set's
     labelled rows. `weights` undo what a sample did to the classes' shares.
 
@@ -63,6 +64,10 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.labels)
+
+    @property
+    def has_classes(self) -> bool:
+        return not isinstance(self.task, Regression)
 
     @lazy
     def counts(self) -> Ints:
@@ -174,13 +179,18 @@ def plain_table(
     values[gaps & ~encoded.is_category] = np.nan
     labels, first = order.labels[places], np.unique(order.labels, return_index=True)[1]
     weights = np.bincount(order.labels) / np.bincount(labels) * len(labels) / len(order.labels)
+    task: Task = CLASSIFICATION
+    targets: NDArray[Any] = labels
+    if encoded.targets is not None:
+        task = regression = Regression(encoded.targets)
+        targets = regression.standardised(encoded.targets[places])
     return Table(
-        CLASSIFICATION,
+        task,
         values,
         gaps,
         encoded.features,
         encoded.is_category,
-        labels,
+        targets,
         labels,
         tuple(encoded.classes[code] for code in encoded.labels[first]),
         places,

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any, Protocol
 
 import pandas as pd
+from numpy.typing import NDArray
 
 from ..base.arrays import Floats, Singles
 
@@ -17,6 +18,7 @@ class Task(Protocol):
     """`ranking` and `loss` name the two metrics that the checks go by, since no rare target sways them.
 
     `row_metric` is the mean of the `row_losses`, and the `ranked_metrics` cannot be had from bare labels.
+    The ladder and the learning curve are in `error`. From `useful_ranking` on, a model is worth having.
     """
 
     name: str
@@ -25,6 +27,25 @@ class Task(Protocol):
     loss: str
     row_metric: str
     ranked_metrics: tuple[str, ...]
+    error: str
+    useful_ranking: float
+    too_few: str
+    least_stake: (
+        float  # At the usual effort, a costlier model's gain counts as a share of this loss at least.
+    )
+    unit: float  # A loss that is divided by this does not depend on the target's units.
+
+    def in_units(self, values: NDArray[Any]) -> NDArray[Any]:
+        """Targets or predictions as the user knows them."""
+
+    def can_judge(self, table: "Table") -> bool:
+        """Whether the rows are enough for a score. If not, `too_few` says so."""
+
+    def share_left(self, scores: pd.DataFrame) -> float:
+        """How much of guessing's loss is left, which decides the headline."""
+
+    def can_guess(self, table: "Table") -> bool:
+        """Whether the guess is known before these rows are, so that no score need be worse."""
 
     def leading_metric(self, table: "Table") -> str: ...
 

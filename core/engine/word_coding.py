@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 from scipy import sparse
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
 
 from ..base.arrays import Ints, Singles
 from ..data.words import Sparse, TermWeights, picked, used_columns
@@ -24,6 +24,14 @@ _LEAST_PROBABILITY = 1e-3
 def linear_model(strength: float = 30) -> Estimator:
     """For rows whose length is about 1."""
     return LogisticRegression(C=strength, max_iter=60, tol=1e-3)
+
+
+def ridge_on_words(strength: float = 3) -> Estimator:
+    return Ridge(1 / strength, solver="lsqr", max_iter=60, tol=1e-3)
+
+
+def _reader(train: Table) -> Estimator:
+    return linear_model(_READERS_STRENGTH) if train.has_classes else ridge_on_words()
 
 
 class EachWeighed(Coding):
@@ -70,9 +78,9 @@ class SummedUp(Coding):
     """The table with what a linear model makes of each sparse column in its place, for the other learners."""
 
     def __init__(self, train: Table) -> None:
-        self._each, self._outputs = EachWeighed.of(train), len(train.classes)
+        self._each, self._outputs = EachWeighed.of(train), train.task.truth(train).shape[1]
         parts = self._each(train)
-        self._readers = [linear_model(_READERS_STRENGTH).fit(part, train.targets) for part in parts]
+        self._readers = [_reader(train).fit(part, train.targets) for part in parts]
         train.coded[self] = _with_odds(train, [self._held_out(part, train) for part in parts])
 
     def transform(self, rows: Table) -> Table:
@@ -84,16 +92,21 @@ class SummedUp(Coding):
         for fold in range(_INNER_FOLDS):
             out = train.units % _INNER_FOLDS == fold
             if out.any() and len(np.unique(train.targets[~out])) > 1:
-                model = linear_model(_READERS_STRENGTH).fit(inputs[~out], train.targets[~out])
+                model = _reader(train).fit(inputs[~out], train.targets[~out])
                 predictions[out] = train.task.predict(model, inputs[out], self._outputs)
         return predictions
 
 
 def _with_odds(rows: Table, predictions: list[Singles]) -> Table:
-    """Each sparse column becomes a vector of log odds, one for each class, or one for two classes."""
+    """Each sparse column becomes a vector of log odds, one for each class, or one for two classes.
+
+    In a regression, it becomes the prediction.
+    """
     first = int(len(rows.classes) == 2)
     odds = {
         name: np.log((said[:, first:] + _LEAST_PROBABILITY) / (1 + _LEAST_PROBABILITY - said[:, first:]))
+        if rows.has_classes
+        else said
         for name, said in zip(rows.sparse, predictions, strict=True)
     }
     return replace(rows.with_vectors(odds), sparse={})

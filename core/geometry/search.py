@@ -402,12 +402,17 @@ class Search(NamedTuple):
         limit: Floats,
         groups: tuple[Ints, Ints] | None = None,
         bins: Ints | None = None,
-    ) -> Ints:
-        """How many rows lie within each query's squared `limit`: in column 0, or by their sites' `bins`."""
+        weights: Floats | None = None,
+    ) -> NDArray[Any]:
+        """How many rows lie within each query's squared `limit`: in column 0, or by their sites' `bins`.
+
+        With a weight for each site, it sums those instead.
+        """
         group, site_group = groups or self._ungrouped(len(queries))
         bins = np.zeros_like(site_group) if bins is None else bins
-        tally = np.zeros((len(queries), bins.max() + 1), dtype=np.intp)
-        self._run(scan_count, (site_group, self.among.copies, bins), (queries, group, limit, tally))
+        amounts = self.among.copies if weights is None else weights
+        tally = np.zeros((len(queries), bins.max() + 1), dtype=amounts.dtype)
+        self._run(scan_count, (site_group, amounts, bins), (queries, group, limit, tally))
         return tally
 
     def inside(self, sites: Ints, radius: Floats, clearance: Floats) -> Bools:
@@ -424,6 +429,8 @@ class Search(NamedTuple):
         self, scan: Callable[..., None], of_leaves: object, of_queries: tuple[NDArray[Any], ...]
     ) -> None:
         leaves, span = self.among.leaves, self.among.class_leaves[self.side]
+        if not span:  # a regression's rows are all on one side
+            return
         _, depth, width = leaves.panels.shape
         products = len(span) * depth * width
         block = max(min(width, 256, int(_BLOCK_PRODUCTS / products)), 1)

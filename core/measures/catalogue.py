@@ -6,6 +6,7 @@ from math import inf
 from typing import Literal
 
 from ..base.errors import InputError
+from ..base.options import REGRESSION
 
 
 @dataclass(frozen=True)
@@ -250,11 +251,96 @@ SURVEY_ENTRIES = (
 # fmt: on
 
 
+CORRELATION = "Feature correlation"
+PLANE_FIT = "Linearity"
+SMOOTHNESS = "Smoothness"
+
+# fmt: off
+REGRESSION_ENTRIES = (
+    Measure(
+        "regression_C1", "Best correlation",
+        "How closely the best single feature rises or falls with the target.",
+        "max over features of |ρ|, Spearman's correlation with the target",
+        "lower", 0, 1, False, CORRELATION,
+    ),
+    Measure(
+        "regression_C2", "Mean correlation",
+        "How closely the average feature rises or falls with the target.",
+        "mean over features of |ρ|",
+        "lower", 0, 1, False, CORRELATION,
+    ),
+    Measure(
+        "regression_C3", "Rows against the best feature",
+        "The share of rows that must go before one feature follows the target closely.",
+        "min over features of rows removed, largest difference in rank first, until |ρ| > 0.9 / n",
+        "higher", 0, 1, False, CORRELATION,
+    ),
+    Measure(
+        "regression_C4", "Rows that no feature fits",
+        "The share of rows left after each feature in turn has taken those that its line fits.",
+        "rows left after removing, most correlated feature first, those within 0.1 of its line / n",
+        "higher", 0, 1, False, CORRELATION,
+    ),
+    Measure(
+        "regression_L1", "Linear absolute error",
+        "How far the targets lie from the best plane, as a share of their range.",
+        "mean |residual| of the least-squares plane",
+        "higher", 0, 1, False, PLANE_FIT,
+    ),
+    Measure(
+        "regression_L2", "Linear squared error",
+        "How far the targets lie from the best plane, with large misses counting most.",
+        "mean squared residual of the least-squares plane",
+        "higher", 0, 1, True, PLANE_FIT,
+    ),
+    Measure(
+        "regression_L3", "Linear nonlinearity",
+        "How far that plane misses points drawn between rows with similar targets.",
+        "mean squared error of the plane on n − 1 interpolated points",
+        "higher", 0, 1, True, PLANE_FIT,
+    ),
+    Measure(
+        "regression_S1", "Target gap between neighbours",
+        "How much the target differs between rows that lie next to each other.",
+        "Σ|yᵢ − yⱼ| over the edges of the minimum spanning tree / n",
+        "higher", 0, 1, False, SMOOTHNESS,
+    ),
+    Measure(
+        "regression_S2", "Distance between like targets",
+        "How far apart rows with similar targets lie; it grows with the number of features.",
+        "Σ‖xᵢ − xᵢ₋₁‖ over the rows in the order of their targets / n",
+        "higher", 0, inf, False, SMOOTHNESS,
+    ),
+    Measure(
+        "regression_S3", "Nearest-neighbour error",
+        "How far a row's target is from that of its nearest neighbour.",
+        "leave-one-out mean squared error of the nearest-neighbour rule",
+        "higher", 0, 1, True, SMOOTHNESS,
+    ),
+    Measure(
+        "regression_S4", "Nearest-neighbour nonlinearity",
+        "How far the nearest row misses points drawn between rows with similar targets.",
+        "mean squared error of the nearest-neighbour rule on n − 1 interpolated points",
+        "higher", 0, 1, True, SMOOTHNESS,
+    ),
+    Measure(
+        "regression_T2", "Rows per feature",
+        "How many rows there are for each feature; with few, a problem can look easier than it is.",
+        "n / d",
+        "lower", 0, inf, True, SHAPE,
+    ),
+)
+# fmt: on
+
+
 # The largest finite Fisher ratio, which stands in for an infinite F1 in the projection.
 FINITE_F1 = "finite_F1"
-CATALOGUE: dict[str, Measure] = {entry.name: entry for entry in (*PAPER_ENTRIES, *SURVEY_ENTRIES)}
+CATALOGUE: dict[str, Measure] = {
+    entry.name: entry for entry in (*PAPER_ENTRIES, *SURVEY_ENTRIES, *REGRESSION_ENTRIES)
+}
 PAPER: tuple[str, ...] = tuple(entry.name for entry in PAPER_ENTRIES)
 SURVEY: tuple[str, ...] = tuple(entry.name for entry in SURVEY_ENTRIES)
+REGRESSION_MEASURES: tuple[str, ...] = tuple(entry.name for entry in REGRESSION_ENTRIES)
 
 _GROUPS = {"paper": PAPER, "survey": SURVEY, "all": PAPER + SURVEY}
 _SPELLINGS = _GROUPS | {name.lower(): (name,) for name in CATALOGUE}
@@ -277,3 +363,12 @@ def resolve(measures: str | Iterable[str]) -> tuple[str, ...]:
     if not names:
         raise InputError("No measure was asked for.")
     return tuple(dict.fromkeys(names))
+
+
+def for_task(names: tuple[str, ...], task: str) -> tuple[str, ...]:
+    """For a regression, "paper" and "all" mean its own twelve. A measure of the other task is refused."""
+    if task == REGRESSION and names in (PAPER, PAPER + SURVEY):
+        return REGRESSION_MEASURES
+    if wrong := [name for name in names if (name in REGRESSION_MEASURES) != (task == REGRESSION)]:
+        raise InputError(f"{wrong[0]} is not a measure of {task} problems.")
+    return names

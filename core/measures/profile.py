@@ -1,7 +1,7 @@
 """Measure every pair of classes of a data set, and say where a value is odd or is of a sample."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
 
@@ -11,18 +11,21 @@ import pandas as pd
 from ..base.arrays import Floats
 from ..base.lazy import lazy
 from ..base.notices import Notice, merged
+from ..base.options import REGRESSION
 from ..base.progress import Progress, silent, within
 from ..base.threads import in_threads, serial_blas
-from ..base.wording import listed
+from ..base.wording import listed, quoted
 from ..data.checks import check
 from ..data.dataset import Dataset
 from ..data.encoding import Encoded
 from ..data.problem import PairMaker, check_settings, class_pairs
 from ..geometry.effort import pair_seconds
 from ..geometry.geometry import Geometry
-from .catalogue import FINITE_F1, GRAPH_MEASURES, GRAPH_ROWS, PAPER, SURVEY, resolve
+from ..geometry.surface import Surface
+from .catalogue import FINITE_F1, GRAPH_MEASURES, GRAPH_ROWS, PAPER, SURVEY, for_task, resolve
 from .compute import Row, pair_row, paper_rows
 from .paper import NEED_NEIGHBOURS
+from .regression import regression_notices, regression_row
 from .summary import Pairs, summary_row
 
 Pair = tuple[str, str]
@@ -58,30 +61,46 @@ class Settings:
 
 @dataclass(frozen=True, eq=False)
 class Profile:
-    """The measures of a data set: `pairs` has one row for each pair of classes."""
+    """The measures of a data set: `pairs` has one row for each pair of classes, or one for a target."""
 
     pairs: pd.DataFrame
     notices: list[Notice]
     settings: Settings
     class_counts: dict[str, int]
     _finite_f1: Floats = field(repr=False)
+    all_rows: int = field(default=0, repr=False)  # of a regression, before any sampling
+
+    @property
+    def is_regression(self) -> bool:
+        return "target" in self.pairs
 
     @lazy
     def ranked(self) -> Pairs:
+        if self.is_regression:
+            return Pairs(self.pairs, REGRESSION)
         return Pairs(self.pairs.assign(**{FINITE_F1: self._finite_f1}), self.settings.scale)
 
     @property
     def summary(self) -> pd.DataFrame:
-        """One finite row: the size, the class balance, and each measure's mean, median, min and max."""
+        """One finite row: the size, the class balance, and each measure's mean, median, min and max.
+
+        A regression has one value of each measure, under the measure's own name.
+        """
+        if self.is_regression:
+            return self.pairs.drop(columns="target")
         return summary_row(self.ranked.table, self.settings.measures, self.class_counts)
 
 
 def measure(data: Dataset, settings: Settings, progress: Progress = silent) -> Profile:
     progress("Checking the data", 0.0)
+    settings = replace(settings, measures=for_task(settings.measures, data.task))
     with serial_blas:
         encoded = data.measured(settings.categories)
-        warnings = [each for each in data.notices if each.code == "repeated-subjects"]
+        warnings = [each for each in data.notices if each.code in ("repeated-subjects", "read-as-regression")]
         warnings += check(encoded, settings.scale, data.trusted)
+        if data.task == REGRESSION:
+            target = "y" if data.y.name is None else str(data.y.name)
+            return _measure_target(target, encoded, warnings, replace(settings, scale="range"), progress)
         counts = encoded.class_counts
         table = pd.DataFrame(_measure_pairs(encoded, counts, settings, progress))
     pairs = table.drop(columns=[FINITE_F1, "proven"])
@@ -89,6 +108,17 @@ def measure(data: Dataset, settings: Settings, progress: Progress = silent) -> P
     notices = merged(encoded.notices, warnings, about_values + _unproven(pairs[~table["proven"]]))
     progress("Done", 1.0)
     return Profile(pairs, notices, settings, counts, table[FINITE_F1].to_numpy())
+
+
+def _measure_target(
+    target: str, encoded: Encoded, warnings: list[Notice], settings: Settings, progress: Progress
+) -> Profile:
+    surface = Surface(encoded, settings.seed, settings.max_rows)
+    row = {"target": target, **regression_row(surface, settings.measures, progress)}
+    sampled = [_sampled(quoted(target), row["rows"])] if row["rows"] < len(encoded.labels) else []
+    notices = merged(encoded.notices, warnings, regression_notices(encoded, surface), sampled)
+    progress("Done", 1.0)
+    return Profile(pd.DataFrame([row]), notices, settings, {}, np.empty(0), len(encoded.labels))
 
 
 def _measure_pairs(
@@ -198,11 +228,13 @@ def _sampling(pairs: pd.DataFrame, class_counts: dict[str, int], max_rows: int |
     if max_rows is None:
         return []
     sampled = pairs[pairs["class_a"].map(class_counts) + pairs["class_b"].map(class_counts) > max_rows]
-    if sampled.empty:
-        return []
-    message = f"The values for {_named(sampled)} are of a seeded stratified sample of {max_rows:,} rows."
+    return [] if sampled.empty else [_sampled(_named(sampled), max_rows)]
+
+
+def _sampled(problems: str, rows: int) -> Notice:
+    message = f"The values for {problems} are of a seeded stratified sample of {rows:,} rows."
     advice = "Several measures depend on the number of rows; measure every row for the exact values."
-    return [Notice("sampled", "warning", message, advice, "measures")]
+    return Notice("sampled", "warning", message, advice, "measures")
 
 
 def _graph_sampling(pairs: pd.DataFrame) -> list[Notice]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ..base.errors import InputError
 from ..base.lazy import lazy
 from ..data.problem import named_pair
 from .catalogue import FINITE_F1
@@ -24,7 +25,10 @@ _UNDEFINED = {"N2": 1.0, "survey_N2": 0.5}
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
-    """`table` has one row for each pair of classes, measured with `scale`."""
+    """`table` has one row for each pair of classes, measured with `scale`.
+
+    A regression has one row. Its scale is called "regression", and names its reference and its map too.
+    """
 
     table: pd.DataFrame
     scale: str
@@ -50,6 +54,8 @@ class Pairs:
         """Of the pair of these two classes; by default of the hardest."""
         if pair is None:
             return self.hardest
+        if "class_a" not in self.table:
+            raise InputError("A regression has no pairs of classes.")
         listed = list(zip(self.table["class_a"], self.table["class_b"], strict=True))
         return listed.index(named_pair(sorted({name for names in listed for name in names}), pair))
 

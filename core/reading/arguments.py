@@ -11,6 +11,7 @@ from pandas.api import types
 
 from ..base.errors import InputError
 from ..base.notices import merged
+from ..base.options import REGRESSION
 from ..base.wording import counted
 from ..data.dataset import Dataset, carried_notices
 from ..data.encoding import MAX_CLASSES, as_labels, as_text
@@ -18,14 +19,16 @@ from . import arrays
 from .cells.frames import column_of
 from .cells.table import RawColumn, Table
 from .choices import Choices, Limits
+from .columns.column import ParsedColumn
 from .columns.dates import are_dates
 from .columns.parsing import parsed_columns
 from .reader import as_source, assemble, read_dataset, settings_of, table_of
 from .roles.features import FeatureBuilder
 from .roles.guess import Guess, plain_role
-from .roles.labels import as_values, choose_classes, label_levels, threshold_of
+from .roles.labels import as_values, threshold_of
 from .roles.look_alikes import about_look_alikes, look_alikes
 from .roles.plan import ColumnRoles, make_plan
+from .roles.targets import TASK_CODES, is_target, read_as_regression, read_labels
 from .second_file import read_like
 
 # What becomes of a caller's X: read as its file would be, read with every column a feature, or not read.
@@ -53,7 +56,7 @@ def dataset_of(
     if y is None and arrays.is_texts(data):
         raise InputError("Texts need their labels too: pass them as y.")
     if columns != "guessed" and not arrays.is_texts(data):
-        return _as_given(data, y, groups, time, read_cells=columns == "kept")
+        return _with_task(_as_given(data, y, groups, time, read_cells=columns == "kept"), reading.get("task"))
     # A column's name is for the reader, and values for each row are for the data set.
     roles = {"group": groups, "time": time}
     named = {role: given for role, given in roles.items() if isinstance(given, str | int)}
@@ -73,6 +76,8 @@ def second_dataset(train: Dataset, test: Any, **reading: Any) -> Dataset:
 
 
 def _read_already(data: Dataset, y: Any, groups: Any, time: Any, trust: Any = (), **reading: Any) -> Dataset:
+    if task := reading.pop("task", None):
+        data = _with_task(data, task)
     if "keep_shared" in reading:
         data = replace(data, choices=data.choices | {"keep_shared": reading.pop("keep_shared")})
     if reading:
@@ -81,6 +86,34 @@ def _read_already(data: Dataset, y: Any, groups: Any, time: Any, trust: Any = ()
         )
     trusted = (*data.trusted, *map(str, [trust] if isinstance(trust, str) else trust))
     return replace(Dataset.of(data, y, groups, time), trusted=trusted)
+
+
+def _with_task(data: Dataset, task: str | None) -> Dataset:
+    """Of labels that the reader does not get to see, or has seen already."""
+    choices = Choices(task=task)
+    kind = data.y.infer_objects().dtype.kind
+    if task == REGRESSION or (task is None and kind in "fiu"):
+        label, limits = _parsed(_label_column(data.y), choices), Limits(max_classes=MAX_CLASSES)
+        if task:
+            y = read_labels(label, data.row_numbers, choices, limits).y
+            data = replace(data, y=pd.Series(y.to_numpy(), data.y.index, name=data.y.name))
+        # Integers may name many small classes, as long as most of them have a second row.
+        elif is_target(label, choices, limits) and (
+            kind == "f" or len(label.distinct_numbers) > min(len(data.y) / 2, MAX_CLASSES)
+        ):
+            return replace(data, task=REGRESSION, notices=[*data.notices, read_as_regression(label)])
+    if task is None:
+        return data
+    notices = [notice for notice in data.notices if notice.code not in TASK_CODES]
+    return replace(data, task=task, notices=notices, choices=data.choices | {"task": task})
+
+
+def _label_column(y: "pd.Series[Any]") -> RawColumn:
+    return column_of(arrays.LABELS if y.name is None else str(y.name), y)
+
+
+def _parsed(label: RawColumn, choices: Choices) -> ParsedColumn:
+    return parsed_columns(Table("DataFrame", [label], np.arange(len(label.cells)) + 1), choices)[0]
 
 
 def _of_kept_rows(values: Any, data: Any, found: Dataset) -> Any:
@@ -101,7 +134,7 @@ def _labelled_apart(X: Any, y: Any, reading: dict[str, Any]) -> Dataset:
     rows, width = X.shape if source is None else source.shape
     choices, limits = settings_of(source, **{"max_classes": MAX_CLASSES, **reading})
     y = as_labels(y, rows)
-    label = column_of(arrays.LABELS if y.name is None else str(y.name), y)
+    label = _label_column(y)
     about_columns = choices.about_columns()
     if source is None:
         if about_columns:
@@ -116,7 +149,8 @@ def _labelled_apart(X: Any, y: Any, reading: dict[str, Any]) -> Dataset:
     else:
         data = _read_with(source, label, choices, replace(limits, max_columns=max(limits.max_columns, width)))
     given = {name: value for name, value in choices.to_dict().items() if name != "label"}
-    return replace(data, y=data.y if choices.split is not None else _in_own_values(y, data.y), choices=given)
+    is_recoded = choices.split is not None or data.task == REGRESSION
+    return replace(data, y=data.y if is_recoded else _in_own_values(y, data.y), choices=given)
 
 
 def _read_with(
@@ -136,18 +170,19 @@ def _read_with(
 def _unread(X: pd.DataFrame, label: RawColumn, summary: str, choices: Choices, limits: Limits) -> Dataset:
     """Only the labels need reading."""
     rows = np.arange(len(X)) + 1
-    (column,) = parsed_columns(Table("DataFrame", [label], rows), choices)
-    classes = choose_classes(column, label_levels(column, choices, limits), rows, choices, limits)
+    column = _parsed(label, choices)
+    labels = read_labels(column, rows, choices, limits)
     return Dataset(
         X,
-        classes.labels(column.name),
-        classes.notices,
+        labels.y,
+        labels.notices,
         rows,
         None,
         summary,
         group=False if choices.group is False else None,
         time=False if choices.time is False else None,
         threshold=None if choices.split is None else threshold_of(column, choices.split),
+        task=labels.task,
     )
 
 

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Literal
 
 from ..base.errors import InputError
+from ..base.options import REGRESSION, TASKS
 from ..base.wording import counted
 
 MEGABYTE = 1_000_000
@@ -94,12 +95,16 @@ class Choices:
     merge_labels: bool | None = None
     # Whether test rows that equal training rows are cases of their own, and so count in the test score.
     keep_shared: bool | None = None
+    # None makes a regression of a numeric label that has too many values to be classes.
+    task: str | None = None
 
     def __post_init__(self) -> None:
         for name, (accepts, expected) in _RULES.items():
             value = getattr(self, name)
             if not accepts(value):
                 raise InputError(f"The choice {name} must be {expected}.")
+        if self.task == REGRESSION and (self.classes or self.split is not None):
+            raise InputError("A regression has no classes to choose or to split into.", "task")
 
     def about_columns(self) -> list[str]:
         """The choices that were made about particular columns or their cells."""
@@ -161,6 +166,7 @@ _RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "missing": (_each(lambda v: isinstance(v, str)), "a list of values"),
     "merge_labels": (_optional(lambda v: isinstance(v, bool)), "true or false"),
     "keep_shared": (_optional(lambda v: isinstance(v, bool)), "true or false"),
+    "task": (_optional(lambda v: v in TASKS), " or ".join(TASKS)),
     "guess_roles": (lambda v: isinstance(v, bool), "true or false"),
 }
 
@@ -180,7 +186,9 @@ def with_choice(choices: Choices, name: str, value: Any, label: str | None) -> C
     if name in _LAYOUT:
         kept = {key: kept[key] for key in (*_LAYOUT, "decimal", "missing")}
     elif name in ("classes", "split", "merge_labels"):
-        kept |= {"label": label, "classes": []}
+        kept |= {"label": label, "classes": [], "task": None if choices.task == REGRESSION else choices.task}
+    elif name == "task":
+        kept |= {"label": label, "classes": [], "split": None}
     return Choices.from_dict(kept | {name: value})
 
 
@@ -189,7 +197,7 @@ def with_role(choices: Choices, column: str, role: str, label: str | None) -> Ch
     vacated: dict[str, Any] = {name: None for name in SINGLE_ROLES if getattr(choices, name) == column}
     changed = replace(choices, ignore=tuple(name for name in choices.ignore if name != column), **vacated)
     if (role in (LABEL, VERBATIM_LABEL)) != (column == label) or role == VERBATIM_LABEL:
-        changed = replace(changed, classes=(), split=None, merge_labels=None)
+        changed = replace(changed, classes=(), split=None, merge_labels=None, task=None)
     if role in (LABEL, VERBATIM_LABEL):
         roles = others if role == LABEL else others | {column: "category"}
         return replace(changed, label=column, roles=roles)

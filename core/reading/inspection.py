@@ -8,6 +8,7 @@ import numpy as np
 
 from ..base.errors import InputError
 from ..base.notices import Notice
+from ..base.options import CLASSIFICATION, REGRESSION
 from ..base.wording import short
 from .cells import workbook
 from .cells.formats import load, read_table
@@ -19,6 +20,7 @@ from .reader import assemble
 from .roles.guess import Guess
 from .roles.labels import is_numeric
 from .roles.plan import ReadingPlan, make_plan
+from .roles.targets import is_target
 
 PREVIEW_ROWS = 12
 _MOST_CLASSES = 2_000
@@ -50,6 +52,7 @@ class Inspection:
     row_numbers: list[int] = field(default_factory=list)
     columns: dict[str, ColumnPreview] = field(default_factory=dict)
     label: str | None = None
+    task: str = CLASSIFICATION
     # Lowest, median and highest value of a label that could be split.
     label_range: tuple[float, float, float] | None = None
     classes: dict[str, int] = field(default_factory=dict)
@@ -109,6 +112,9 @@ def _describe_label(found: Inspection, plan: ReadingPlan, choices: Choices, limi
     values = label.distinct_numbers
     if is_numeric(label) and len(values) > 2 and np.isfinite(values).all():
         found.label_range = float(values[0]), float(np.nanmedian(label.numbers)), float(values[-1])
+    if is_target(label, choices, limits, plan.is_verbatim):
+        found.task = REGRESSION
+        return
     with suppress(InputError):
         levels = plan.class_levels(replace(choices, classes=()), limits)
         counts = np.bincount(levels.codes[levels.codes >= 0], minlength=len(levels.names))

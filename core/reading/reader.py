@@ -14,6 +14,7 @@ import pyarrow as pa
 
 from ..base.errors import InputError
 from ..base.notices import merged
+from ..base.options import REGRESSION
 from ..base.wording import listed, quoted
 from ..data.checks import check
 from ..data.dataset import Dataset
@@ -27,8 +28,9 @@ from .columns.parsing import Finder
 from .content.unpacking import read_stream
 from .roles.features import FeatureBuilder
 from .roles.guess import FEATURES
-from .roles.labels import choose_classes, threshold_of
+from .roles.labels import threshold_of
 from .roles.plan import LEFT_OUT_AS, ReadingPlan, make_plan
+from .roles.targets import read_labels
 
 Readable: TypeAlias = Path | bytes | pd.DataFrame | pa.Table
 
@@ -51,6 +53,7 @@ def read(
     missing: str | float | Iterable[str | float] = (),
     classes: str | Iterable[object] = (),
     split: float | Literal["median"] | None = None,
+    task: str | None = None,
     merge_labels: bool | None = None,
     keep_shared: bool | None = None,
     header: bool | None = None,
@@ -70,6 +73,7 @@ def read(
     the column of subjects and `time` the one that orders the rows; False says that there is none. `trust`
     names what is no leak, and `missing` values that mean missing. `classes` keeps only those classes, and
     `split` cuts a numeric label in two. `merge_labels` says whether labels such as Y and Yes are one class.
+    `task` is "classification" or "regression"; by default, a label of too many numbers is a regression's.
     `keep_shared` says that test rows which equal training rows are cases of their own.
     Raises InputError, with one sentence, where the input cannot be used.
 
@@ -174,16 +178,19 @@ def assemble(
             f"There are no features besides the label, only {listed(others)}; change a role.", "roles"
         )
     rows = plan.table.row_numbers
-    classes = choose_classes(plan.label, plan.class_levels(choices, limits), rows, choices, limits)
-    kept = np.arange(len(rows)) if labelled_apart else np.flatnonzero(classes.codes >= 0)
+    labels = read_labels(plan.label, rows, choices, limits, plan.is_verbatim)
+    kept = np.arange(len(rows)) if labelled_apart else np.flatnonzero(labels.y.notna())
     features = FeatureBuilder(plan, kept)
+    if labels.task == REGRESSION and plan.label.doubtful_cell:
+        features.settle_decimal_mark(plan.label, plan.label.doubtful_cell)
     X, beside, vectors = features.frame(), features.beside(), features.vectors()
     if left_beside := [*plan.names("text"), *vectors]:
         X.attrs[LEFT_BESIDE] = left_beside
+    numbers = plan.with_role("number", *(["label"] if labels.task == REGRESSION else []))
     data = Dataset(
         X,
-        classes.labels(plan.label.name).iloc[kept].reset_index(drop=True),
-        merged(plan.table.notices, plan.notices, classes.notices, features.notices()),
+        labels.y.iloc[kept].reset_index(drop=True),
+        merged(plan.table.notices, plan.notices, labels.notices, features.notices()),
         rows[kept],
         features.ids(),
         "",
@@ -194,12 +201,13 @@ def assemble(
         vectors=vectors,
         trusted=tuple(Finder(plan.columns).many(choices.trust)) if choices.trust else (),
         label_candidates=plan.label_candidates,
-        notation={c.name: (c.unit, c.decimal) for c in plan.with_role("number") if c.unit or c.decimal},
+        notation={c.name: (c.unit, c.decimal) for c in numbers if c.unit or c.decimal},
         day_first=features.day_first,
         threshold=None if choices.split is None else threshold_of(plan.label, choices.split),
+        task=labels.task,
         ignored=tuple(plan.names(*LEFT_OUT_AS)),
         predictions=features.predictions(),
-        kept=None if labelled_apart else classes.codes >= 0,
+        kept=None if labelled_apart else labels.y.notna().to_numpy(),
         left_out=features.left_out(),
     )
     return data.summed_up(), features

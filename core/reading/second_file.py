@@ -13,6 +13,7 @@ from scipy import sparse
 
 from ..base.errors import InputError
 from ..base.notices import Notice, merged
+from ..base.options import REGRESSION
 from ..base.wording import counted, listed, quoted
 from ..data.dataset import Dataset
 from ..data.encoding import as_labels, as_text
@@ -31,6 +32,7 @@ from .roles.guess import Guess, Role
 from .roles.labels import as_values, excluded, split_levels, too_many_classes
 from .roles.look_alikes import look_alikes
 from .roles.plan import ColumnRoles
+from .roles.targets import targets_of
 from .spellings import MISSING_CATEGORY, fold
 
 _LIMITS = Limits()
@@ -69,6 +71,11 @@ def _read_like(train: Dataset, given: Any, choices: Choices, limits: Limits) -> 
     if y is not None:
         raw = column_of(arrays.LABELS, as_labels(y, len(data.X)))
         (label,) = parsed_columns(Table("DataFrame", [raw], data.row_numbers), choices)
+    if train.task == REGRESSION:
+        targets = pd.Series(np.nan, range(len(data.X)))
+        if label:
+            targets = targets_of(_in_notation(replace(label, name=str(train.y.name)), train, {}))
+        return _labelled(data, train, targets, _unlabelled(targets))
     classes = {as_text(value): value for value in _classes(train)}
     names = _class_names(label, list(classes), threshold, choices, len(data.X))
     is_new = (names.notna() & ~names.isin(list(classes))).to_numpy()
@@ -79,15 +86,20 @@ def _read_like(train: Dataset, given: Any, choices: Choices, limits: Limits) -> 
         raise too_many_classes(label, count, limits)
     about_classes = excluded(int(is_new.sum())) if choices.classes else _new_classes(names[is_new], train)
     data = data.take(kept) if len(kept) < len(names) else data
-    labelled = f"label {train.y.name}" if names.notna().any() else "no labels"
+    y = as_values(names.iloc[kept].reset_index(drop=True), classes)
+    return _labelled(data, train, y, [*_unlabelled(names), *about_classes])
+
+
+def _labelled(data: Dataset, train: Dataset, y: "pd.Series[Any]", notices: list[Notice]) -> Dataset:
+    labelled = f"label {train.y.name}" if y.notna().any() else "no labels"
     return replace(
         data,
         X=data.X.reset_index(drop=True),
-        y=as_values(names.iloc[kept].reset_index(drop=True), classes).rename(str(train.y.name)),
+        y=y.rename(str(train.y.name)),
         ids=None if data.ids is None else data.ids.reset_index(drop=True),
         beside=data.beside.reset_index(drop=True),
-        notices=merged(data.notices, _unlabelled(names), about_classes),
-        summary=f"{counted(len(kept), 'row')}, {counted(data.X.shape[1], 'feature')}, {labelled}",
+        notices=merged(data.notices, notices),
+        summary=f"{counted(len(y), 'row')}, {counted(data.X.shape[1], 'feature')}, {labelled}",
     )
 
 
@@ -294,7 +306,7 @@ def _class_names(
     return names
 
 
-def _unlabelled(names: "pd.Series[str]") -> list[Notice]:
+def _unlabelled(names: "pd.Series[Any]") -> list[Notice]:
     if (count := int(names.isna().sum())) in (0, len(names)):
         return []
     message = f"The test set has no label in {counted(count, 'row')}, which no score can count."

@@ -1,4 +1,7 @@
-"""Where problems stand among the reference problems: percentiles, neighbours, and the maps' table."""
+"""Where problems stand among the reference problems: percentiles, neighbours, and the maps' table.
+
+The scale "regression" places a regression among the regression problems, whatever collection is named.
+"""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -9,10 +12,12 @@ import numpy as np
 import pandas as pd
 
 from ..base.arrays import Floats
-from ..measures.catalogue import CATALOGUE, FINITE_F1, PAPER
+from ..base.options import REGRESSION
+from ..base.wording import pair_name
+from ..measures.catalogue import CATALOGUE, FINITE_F1
 from .layout import COLLECTIONS, NOISE
 from .projection import located, projection
-from .tables import catalogue, reference, stored
+from .tables import catalogue, reference, regression_catalogue, stored
 
 _TIE = 1e-9
 
@@ -48,16 +53,21 @@ def nearest(
     The distance is the map's: Euclidean over the standardised twelve, or those of them that are given.
     """
     space, table = projection(scale), stored(collection, scale)
-    given = {name: values[name] for name in (*PAPER, FINITE_F1) if name in values}
+    given = {name: values[name] for name in (*space.measures, FINITE_F1) if name in values}
     gaps = pd.DataFrame(space.standardised(table) - space.standardised(pd.DataFrame([given])))
     distance = (gaps**2).sum(axis="columns", min_count=1) ** 0.5
-    closest = table.drop(columns=FINITE_F1).assign(distance=distance).dropna(subset="distance")
+    closest = (
+        table.drop(columns=FINITE_F1, errors="ignore").assign(distance=distance).dropna(subset="distance")
+    )
     closest = closest.nsmallest(count, "distance")
     return closest.assign(name=problem_names(closest))
 
 
 def problem_names(table: pd.DataFrame) -> list[str]:
-    """Such as "vehicle: opel vs saab" and "noise in 7 dimensions"."""
+    """Such as "vehicle: opel vs saab", "noise in 7 dimensions" and "diamond: Price, shuffled"."""
+    if "target" in table:
+        names = table["source"] + ": " + table["target"]
+        return names.mask(table["kind"] == NOISE, names + ", shuffled").tolist()
     return [
         f"noise in {features} dimension{'s' * (features > 1)}" if source == NOISE else f"{source}: {a} vs {b}"
         for source, a, b, features in table[["source", "class_a", "class_b", "features"]].to_numpy()
@@ -94,7 +104,7 @@ def atlas(
     for name, pairs, key, place in own:
         pairs = pairs.set_axis([f"{key}-{at}" for at in range(len(pairs))])
         table = pairs.assign(source=pairs.get("file", name), kind=OWN, owner=place, owner_name=name)
-        names = table["source"] + ": " + table["class_a"] + " vs " + table["class_b"]
+        names = table["source"] + ": " + [pair_name(pair) for pair in pairs.to_dict("records")]
         tables.append(table.assign(name=names, pair=range(len(pairs))).join(projection(scale).project(pairs)))
     table = pd.concat(tables)
     focused = focus is not None and (table["owner"] == focus[0]) & (table["pair"] == focus[1])
@@ -104,10 +114,15 @@ def atlas(
 @cache
 def _reference(scale: str, collection: str, measures: str) -> pd.DataFrame:
     table = located(collection, scale, measures=measures)
-    table = table.join(catalogue()[["domain", "description", "credit"]], on="source")
-    table.loc[table["source"] == NOISE, "domain"] = "synthetic"
+    if scale == REGRESSION:
+        table = table.join(regression_catalogue()[["domain", "credit"]], on="source")
+        table["description"] = "The column " + table["target"] + ", from the table's other columns"
+    else:
+        table = table.join(catalogue()[["domain", "description", "credit"]], on="source")
+    table.loc[table["kind"] == NOISE, "domain"] = "synthetic"
     # A collection that extends another starts with that one's problems.
-    ids = [f"{COLLECTIONS[collection][0][0]}{at}" for at in range(len(table))]
+    first = REGRESSION if scale == REGRESSION else COLLECTIONS[collection][0]
+    ids = [f"{first[0]}{at}" for at in range(len(table))]
     return table.assign(name=problem_names(table), owner=REFERENCE_OWNER, owner_name="", pair=-1).set_axis(
         ids
     )

@@ -9,13 +9,12 @@ import numpy as np
 import pandas as pd
 
 from ..base.arrays import Floats
-from ..measures.catalogue import CATALOGUE, FINITE_F1, PAPER
+from ..base.options import REGRESSION
+from ..measures.catalogue import CATALOGUE, FINITE_F1, PAPER, REGRESSION_MEASURES
 from . import paper
 from .tables import reference, stored
 
 COMPONENTS = [f"PC{number}" for number in range(1, len(PAPER) + 1)]
-# Only these have an edge to be held at. The others are shares, which cannot stray far from the reference.
-_UNBOUNDED = np.isinf([CATALOGUE[name].high for name in PAPER])
 # A reference problem that is measured again on another machine is not beyond the map.
 _EDGE_TOLERANCE = 1e-6
 
@@ -28,16 +27,20 @@ class Projection:
     deviation: Floats
     edge: Floats
 
+    @property
+    def measures(self) -> tuple[str, ...]:
+        return tuple(self.loadings.index)
+
     def standardised(self, frame: pd.DataFrame) -> Floats:
         """The twelve in standard deviations of the reference, held at its edge. NaN where one is absent."""
-        return self._standardised(_inputs(frame))
+        return self._standardised(_inputs(frame, self.measures))
 
     def project(self, frame: pd.DataFrame) -> pd.DataFrame:
         """PC1 to PC12 for each row, and whether a value was absent or lay `beyond` the map's edge.
 
         An infinite F1 gives way to the column `finite_F1` where the frame has one.
         """
-        values = _inputs(frame)
+        values = _inputs(frame, self.measures)
         position = self._positions(values)
         inside = (values <= self.edge * (1 + _EDGE_TOLERANCE)).all(axis=1)
         return pd.DataFrame(
@@ -70,7 +73,9 @@ class Projection:
         return np.asarray((np.minimum(values, self.edge) - self.mean) / self.deviation)
 
 
-def _inputs(frame: pd.DataFrame) -> Floats:
+def _inputs(frame: pd.DataFrame, measures: tuple[str, ...]) -> Floats:
+    if measures != PAPER:
+        return frame.reindex(columns=measures).to_numpy(dtype=float)
     given = frame.reindex(columns=[*PAPER, FINITE_F1]).to_numpy(dtype=float, copy=True)
     return _with_stand_ins(given, "N2" in frame)
 
@@ -85,30 +90,42 @@ def _with_stand_ins(given: Floats, has_n2: bool) -> Floats:
 
 
 def _signs(loadings: pd.DataFrame) -> "pd.Series[float]":
-    """The paper's direction for its six components; for the rest, the largest loading is positive."""
+    """The paper's direction for its six components; for the rest, the largest loading is positive.
+
+    A regression's first component points the harder way.
+    """
     leaning = loadings.max() + loadings.min()
-    leaning.update((loadings[paper.LOADINGS.columns] * paper.LOADINGS).sum())
+    if tuple(loadings.index) == PAPER:
+        leaning.update((loadings[paper.LOADINGS.columns] * paper.LOADINGS).sum())
+    else:
+        leaning["PC1"] = loadings["PC1"] @ [
+            1 if CATALOGUE[name].harder == "higher" else -1 for name in loadings.index
+        ]
     return leaning.map(lambda amount: -1.0 if amount < 0 else 1.0)
 
 
-def fit(table: pd.DataFrame) -> Projection:
-    values = _inputs(table)
-    edge = np.where(_UNBOUNDED, values.max(axis=0, initial=0, where=np.isfinite(values)), np.inf)
+def fit(table: pd.DataFrame, measures: tuple[str, ...] = PAPER) -> Projection:
+    values = _inputs(table, measures)
+    # Only these have an edge to be held at. The others are shares, which cannot stray far from the reference.
+    unbounded = np.isinf([CATALOGUE[name].high for name in measures])
+    edge = np.where(unbounded, values.max(axis=0, initial=0, where=np.isfinite(values)), np.inf)
     values = np.minimum(values, edge)
     mean, deviation = values.mean(axis=0), values.std(axis=0)
     _, singular, directions = np.linalg.svd((values - mean) / deviation, full_matrices=False)
-    loadings = pd.DataFrame(directions.T, index=list(PAPER), columns=COMPONENTS)
+    loadings = pd.DataFrame(directions.T, index=list(measures), columns=COMPONENTS)
     shares = pd.Series(singular**2 / (singular**2).sum(), index=COMPONENTS)
     return Projection(loadings * _signs(loadings), shares, mean, deviation, edge)
 
 
 @cache
 def projection(scale: str = "none") -> Projection:
-    """Fitted on the paper's 944 problems alone; nothing that is projected changes it."""
-    return fit(stored("paper", scale))
+    """Fitted on the paper's 944 problems, or for the scale "regression" on that collection alone."""
+    return fit(stored("paper", scale), REGRESSION_MEASURES if scale == REGRESSION else PAPER)
 
 
 def located(collection: str = "paper", scale: str = "none", *, measures: str = "paper") -> pd.DataFrame:
     """The reference with each problem's place on the map."""
-    position = projection(scale).project(stored(collection, scale))
+    position = projection(REGRESSION if collection == REGRESSION else scale).project(
+        stored(collection, scale)
+    )
     return reference(collection, scale, measures=measures).join(position)

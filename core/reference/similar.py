@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from ..base.arrays import Floats
+from ..base.options import REGRESSION
 from ..base.wording import counted, percent
 from .layout import FOOTINGS_FILE, SCORES_FILE
-from .tables import FOLDER, catalogue, check_collection, read_table
+from .tables import FOLDER, catalogue, check_collection, read_table, regression_catalogue, stored
 
 # A table's footing: its size, and the balanced errors of five simple rules between its classes.
 SIZES = ("rows", "features", "classes")
@@ -29,6 +30,9 @@ _FACTS = [
 
 def sources(collection: str | None = None) -> pd.DataFrame:
     """One row for each data set behind a collection, or behind any of them."""
+    if collection == REGRESSION:
+        used = stored(REGRESSION, REGRESSION)["source"].unique()
+        return regression_catalogue().reindex(used)[["domain", "credit"]].reset_index(names="source")
     table = whole_problems()
     if collection is not None:
         table = table[table["collection"].isin(check_collection(collection))]

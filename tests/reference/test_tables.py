@@ -26,6 +26,8 @@ PAIRS_AND_SEPARABLE = {
 }  # fmt: skip
 FOLDERS = {"paper": "uci", "wider": "uci-wider", "everyday": "field"}
 RECORDED = json.loads((FOLDER / RECORD).read_text("utf-8"))
+del RECORDED["regression.csv"]  # test_regression.py checks its record
+CLASS_MEASURES = {name: CATALOGUE[name] for name in PAPER + SURVEY}
 
 
 def command(*words):
@@ -49,7 +51,7 @@ def test_the_wider_collection_adds_to_the_papers_and_has_every_measure(scale):
     pd.testing.assert_frame_equal(table[:944], reference(scale=scale, measures="all"))
     assert (len(table), table["source"].nunique(), table.duplicated(KEY).any()) == (1337, 35, False)
     assert table["rows"][944:].min() >= 20
-    for name, entry in CATALOGUE.items():
+    for name, entry in CLASS_MEASURES.items():
         assert table[name].between(entry.low, entry.high).all(), name
 
 
@@ -120,7 +122,7 @@ def test_the_everyday_collection_stands_alone_and_has_every_measure(scale):
     table = reference("everyday", scale, measures="all")
     assert (len(table), table["source"].nunique(), table.duplicated(KEY).any()) == (177, 59, False)
     assert not set(table["source"]) & set(reference("wider")["source"])
-    for name, entry in CATALOGUE.items():
+    for name, entry in CLASS_MEASURES.items():
         assert table[name].between(entry.low, entry.high).all(), name
 
 

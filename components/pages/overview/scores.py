@@ -24,8 +24,8 @@ def layout(view: View) -> html.Div:
         for metric, *line in cells.itertuples()
     ]
     choices = [
-        link(title, metric=metric, className="current" if metric == assessment.metric else "")
-        for metric, title in TITLES.items()
+        link(TITLES[metric], metric=metric, className="current" if metric == assessment.metric else "")
+        for metric in assessment.scores.index
     ]
     meanings = [html.P([html.Strong(f"{TITLES[metric]}. "), words]) for metric, words in MEANINGS.items()]
     scores = card(

@@ -11,7 +11,7 @@ from ....core.base.progress import Progress
 from ....core.base.wording import number, percent, short
 from ....core.diagnosis.representations import embedded_line, own_lines, table_of
 from ....core.diagnosis.sentence_model import NO_EXTRA, has_extra, title_of
-from ....core.diagnosis.study import TOO_FEW_ROWS
+from ....core.engine.classification import CLASSIFICATION
 from ....core.engine.metrics import HIGHER_IS_BETTER, METRICS, TITLES
 from ....core.engine.scores import shown
 from ....core.measures.catalogue import PAPER
@@ -37,7 +37,7 @@ def represent(source: Source, progress: Progress, seed: int, model: str | None) 
     """The lines that need no download and their method, or else the line of the `model`."""
     study = settled(source, seed, progress)
     if not study.can_judge:
-        raise InputError(TOO_FEW_ROWS)
+        raise InputError(CLASSIFICATION.too_few)
     if model is None:
         return own_lines(study)
     line = embedded_line(study, model, lambda key, make: source.cached(source.key("vectors", key), make))

@@ -49,12 +49,15 @@ class SplitCost(NamedTuple):
         """Whether the loss is more than a split's luck. Near an AUC of 1, only the error can show it."""
         least, luck, lost = _LEAST_LOSS[self.role], self.luck, self.shuffled["value"] - self.honest["value"]
         ranking, loss = self.task.ranking, self.task.loss
-        return bool(lost[ranking] > max(least, luck[ranking]) or -lost[loss] > 2 * max(least, luck[loss]))
+        return bool(
+            lost[ranking] > max(least, luck[ranking])
+            or -lost[loss] > 2 * max(least * self.task.unit, luck[loss])
+        )
 
     def showing(self, metric: str) -> str:
         """The leading metric, unless the loss does not show in it."""
         lost = value_of(self.shuffled, metric) - value_of(self.honest, metric)
-        is_visible = (lost if HIGHER_IS_BETTER[metric] else -lost) >= _VISIBLE
+        is_visible = (lost if HIGHER_IS_BETTER[metric] else -lost / self.task.unit) >= _VISIBLE
         return metric if is_visible else self.task.ranking
 
     def evidence(self, metric: str, honest: str) -> Evidence:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 def _settle(runs: Runs, basis: Basis) -> Basis:
     """An ordinary category also scores worse on new values. So the loss counts only where the name says that
     these are subjects, or where it remains without the column, because the others recognise its rows."""
-    if basis.group:
+    if basis.group and runs.table(basis).has_classes:
         _refuse_classes_as_subjects(runs, basis)
     if len(runs.table(basis)) < FEWEST_ROWS:
         return basis

@@ -31,7 +31,10 @@ def _report(study: "Study") -> Iterator[Finding]:
     if not (clear := [each for each in least if _is_worse(each, tested, expected, least[each])]):
         return
     metric = study.metric if _is_worse(study.metric, tested, expected, 0) else clear[0]
-    is_upside_down = value_of(tested, task.ranking, "high") < value_of(tested, task.ranking, "guess")
+    # An R² below 0 needs no more than a shift of the target's level.
+    is_upside_down = study.table.has_classes and value_of(tested, task.ranking, "high") < value_of(
+        tested, task.ranking, "guess"
+    )
     bars = {"Cross-validated": value_of(expected, metric), "Test set": value_of(tested, metric)}
     yield Finding(
         "worse-on-test",

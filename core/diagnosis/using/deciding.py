@@ -78,11 +78,12 @@ class Decisions:
 
 
 def can_decide(study: "Study") -> bool:
-    return len(study.table.classes) == 2
+    return study.table.has_classes and len(study.table.classes) == 2
 
 
 def decisions_of(study: "Study", positive: object = None) -> Decisions:
     """Of the user's probabilities, or else of ours."""
+    study.given.require_classes("A threshold")
     if not can_decide(study):
         raise InputError("Thresholds are for a label of two classes; choose two.", "classes")
     theirs = study.theirs if study.theirs and study.theirs.has_probabilities else None

@@ -29,12 +29,14 @@ def predictions_of(study: "Study") -> pd.DataFrame:
         if len(unseen):
             fitted = FittedBlend(blend.weights, everyone.take(sampled), study.seed)
             said[positions[unseen.places]] = fitted.predict(unseen)
+    if not table.has_classes:
+        return pd.DataFrame(table.task.in_units(said), study.brought.index(data), ["predicted"])
     outputs = Outputs.of(data, study.brought.y)
     return pd.DataFrame(said[:, outputs.among(table.classes)], study.brought.index(data), outputs.values)
 
 
 def predictions_as_in_file(study: "Study") -> pd.DataFrame:
-    """With the file's row numbers and ids, the label, and the likeliest class."""
+    """With the file's row numbers and ids, the label, and the likeliest class or the value."""
     data, said = study.data, predictions_of(study).reset_index(drop=True)
     known = {
         "row": data.row_numbers,
@@ -42,6 +44,8 @@ def predictions_as_in_file(study: "Study") -> pd.DataFrame:
         "label": data.y.array,
     }
     lines = pd.DataFrame({name: cells for name, cells in known.items() if cells is not None})
+    if not study.table.has_classes:
+        return lines.join(said)
     lines["predicted"] = said.dropna().idxmax(axis=1).astype(object)
     return lines.join(said.round(6).add_prefix("probability_"))
 

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from ...base.arrays import Floats
 from ...base.errors import InputError
+from ...base.options import CLASSIFICATION, REGRESSION
 from ...base.progress import silent
 from ...data.dataset import Dataset
 from ...engine.blend import FittedBlend
@@ -63,20 +64,26 @@ class Recipe:
 class Blended(BaseEstimator):  # type: ignore[misc]
     """`fit` keeps the diagnosis's columns, learners and weights, and learns all else anew."""
 
+    task = CLASSIFICATION
+
     def __init__(self, recipe: Recipe) -> None:
         self.recipe = recipe
 
     def fit(self, X: Any, y: Any) -> Self:
         X, reading = self.recipe.columns_of(X), self.recipe.reading
-        data = dataset_of(X, y, False, False, **(reading if isinstance(X, pd.DataFrame) else {}))
+        data = dataset_of(
+            X, y, False, False, task=self.task, **(reading if isinstance(X, pd.DataFrame) else {})
+        )
         data = embedded(data, self.recipe.embedding, on_disk, silent)
         data = replace(data, date_parts=self.recipe.date_parts)
         return self._fit(data, make_table(data, self.recipe.seed), None)
 
     def _fit(self, data: Dataset, table: Table, own_labels: "pd.Series[Any] | None") -> Self:
         self.blend_ = FittedBlend(cloudpickle.loads(self.recipe.blend), table, self.recipe.seed)
-        self._layout, self._outputs = Layout(data, table), Outputs.of(data, own_labels)
-        self._order = self._outputs.among(table.classes)
+        self._layout, self._task, self._order = Layout(data, table), table.task, np.zeros(1, np.intp)
+        if table.has_classes:
+            self._outputs = Outputs.of(data, own_labels)
+            self._order = self._outputs.among(table.classes)
         # No label is read from new rows, so none of them is left out for its class.
         like = data.take(np.arange(0))
         choices = {name: value for name, value in data.choices.items() if name in _CELL_CHOICES}
@@ -115,6 +122,14 @@ class BlendedClassifier(ClassifierMixin, Blended):  # type: ignore[misc]
         )
 
 
+class BlendedRegressor(RegressorMixin, Blended):  # type: ignore[misc]
+    task = REGRESSION
+
+    def predict(self, X: Any) -> Floats:
+        said = self._predict(X)[:, 0]
+        return self._task.in_units(said)
+
+
 def model_of(study: "Study", embedding: tuple[str, ...]) -> Blended:
     data = study.data
     roles = {
@@ -131,4 +146,5 @@ def model_of(study: "Study", embedding: tuple[str, ...]) -> Blended:
         study.seed,
         data.date_parts,
     )
-    return BlendedClassifier(recipe)._fit(data, study.blend.table, study.brought.y)
+    kind = BlendedClassifier if study.table.has_classes else BlendedRegressor
+    return kind(recipe)._fit(data, study.blend.table, study.brought.y)

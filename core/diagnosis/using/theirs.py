@@ -16,9 +16,10 @@ from ...classifiers.panel import learners_of, picks_columns
 from ...engine.coding import Coding
 from ...engine.holding_out import HeldOut, answer, assembled
 from ...engine.learner import Learner, quietly_on_one_thread
-from ...engine.table import FEWEST_CLASS_ROWS, Table
+from ...engine.table import Table
 from ..findings import named
-from .classes import Outputs, read_answers
+from ..targets.values import read_values, with_own_values
+from .classes import Answers, Outputs, read_answers
 
 if TYPE_CHECKING:
     from ..study import Study
@@ -71,19 +72,14 @@ def theirs_of(study: "Study") -> Theirs | None:
 
 
 def _from_columns(study: "Study") -> Theirs:
-    outputs = Outputs.of(study.given, study.brought.y)
-    answers = read_answers(study.given, outputs)  # before any model is fitted, so that a slip is told at once
+    answers = _answers(study)  # before any model is fitted, so that a slip is told at once
     tested = study.blend.held
-    positions = study.data.encoded().rows[tested.table.places]
-    said = answers.predictions[positions][:, np.argsort(outputs.among(tested.table.classes))]
+    said = answers.predictions[study.data.encoded().rows[tested.table.places]]
     rows = ~np.isnan(said[:, 0])
     ours = tested.take(rows)
-    if np.count_nonzero(ours.table.counts >= FEWEST_CLASS_ROWS) < min(len(ours.table.classes), 2):
-        raise InputError(
-            f"Only {counted(int(rows.sum()), 'tested row has', 'tested rows have')} a prediction, and a "
-            f"score needs {FEWEST_CLASS_ROWS} of each of two classes.",
-            "predictions",
-        )
+    if not ours.table.task.can_judge(ours.table):
+        few = counted(int(rows.sum()), "tested row has", "tested rows have")
+        raise InputError(f"Only {few} a prediction. {ours.table.task.too_few}", "predictions")
     held = replace(ours, predictions=said[None, rows].astype(np.float32), folds=ours.folds[:1])
     method = f"Both are scored on the same {len(ours.table):,} rows"
     method += (
@@ -92,9 +88,19 @@ def _from_columns(study: "Study") -> Theirs:
     return Theirs(held, ours, rows, held.predictions if answers.can_rank else None, method)
 
 
+def _answers(study: "Study") -> Answers:
+    """With the outputs of our own models."""
+    if not study.table.has_classes:
+        return Answers(read_values(study.given), True)
+    outputs = Outputs.of(study.given, study.brought.y)
+    said, can_rank = read_answers(study.given, outputs)
+    return Answers(said[:, np.argsort(outputs.among(study.table.classes))], can_rank)
+
+
 def _from_model(study: "Study") -> Theirs:
     """On the first of its possible inputs that it can use."""
-    table, failures = with_named_classes(study.table, study.data), []
+    as_known = with_named_classes if study.table.has_classes else with_own_values
+    table, failures = as_known(study.table, study.data), []
     for learner, inputs, is_whole in _attempts(study, table):
         try:
             held, ranking = _held_out(study, learner, table)
@@ -156,14 +162,14 @@ def _held_out(study: "Study", learner: Learner, table: Table) -> tuple[HeldOut, 
             try:
                 said, fitted = answer(learner, train, test, table, study.seed)
                 ranked = None
-                if fitted.model is not None:
+                if fitted.model is not None and table.has_classes:
                     only_labels = not hasattr(fitted.model, "predict_proba")
                     ranked = cast(NamedClasses, table.task).margins(fitted.model, fitted.inputs(test))
             except Exception as error:
                 raise _Failed from error
             answers.append(said)
             margins.append(None if ranked is None else said._replace(predictions=ranked))
-    order = [table.classes.index(name) for name in ours.table.classes]
+    order = [table.classes.index(name) for name in ours.table.classes] if table.has_classes else [0]
     held = assembled(ours.table, folds, answers)
     held = replace(held, predictions=held.predictions[..., order])
     if all(margins):

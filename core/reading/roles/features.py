@@ -138,7 +138,7 @@ class FeatureBuilder:
 
     def _numbers(self, column: ParsedColumn) -> Floats:
         if column.doubtful_cell:
-            self._settle_decimal_mark(column, column.doubtful_cell)
+            self.settle_decimal_mark(column, column.doubtful_cell)
         if column.unit_mix:
             one, other = (self._cell(column, at) for at in column.unit_mix)
             raise InputError(
@@ -202,7 +202,7 @@ class FeatureBuilder:
             self._note("date-order-assumed", column, f"{quoted(dates.doubtful_cell)} in", order)
         return dates.moments[self._kept]
 
-    def _settle_decimal_mark(self, column: ParsedColumn, cell: str) -> None:
+    def settle_decimal_mark(self, column: ParsedColumn, cell: str) -> None:
         """With no other sign of the decimal mark, the separator is the last hint."""
         separator, where = self._plan.table.separator, f"{quoted(cell)} in {quoted(column.name)}"
         if "," in cell and separator != ",":

@@ -56,7 +56,7 @@ def guess_label(
     ranked, passed_over = _by_plausibility(likely, scores), []
     column = next(column for column in columns if column.name == best)
     if ranked and best not in named and column not in likely and is_refused(column):
-        # A last column of measurements may still be the label, once it is split.
+        # A last column of measurements may still be the label, as the target of a regression.
         best, rivals, passed_over = ranked[0], (), [best] if guesses[best].role == "number" else []
     reasons = [_BY_NAME] if best in named else [reason for points, reason in evidence[best] if points > 0]
     candidates = (*list(dict.fromkeys([best, *ranked]))[: MOST_CANDIDATES - len(passed_over)], *passed_over)
@@ -65,7 +65,7 @@ def guess_label(
 
 
 def guess_quantity(columns: list[ParsedColumn], guesses: dict[str, Guess]) -> LabelGuess:
-    """The label when it is to be split, and so must be numeric."""
+    """The label when it is a target or is to be split, and so must be numeric."""
     numeric = [column for column in columns if guesses[column.name].role == "number"] or columns
     named = [c for c in numeric if c.raw.declared == "label" or c.name.lower() in names.LABEL | names.OUTCOME]
     if named:

@@ -61,7 +61,7 @@ def label_levels(label: ParsedColumn, choices: Choices, limits: Limits, *, verba
     name = quoted(label.name)
     if choices.split is not None:
         return split_levels(label, threshold_of(label, choices.split))
-    if is_continuous(label) and not verbatim and not choices.classes:
+    if is_continuous(label) and not (verbatim or choices.classes or choices.task):
         distinct = len(label.distinct_numbers)
         raise InputError(
             f"The label {name} is continuous, with {distinct:,} different values; {_SPLIT}.", "split", "label"

@@ -6,6 +6,7 @@ from typing import Literal, cast
 
 from ...base.errors import InputError
 from ...base.notices import Notice
+from ...base.options import REGRESSION
 from ...base.wording import counted, listed, quoted, short
 from ..cells.table import Table
 from ..choices import SINGLE_ROLES, Choices, Limits
@@ -15,6 +16,7 @@ from ..columns.parsing import Finder, parsed_columns, without_values
 from .guess import FEATURES, Guess, Role, guess_role, plain_role
 from .label_guess import MOST_CANDIDATES, LabelGuess, guess_label, guess_quantity
 from .labels import choose_classes, label_levels
+from .targets import is_target
 
 # The roles of the columns that nothing uses unless the user or the diagnosis gives them another.
 LEFT_OUT_AS = {
@@ -49,10 +51,14 @@ class ReadingPlan(ColumnRoles):
     label_candidates: tuple[str, ...]
     notices: list[Notice]
 
-    def class_levels(self, choices: Choices, limits: Limits) -> Levels:
+    @property
+    def is_verbatim(self) -> bool:
+        """Whether each spelling of the label is a class of its own."""
         is_declared = self.table.format == "ARFF" and bool(self.label.raw.categories)
-        verbatim = is_declared or self.chosen.get(self.label.name) == "category"
-        return label_levels(self.label, choices, limits, verbatim=verbatim)
+        return is_declared or self.chosen.get(self.label.name) == "category"
+
+    def class_levels(self, choices: Choices, limits: Limits) -> Levels:
+        return label_levels(self.label, choices, limits, verbatim=self.is_verbatim)
 
     def single(self, role: str, choices: Choices) -> str | Literal[False] | None:
         """The column that is the group or the time."""
@@ -87,9 +93,11 @@ def _guessed_label(
 ) -> LabelGuess:
     """The roles that the user gave other columns have no say, so changing one never changes the label."""
 
+    unsaid = replace(choices, task=None)
+
     def is_refused(column: ParsedColumn) -> bool:
         try:
-            choose_classes(column, label_levels(column, choices, limits), table.row_numbers, choices, limits)
+            choose_classes(column, label_levels(column, unsaid, limits), table.row_numbers, unsaid, limits)
         except InputError:
             return True
         return False
@@ -100,10 +108,13 @@ def _guessed_label(
     if len(aside) == len(columns):
         aside = set()
     for attempt in count(1):
-        if choices.split is None:
-            label = guess_label(columns, guesses, is_refused, is_arff=table.format == "ARFF")
-        else:
-            label = guess_quantity(columns, guesses)
+        label = guess_quantity(columns, guesses)
+        if choices.split is None and choices.task != REGRESSION:
+            usual = guess_label(columns, guesses, is_refused, is_arff=table.format == "ARFF")
+            column = next(column for column in columns if column.name == usual.name)
+            # A last column of numeric ids is no target.
+            if guesses[usual.name].role != "id" or not is_target(column, unsaid, limits):
+                label = usual
         if label.name not in aside:
             break
         # One by one, thousands of ignored columns would take too long.
