@@ -36,12 +36,20 @@ def p_value(held: HeldOut, pair: tuple[int, int] | None = None) -> float:
     ranks, truth = ranks - ranks.mean(axis=0), (truth - truth.mean(axis=0)) / truth.var(axis=0).clip(1e-12)
     p = _tail(ranks, truth, table.units, _CROSSED if table.time is None else 1, table.groups is not None)
     if table.time is not None and table.groups is None:
-        # Two series that merely wander agree over long spans, but not within each short one.
-        stretches = _stretches(table)
-        ranks, truth = (each - _means(each, stretches)[stretches] for each in (ranks, truth))
-        varied = np.abs(truth).sum(axis=1) > 1e-12
-        p = max(p, _tail(ranks[varied], truth[varied], pd.factorize(stretches[varied])[0], 1, True))
+        p = max(p, _within(ranks, truth, _stretches(table)))
+    elif table.groups is not None and table.group_noun == "block":
+        # One block of another base rate can drown what all the others show. Two tries double the luck.
+        by_row, blocks = _tail(ranks, truth, np.arange(len(table)), _CROSSED, False), table.units
+        ranks, truth = (each / _spreads(each, blocks)[blocks] for each in (ranks, truth))
+        p = min(2 * min(p, max(by_row, _within(ranks, truth, blocks))), 1)
     return max(p, LEAST_P)
+
+
+def _within(ranks: Floats, truth: Floats, stretches: Ints) -> float:
+    """Two series that merely wander agree over long spans, but not within each short one."""
+    ranks, truth = (each - _means(each, stretches)[stretches] for each in (ranks, truth))
+    varied = np.abs(truth).sum(axis=1) > 1e-12
+    return _tail(ranks[varied], truth[varied], pd.factorize(stretches[varied])[0], 1, True)
 
 
 def _tail(ranks: Floats, truth: Floats, units: Ints, inflation: float, differ: bool) -> float:
@@ -70,6 +78,11 @@ def _shuffled(ranks: Floats, truth: Floats) -> float:
 
 def _means(values: Floats, units: Ints) -> Floats:
     return pd.DataFrame(values).groupby(units).mean().to_numpy()
+
+
+def _spreads(values: Floats, units: Ints) -> Floats:
+    spreads = pd.DataFrame(values).groupby(units).std().to_numpy()
+    return np.where(spreads > 0, spreads, 1)
 
 
 def _stretches(table: Table) -> Ints:

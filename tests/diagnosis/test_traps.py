@@ -19,6 +19,8 @@ from separatrix.core.diagnosis.basis import Basis
 from separatrix.core.diagnosis.checks.time_order import _candidates
 from separatrix.core.diagnosis.periods import late_classes
 from separatrix.core.diagnosis.study import Study
+from separatrix.core.engine.chance import p_value
+from separatrix.core.engine.holding_out import HeldOut
 from separatrix.core.engine.scores import score_table
 from separatrix.core.engine.table import make_table
 
@@ -250,3 +252,15 @@ def test_silence_says_what_was_checked(two_folds):
     assert checked.startswith("We found no sign of near copies, an order in the rows or a column that gives")
     assert all(words in checked for words in ("(no date)", "(no test set)", "known in time"))
     assert checked in found._repr_html_()
+
+
+def test_one_block_of_another_base_rate_does_not_drown_the_others():
+    rng, is_last = np.random.default_rng(0), np.arange(3000) >= 2700
+    x = rng.normal(size=3000)
+    data = read(
+        named(np.column_stack([x, is_last]), x + 2 * rng.normal(size=3000) > 4 - 5 * is_last), "class"
+    )
+    table = make_table(Basis(blocks=(0,)).applied(data))
+    said = 1 / (1 + np.exp(-table.values @ [1, 5]))
+    said = np.column_stack([1 - said, said] if table.classes[0] == "a" else [said, 1 - said])
+    assert p_value(HeldOut(table, said[None], table.units[None], np.zeros(2), 0)) < 0.01
