@@ -22,6 +22,7 @@ import planted_ties
 from sklearn.metrics import average_precision_score
 
 import separatrix
+from separatrix.core.diagnosis.study import Study
 
 LARGE = """
 import sys, time, numpy as np, pandas as pd, separatrix
@@ -64,13 +65,16 @@ def scores(folder):
 
 
 def traps(folder):
-    """What is found with nothing given but the label, with the rows shuffled and the subjects renamed."""
+    """The listed subjects and leaks, given only the label, in shuffled rows with the subjects renamed."""
     lines = []
     for line, path in tables(folder):
+        if not (line.group or line.leaks):
+            continue
         table = pd.read_csv(path, keep_default_na=False, na_values=["", "NA"]).sample(frac=1, random_state=0)
-        found = separatrix.diagnose(table.rename(columns={line.group: "v7"}), label=line.label)
+        found = separatrix.diagnose(
+            table.rename(columns={line.group: "v7"}), label=line.label, effort="quick"
+        )
         raised = {each.code: each.columns for each in found.assessment.doubts if each.severity == "warning"}
-        is_sound = not (line.group or line.leaks)
         lines.append(
             {
                 "table": line.name,
@@ -80,7 +84,6 @@ def traps(folder):
                 "leaks named": set(raised.get("possible-leak", [])) == set(line.leaks.split())
                 if line.leaks
                 else None,
-                "false alarm": bool(raised) if is_sound else None,
             }
         )
         if raised:
@@ -94,8 +97,41 @@ def sound_tables(folder):
             yield line, pd.read_csv(path, keep_default_na=False, na_values=["", "NA"])
 
 
+def warned(study):
+    codes = [each.code for each in study.doubts if each.severity == "warning"]
+    if codes:
+        print(study.given.summary, codes, file=sys.stderr, flush=True)
+    return bool(codes)
+
+
+def alarms(folder):
+    """Warnings on trust about the sound tables, as they come and sorted by class."""
+    lines = {
+        line.name: {
+            order: warned(Study(separatrix.read(rows, line.label), effort="quick"))
+            for order, rows in (
+                ("as it comes", table),
+                ("sorted", table.sort_values(line.label, kind="stable")),
+            )
+        }
+        for line, table in sound_tables(folder)
+    }
+    return pd.DataFrame(lines).T.astype(float), ["sum", "count"]
+
+
+def checks(folder):
+    """What the checks add to the default diagnosis's scores, in cross-validations of default boosting."""
+    lines = {}
+    for line, path in tables(folder):
+        study = Study(data := separatrix.read(path, line.label))
+        _ = study.runs.best(study.runs.given).scores
+        theirs = diagnosis_race.timed(diagnosis_race.boosting, data.X, data.y)[1]
+        lines[line.name] = {"checks": diagnosis_race.timed(warned, study)[1] / theirs}
+    return pd.DataFrame(lines).T, ["median", "max"]
+
+
 def leaks(folder):
-    """Whether each planted leak is named, and whether a sound table or an honest column raises an alarm."""
+    """Whether each planted leak is named, and whether an honest column raises an alarm."""
     lines = {line.name: planted_leaks.caught(table, line.label) for line, table in sound_tables(folder)}
     return pd.DataFrame(lines).T.astype(float), ["sum", "count"]
 
@@ -172,7 +208,19 @@ def large(folder):
 
 PARTS = {
     part.__name__: part
-    for part in (scores, traps, leaks, planted_ties.ties, gate, curve, labels, large, *diagnosis_race.PARTS)
+    for part in (
+        scores,
+        traps,
+        alarms,
+        checks,
+        leaks,
+        planted_ties.ties,
+        gate,
+        curve,
+        labels,
+        large,
+        *diagnosis_race.PARTS,
+    )
 }
 PARTS |= {part.__name__: part for part in diagnosis_regression.PARTS}
 PARTS |= own_model.parts(lambda folder: ((line, without_traps(line, path)) for line, path in tables(folder)))

@@ -21,6 +21,7 @@ def planted(y, rng):
     yield "mean of the others", {"rate": (large.transform("sum") - is_first) / (large.transform("size") - 1)}
     slipped = np.where(rng.random(rows) < 0.03, (y + 1) % classes, y)
     yield "second leak", {"first": y + rng.random(rows) / 2, "second": [f"code {each}" for each in slipped]}
+    yield "two noisy leaks", {name: y + rng.normal(0, 0.25, rows) for name in ("first", "second")}
     yield "weights", {"sample_weight": rng.lognormal(0, 0.3, rows) / np.bincount(y)[y] * rows}
 
 
@@ -30,7 +31,7 @@ def named(table, label):
 
 
 def caught(table, label, seed=0):
-    line, rng = {"false alarm": bool(named(table.sort_values(label), label))}, np.random.default_rng(seed)
+    line, rng = {}, np.random.default_rng(seed)
     if len(table) < FEWEST_ROWS:
         return line
     table = table.iloc[rng.permutation(len(table))[:MOST_ROWS]].reset_index(drop=True)

@@ -69,7 +69,7 @@ FITTING, MOST_FITTED_ROWS = (subjects, row_order), 350
 
 
 def ties(folder):
-    """Catches in the sound tables with three columns of measurements, and false alarms in all sound ones."""
+    """Catches in the sound tables with three columns of measurements."""
     lines = {}
     for line in (
         pd.read_csv(folder / "field.csv").fillna("").query("group == '' and leaks == ''").itertuples()
@@ -77,15 +77,7 @@ def ties(folder):
         table = pd.read_csv(
             folder / "field" / f"{line.name}.csv", keep_default_na=False, na_values=["", "NA"]
         )
-        orders = {
-            "as it comes": table,
-            "shuffled": table.sample(frac=1, random_state=0),
-            "sorted by class": table.sort_values(line.label, kind="stable"),
-        }
-        found = {
-            f"false alarm, {name}": bool(splits_found(each, line.label, (near_copies, row_order)))
-            for name, each in orders.items()
-        }
+        found = {}
         if len(measurements(table, line.label)) >= 3:
             for plant, check in PLANTED.items():
                 if check not in FITTING or len(table) <= MOST_FITTED_ROWS:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 import numpy as np
+import pandas as pd
 from sklearn.tree import DecisionTreeClassifier
 
 from ..base.arrays import Ints
@@ -25,6 +26,8 @@ _ONE_VALUE = 0.8
 _FEW_LEVELS, _LEVELS_OF_A_CLASS = 16, 3
 # A mark of one class: at least this share of its rows have it, and at most this share of the others.
 _MARKED, _STRAY = 0.4, 0.01
+# Two columns go together where their ranks correlate by this, and by so many standard errors.
+_RELATED, _SURE = 0.25, 3
 
 Sign = Literal["values", "measurement", "gaps", "flags", "making", "joining"]
 
@@ -88,6 +91,15 @@ def is_strong_alone(table: Table, name: str) -> bool:
     is_code = column.is_category[0] or codes.max() < _FEW_LEVELS
     seen = _balanced_error(table, _commonest(table, codes if is_code else _binned(table, codes)))
     return seen <= _WORTH_TESTING * (1 - 1 / len(table.judged))
+
+
+def varying_with_others(table: Table, names: list[str], suspects: list[str]) -> list[str]:
+    """Those that, within a class, go with a column that is no suspect. A noisy copy of the label does not."""
+    numbers = pd.DataFrame(table.values, columns=table.names).loc[:, ~table.is_category]
+    ranks = numbers.drop(columns=table.wide, errors="ignore").groupby(table.labels).rank(pct=True)
+    others, least = ranks.drop(columns=suspects, errors="ignore"), max(_RELATED, _SURE / len(table) ** 0.5)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        return [name for name in names if (others.corrwith(ranks[name]).abs() >= least).any()]
 
 
 def _is_two_valued(table: Table, name: str) -> bool:

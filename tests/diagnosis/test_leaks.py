@@ -71,6 +71,9 @@ LEAKS = {
     "a difference": lambda y, rng: {"before": (noise := 3 * rng.normal(size=ROWS)), "after": noise + y},
     "a mean": lambda y, rng: {"rate": means(y, rng, 150)},
     "one behind another": lambda y, rng: {"first": y + rng.random(ROWS), "second": y ^ (y.index % 20 == 0)},
+    "two noisy numbers": lambda y, rng: {name: y + rng.normal(0, 0.27, ROWS) for name in ("one", "two")},
+    "three noisy codes": lambda y, rng: {f"code{n}": y ^ (y.index % 25 == n) for n in range(3)},
+    "two perfect numbers": lambda y, rng: {name: y + rng.random(ROWS) for name in ("one", "two")},
     "flags behind another": lambda y, rng: {"first": y + rng.random(ROWS)} | flags(y, rng),
     "weights": lambda y, rng: {"weight": (1 + 2 * y) * rng.lognormal(0, 0.4, ROWS)},
 }

@@ -152,6 +152,16 @@ def test_a_strong_feature_among_its_equals_is_no_leak():
     assert doubts(diagnose(X, y)) == doubts(diagnose(X[:, [0, 2, 3]], y)) == []
 
 
+@pytest.mark.parametrize("absent", range(3))
+def test_two_kinds_of_iris_are_just_easy(absent):
+    X, y = load_iris(return_X_y=True)
+    assert doubts(diagnose(X[y != absent], y[y != absent], effort="quick")) == []
+
+
+def test_two_strong_columns_that_are_all_the_signal_are_no_leak(two_folds):
+    assert doubts(diagnose(clouds(5), effort="quick")) == []
+
+
 def test_a_like_test_set_is_scored_and_raises_nothing(tmp_path):
     clouds(2, seed=1).to_csv(tmp_path / "test.csv", index=False)
     found = diagnose(read(clouds(2)), tmp_path / "test.csv")

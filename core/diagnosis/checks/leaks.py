@@ -16,7 +16,7 @@ from ..basis import Basis
 from ..findings import Evidence, Finding, leave_out_or_trust, named
 from ..reliance import screened
 from ..runs import Runs
-from ..telling_columns import TellingColumn, is_strong_alone, telling_columns
+from ..telling_columns import TellingColumn, is_strong_alone, telling_columns, varying_with_others
 from .check import PAGE, Check, Scope
 
 if TYPE_CHECKING:
@@ -58,13 +58,18 @@ class _Trial:
     def is_perfect(self, suspect: TellingColumn) -> bool:
         return suspect.is_certain or suspect.error <= _TOO_FEW_TO_MEND * self.guess
 
-    def stands_out(self, suspect: TellingColumn, others: float) -> bool:
-        """A strong column is no leak where the others come close to it, or mend most of its errors."""
+    def stands_out(self, suspect: TellingColumn, among: Collection[str]) -> bool:
+        """A strong column is no leak where the others come close to it, or mend most of its errors.
+
+        Where it is `among` other suspects, mending shows nothing, since noisy leaks mend each other.
+        """
+        others = self.error_without(among)
         if suspect.is_certain or suspect.by in ("gaps", "making"):
             return True
         if suspect.by == "flags":
             return others >= max(suspect.error, _TIMES_WITH_FLAGS * self.error)
-        if not self.is_perfect(suspect) and self.error < suspect.error / 2:
+        can_be_mended = (len(among) == 1 or suspect.by == "joining") and not self.is_perfect(suspect)
+        if can_be_mended and self.error < suspect.error / 2:
             return False
         return others >= _TIMES_AS_MANY * suspect.error + _MARGIN * self.guess
 
@@ -93,20 +98,35 @@ def _settle(runs: Runs, basis: Basis) -> Basis:
 
 def _telling(trial: _Trial) -> list[TellingColumn]:
     suspects = [each for each in trial.runs.once(telling_columns) if each.column in trial.columns]
-    # Two measurements that each part the classes well, but not perfectly, vouch for each other, as petals do.
-    measured = [each for each in suspects if each.by == "measurement" and not trial.is_perfect(each)]
-    if len(measured) > 1:
-        suspects = [each for each in suspects if each not in measured]
+    suspects = _without_honest_measurements(trial, suspects)
     # Where every column separates the classes, or is part of their rule, the problem is easy.
     if not suspects or 1 < len(suspects) == len(trial.columns):
         return [each for each in suspects if each.is_certain]
-    others = trial.error_without(each.column for each in suspects)
-    leaks = [each for each in suspects if trial.stands_out(each, others)]
+    names = [each.column for each in suspects]
+    leaks = [each for each in suspects if trial.stands_out(each, names)]
     # A leak that is all but perfect is one even if a second takes its place.
-    is_perfect = others > trial.high and any(map(trial.is_perfect, leaks))
+    is_perfect = trial.error_without(names) > trial.high and any(map(trial.is_perfect, leaks))
     if is_perfect or any(each.is_certain for each in leaks):
         return leaks
     return leaks if trial.error_without(each.column for each in leaks) > trial.high else []
+
+
+def _without_honest_measurements(trial: _Trial, suspects: list[TellingColumn]) -> list[TellingColumn]:
+    """Several strong measurements may be those of an easy table, as petals are."""
+    measured = [each for each in suspects if each.by == "measurement"]
+    perfect = [each for each in measured if trial.is_perfect(each)]
+    if len(perfect) > 1:  # They are leaks only if the table is much harder without them.
+        suspects = [each._replace(is_certain=False) if each in perfect else each for each in suspects]
+    if len(measured) < 2 or not (noisy := [each.column for each in measured if each not in perfect]):
+        return suspects
+    table, names = trial.blend.table, [each.column for each in suspects]
+    honest = varying_with_others(table, noisy, names) if table.has_classes else noisy
+    # Where they are all the signal that there is, nothing shows that they are too good.
+    if len(honest) < len(noisy) and (
+        len(names) == len(trial.columns) or p_value(trial.without(names).held) >= _SURELY
+    ):
+        honest = noisy
+    return [each for each in suspects if each.column not in honest]
 
 
 def _joined(trial: _Trial) -> list[TellingColumn]:
@@ -130,7 +150,7 @@ def _joined(trial: _Trial) -> list[TellingColumn]:
             if len(group) > 2 and trial.error_with(fewer := [each for each in group if each != name]) <= most:
                 group = fewer
         leaks = [TellingColumn(name, trial.error_with(group), False, "joining") for name in group]
-        is_leak = trial.stands_out(leaks[0], trial.error_without(group))
+        is_leak = trial.stands_out(leaks[0], group)
         return leaks if is_leak and p_value(trial.without(group).held) < _SURELY else []
     return []
 
@@ -139,7 +159,7 @@ def _report(study: "Study") -> Iterator[Finding]:
     if not (columns := list(study.basis.leaks)):
         return
     metric, without, loss = study.metric, study.blend.scores, study.table.task.loss
-    it, are = ("it", "Is") if len(columns) == 1 else ("them", "Are")
+    it, are, subject = ("it", "Is", "it is") if len(columns) == 1 else ("them", "Are", "they are")
     signs = _signs(study)
     bars = {
         f"{names[0]} alone" if len(names) == 1 else f"{len(names)} columns together": error
@@ -147,15 +167,13 @@ def _report(study: "Study") -> Iterator[Finding]:
     }
     if study.basis.keeps_leaks:
         outcome = f"No other column says anything of the label, so the scores here rest on {it}."
-        advice = "If not, that is a leak, and this table cannot predict the label."
+        remedy, meanwhile = "and this table cannot predict the label", ""
     else:
         with_leaks = study.runs.quick(replace(study.basis, leaks=())).scores
         outcome = (
             f"Without {it}, expect {in_words(metric, without)}; with {it}, {shown_score(metric, with_leaks)}."
         )
-        advice = (
-            f"The scores here are without {it}. If not, that is a leak, so leave {it} out of your model too."
-        )
+        remedy, meanwhile = f"so leave {it} out of your model", f" The scores here are without {it}."
         bars["All other columns"] = value_of(without, loss)
     whole = "It" if len(columns) == 1 else "They"
     shown = " ".join(
@@ -165,7 +183,8 @@ def _report(study: "Study") -> Iterator[Finding]:
         "possible-leak",
         "warning",
         f"{are} {named(columns, len(columns))} known before the label is? {shown} {outcome}",
-        f"{advice} If so, mark {it} as trusted.",
+        f"If {subject} not known in time, that is a leak, {remedy}. "
+        f"Otherwise mark {it} as trusted.{meanwhile}",
         PAGE,
         ("ignore", "trust"),
         columns,
