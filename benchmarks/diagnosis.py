@@ -104,30 +104,27 @@ def warned(study):
     return bool(codes)
 
 
-def alarms(folder):
-    """Warnings on trust about the sound tables, as they come and sorted by class."""
-    lines = {
-        line.name: {
-            order: warned(Study(separatrix.read(rows, line.label), effort="quick"))
-            for order, rows in (
-                ("as it comes", table),
-                ("sorted", table.sort_values(line.label, kind="stable")),
-            )
-        }
-        for line, table in sound_tables(folder)
-    }
-    return pd.DataFrame(lines).T.astype(float), ["sum", "count"]
-
-
 def checks(folder):
-    """What the checks add to the default diagnosis's scores, in cross-validations of default boosting."""
+    """What the checks add to the default diagnosis, in cross-validations of default boosting, and alarms."""
     lines = {}
     for line, path in tables(folder):
         study = Study(data := separatrix.read(path, line.label))
         _ = study.runs.best(study.runs.given).scores
         theirs = diagnosis_race.timed(diagnosis_race.boosting, data.X, data.y)[1]
-        lines[line.name] = {"checks": diagnosis_race.timed(warned, study)[1] / theirs}
-    return pd.DataFrame(lines).T, ["median", "max"]
+        is_warned, ours = diagnosis_race.timed(warned, study)
+        is_sound = not (line.group or line.leaks)
+        lines[line.name] = {"cost": ours / theirs, "false alarm": is_warned if is_sound else None}
+        print(line.name, lines[line.name], file=sys.stderr, flush=True)
+    return pd.DataFrame(lines).T.astype(float), ["median", "max", "sum", "count"]
+
+
+def by_class(folder):
+    """Warnings about the sound tables when they are sorted by their class."""
+    lines = {}
+    for line, table in sound_tables(folder):
+        data = separatrix.read(table.sort_values(line.label, kind="stable", ignore_index=True), line.label)
+        lines[line.name] = {"false alarm": warned(Study(data, effort="quick"))}
+    return pd.DataFrame(lines).T.astype(float), ["sum", "count"]
 
 
 def leaks(folder):
