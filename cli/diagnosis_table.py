@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..core.base.notices import Notice
 from ..core.base.wording import listed, number, percent, quoted, short
-from ..core.batch.diagnosing import doubts_of, warnings_of
+from ..core.batch.diagnosing import DOUBT_CODES, warnings_of
 from ..core.batch.results import Fields, Result
 from ..core.engine.metrics import TITLES
 from ..core.engine.scores import shown
@@ -32,29 +32,20 @@ class DiagnosisView:
         if found["label_candidates"]:
             parts.append(_about_the_guess(found, width))
             findings = [finding for finding in findings if finding["code"] != "label-guessed"]
-        parts.append(_heading(found["headline"], "=") + paragraph(found["outlook"], width))
         is_judged = any(score["value"] is not None for score in found["scores"].values())
-        if is_judged:
-            parts.append(_scores(found, width))
-        if found.get("periods"):
-            parts.append(_heading("Period by period") + _periods(found, width))
-        if found.get("ladder"):
-            parts.append(_heading("The ladder") + _ladder(found["ladder"], width))
-        if len(found.get("reliance") or ()) > 1:
-            parts.append(_heading("What the score rests on") + _reliance(found, width))
-        if found.get("model"):
-            parts += _model(found["model"], width)
-        if findings:
-            parts.append(_heading("Findings") + "\n".join(_finding(each, width) for each in findings))
-        if found.get("checked"):
-            parts.append(_heading("What was checked") + paragraph(found["checked"], width))
-        if is_judged:
-            parts.append(_heading("How the scores were made") + paragraph(_method(found), width))
-            if found["curve"]:
-                parts.append(_heading("Would more rows help?") + _curve(found, width))
-            if found["representations"]:
-                parts.append(_heading("Representations") + _representations(found, width))
-            parts.append(_heading("What next") + "".join(self._next_steps(result, width)))
+        doubts = [each for each in findings if each["code"] in DOUBT_CODES]
+        reasons = [each for each in findings if each["title"] and each not in doubts]
+        notices = [each for each in findings if not each["title"]]
+        parts.append(_heading(found["headline"], "=") + paragraph(found["outlook"], width))
+        sections = {
+            "The scores": _reached(found, width) if is_judged else [],
+            "Can the score be trusted?": [*_findings(doubts, width), *_trust(found, width)],
+            "Why": _findings(reasons, width),
+            "What next": [*_model(found, width), self._next_steps(result, width)] if is_judged else [],
+            "Representations": [_representations(found, width)] if found["representations"] else [],
+            "Worth knowing": _findings(notices, width),
+        }
+        parts += [_heading(title) + text for title, own in sections.items() if (text := "\n".join(own))]
         return "\n".join(parts)
 
     def line(self, result: Result) -> str:
@@ -67,19 +58,18 @@ class DiagnosisView:
         warnings.sort(key=lambda each: each["code"] != "label-guessed")
         return [Notice(each["code"], "warning", each["message"], each["advice"]) for each in warnings]
 
-    def _next_steps(self, result: Result, width: int) -> Iterator[str]:
+    def _next_steps(self, result: Result, width: int) -> str:
         found = result.found
-        if doubts_of(found):
-            yield paragraph("Settle the warnings above before you rely on any score.", width)
-        if not found["curve"]:
-            yield paragraph("To see whether more rows would help, add --curve.", width)
-        yield paragraph("To list the labels that may be wrong, add --suspects suspects.csv.", width)
+        more_rows = paragraph("To see whether more rows would help, add --curve.", width)
+        steps = [_curve(found, width) + "\n" if found["curve"] else more_rows]
+        steps.append(paragraph("To list the labels that may be wrong, add --suspects suspects.csv.", width))
         roles = {role: name for role, name in found["roles"].items() if name}
         words = shlex.join([result.file, *reading_flags(replace(self.choices, **roles))])
         # A command stays on one line, so that it can be copied.
         compare = {"find the classifier that is enough": "compare"} if found["class_counts"] else {}
         for aim, command in (compare | {"see it in pictures": "report"}).items():
-            yield f"To {aim}:\n{_INDENT}separatrix {command} {printable(words)}\n"
+            steps.append(f"To {aim}:\n{_INDENT}separatrix {command} {printable(words)}\n")
+        return "".join(steps)
 
 
 def _heading(title: str, rule: str = "-") -> str:
@@ -91,11 +81,28 @@ def _about_the_guess(found: Fields, width: int) -> str:
     others = listed(
         (quoted(name) for name in found["label_candidates"] if name != label), _MOST_CANDIDATES, "or"
     )
+    such_as = f", such as {others}" if others else ""
     return paragraph(
         f"The label is only a guess. All that follows is about predicting {quoted(label)}. "
-        f"If you want another column{f', such as {others}' * bool(others)}, name it with --label.",
+        f"If you want another column{such_as}, name it with --label.",
         width,
     )
+
+
+def _reached(found: Fields, width: int) -> Iterator[str]:
+    yield _scores(found, width)
+    if found.get("ladder"):
+        yield _ladder(found["ladder"], width)
+    yield paragraph(_method(found), width)
+
+
+def _trust(found: Fields, width: int) -> Iterator[str]:
+    if found.get("periods"):
+        yield _periods(found, width)
+    if len(found.get("reliance") or ()) > 1:
+        yield "What the score rests on:\n" + _reliance(found, width)
+    if found.get("checked"):
+        yield paragraph(found["checked"], width)
 
 
 def _scores(found: Fields, width: int) -> str:
@@ -128,13 +135,15 @@ def _ladder(ladder: Fields, width: int) -> str:
     return table_text(table, width) + paragraph(ladder["remark"], width)
 
 
-def _model(model: Fields, width: int) -> Iterator[str]:
+def _model(found: Fields, width: int) -> Iterator[str]:
     """Of our own model, only the segments, and only if there are any."""
+    if not (model := found.get("model")):
+        return
     headroom, segments, thresholds = (model[part] for part in ("headroom", "segments", "thresholds"))
     if headroom:
-        yield _heading("Is there room?") + paragraph(f"{headroom['advice']} {headroom['method']}", width)
+        yield paragraph(f"{headroom['advice']} {headroom['method']}", width)
     if headroom or segments["lines"]:
-        yield _heading(segments["title"]) + "".join(
+        yield f"{segments['title']}:\n" + "".join(
             paragraph(each, width, "- ", _INDENT) for each in segments["shown"]
         )
     if headroom and thresholds:
@@ -146,7 +155,7 @@ def _model(model: Fields, width: int) -> Iterator[str]:
         table = pd.DataFrame(
             {"Threshold": lines["threshold"].map(number), "Flagged": lines["flagged"], **shares}
         )
-        yield _heading(thresholds["title"]) + table_text(table, width)
+        yield paragraph(f"{thresholds['title']}:", width) + table_text(table, width)
 
 
 def _reliance(found: Fields, width: int) -> str:
@@ -166,6 +175,10 @@ def _method(found: Fields) -> str:
     if found["test"]:
         sentences.append(f"The test set has {found['test']['summary']}.")
     return " ".join(sentences)
+
+
+def _findings(findings: list[Fields], width: int) -> list[str]:
+    return [_finding(each, width) for each in findings]
 
 
 def _finding(finding: Fields, width: int) -> str:

@@ -111,4 +111,7 @@ def axis_title(name: str, scale: str, log: bool = False) -> str:
     if name in CATALOGUE:
         return f"{name} · {CATALOGUE[name].title}" + (" (log)" if log else "")
     share = projection(scale).variance_shares[name]
-    return f"{name} ({share:.0%} of the variance)" + (" · harder →" if name == "PC1" else "")
+    said = f"({name}, {share:.0%} of variance)"
+    return {"PC1": f"Main axis {said} · harder →", "PC2": f"Second axis {said}"}.get(
+        name, f"Further axis {said}"
+    )

@@ -105,7 +105,7 @@ def prepared_close_up(reasons: Reasons, pairs: Pairs, place: int = 0) -> Figure:
         room=1.5,
     )
     figure["data"] = [trace | {"showlegend": False} for trace in figure["data"][:-2]] + figure["data"][-2:]
-    figure["layout"]["yaxis"]["title"] = {"text": "PC2"}
+    figure["layout"]["yaxis"]["title"] = {"text": "Second axis"}
     return figure
 
 

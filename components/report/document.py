@@ -27,10 +27,12 @@ from ..figures.theme import KINDS, Figure
 from ..figures.trade_off import trade_off_figure
 from . import recipe, similar
 from .figures import profile_figures
-from .parts import PREPARED
+from .parts import PREPARED, asks_for_label
 from .templates import filled, shipped
 
 MOST_LISTED_PAIRS = 45
+# Of the doubts, and of the reasons: more would not fit on the first screen.
+_MOST_SHOWN = 2
 _SHEETS = (
     *(f"assets/{name}.css" for name in ("base", "widgets", "overview", "evidence")),
     "components/report/report.css",
@@ -73,6 +75,7 @@ def render(contents: Contents) -> str:
     if contents.compared:
         figures["trade-off"] = trade_off_figure(contents.compared.comparison)
     usual = ranked.position(assessment.pair if assessment else None)
+    notices = contents.results.notices
     return filled(
         "report.html",
         contents=contents,
@@ -81,7 +84,9 @@ def render(contents: Contents) -> str:
         follow_up=contents.results.follow_up,
         summary=measurement.summary,
         similar=similar,
-        notices=contents.results.notices,
+        label_doubts=[each for each in notices if asks_for_label(each)],
+        notices=[each for each in notices if not asks_for_label(each)],
+        most_shown=_MOST_SHOWN,
         prepared=PREPARED,
         pair=pair,
         is_confused_most=bool(assessment) and usual == contents.focus,

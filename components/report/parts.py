@@ -5,22 +5,27 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from ...core.base.notices import Notice
 from ...core.base.wording import counted, percent, short
 from ...core.classifiers.costs import CostChoice
 from ...core.diagnosis.assessment import Assessment
-from ...core.diagnosis.findings import Evidence, Finding
+from ...core.diagnosis.curve import curve_advice
+from ...core.diagnosis.findings import Evidence
 from ...core.diagnosis.follow_up import FollowUp
 from ...core.diagnosis.ladder import Ladder
 from ...core.engine.metrics import HIGHER_IS_BETTER, TITLES
 from ...core.engine.scores import in_a_sentence, shown, value_of
 
-MOST_LEADING, MOST_FEATURES, MOST_COSTED = 3, 10, 30
+MOST_FEATURES, MOST_COSTED = 10, 30
 _LONGEST_TEXT = 300
 MEANINGS = {
     "error": "The share of rows that get the wrong class.",
     "balanced_error": "The error when all classes count alike.",
-    "auc": "How often a row of a class is ranked above a row of another.",
+    "auc": "How often a row of a class is ranked above a row of another; 1 is perfect.",
     "average_precision": "How many of the rows ranked highest for a class belong to it.",
+    "r2": "The share of the target's variance that is explained; 1 is perfect.",
+    "rmse": "The root of the mean squared miss, in the target's units.",
+    "mae": "The mean miss, in the target's units.",
 }
 PREPARED = (
     "On the map, the arrow leads from where the most confused classes lie as given to where they lie once "
@@ -56,8 +61,24 @@ class Picture(NamedTuple):
     remark: str = ""
 
 
-def leading_findings(assessment: Assessment) -> list[Finding]:
-    return [each for each in assessment.findings if isinstance(each, Finding)][:MOST_LEADING]
+def meaning_of(metric: str) -> str:
+    return f"{TITLES[metric]}: {MEANINGS[metric][0].lower()}{MEANINGS[metric][1:]}"
+
+
+def asks_for_label(notice: Notice) -> bool:
+    """All else depends on the label, so a doubt about it stands at the top."""
+    return (notice.code, notice.severity) == ("label-guessed", "warning")
+
+
+def next_steps(assessment: Assessment, follow_up: FollowUp | None) -> dict[str, tuple[str, str]]:
+    """Titles and sentences, by topic. The advice on the user's own model goes before the first reason's."""
+    steps = {}
+    if assessment.reasons and not assessment.headroom:
+        steps["effort"] = "Where to put the effort", assessment.reasons.findings[0].advice
+    if follow_up:
+        steps["rows"] = "Collect more rows?", curve_advice(follow_up.curve, assessment.metric)
+        steps["labels"] = "Check the labels?", _wrong_labels(follow_up)
+    return steps
 
 
 def score_cells(assessment: Assessment) -> pd.DataFrame:
@@ -186,7 +207,7 @@ def cost_cells(costs: CostChoice, counts: Mapping[str, int]) -> pd.DataFrame:
     return pd.DataFrame(lines, columns=["True", "Predicted", "Cost"])
 
 
-def wrong_labels(follow_up: FollowUp) -> str:
+def _wrong_labels(follow_up: FollowUp) -> str:
     if not (count := follow_up.likely_wrong):
         return "No label looks clearly wrong."
     return (

@@ -8,11 +8,10 @@ from typing import Any
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
 from ...core.base.version import VERSION
-from ...core.base.wording import number, pair_name, percent
+from ...core.base.wording import counted, number, pair_name, percent
 from ...core.classifiers.outcomes import FAILED, best_first
 from ...core.classifiers.picking import picking_advice
 from ...core.classifiers.wording import duration, file_size, steps_of, with_se
-from ...core.diagnosis.curve import curve_advice
 from ...core.engine.metrics import TITLES
 from ...core.engine.scores import shown
 from ..figures.trade_off import LOOKS
@@ -20,11 +19,9 @@ from . import parts, using
 
 _PACKAGE = files(__package__.removesuffix(".components.report"))
 _FILTERS = (
-    number, percent, pair_name, best_first, duration, file_size, steps_of, with_se, curve_advice,
-    picking_advice, shown,
-    parts.reliance_picture,
-    parts.leading_findings, parts.score_cells, parts.picture, parts.feature_picture,
-    parts.suspect_cells, parts.wrong_labels, parts.word_cells, parts.period_cells, parts.ladder_picture,
+    number, percent, pair_name, best_first, duration, file_size, steps_of, with_se, counted,
+    picking_advice, shown, parts.reliance_picture, parts.meaning_of, parts.score_cells, parts.picture,
+    parts.feature_picture, parts.suspect_cells, parts.word_cells, parts.period_cells, parts.ladder_picture,
     using.headroom_cells, using.threshold_cells,
 )  # fmt: skip
 
@@ -49,5 +46,5 @@ def _environment() -> Environment:
     environment.filters |= {each.__name__: each for each in _FILTERS} | {"count": "{:,}".format}
     environment.tests["nan"] = math.isnan
     outcomes = {name: look.title for name, look in LOOKS.items()} | {FAILED: "Failed"}
-    environment.globals.update(version=VERSION, outcomes=outcomes, titles=TITLES)
+    environment.globals.update(version=VERSION, outcomes=outcomes, titles=TITLES, next_steps=parts.next_steps)
     return environment

@@ -27,6 +27,7 @@ from ..reading.second_file import read_like
 from .results import Fields, Format, Result, row_format, strict
 from .task import Plan
 
+DOUBT_CODES = (*TRUST_CODES, "predictions-too-good")
 _PARTS = ("low", "high", "guess")
 
 
@@ -148,8 +149,7 @@ def warnings_of(found: Fields) -> list[Fields]:
 
 def doubts_of(found: Fields) -> list[str]:
     """The codes of the warnings that the score cannot be trusted."""
-    codes = (*TRUST_CODES, "predictions-too-good")
-    return [finding["code"] for finding in warnings_of(found) if finding["code"] in codes]
+    return [finding["code"] for finding in warnings_of(found) if finding["code"] in DOUBT_CODES]
 
 
 def _saved(found: Diagnosis) -> Fields:

@@ -31,7 +31,7 @@ SHAPE = "Shape and density"
 PAPER_ENTRIES = (
     Measure(
         "F1", "Fisher's ratio",
-        "How far apart the best single feature puts the class means, against the spread within them.",
+        "How far apart the best feature puts the class means, against their spread. Not the F1 score.",
         "max over features of (μ₁ − μ₂)² / (σ₁² + σ₂²)",
         "lower", 0, inf, True, OVERLAP,
     ),

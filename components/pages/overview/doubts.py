@@ -21,7 +21,7 @@ def layout(view: View) -> html.Section | None:
     parts: list[Any] = list(map(_finding, assessment.doubts))
     if (cells := period_cells(assessment)) is not None:
         table = plain_table(list(cells), cells.to_numpy().tolist(), "numbers tight unbroken")
-        parts.append(html.Div(table, id="periods"))
+        parts.append(html.Details([html.Summary("The scores period by period"), table], id="periods"))
     if assessment.checked:
         parts.append(html.P(assessment.checked, id="checked"))
     return card("Can the score be trusted?", None, *parts, className="doubts") if parts else None

@@ -4,11 +4,9 @@ from typing import Any
 
 from dash import Dash, Input, Output, html
 
-from ....core.classifiers.picking import picking_advice
-from ....core.diagnosis.curve import curve_advice
 from ....core.engine.scores import value_of
 from ...figures.diagnosis import curve_figure
-from ...report.parts import wrong_labels
+from ...report.parts import next_steps
 from ...server.address import link
 from ...server.queue import Queue
 from ...server.view import View
@@ -18,6 +16,7 @@ from .verdict import is_judged
 
 COMPLETING = JobPanel("completing")
 OFFERED = "completing-offered"
+COMPARE = "Compare finds the fastest model that is about as good as the best."
 CURVE_HELP = (
     "The same models, fitted to a part of the rows. If the line has not levelled off, more rows should help."
 )
@@ -27,23 +26,15 @@ def layout(view: View) -> Any:
     if not is_judged(view):
         return None
     found = view.results.follow_up
-    advice = picking_advice(found.first_to_try) if found and found.first_to_try else ""
-    classifier = _step(
-        "Choose a classifier",
-        f"{advice} Compare finds the fastest model that is about as good as the best.".lstrip(),
-        link("Find the classifier that is enough →", "/compare"),
+    onward = {"labels": link("See the most doubted rows →", "/why", tab="rows")}
+    steps = [_step(*step, onward.get(topic)) for topic, step in next_steps(view.assessed, found).items()]
+    steps.append(
+        _step("Choose a classifier", COMPARE, link("Find the classifier that is enough →", "/compare"))
     )
     if found is None:
         offered = html.Data(id=OFFERED, value=view.queue.offer(view.completing), hidden=True)
-        return card("What next", None, COMPLETING.layout(), offered, classifier)
+        return card("What next", None, *steps, COMPLETING.layout(), offered)
     curve, metric = found.curve, view.assessed.metric
-    steps = [
-        _step("Collect more rows?", curve_advice(curve, metric)),
-        _step(
-            "Check the labels", wrong_labels(found), link("See the most doubted rows →", "/why", tab="rows")
-        ),
-        classifier,
-    ]
     figure = curve_figure(curve, metric, value_of(view.assessed.scores, metric, "guess"))
     plot = plot_frame("curve", "Would more rows help?", CURVE_HELP, figure, height=250, buttons=())
     return html.Div([card("What next", None, *steps), plot], className="columns wide-narrow")

@@ -181,7 +181,7 @@ def _details(view: View) -> list[Any]:
 
 
 def _cards(view: View) -> list[Any]:
-    return [part.layout(view) for part in (doubts, scores, reasons)] if verdict.is_judged(view) else []
+    return [part.layout(view) for part in (scores, doubts, reasons)] if verdict.is_judged(view) else []
 
 
 PAGE = Page("/", "Overview", layout, register, needs="pairs")

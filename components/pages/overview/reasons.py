@@ -23,7 +23,7 @@ def layout(view: View) -> html.Div:
     reasons, confusion = assessment.reasons, assessment.confusion
     assert reasons is not None
     onward = link("Explore the rows and features →", "/why", pair=None)
-    words: list[Any] = list(map(_reason, reasons.findings))
+    words: list[Any] = [_reason(each, each is reasons.findings[0]) for each in reasons.findings]
     picture, beside = feature_picture(assessment), []
     if confusion is not None and len(confusion) > 2:
         words.append(picture and html.Div(bars(picture), className="reason"))
@@ -48,14 +48,10 @@ def layout(view: View) -> html.Div:
     )
 
 
-def _reason(finding: Finding) -> html.Article:
-    words: list[Any] = [
-        finding.message,
-        " ",
-        html.Span(finding.advice, className="muted"),
-        " ",
-        manual_link("More", finding.anchor),
-    ]
+def _reason(finding: Finding, is_first: bool) -> html.Article:
+    """The first one's advice is the first of the next steps."""
+    advice = None if is_first else html.Span(f"{finding.advice} ", className="muted")
+    words: list[Any] = [finding.message, " ", advice, manual_link("More", finding.anchor)]
     return html.Article(
         [html.H3(finding.title), html.P(words)], id=f"finding-{finding.code}", className="reason"
     )

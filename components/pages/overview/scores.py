@@ -3,7 +3,7 @@
 from dash import html
 
 from ....core.engine.metrics import TITLES
-from ...report.parts import MEANINGS, score_cells
+from ...report.parts import meaning_of, score_cells
 from ...server.address import link, manual_link
 from ...server.view import View
 from ...widgets.frame import card
@@ -27,7 +27,7 @@ def layout(view: View) -> html.Div:
         link(TITLES[metric], metric=metric, className="current" if metric == assessment.metric else "")
         for metric in assessment.scores.index
     ]
-    meanings = [html.P([html.Strong(f"{TITLES[metric]}. "), words]) for metric, words in MEANINGS.items()]
+    meanings = [html.P(meaning_of(metric)) for metric in assessment.scores.index]
     scores = card(
         "The scores",
         [*meanings, manual_link("More", "diagnosis.md#the-scores")],

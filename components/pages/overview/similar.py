@@ -2,6 +2,7 @@
 
 from dash import html
 
+from ....core.classifiers.picking import picking_advice
 from ...report.similar import (
     HEADERS,
     HELP,
@@ -31,7 +32,8 @@ def layout(view: View) -> html.Section | None:
     if (found := view.results.follow_up) is None or found.similar is None:
         return None
     rows = [(_about(line), *line.cells) for line in similar_lines(view.assessed.scores, found.similar)]
-    return card(TITLE, HELP, plain_table(HEADERS, rows, className="numbers similar"))
+    first = html.P(picking_advice(found.first_to_try), className="small") if found.first_to_try else None
+    return card(TITLE, HELP, plain_table(HEADERS, rows, className="numbers similar"), first)
 
 
 def _about(line: Line) -> html.Div:

@@ -8,10 +8,9 @@ from ....core.base.notices import Notice
 from ....core.base.options import QUICK, THOROUGH
 from ....core.base.wording import counted, duration, pair_name, short
 from ....core.diagnosis.assessment import Assessment
-from ....core.diagnosis.checks import TRUST_CODES
 from ....core.diagnosis.findings import Finding
 from ....core.diagnosis.using.headroom import Headroom
-from ...report.parts import ladder_picture, leading_findings
+from ...report.parts import asks_for_label, ladder_picture
 from ...server.address import link
 from ...server.job import Job
 from ...server.view import View
@@ -33,7 +32,7 @@ def layout(view: View) -> list[Any]:
     subject = html.Div(_subject(view), id="subject", className="muted")
     if not view.has_rows:
         summary = html.P(f"{view.found.summary}, drawn as they were measured.")
-        return [subject, html.H1("Your collection"), summary, _warnings_below(_notices(view))]
+        return [subject, html.H1("Your collection"), summary, _warnings_below(view)]
     if first := view.provisional:
         keep = link("Keep the first answer", effort=first.effort)
         return [
@@ -53,8 +52,6 @@ def layout(view: View) -> list[Any]:
             html.P(WAITING, className="muted while-running"),
             panel,
         ]
-    leading = leading_findings(assessment)
-    unseen = [each for each in (*assessment.doubts, *_notices(view)) if each not in leading]
     onward = [link("Which classifier is enough?", "/compare"), link("Why is it so?", "/why")]
     if view.measurement.texts and assessment.is_judged:
         other_ways = "embeddings" if view.store.config.sentence_models else "other representations"
@@ -66,7 +63,7 @@ def layout(view: View) -> list[Any]:
         html.H1(assessment.headline, id="verdict"),
         html.P(assessment.outlook, id="outlook", className="lead"),
         *_evidence(assessment),
-        html.Div([*onward, _warnings_below(unseen)], className="row"),
+        html.Div([*onward, _warnings_below(view)], className="row"),
     ]
 
 
@@ -78,11 +75,12 @@ def assessing_next(view: View) -> Job:
 
 
 def _evidence(assessment: Assessment) -> list[Any]:
-    leading = leading_findings(assessment)
+    answers = _titles("Trust", assessment.doubts) if assessment.doubts or assessment.checked else []
+    answers += _titles("Why", assessment.reasons.findings) if assessment.reasons else []
     return [
         bars(ladder_picture(assessment.ladder)) if assessment.ladder else None,
         _headroom(assessment.headroom) if assessment.headroom else None,
-        html.Ul([_leading(each, each is leading[0]) for each in leading], className="leading"),
+        html.Dl(answers, className="leading"),
     ]
 
 
@@ -110,28 +108,16 @@ def _subject(view: View) -> list[Any]:
 def _notices(view: View) -> list[Notice]:
     if not view.has_rows:
         return view.found.notices
-    # The page asks for the label, at its top.
-    asked = ("label-guessed", "warning")
-    return [notice for notice in view.results.notices if (notice.code, notice.severity) != asked]
+    return [notice for notice in view.results.notices if not asks_for_label(notice)]
 
 
-def _leading(finding: Finding, is_first: bool) -> html.Li:
-    """Later reasons would name the same columns again, so they only give their advice."""
-    title = html.A(finding.title, href=f"#finding-{finding.code}")
-    return html.Li(
-        [
-            title,
-            finding.message
-            if is_first or finding.code in (*TRUST_CODES, "telling-words")
-            else finding.advice,
-        ],
-        className=finding.severity,
-    )
+def _titles(question: str, findings: list[Finding]) -> list[Any]:
+    """The findings themselves stand further down."""
+    links = [html.A(each.title, href=f"#finding-{each.code}", className=each.severity) for each in findings]
+    return [html.Dt(question), html.Dd(links or html.A("No trap was found", href="#checked"))]
 
 
-def _warnings_below(unseen: list[Notice]) -> html.A | None:
-    warnings = [notice for notice in unseen if notice.severity == "warning"]
-    if not warnings:
+def _warnings_below(view: View) -> html.A | None:
+    if not (count := sum(notice.severity == "warning" for notice in _notices(view))):
         return None
-    place = f"#finding-{warnings[0].code}" if isinstance(warnings[0], Finding) else "#notices"
-    return html.A(f"⚠ {counted(len(warnings), 'warning')} below", href=place, className="warning-count")
+    return html.A(f"⚠ {counted(count, 'warning')} below", href="#notices", className="warning-count")

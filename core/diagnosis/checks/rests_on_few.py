@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ...engine.scores import in_words, shown_score, value_of
-from ..findings import Evidence, Finding, leave_out_or_trust, named
+from ...engine.scores import in_words, shown_score
+from ..findings import Finding, leave_out_or_trust, named
 from ..reliance import few_columns, refitted
 from .check import PAGE, Check
 
@@ -17,7 +17,6 @@ def _report(study: "Study") -> Iterator[Finding]:
         return
     metric, scores, without = study.metric, study.blend.scores, refitted(study, columns).scores
     it, are = ("it", "Is") if len(columns) == 1 else ("them", "Are")
-    bars = {"All columns": value_of(scores, metric), f"Without {it}": value_of(without, metric)}
     yield Finding(
         "rests-on-few",
         "info",
@@ -28,7 +27,6 @@ def _report(study: "Study") -> Iterator[Finding]:
         ("ignore", "trust"),
         columns,
         title=f"The score rests on {'one column' if len(columns) == 1 else 'two columns'}",
-        evidence=Evidence("What the score rests on", bars, metric, value_of(scores, metric, "guess")),
         actions=leave_out_or_trust(columns, "Known in time"),
     )
 
