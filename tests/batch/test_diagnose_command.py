@@ -53,7 +53,14 @@ def test_the_text_fits_80_columns_in_the_order_of_the_questions_and_measures_not
     for unprinted in ("profile", "curve", "suspects"):
         monkeypatch.delattr(Diagnosis, unprinted)
     text = diagnose("visits.csv", "--test", "later.csv").stdout
-    marks = ["Expect", "Guessing  Shuffled  Test set", "[repeated-subjects]", "Note", "How the", "What next"]
+    marks = [
+        "Expect",
+        "Guessing  Shuffled  Test set",
+        "trusted?",
+        "[repeated-subjects]",
+        "Why\n",
+        "What next",
+    ]
     assert (places := list(map(text.index, marks))) == sorted(places)
     assert max(map(len, text.splitlines())) <= 80
 

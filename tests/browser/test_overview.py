@@ -13,6 +13,7 @@ from serving import running_server
 
 import separatrix
 from separatrix.core.batch.measuring import profile_csv
+from separatrix.core.data.examples import example_file
 
 
 def write_blobs(path, rows=60, features=3, classes=("a", "b"), seed=0):
@@ -45,11 +46,13 @@ def downloaded(page, button):
 def test_it_opens_on_iris_and_a_pair_can_be_focused(page):
     page.goto("")
     expect(page.locator("#verdict")).to_have_text("Easy")
-    expect(page.locator(".profile h2")).to_contain_text("versicolor vs virginica, the hardest of 3 pairs")
+    expect(page.locator(".profile h2")).to_contain_text(
+        "versicolor vs virginica, the most confused of 3 pairs"
+    )
     expect(page.locator("#measure-N1 .value")).to_have_text("0.11")
     expect(page.locator("#overview-similar tbody tr")).to_have_count(1 + 5)
     assert sum(len(trace["x"]) for trace in traces(page, "overview-map") if "name" in trace) == 944 + 3
-    assert traces(page, "curve")[1]["name"] == "Forecast"
+    assert traces(page, "curve")[-1]["name"] == "Measured"
 
     def expect_focus(pair):
         expect(page.locator(".profile h2")).to_contain_text(pair)
@@ -75,7 +78,6 @@ def test_it_opens_on_iris_and_a_pair_can_be_focused(page):
         page.reload()
         expect_focus("setosa vs virginica")
     assert sum(size for _, size in for_pairs) / 4 < max(size for _, size in for_page)
-    print("BYTES", for_pairs, for_page)
     assert downloaded(page, page.get_by_role("button", name="as SVG").first).startswith(b"<svg")
     assert downloaded(page, page.get_by_role("button", name="as PNG").first).startswith(b"\x89PNG")
 
@@ -258,3 +260,36 @@ def test_looking_harder_keeps_the_answer_until_the_next_is_there(page, tmp_path)
     expect(page.locator("#verdict")).to_be_visible()
     expect(page.locator("#still-looking")).to_have_count(0)
     expect(page.get_by_role("link", name="Look harder")).to_have_count(0)
+
+
+def test_one_click_leaves_out_a_column_or_keeps_shared_rows(page, tmp_path):
+    page.goto("")
+    upload(page, path := write_blobs(tmp_path / "calls.csv", rows=80, features=4))
+    expect(page.locator("#overview-reliance button")).to_have_count(3)
+    expect(page.locator("#overview-reliance")).to_be_in_viewport()
+    page.locator("#overview-reliance button").first.click()
+    expect(page.locator("#reading")).to_contain_text("3 features")
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Add a test set").click()
+    chooser.value.set_files(path)
+    page.get_by_role("button", name="They are other cases").click()
+    expect(page.locator("#test-outcome")).to_have_text("No shift was found.")
+    expect(page.locator("#scores")).to_contain_text("Test set")
+
+
+def test_the_report_answers_on_one_screen_and_folds_the_rest(new_page, tmp_path):
+    (path := tmp_path / "clinic.csv").write_bytes(example_file("clinic"))
+    moved = pd.read_csv(path).head(200).assign(age=lambda table: table["age"] * 100)
+    found = separatrix.diagnose(path, test=moved, effort="quick")
+    assert len(found.assessment.doubts) > 2
+    found.save(tmp_path / "report.html")
+    reader = new_page(offline=True, viewport={"width": 1280, "height": 900})
+    reader.goto((tmp_path / "report.html").as_uri())
+    for answer in ("outlook", "trust", "why", "next"):
+        expect(reader.locator(f"#{answer}")).to_be_in_viewport(ratio=1)
+    assert len(reader.inner_text("body").split()) <= 900
+    assert reader.evaluate("document.documentElement.scrollHeight") <= 4 * 900
+    last = reader.locator(f"#finding-{found.assessment.doubts[-1].code}")
+    expect(last).to_be_hidden()
+    reader.locator("#trust a").click()
+    expect(last).to_be_visible()

@@ -105,6 +105,8 @@ def open_the_report(page, new_page, tmp_path):
     reader = new_page(offline=True)
     reader.goto(report.as_uri())
     expect(reader.locator("#verdict")).to_have_text(verdict)
+    expect(reader.locator(".js-plotly-plot")).to_have_count(2)
+    reader.get_by_role("button", name="Unfold all").click()
     expect(reader.locator("#subject")).to_have_text("<i>yes</i> vs no")
     expect(reader.locator(".js-plotly-plot")).to_have_count(4)
     expect(reader.locator("#map .annotation-text").last).to_have_text("<i>yes</i> vs no")

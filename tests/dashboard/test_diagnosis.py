@@ -17,6 +17,7 @@ from separatrix.components.figures.theme import own_look
 from separatrix.components.pages.overview import page as overview
 from separatrix.components.pages.overview.doubts import changed
 from separatrix.components.pages.overview.downloads import is_pending, report_of
+from separatrix.components.pages.overview.verdict import assessing_next
 from separatrix.components.pages.why.page import TAB_OF_VIEW
 from separatrix.components.server.config import Config
 from separatrix.components.server.job import Job, Source
@@ -94,7 +95,9 @@ def test_page_report_and_library_agree(queue, tmp_path, monkeypatch, example, gr
         assert texts["verdict"] == found.headline
         assert f"of {shown(metric, found.scores['value'][metric])} " in texts["outlook"]
         assert all(each.message in texts[f"finding-{each.code}"] for each in found.assessment.doubts)
-    assert all(page["page"].count(each.advice) == 1 for each in found.assessment.doubts)
+    for finding in (*found.assessment.doubts, *found.assessment.reasons.findings):
+        for text in (page["page"], Document(reports[0]).texts["report"]):
+            assert (text.count(finding.message), text.count(finding.advice)) == (1, 1)
     assert "seem to be of one subject" not in page["page"]
     assert "From the measures alone, with no model" not in page["page"]
     pd.testing.assert_frame_equal(view.pairs.table[found.profile.pairs.columns], found.profile.pairs)
@@ -110,9 +113,9 @@ def test_page_report_and_library_agree(queue, tmp_path, monkeypatch, example, gr
 
 @pytest.mark.slow
 def test_every_page_opens_on_the_pair_that_the_models_confuse(queue, tmp_path):
-    # The loud column drowns what parts a from b, so by the measures those are the hardest pair.
+    # No plane parts a from b, and the loud column misleads their neighbours: the measures' hardest pair.
     rng, y = np.random.default_rng(0), np.repeat(list("abcd"), 60)
-    quiet = rng.normal(size=240) + np.repeat([0, 30, 60, 60], 60)
+    quiet = rng.normal(size=240) + np.repeat([-30, 30, 0, 0, 60, 60, 60, 60], 30)
     loud = 1e5 * (rng.normal(size=240) + np.repeat([0, 0, 30, 31.5], 60))
     table = pd.DataFrame({"quiet": quiet, "loud": loud, "class": y})
     view, found = after(queue, "assessing", data=add(queue, table).token), separatrix.diagnose(table)
@@ -137,7 +140,7 @@ def test_drawing_the_page_fits_no_model(queue, monkeypatch):
 def test_a_test_set_is_secret_keyed_by_content_and_takes_its_results_with_it(queue):
     train, test = add(queue, blobs(0)), add(queue, blobs(1, shift=5), "later.csv")
     view = after(queue, "assessing", data=train.token, test=test.token)
-    assert "'drift' moved" in drawn(view)["finding-shift"]
+    assert "'drift' has a median" in drawn(view)["finding-shift"]
     report = report_of(view)
     assert "--test later.csv" in report
     assert test.token not in report
@@ -163,7 +166,7 @@ def test_a_close_up_draws_an_upload_as_the_map_does(queue):
     table = pd.DataFrame({"quiet": rng.normal(3 * (y == "b")), "other": rng.normal(2 * (y == "b"))})
     upload = add(queue, table.assign(loud=1e5 * rng.normal(size=120), label=y))
     view = after(queue, "assessing", data=f"iris,{upload.token}")
-    plots = {each.get("id"): each for each in parts(json.loads(to_json_plotly(overview.layout(view))))}
+    plots = {str(each.get("id")): each for each in parts(json.loads(to_json_plotly(overview.layout(view))))}
     given, second = plots["prepared"]["figure"]["data"][-2]["marker"], own_look(1)
     assert (given["color"], given["symbol"]) == (second.colour, second.symbol)
 
@@ -172,7 +175,7 @@ def test_a_close_up_draws_an_upload_as_the_map_does(queue):
 def test_no_report_lacks_a_diagnosis_that_is_under_way_again(queue, monkeypatch):
     monkeypatch.setattr("separatrix.components.server.queue.run_job", lambda *given: given[-1].wait(60))
     view = after(queue, data=add(queue, blobs(0)).token)
-    queue.start(ticket := queue.offer(view.assessing), Job.run)
+    queue.start(ticket := queue.offer(assessing_next(view)), Job.run)
     queue.cancel(ticket)
     assert not is_pending(view)
     queue.start(ticket, Job.run, again=True)
@@ -214,7 +217,7 @@ def test_the_quick_answer_comes_first_and_the_jobs_share_one_race(queue, monkeyp
     assert "Look harder" in drawn(view)["page"]
     assert after(queue, data=token, effort="thorough").provisional.effort == "standard"
     by_auc = after(queue, "assessing", data=token, metric="auc").assessment
-    assert len(races) == 1
+    assert sum(len(blend.table.columns) == 4 for blend, *_ in races) == 1
     pd.testing.assert_frame_equal(by_auc.scores, separatrix.diagnose(table).scores)
     assert "--effort quick" in report_of(after(queue, data=token, effort="quick"))
 
