@@ -7,8 +7,6 @@ import numpy as np
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import (
-    ExtraTreesClassifier,
-    ExtraTreesRegressor,
     HistGradientBoostingClassifier,
     HistGradientBoostingRegressor,
     RandomForestClassifier,
@@ -24,6 +22,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from ..base.options import CLASSIFICATION, EFFORTS, REGRESSION, STANDARD, THOROUGH
 from .coding import Ranked, Standardised, Whitened, WidelyRanked
+from .forest import Forest
 from .learner import Learner, Size
 from .names import FOREST, MAJORITY
 from .patient import PatientBoosting, PatientNetwork
@@ -70,18 +69,22 @@ def _logistic(strength: float) -> Estimator:
     return LogisticRegression(C=strength, max_iter=60, tol=1e-3)
 
 
-def _extra_trees(size: Size) -> Estimator:
+def _forest(count: int, size: Size, features: float, least_rows: int) -> Estimator:
     leaves = _MOST_FOREST_CELLS // size.outputs
-    return (ExtraTreesRegressor if size.is_numeric else ExtraTreesClassifier)(
-        20,
-        max_features=max(
-            round(size.inputs**0.5), min(round((0.7 if size.is_numeric else 0.4) * size.inputs), 8)
-        ),
-        # Alone among many classes, the trees must grow out. Beside boosting they need only be quick.
-        min_samples_leaf=1 if size.outputs > _MOST_BOOSTED_CLASSES else 2 + size.rows // 2_500,
+    return Forest(
+        count,
+        size.is_numeric,
+        size.seed,
+        max_features=features,
+        min_samples_leaf=least_rows,
         max_leaf_nodes=leaves if leaves < size.rows else None,
-        random_state=size.seed,
     )
+
+
+def _extra_trees(size: Size) -> Estimator:
+    features = max(round(size.inputs**0.5), min(round((0.7 if size.is_numeric else 0.4) * size.inputs), 8))
+    # Alone among many classes, the trees must grow out. Beside boosting they need only be quick.
+    return _forest(20, size, features, 1 if size.outputs > _MOST_BOOSTED_CLASSES else 2 + size.rows // 2_500)
 
 
 def _brief_boosting(size: Size) -> Estimator:
@@ -186,7 +189,7 @@ def _kernel(landmarks: int, narrowness: float, strength: float) -> Callable[[Siz
 
 
 def _many_trees(size: Size) -> Estimator:
-    return _extra_trees(size).set_params(n_estimators=300, min_samples_leaf=1, max_features=0.4)
+    return _forest(300, size, 0.4, 1)
 
 
 def _can_boost(table: Table) -> bool:

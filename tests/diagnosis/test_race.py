@@ -7,11 +7,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.ensemble import ExtraTreesClassifier, ExtraTreesRegressor
 
 import separatrix
 from separatrix.core.data.dataset import Dataset
 from separatrix.core.engine import catalogue, holding_out
 from separatrix.core.engine.blend import FittedBlend, blend_of
+from separatrix.core.engine.forest import Forest
 from separatrix.core.engine.learner import Fitted, quickly
 from separatrix.core.engine.race import race
 from separatrix.core.engine.table import make_table
@@ -146,3 +148,17 @@ def test_explain_races_only_for_its_verdict_on_chance(fits):
     assert not fits["small network"]
     explained.chance()
     assert fits["small network"]
+
+
+@pytest.mark.parametrize("theirs", [ExtraTreesClassifier, ExtraTreesRegressor])
+def test_our_forest_says_what_that_of_scikit_learn_says(theirs):
+    X = np.random.default_rng(0).normal(size=(120, 4)).astype(np.float32)
+    y, is_numeric = np.digitize(X[:, 0] + X[:, 1], [-1, 1]), theirs is ExtraTreesRegressor
+    settings, method = (
+        {"max_features": 2, "min_samples_leaf": 3},
+        "predict" if is_numeric else "predict_proba",
+    )
+    ours, theirs = Forest(5, is_numeric, 7, **settings), theirs(5, random_state=7, **settings)
+    said = [getattr(each.fit(X[:80], y[:80]), method)(X[80:]) for each in (ours, theirs)]
+    assert said[0] == pytest.approx(said[1])
+    assert ours.feature_importances_ == pytest.approx(theirs.feature_importances_)

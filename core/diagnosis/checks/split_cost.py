@@ -4,11 +4,12 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from ...base.errors import InputError
-from ...engine.blend import Blend
-from ...engine.holding_out import HeldOut
+from ...engine.blend import Blend, blend_of
+from ...engine.holding_out import HeldOut, folds_of
 from ...engine.metrics import HIGHER_IS_BETTER
 from ...engine.scores import score_table, value_of
 from ...engine.task import Task
@@ -24,6 +25,8 @@ _LEAST_LOSS = {"group": 0.025, "time": 0.03, "blocks": 0.025, "copies": 0.025}
 # A few blocks differ more by luck than folds of shuffled rows do. In a sorted file it is twice that,
 # since a block then joins rows that were never neighbours.
 _BLOCKS_LUCK = 2.5
+# Blocks are dealt to the folds three times, unless the first deal shows under this share of a clear loss.
+_WORTH_DEALING = 0.4
 # The error of a rare class's problem can hide a loss that the AUC shows.
 _VISIBLE = 0.02
 
@@ -46,13 +49,15 @@ class SplitCost(NamedTuple):
 
     @property
     def is_clear(self) -> bool:
-        """Whether the loss is more than a split's luck. Near an AUC of 1, only the error can show it."""
+        return self.clearness > 1
+
+    @property
+    def clearness(self) -> float:
+        """The loss, in times a split's luck. Near an AUC of 1, only the error can show it."""
         least, luck, lost = _LEAST_LOSS[self.role], self.luck, self.shuffled["value"] - self.honest["value"]
         ranking, loss = self.task.ranking, self.task.loss
-        return bool(
-            lost[ranking] > max(least, luck[ranking])
-            or -lost[loss] > 2 * max(least * self.task.unit, luck[loss])
-        )
+        by_ranking = lost[ranking] / max(least, luck[ranking])
+        return float(np.fmax(by_ranking, -lost[loss] / (2 * max(least * self.task.unit, luck[loss]))))
 
     def showing(self, metric: str) -> str:
         """The leading metric, unless the loss does not show in it."""
@@ -96,9 +101,19 @@ def costs_clearly(runs: Runs, trial: Basis, role: str, blind: bool = False) -> b
     # A leak would hide the loss, since it works however the rows are split.
     leaks = [each.column for each in runs.once(telling_columns) if each.column != trial.roles.get(role)]
     try:
+        if role == "blocks" and _first_deal(runs, trial, leaks).clearness < _WORTH_DEALING:
+            return False
         return split_cost(runs, trial, role, runs.quick, leaks, blind).is_clear
     except InputError:  # The rows cannot be split by this column, so it does not have the role.
         return False
+
+
+def _first_deal(runs: Runs, trial: Basis, without: Collection[str]) -> SplitCost:
+    table = runs.table(trial).without(without)
+    once = blend_of(table, runs.seed, folds=folds_of(table, runs.seed, 1))
+    return split_cost(
+        runs, trial, "blocks", lambda basis, _: once if basis.blocks else runs.quick(basis, without)
+    )
 
 
 def reported_cost(runs: Runs, basis: Basis, role: str) -> SplitCost:
