@@ -1,10 +1,11 @@
-"""The parts of diagnosis.py on the race of models: its scores, its cost, and whether it flatters.
+"""The parts of diagnosis.py on the race of models: its scores, cost and floor, and whether it flatters.
 
 Times are of the processor, on one thread for both sides, so that a busy machine does not sway them.
 """
 
 import time
 
+import known_floors
 import numpy as np
 import pandas as pd
 from sklearn.ensemble import HistGradientBoostingClassifier
@@ -19,6 +20,8 @@ from separatrix.core.engine.race import race
 from separatrix.core.engine.table import make_table
 
 EFFORTS = ("quick", "standard")
+UNTUNED_SEED = 73_019  # Whoever changes the floor's constants must try them on other seeds.
+FAR = 0.05  # between a score and the true floor
 
 
 def timed(work, *arguments, **named):
@@ -108,4 +111,25 @@ def noise(_):
     return pd.DataFrame(lines).groupby("rows").mean(), "mean"
 
 
-PARTS = (ceiling, wide, cost, flattery, noise)
+def floors(_):
+    """On problems whose floor is known: whether the range holds it, and when `overlap` is given."""
+    lines = {}
+    for problem in known_floors.problems(UNTUNED_SEED):
+        found = separatrix.diagnose(problem.X, problem.y)
+        low, high = found.ladder().loc["floor", ["low", "high"]]
+        # The reasons count both classes alike.
+        is_far = found.scores["value"]["balanced_error"] - problem.balanced_floor > FAR
+        is_overlap = any(each.code == "overlap" for each in found.findings)
+        lines[" ".join(map(str, problem.name))] = {
+            "floor": problem.floor,
+            "error": found.scores["value"]["error"],
+            "low": low,
+            "width": high - low,
+            "held": low <= problem.floor <= high,
+            "overlap": is_overlap,
+            "overlap where far": is_overlap if is_far else None,
+        }
+    return pd.DataFrame(lines).T.astype(float), ["mean", "median", "sum", "count"]
+
+
+PARTS = (ceiling, wide, cost, flattery, noise, floors)
