@@ -30,7 +30,7 @@ class Forest:
     def predict_proba(self, inputs: Singles) -> Floats:
         """The mean of the leaves, which hold the classes' shares or the mean target."""
         leaves = sum(tree.tree_.predict(inputs) for tree in self._trees)
-        return np.reshape(leaves, (len(inputs), -1)) / len(self._trees)
+        return np.asarray(leaves / len(self._trees)).reshape(len(inputs), -1)
 
     @property
     def feature_importances_(self) -> Floats:
