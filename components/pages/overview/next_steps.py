@@ -27,7 +27,9 @@ def layout(view: View) -> Any:
         return None
     found = view.results.follow_up
     onward = {"labels": link("See the most doubted rows →", "/why", tab="rows")}
-    steps = [_step(*step, onward.get(topic)) for topic, step in next_steps(view.assessed, found).items()]
+    later = next_steps(view.assessed, found)
+    later.pop("effort", None)  # The first screen has it.
+    steps = [_step(*step, onward.get(topic)) for topic, step in later.items()]
     steps.append(
         _step("Choose a classifier", COMPARE, link("Find the classifier that is enough →", "/compare"))
     )

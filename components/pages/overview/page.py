@@ -65,7 +65,7 @@ def layout(view: View) -> list[Any]:
         f"Among {(table['kind'] != OWN).sum()} reference problems",
         MAP_HELP,
         _map(view, table),
-        height=400,
+        height=340,
         footer=html.Div(link("Open the scatter matrix and linked views →", "/explore"), className="small"),
     )
     words = html.Section(verdict.layout(view), id=VERDICT, className="frame verdict")

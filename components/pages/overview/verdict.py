@@ -10,7 +10,7 @@ from ....core.base.wording import counted, duration, pair_name, short
 from ....core.diagnosis.assessment import Assessment
 from ....core.diagnosis.findings import Finding
 from ....core.diagnosis.using.headroom import Headroom
-from ...report.parts import asks_for_label, ladder_picture
+from ...report.parts import asks_for_label, ladder_picture, next_steps
 from ...server.address import link
 from ...server.job import Job
 from ...server.view import View
@@ -77,6 +77,8 @@ def assessing_next(view: View) -> Job:
 def _evidence(assessment: Assessment) -> list[Any]:
     answers = _titles("Trust", assessment.doubts) if assessment.doubts or assessment.checked else []
     answers += _titles("Why", assessment.reasons.findings) if assessment.reasons else []
+    if step := next_steps(assessment, None).get("effort"):
+        answers += [html.Dt("Next"), html.Dd(step[1])]
     return [
         bars(ladder_picture(assessment.ladder)) if assessment.ladder else None,
         _headroom(assessment.headroom) if assessment.headroom else None,
