@@ -208,7 +208,7 @@ PARTS = {
     for part in (
         scores,
         traps,
-        alarms,
+        by_class,
         checks,
         leaks,
         planted_ties.ties,
