@@ -109,6 +109,10 @@ class Split:
 
         scoring = [f"accuracy = cross_val_score(model, {features}, y, cv=folds)", ""]
         if self.needs_diagnosis:
+            for argument, column in (("groups", self.group), ("time", self.time)):
+                given += (
+                    f", {argument}={repr(column) if column in self.columns else argument}" if column else ""
+                )
             return [
                 f"# These folds keep {'neighbouring rows' if self.by_block else 'near copies'} together.",
                 f"folds = separatrix.diagnose({given}, effort='quick').splits()",
