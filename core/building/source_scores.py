@@ -1,4 +1,4 @@
-"""Builds each source's scores and footing as a whole, and the panel's errors on the everyday pairs."""
+"""Builds each source's scores and signature as a whole, and the panel's errors on the everyday pairs."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -22,7 +22,7 @@ from ..engine.catalogue import PANEL
 from ..engine.metrics import METRICS
 from ..engine.scores import value_of
 from ..engine.table import make_table
-from ..reference.layout import EVERYDAY, EVERYDAY_ERRORS_FILE, FOOTINGS_FILE, SCORES_FILE
+from ..reference.layout import EVERYDAY, EVERYDAY_ERRORS_FILE, SCORES_FILE, SIGNATURES_FILE
 from ..reference.tables import catalogue, read_table
 from .panel_errors import FOLDS, error_columns, panel_record, table_errors
 from .resuming import GrowingTable
@@ -68,21 +68,21 @@ def build_scores(
             source = read_source(path, collection)
             table.add({"source": source.name} | diagnosed(source) | compared(source.data))
     count = table.finish()
-    build_footings(files, folder)
+    build_signatures(files, folder)
     _build_pairs([path for path in files if files[path] == EVERYDAY], folder, within(progress, 0.8, 1))
     return count
 
 
-def source_footing(source: ReferenceSource) -> dict[str, float]:
+def source_signature(source: ReferenceSource) -> dict[str, float]:
     data = source.data
     return signature.signature(data, make_table(data, signature.SEED))
 
 
-def build_footings(files: Mapping[Path, str], folder: Path) -> None:
+def build_signatures(files: Mapping[Path, str], folder: Path) -> None:
     """These take seconds, so they are always computed anew."""
-    lines = [{"source": path.stem, **source_footing(read_source(path, files[path]))} for path in files]
+    lines = [{"source": path.stem, **source_signature(read_source(path, files[path]))} for path in files]
     table = pd.DataFrame(lines).to_csv(index=False, float_format="%.5f", lineterminator="\n")
-    replace_text(folder / FOOTINGS_FILE, table)
+    replace_text(folder / SIGNATURES_FILE, table)
 
 
 def _build_pairs(files: Sequence[Path], folder: Path, progress: Progress) -> None:

@@ -1,4 +1,4 @@
-"""Whether the footing tells a source's scores and its best classifier, leaving out one source at a time."""
+"""Whether the signature tells a source's scores and its best classifier, leaving out one source at a time."""
 
 import numpy as np
 import pandas as pd

@@ -1,4 +1,4 @@
-"""Which classifier of the panel to try first, from a table's footing and with no model fitted to it."""
+"""Which classifier of the panel to try first, from a table's signature and with no model fitted to it."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -20,7 +20,7 @@ def regrets(sources: pd.DataFrame) -> pd.DataFrame:
 
 
 class Picker:
-    """Learns the models' regrets from the sources' footings and the error of guessing, `majority`."""
+    """Learns the models' regrets from the sources' signatures and the error of guessing, `majority`."""
 
     def __init__(self, sources: pd.DataFrame) -> None:
         trees = ExtraTreesRegressor(100, min_samples_leaf=5, max_features=0.5, random_state=0)
@@ -31,8 +31,8 @@ class Picker:
         return panel_models()[int(self._trees.predict(_inputs(table)).argmin())]
 
 
-def first_to_try(footing: Mapping[str, float], majority: float) -> str:
-    return _picker().pick(pd.DataFrame([{**footing, "majority": majority}]))
+def first_to_try(signature: Mapping[str, float], majority: float) -> str:
+    return _picker().pick(pd.DataFrame([{**signature, "majority": majority}]))
 
 
 def picking_advice(model: str) -> str:

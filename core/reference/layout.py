@@ -11,7 +11,7 @@ PARTS = (*SCALES, SURVEY_PART)
 RECORD = "measures.json"
 NOISE = "noise"
 # One line for each source: what is written of it, what was reached on it, and what it is compared by.
-SOURCES_FILE, SCORES_FILE, FOOTINGS_FILE = "sources.csv", "source_scores.csv", "source_footings.csv"
+SOURCES_FILE, SCORES_FILE, SIGNATURES_FILE = "sources.csv", "source_scores.csv", "source_signatures.csv"
 # The regression collection has a scale of its own, so it is one table. It adds to the everyday sources.
 REGRESSION_TABLE, REGRESSION_SOURCES_FILE = "regression.csv", "regression_sources.csv"
 EVERYDAY_ERRORS_FILE = "everyday_errors.csv"

@@ -10,10 +10,10 @@ import pandas as pd
 from ..base.arrays import Floats
 from ..base.options import REGRESSION
 from ..base.wording import counted, percent
-from .layout import FOOTINGS_FILE, SCORES_FILE
+from .layout import SCORES_FILE, SIGNATURES_FILE
 from .tables import FOLDER, catalogue, check_collection, read_table, regression_catalogue, stored
 
-# A table's footing: its size, and the balanced errors of five simple rules between its classes.
+# A table's signature: its size, and the balanced errors of five simple rules between its classes.
 SIZES = ("rows", "features", "classes")
 ERRORS = ("one_feature", "plane", "nearest", "vote", "telling_vote")
 _SIZE_WEIGHT = 0.5
@@ -67,12 +67,12 @@ def described(source: Mapping[Any, Any]) -> str:
 
 @cache
 def whole_problems() -> pd.DataFrame:
-    """All that is shipped of each source: its facts, its footing and the panel's errors."""
-    footings = read_table(FOLDER / FOOTINGS_FILE)[["source", *ERRORS]]
-    return catalogue().reset_index().merge(read_table(FOLDER / SCORES_FILE)).merge(footings)
+    """All that is shipped of each source: its facts, its signature and the panel's errors."""
+    signatures = read_table(FOLDER / SIGNATURES_FILE)[["source", *ERRORS]]
+    return catalogue().reset_index().merge(read_table(FOLDER / SCORES_FILE)).merge(signatures)
 
 
-def coordinates(footings: pd.DataFrame) -> Floats:
+def coordinates(signatures: pd.DataFrame) -> Floats:
     """In standard deviations of the sources. On these scales, luck moves every value about equally."""
 
     def spread_out(table: pd.DataFrame) -> Floats:
@@ -81,14 +81,14 @@ def coordinates(footings: pd.DataFrame) -> Floats:
 
     known = spread_out(whole_problems())
     # Every source is small beside a million rows, and the largest is no more like it for that.
-    held = spread_out(footings).clip(known.min(axis=0), known.max(axis=0))
+    held = spread_out(signatures).clip(known.min(axis=0), known.max(axis=0))
     weights = np.repeat([_SIZE_WEIGHT, 1], [len(SIZES), len(ERRORS)])
     return np.asarray(weights * (held - known.mean(axis=0)) / known.std(axis=0))
 
 
-def most_like(footing: Mapping[str, float], count: int = NEIGHBOURS) -> pd.DataFrame:
-    """The nearest sources with their `distance`. `same` marks one that has this very size and footing."""
-    known, own = whole_problems(), pd.DataFrame([footing])
+def most_like(signature: Mapping[str, float], count: int = NEIGHBOURS) -> pd.DataFrame:
+    """The nearest sources with their `distance`. `same` marks one that has this very size and signature."""
+    known, own = whole_problems(), pd.DataFrame([signature])
     distance = np.linalg.norm(coordinates(known) - coordinates(own), axis=1)
     same = (known[own.columns] - own.iloc[0]).abs().max(axis=1) < _SAME
     return sources().assign(distance=distance, same=same).nsmallest(count, "distance").reset_index(drop=True)

@@ -42,8 +42,8 @@ def test_bad_costs_are_refused(costs):
 
 
 def test_the_decision_turns_where_the_expected_costs_cross():
-    beliefs = np.array([[0.81, 0.19], [0.79, 0.21]], dtype=np.float32)
-    assert least_cost_decisions(beliefs, np.array([[0.0, 1], [4, 0]])).tolist() == [0, 1]
+    probabilities = np.array([[0.81, 0.19], [0.79, 0.21]], dtype=np.float32)
+    assert least_cost_decisions(probabilities, np.array([[0.0, 1], [4, 0]])).tolist() == [0, 1]
 
 
 def test_repeats_do_not_shrink_the_standard_error():

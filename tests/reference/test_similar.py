@@ -31,7 +31,7 @@ def table(rows=600, gap=2.0, share=0.5):
 
 
 def errors_of(X, y, subjects=None):
-    found = source_scores.source_footing(ReferenceSource("made up", X, pd.Series(y), "everyday", subjects))
+    found = source_scores.source_signature(ReferenceSource("made up", X, pd.Series(y), "everyday", subjects))
     return np.array([found[name] for name in ERRORS])
 
 
@@ -107,7 +107,7 @@ def test_units_names_and_order_do_not_move_the_neighbours(two_folds):
     assert pickle.loads(pickle.dumps(found)).knows("similar")
 
 
-def test_a_rare_class_does_not_make_the_footing_easy():
+def test_a_rare_class_does_not_make_the_signature_easy():
     assert errors_of(*table(8000, 1, share=0.03)) == pytest.approx(errors_of(*table(8000, 1)), abs=0.06)
 
 
@@ -159,10 +159,10 @@ def test_a_source_is_recognised_and_a_changed_one_finds_it(shared, two_folds):
 
 @pytest.mark.parametrize("file", ["field/birthwt.csv", "field/ChickWeight.csv", "uci-wider/ecoli.arff"])
 @pytest.mark.slow
-def test_the_shipped_scores_and_footings_are_what_the_code_computes(shared, file):
+def test_the_shipped_scores_and_signatures_are_what_the_code_computes(shared, file):
     shipped = whole_problems().set_index("source").loc[(shared / file).stem]
     source = read_source(shared / file, shipped["collection"])
-    found = source_scores.diagnosed(source) | source_scores.source_footing(source)
+    found = source_scores.diagnosed(source) | source_scores.source_signature(source)
     assert found == pytest.approx(shipped[list(found)].to_dict(), abs=0.01)
 
 
