@@ -30,6 +30,9 @@ class FileOrder(NamedTuple):
 def file_order(encoded: Encoded) -> FileOrder:
     labels, rows = encoded.labels, len(encoded.labels)
     is_start = np.arange(rows) == 0
+    # Such neighbours are alike by the sorting alone, and a block of them would be a range of the target.
+    if encoded.targets is not None and _is_sorted(encoded.targets, np.zeros(rows, np.intp), False):
+        return FileOrder((), False)
     # Two sorted files, one after the other, are still sorted by class.
     if np.count_nonzero(changes := np.diff(labels)) < 2 * len(encoded.classes):
         is_start[1:] |= changes != 0

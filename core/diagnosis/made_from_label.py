@@ -50,6 +50,9 @@ def made_from_label(encoded: Encoded) -> Iterator[tuple[str, str, bool]]:
 
 def _targets(encoded: Encoded) -> Iterator[Floats]:
     """What a mean may be of: being of one class, or the labels where they are numbers."""
+    if encoded.targets is not None:
+        yield encoded.targets
+        return
     if len(encoded.classes) <= _MOST_MEANT_CLASSES:
         yield from ((encoded.labels == label).astype(float) for label in np.unique(encoded.labels))
     numbers = pd.to_numeric(pd.Series(encoded.classes), errors="coerce").to_numpy(float)

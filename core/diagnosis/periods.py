@@ -35,7 +35,7 @@ def period_scores(study: "Study") -> pd.DataFrame | None:
             [table.task.scores(table, each, table.weights, held.table) for each in own.predictions]
         )
         if not np.ptp(table.targets):  # With one class, only the share of mistakes means anything.
-            scores = scores.filter(["error"]).reindex(columns=scores.columns)
+            scores = scores.filter([table.task.error]).reindex(columns=scores.columns)
         name = f"Block {period + 1}" if study.basis.blocks else _span(times, table.time)
         lines[name] = {"rows": len(table), **scores.mean()}
     return pd.DataFrame.from_dict(lines, "index").rename_axis("period")
@@ -50,15 +50,17 @@ def pooling_credit(study: "Study") -> str:
     if pooled - within < _POOLING_CREDIT:
         return ""
     period = "block" if study.basis.blocks else "period"
+    level = "base rate" if study.table.has_classes else "level"
     return (
         f"Within a {period} the {in_a_sentence(metric)} is only {shown(metric, within)}; the pooled "
-        f"{shown(metric, pooled)} also takes credit for a base rate that changes between {period}s."
+        f"{shown(metric, pooled)} also takes credit for a {level} that changes between {period}s."
     )
 
 
 def late_classes(data: Dataset, column: str) -> str:
     """A sentence on the classes that first appear long after the others by this column, if there are any."""
-    encoded = data.encoded()
+    if (encoded := data.encoded()).targets is not None:
+        return ""
     cells = data.with_role("time", column).beside[column].iloc[encoded.rows]
     time = time_ranks(cells)
     late = {}

@@ -8,18 +8,22 @@ import pandas as pd
 from sklearn.tree import DecisionTreeClassifier
 
 from ..base.arrays import Ints
-from ..base.wording import percent, quoted
+from ..base.wording import number, percent, quoted
 from ..data.folds import Fold
 from ..data.leaks import FEWEST_ROWS, separating_columns
+from ..engine.blend import blend_of
 from ..engine.holding_out import folds_of
+from ..engine.scores import value_of
 from ..engine.table import Table
 from .flags import flags_of
 from .made_from_label import made_from_label
 from .runs import Runs
+from .targets.telling import formula_of, in_the_targets_order, is_made_from
 
 # Balanced errors of one column alone, as shares of guessing's: worth holding rows out for, and telling.
 _WORTH_TESTING, _NEARLY = 0.35, 0.15
 _BINS = 48
+_MOST_FITTED = 4  # If more columns than these follow a numeric target closely, none of them stands out.
 # A class that has one value in this share of its rows was not measured there.
 _ONE_VALUE = 0.8
 # With more levels than this, and than so many a class, a column is an ordinary one such as a product's name.
@@ -29,11 +33,11 @@ _MARKED, _STRAY = 0.4, 0.01
 # Two columns go together where their ranks correlate by this, and by so many standard errors.
 _RELATED, _SURE = 0.25, 3
 
-Sign = Literal["values", "measurement", "gaps", "flags", "making", "joining"]
+Sign = Literal["values", "measurement", "gaps", "flags", "formula", "making", "joining"]
 
 
 class TellingColumn(NamedTuple):
-    """`error` is balanced, and of all the flags where this is one. `sign` follows its name in a sentence.
+    """`error` is the task's loss, with any other flags or terms. `sign` follows its name in a sentence.
 
     No measurement is as good as one that `is_certain`, so that is asked about whatever the others can do.
     """
@@ -48,7 +52,9 @@ class TellingColumn(NamedTuple):
 def telling_columns(runs: Runs) -> list[TellingColumn]:
     """The most telling first."""
     table = replace(runs.table(runs.given).plain, time=None).without(runs.data.trusted)
-    if not table.has_classes or np.sort(table.counts)[-2] < FEWEST_ROWS:
+    if not table.has_classes:
+        return _of_numbers(runs, table) if len(table) >= 2 * FEWEST_ROWS else []
+    if np.sort(table.counts)[-2] < FEWEST_ROWS:
         return []
     guess, found, folds = 1 - 1 / len(table.judged), {}, folds_of(table, runs.seed, 1)
     separating = separating_columns(runs.data.encoded())
@@ -71,7 +77,7 @@ def telling_columns(runs: Runs) -> list[TellingColumn]:
                 name, error, made[name][1] or name in separating, "making", made[name][0]
             )
         elif name in separating or (error <= _NEARLY * guess and (has_few or not is_category)):
-            sign = f"alone gives the label with a balanced error of {percent(error)}"
+            sign = f"alone gives {with_error(table, error)}"
             by: Sign = "measurement" if _is_measured(table, name) else "values"
             found[name] = TellingColumn(name, error, name in separating, by, sign)
     # A flag that is nearly the label by itself would make a group of any other flag.
@@ -79,10 +85,51 @@ def telling_columns(runs: Runs) -> list[TellingColumn]:
         name for name, each in found.items() if each.by in ("gaps", "making") or _is_two_valued(table, name)
     ]
     if (flags := flags_of(table.without(alone))) and flags.error <= _NEARLY * guess:
-        sign = f"together give the label with a balanced error of {percent(flags.error)}"
+        sign = f"together give {with_error(table, flags.error)}"
         for name in flags.columns:
             found[name] = TellingColumn(name, flags.error, name in separating, "flags", sign)
     return sorted(found.values(), key=lambda each: each.error)
+
+
+def _of_numbers(runs: Runs, table: Table) -> list[TellingColumn]:
+    found, guess = {}, table.task.guesses(table)["rmse"]
+    made = {name: (sign, is_sure) for name, sign, is_sure in made_from_label(runs.data.encoded())}
+    ordered = {
+        name: in_the_targets_order(table, at)
+        for at, name in enumerate(table.names)
+        if not table.is_category[at] or table.values[:, at].max() < _FEW_LEVELS
+    }
+    for name, values in ordered.items():
+        if is_made_from(table.targets, values):
+            made[name] = "follows the order of the target without exception, as if it were made from it", True
+        elif is_made_from(table.targets, 1.0 * table.gaps[:, table.names.index(name)]):
+            made[name] = "is missing exactly where the target lies on one side of a threshold", True
+    with np.errstate(invalid="ignore", divide="ignore"):
+        strengths = pd.DataFrame(ordered).rank().corrwith(pd.Series(table.targets).rank()).abs()
+    strong = strengths[strengths >= (1 - _WORTH_TESTING**2) ** 0.5].nlargest(_MOST_FITTED).index
+    for name in dict.fromkeys([*made, *strong]):
+        error = value_of(blend_of(table.only([name]), runs.seed).scores, "rmse")
+        if name in made:
+            found[name] = TellingColumn(name, error, made[name][1], "making", made[name][0])
+        elif error <= _NEARLY * guess:
+            by: Sign = "values" if table.only([name]).is_category[0] else "measurement"
+            found[name] = TellingColumn(name, error, False, by, f"alone gives {with_error(table, error)}")
+    if formula := formula_of(table.without([name for name, each in found.items() if each.is_certain])):
+        sign = f"together give, as a {formula.kind}, {with_error(table, formula.error)}"
+        found |= {
+            name: TellingColumn(name, formula.error, False, "formula", sign) for name in formula.columns
+        }
+    return sorted(found.values(), key=lambda each: each.error)
+
+
+def with_error(table: Table, error: float) -> str:
+    if table.has_classes:
+        return f"the label with a balanced error of {percent(error)}"
+    return (
+        "the target exactly"
+        if error < 1e-6 * table.task.unit
+        else f"the target with an RMSE of {number(error)}"
+    )
 
 
 def is_strong_alone(table: Table, name: str) -> bool:

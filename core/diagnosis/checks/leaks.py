@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...base.wording import percent
 from ...data.leaks import FEWEST_ROWS
 from ...engine.blend import Blend
 from ...engine.chance import SIGNIFICANT, p_value
@@ -16,7 +15,7 @@ from ..basis import Basis
 from ..findings import Evidence, Finding, leave_out_or_trust, named
 from ..reliance import screened
 from ..runs import Runs
-from ..telling_columns import TellingColumn, is_strong_alone, telling_columns, varying_with_others
+from ..telling_columns import TellingColumn, is_strong_alone, telling_columns, varying_with_others, with_error
 from .check import PAGE, Check, Scope
 
 if TYPE_CHECKING:
@@ -34,10 +33,11 @@ _MOST_JOINED, _JOINED_ERROR = 4, 0.1
 _WORTH_JOINING, _LEAST_SHARE = 0.25, 0.1
 _SURELY = 0.005  # a p-value
 _MOST_BARS = 3
+_TOGETHER = ("flags", "formula")
 
 
 class _Trial:
-    """The quick models' balanced errors, without the columns that are set `aside` already."""
+    """The quick models' losses, without the columns that are set `aside` already."""
 
     def __init__(self, runs: Runs, basis: Basis, aside: Collection[str]) -> None:
         self.runs, self.basis, self.aside, self.blend = runs, basis, aside, runs.quick(basis, aside)
@@ -99,6 +99,10 @@ def _settle(runs: Runs, basis: Basis) -> Basis:
 def _telling(trial: _Trial) -> list[TellingColumn]:
     suspects = [each for each in trial.runs.once(telling_columns) if each.column in trial.columns]
     suspects = _without_honest_measurements(trial, suspects)
+    # Where the other columns say nothing, the target is simply a formula of these, and that is no leak.
+    terms = [each.column for each in suspects if each.by == "formula"]
+    if terms and (len(terms) == len(trial.columns) or p_value(trial.without(terms).held) >= _SURELY):
+        suspects = [each for each in suspects if each.column not in terms]
     # Where every column separates the classes, or is part of their rule, the problem is easy.
     if not suspects or 1 < len(suspects) == len(trial.columns):
         return [each for each in suspects if each.is_certain]
@@ -197,13 +201,13 @@ def _report(study: "Study") -> Iterator[Finding]:
 def _signs(study: "Study") -> list[tuple[list[str], str, float]]:
     """For each leak of one column or several: its columns, what shows it, and its error."""
     leaks = [each for each in study.runs.once(telling_columns) if each.column in study.basis.leaks]
-    signs = [([each.column], each.sign, each.error) for each in leaks if each.by != "flags"]
-    if flags := [each for each in leaks if each.by == "flags"]:
+    signs = [([each.column], each.sign, each.error) for each in leaks if each.by not in _TOGETHER]
+    if flags := [each for each in leaks if each.by in _TOGETHER]:
         signs.append(([each.column for each in flags], flags[0].sign, flags[0].error))
     if joined := [name for name in study.basis.leaks if name not in {each.column for each in leaks}]:
         trial = _Trial(study.runs, replace(study.basis, leaks=(), keeps_leaks=False), ())
         error = trial.error_with(joined)
-        signs.append((joined, f"together give the label with a balanced error of {percent(error)}", error))
+        signs.append((joined, f"together give {with_error(study.table, error)}", error))
     return signs
 
 

@@ -37,7 +37,7 @@ def _settle(runs: Runs, basis: Basis) -> Basis:
     if _obstacle(runs):
         return basis
     space, rows = runs.once(_space), runs.data.encoded().rows
-    made_up = made_up_points(space)
+    made_up = made_up_points(space) if runs.table(basis).has_classes else np.zeros(len(space.labels), bool)
     # A row that was made up right beside its parent shows no line, but is a near copy.
     if made_up.any() or (not basis.group and has_near_copies(space)):
         first = np.arange(len(made_up))
