@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...core.base.arrays import Floats
-from ...core.measures.catalogue import CATALOGUE
+from ...core.measures.catalogue import CATALOGUE, symbol
 from ...core.reference.projection import projection
 
 # Of the axis's length: how far zero stands from the smallest value, and infinity from the largest.
@@ -109,7 +109,7 @@ def axis_for(name: str, values: ArrayLike, log: bool = True) -> Axis:
 
 def axis_title(name: str, scale: str, log: bool = False) -> str:
     if name in CATALOGUE:
-        return f"{name} · {CATALOGUE[name].title}" + (" (log)" if log else "")
+        return f"{symbol(name)} · {CATALOGUE[name].title}" + (" (log)" if log else "")
     share = projection(scale).variance_shares[name]
     said = f"({name}, {share:.0%} of variance)"
     return {"PC1": f"Main axis {said} · harder →", "PC2": f"Second axis {said}"}.get(

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from ...core.diagnosis.reasons import Reasons
-from ...core.engine.metrics import HIGHER_IS_BETTER, TITLES
+from ...core.engine.metrics import HIGHER_IS_BETTER, IN_UNITS, TITLES
 from ...core.engine.scores import shown
 from ...core.measures.summary import Pairs
 from .heat_map import numbers_in_order
@@ -35,14 +35,18 @@ def curve_figure(curve: pd.DataFrame, metric: str, guess: float) -> Figure:
         }
 
     traces = [line(curve, "Measured", line={"color": BLUE}, marker={"size": 7})]
-    if metric == "error":
+    if metric in ("error", "rmse"):
         traces.append(_band(curve, BLUE) | {"name": "90% interval", "showlegend": True})
     # A far guess would flatten the curve.
     if abs(guess - curve[metric].iloc[-1]) < 3 * max(curve[metric].max() - curve[metric].min(), 0.02):
         level = curve.iloc[[0, -1]].assign(**{metric: guess})
         traces.append(line(level, "Guessing", mode="lines", line={"color": LINE, "dash": "dot"}))
     ticks = {"tickvals": curve["rows"].tolist(), "ticktext": [f"{rows:,}" for rows in curve["rows"]]}
-    up = {} if HIGHER_IS_BETTER[metric] else {"tickformat": ".1~%", "rangemode": "tozero"}
+    up = (
+        {}
+        if HIGHER_IS_BETTER[metric]
+        else {"tickformat": "" if metric in IN_UNITS else ".1~%", "rangemode": "tozero"}
+    )
     axes = {
         "xaxis": {"type": "log", "title": {"text": "Rows"}, **ticks},
         "yaxis": {"title": {"text": TITLES[metric]}, **up},

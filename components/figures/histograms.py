@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...core.measures.catalogue import symbol
 from .axes import axis_for
 from .points import MOST_IN_LINE, groups, merged, tooltips
 from .theme import Figure, Look, kinds_of, layout
@@ -39,7 +40,7 @@ def histograms_figure(table: pd.DataFrame, measures: Sequence[str], log: bool = 
             panel.append(trace | places | tooltips(rows, [name]) | {"mode": "markers"})
         on = {"xaxis": f"x{number}", "yaxis": f"y{number}"} | ({"showlegend": False} if number > 1 else {})
         traces += [trace | on for trace in panel]
-        title = {"text": f"{name} (log)" if axis.log else name, "standoff": 2}
+        title = {"text": f"{symbol(name)} (log)" if axis.log else symbol(name), "standoff": 2}
         brushable = {"title": title["text"], "edges": edges.round(5).tolist(), "members": _members(bins)}
         panels[f"x{number}" if number > 1 else "x"] = brushable
         axes[f"xaxis{number}"] = {"title": title, "tickangle": 0, "ticklabelstandoff": 6, **axis.ticks(4)}

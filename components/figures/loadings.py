@@ -1,5 +1,6 @@
 """What the principal components are made of."""
 
+from ...core.measures.catalogue import symbol
 from ...core.reference.projection import Projection
 from .theme import DIVERGING, Figure, layout
 
@@ -11,7 +12,7 @@ def loadings_figure(space: Projection, components: int = SHOWN_COMPONENTS) -> Fi
     cells = {
         "type": "heatmap",
         "x": [f"{name}<br>{space.variance_shares[name]:.1%}" for name in loadings.columns],
-        "y": list(loadings.index),
+        "y": list(map(symbol, loadings.index)),
         "z": loadings.round(2).to_numpy().tolist(),
         "zmin": -1,
         "zmax": 1,

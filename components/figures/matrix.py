@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from ...core.measures.catalogue import symbol
 from .axes import axis_for
 from .maps import MARGIN
 from .points import PointColours, groups, tooltips
@@ -23,7 +24,7 @@ def matrix_figure(
         {
             "type": "splom",
             "dimensions": [
-                {"label": axis.name, "values": axis.place(rows[axis.name]).tolist()} for axis in axes
+                {"label": symbol(axis.name), "values": axis.place(rows[axis.name]).tolist()} for axis in axes
             ],
             "showupperhalf": False,
             # Plotly fails on a matrix of one cell.

@@ -11,7 +11,7 @@ from plotly.colors import qualitative
 
 from ...core.base.arrays import Floats
 from ...core.base.wording import number
-from ...core.measures.catalogue import CATALOGUE
+from ...core.measures.catalogue import CATALOGUE, symbol
 from ...core.reference.placing import OWN
 from .axes import axis_for
 from .theme import BLUE, DIVERGING, LINE, ORANGE, SEQUENTIAL, as_text, kinds_of, legend_name, own_look
@@ -75,7 +75,8 @@ def tooltips(
     """
     lines = [[as_text(name) for name in rows["name"].tolist()]]
     lines += [
-        [f"<br>{name} {number(value)}" for value in rows[name].tolist()] for name in dict.fromkeys(names)
+        [f"<br>{symbol(name)} {number(value)}" for value in rows[name].tolist()]
+        for name in dict.fromkeys(names)
     ]
     if colouring and pd.api.types.is_numeric_dtype(colouring.values):
         colours = colouring.values.reindex(rows.index).tolist()
@@ -116,7 +117,7 @@ def _reference_groups(table: pd.DataFrame, colouring: PointColours | None) -> It
 
 def _graded(colouring: PointColours, values: "pd.Series[Any]") -> dict[str, Any]:
     axis = axis_for(colouring.title, values)
-    title = {"text": colouring.title, "side": "right"}
+    title = {"text": symbol(colouring.title), "side": "right"}
     scale = {"colorscale": DIVERGING, "cmid": 0} if colouring.diverging else {"colorscale": SEQUENTIAL}
     colour_bar = {
         "title": title,

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ...core.base.arrays import Floats
-from ...core.measures.catalogue import CATALOGUE, PAPER
+from ...core.measures.catalogue import CATALOGUE, PAPER, symbol
 from ...core.reference.placing import OWN
 from .axes import Axis, axis_for
 from .points import MOST_IN_LINE, groups, merged, tooltips
@@ -74,6 +74,6 @@ def _strip_axes(axis: Axis, number: int, bottom: float, height: float) -> dict[s
         "domain": [max(bottom, 0) + height * share for share in STRIP],
         "range": [0, 1],
         "tickvals": [0.5],
-        "ticktext": [axis.name.removeprefix("regression_")],
+        "ticktext": [symbol(axis.name)],
     }
     return {f"xaxis{number}": common | across | axis.ticks(5), f"yaxis{number}": common | up}

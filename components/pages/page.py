@@ -23,3 +23,4 @@ class Page:
     layout: Callable[[View], Any]
     register: Callable[[Dash, Queue], None]
     needs: Literal["nothing", "file", "pairs", "rows"] = "rows"
+    needs_classes: bool = False

@@ -66,7 +66,8 @@ def register(app: Dash, queue: Queue, pages: Sequence[Page]) -> None:
     def draw(visit: Any, requested: Any) -> tuple[Any, ...]:
         view = View(queue, visit)
         page = _page_at(view.path, pages)
-        navigation = _navigation(pages, page or pages[0])
+        offered = [each for each in pages if not (each.needs_classes and view.is_regression)]
+        navigation = _navigation(offered, page or pages[0])
         if page and page.needs == "nothing":
             return navigation, "workspace away", [], [], None, _body(view, page), visit
         ticket = _ticket_to_follow(view, page or pages[0])
@@ -120,6 +121,8 @@ def _content(view: View, page: Page) -> Any:
         return callout(f"The results for {view.name_of(view.upload)} appear here once it is measured.")
     if page.needs == "rows" and not view.has_rows:
         return callout(NO_ROWS)
+    if page.needs_classes and view.is_regression:
+        return callout(f"{page.title} is only for classes, and {view.name_of(view.upload)} is a regression.")
     if page.needs == "rows" and not view.is_settled:
         return callout("This page appears once the data is checked for subjects, time order and leaks.")
     with _drawing if page.needs == "pairs" else nullcontext():

@@ -121,7 +121,7 @@ def picture(evidence: Evidence) -> Picture:
         text = (
             f"{value:,.0f}" if kind == "count" else percent(value) if kind == "share" else shown(kind, value)
         )
-        return Bar(short(name), f"{value / end:.1%}", text)
+        return Bar(short(name), f"{max(value, 0) / end:.1%}", text)
 
     title = evidence.title
     if kind in TITLES:
@@ -181,7 +181,11 @@ def feature_picture(assessment: Assessment) -> Picture | None:
 
 def suspect_cells(lines: pd.DataFrame) -> pd.DataFrame:
     """Of suspects as the file numbers them."""
-    cells = lines.assign(boundary=lines["boundary"].map({True: "yes", False: "no"})).round({"doubt": 2})
+    cells = lines.round({"doubt": 2})
+    if "boundary" in cells:
+        cells["boundary"] = cells["boundary"].map({True: "yes", False: "no"})
+    else:  # A suggested number has no more digits that mean something.
+        cells["suggested"] = cells["suggested"].map("{:.4g}".format).astype(float)
     if "text" in cells:
         cells["text"] = cells["text"].str.replace(rf"(?s)^(.{{{_LONGEST_TEXT}}}).+", r"\1…", regex=True)
     return cells.filter(list(SUSPECT_HEADERS)).rename(columns=SUSPECT_HEADERS)
@@ -211,6 +215,6 @@ def _wrong_labels(follow_up: FollowUp) -> str:
     if not (count := follow_up.likely_wrong):
         return "No label looks clearly wrong."
     return (
-        f"{counted(count, 'label looks', 'labels look')} wrong. Where classes overlap, such rows may only be "
-        "unusual, so check them rather than delete them."
+        f"{counted(count, 'label looks', 'labels look')} wrong. Such rows may only be unusual, so check them "
+        "rather than delete them."
     )

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ...core.base.wording import pair_name, percent
+from ...core.base.wording import number, pair_name, percent
 from ...core.reference.placing import nearest
 from ...core.reference.similar import reached_on, size_of
-from ..figures.theme import KINDS
+from ..figures.theme import kinds_of
 
 TITLE = "Problems like yours"
 HEADERS = ("Data set", "Balanced error", "AUC", "Classifier that was enough")
@@ -20,6 +20,7 @@ HELP = (
 )
 PAIRS_TITLE = "Most similar reference problems"
 PAIRS_HEADERS = ("Problem", "Kind", "Errors of a plane (L2)", "Of the nearest neighbour (N3)", "Distance")
+TARGETS_HEADERS = ("Problem", "Kind", "Best correlation (C1)", "Squared error of a plane (L2)", "Distance")
 PAIRS_HELP = "By Euclidean distance over the twelve measures, each in standard deviations of the reference."
 OF_COMPONENTS = (
     "No reference data set holds text or long vectors, so none can be called like yours. These problems are "
@@ -53,12 +54,14 @@ def similar_lines(scores: pd.DataFrame, similar: pd.DataFrame) -> list[Line]:
 
 def nearest_lines(pair: Mapping[Any, Any], scale: str) -> list[tuple[str, ...]]:
     """The user's pair, then the reference problems, nearest first."""
-    return [(pair_name(pair), "Yours", percent(pair["L2"]), percent(pair["N3"]), "")] + [
+    names, written = (
+        (("regression_C1", "regression_L2"), number) if "target" in pair else (("L2", "N3"), percent)
+    )
+    return [(pair_name(pair), "Yours", *(written(pair[name]) for name in names), "")] + [
         (
             each["name"],
-            KINDS[each["kind"]].title,
-            percent(each["L2"]),
-            percent(each["N3"]),
+            kinds_of(pair)[each["kind"]].title,
+            *(written(each[name]) for name in names),
             f"{each['distance']:.2f}",
         )
         for each in nearest(pair, scale).to_dict("records")

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
+from ...core.base.options import REGRESSION
 from ...core.data.dataset import Dataset
 from ...core.reading.choices import Choices
 from ...core.reading.reader import table_of
@@ -24,6 +25,8 @@ def as_upload(store: Store, dataset: Dataset, name: str) -> Upload:
         label += "_"
     content = dataset.X.assign(**wide, **{label: dataset.y.array}).to_parquet(index=False)
     choices = Choices(label, group=dataset.group or False, time=dataset.time or False)
+    if dataset.task == REGRESSION:  # A subset may have so few values that they would pass for classes.
+        choices = replace(choices, task=REGRESSION)
 
     # In a subset, a feature may look like an id or be constant. Its role is then named, as code can repeat.
     limits = store.config.limits

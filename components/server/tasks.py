@@ -1,14 +1,14 @@
 """The jobs behind the diagnosis and the Data page."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from ...core.base.errors import InputError
-from ...core.base.options import STANDARD
+from ...core.base.options import METRICS_OF, REGRESSION, STANDARD
 from ...core.base.progress import Progress, silent, within
 from ...core.batch.saved import SavedResults, read_results
 from ...core.diagnosis.assessment import Assessment, assess
@@ -52,7 +52,9 @@ def measure_upload(source: Source, progress: Progress, is_settled: bool, **given
     settings = Settings.of(**given)
     try:
         data = settled(source, settings.seed).data if is_settled else source.dataset()
-        found = measurement_of(data, settings, progress)
+        # The address's scale holds for all its data sets, and a regression has only one.
+        own = replace(settings, scale="range") if data.task == REGRESSION else settings
+        found = measurement_of(data, own, progress)
     except InputError:
         # The guess at the label may be what failed, so the page still offers the others.
         with suppress(InputError):
@@ -101,7 +103,9 @@ def settled(
 ) -> Study:
     """For a job that splits or shuffles rows. It has the basis and the race of any earlier assessment."""
     basis, _ = source.alone.get(source.key(_BASIS, seed)) or (None, None)
-    study = Study(source.dataset(), seed, progress, source.test_set(), metric, basis, effort)
+    data = source.dataset()
+    metric = metric if metric in METRICS_OF[data.task] else None  # It may have been chosen for another task.
+    study = Study(data, seed, progress, source.test_set(), metric, basis, effort)
     study.runs.keeper = lambda key, run: source.alone.cached(source.key("race", key), run)
     return study
 

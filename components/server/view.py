@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from ...core.base.errors import InputError
-from ...core.base.options import CATEGORY_CODINGS, EFFORTS, SCALES, STANDARD
+from ...core.base.options import CATEGORY_CODINGS, EFFORTS, REGRESSION, SCALES, STANDARD
 from ...core.base.params import Params
 from ...core.base.threads import thread_budget
 from ...core.batch.saved import SavedResults
@@ -16,7 +16,7 @@ from ...core.diagnosis.assessment import Assessment
 from ...core.diagnosis.basis import Basis
 from ...core.diagnosis.measurement import Measurement
 from ...core.diagnosis.results import Results
-from ...core.engine.metrics import METRICS
+from ...core.engine.metrics import TITLES
 from ...core.measures.profile import Settings
 from ...core.measures.summary import Pairs
 from ...core.reference.placing import Own, atlas
@@ -77,17 +77,29 @@ class View:
         tests = list(map(self.store.find, self.params.words("test")[:1]))
         self.test = next(iter(tests), None)
         self.lost_test = tests == [None]
-        self.metric = self.params.choice("metric", METRICS, "") or None
+        self.metric = self.params.choice("metric", TITLES, "") or None
         self.effort = self.params.choice("effort", EFFORTS, STANDARD)
 
-        self.scale = self.params.choice("scale", SCALES, "none")
+        self.scaling = self.params.choice("scale", SCALES, "none")
         # Saved results cannot be measured again, so the map takes their scale.
         if self.upload.holds_results and (results := queue.result(self.measuring(self.upload))):
-            self.scale = results.pairs.scale
+            self.scaling = results.pairs.scale if results.pairs.scale in SCALES else self.scaling
         self.categories = self.params.choice("categories", CATEGORY_CODINGS, "codes")
         self.measures = self.params.choice("measures", ("paper", "all"), "paper")
         self.seed = self.params.number("seed", 0, MAX_SEED, 0)
         self.max_rows = None if self.params.flag("exact") else self.store.config.sample_rows
+
+    @cached_property
+    def is_regression(self) -> bool:
+        """Of the focused data set, once it is measured."""
+        jobs = (self.measuring(self.upload, settle) for settle in (False, True))
+        found = next(filter(None, map(self.queue.result, jobs)), None)
+        return found is not None and found.pairs.scale == REGRESSION
+
+    @property
+    def scale(self) -> str:
+        """Names the map. Regressions have one of their own, whatever the `scaling`."""
+        return REGRESSION if self.is_regression else self.scaling
 
     def measuring(self, upload: Upload, settle: bool = True) -> Job:
         """With `settle`, without the columns that an ended assessment has set aside."""
@@ -110,7 +122,7 @@ class View:
     @cached_property
     def with_other_metric(self) -> "View | None":
         """A view that has its assessment, and differs only in the score that leads."""
-        views = (self.changed(metric=metric) for metric in (None, *METRICS))
+        views = (self.changed(metric=metric) for metric in (None, *TITLES))
         return next(
             (view for view in views if view.assessing.result_key in self.store and view.assessment), None
         )
@@ -151,17 +163,20 @@ class View:
 
     @property
     def settings(self) -> Settings:
-        return Settings.of(self.measures, self.scale, self.seed, self.categories, self.max_rows)
+        return Settings.of(self.measures, self.scaling, self.seed, self.categories, self.max_rows)
 
     def job(self, task: Callable[..., Any], **arguments: Any) -> Job:
         """A job on the focused data set."""
         return Job(task, self.upload, arguments)
 
     @cached_property
+    def measured(self) -> dict[str, Measured]:
+        return {upload.token: found for upload in self.uploads if (found := self._result(upload))}
+
+    @cached_property
     def shown(self) -> dict[str, Measured]:
-        """The data sets that are measured with these settings, by token."""
-        results = {upload.token: self._result(upload) for upload in self.uploads}
-        return {token: found for token, found in results.items() if found and found.pairs.scale == self.scale}
+        """The data sets that have a place on this map, by token."""
+        return {token: found for token, found in self.measured.items() if found.pairs.scale == self.scale}
 
     @property
     def is_ready(self) -> bool:

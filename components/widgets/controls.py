@@ -5,7 +5,7 @@ from typing import Any
 
 from dash import dcc, html
 
-from ...core.measures.catalogue import CATALOGUE
+from ...core.measures.catalogue import CATALOGUE, symbol
 
 _SEARCHED_OPTIONS = 15  # More than these do not fit a menu, so it gets a search box.
 
@@ -55,4 +55,4 @@ def _listed(options: Mapping[Any, str]) -> Any:
 
 
 def measure_options(names: Iterable[str]) -> dict[str, str]:
-    return {name: f"{name} · {CATALOGUE[name].title}" for name in names}
+    return {name: f"{symbol(name)} · {CATALOGUE[name].title}" for name in names}

@@ -18,6 +18,7 @@ _CONTROLS = {
     "missing": "Count it as missing",
     "classes": "Choose the classes",
     "split": "Split the label",
+    "task": "Choose the task",
     "merge_labels": "Merge them or keep them apart",
     "header": "Set the header",
     "skip": "Skip lines",

@@ -28,7 +28,7 @@ GLYPHS = {
 }
 SCALINGS = {"none": "Unscaled", "range": "Scaled to 0–1", "standard": "Standardised"}
 EXAMPLE_LINKS = "examples"
-DELETE, DELETED, LABEL = "delete-upload", "deleted", "label-candidate"
+DELETE, DELETED, LABEL, TASK = "delete-upload", "deleted", "label-candidate", "other-task"
 # It follows the jobs that a page cannot be drawn without, and draws the page again when one ends.
 MEASURING = JobPanel("measuring")
 
@@ -76,7 +76,9 @@ def data_sets(view: View) -> list[Any]:
     )
     chips = [_chip(view, upload) for upload in view.uploads]
     reading = html.Span(_reading(view), id="reading", className="reading")
-    return [*chips, reading, delete, _label_question(view)]
+    other = view.measurement.other_task if view.is_ready and view.has_rows else None
+    switch = html.Button(other.words, id={TASK: 0}, className="quiet") if other else None
+    return [*chips, reading, switch, delete, _label_question(view)]
 
 
 def revise(view: View, choices: Choices) -> None:
@@ -134,6 +136,12 @@ def register(app: Dash, queue: Queue) -> None:
         if chosen := dict(enumerate(candidates)).get(ctx.triggered_id[LABEL]):
             revise(view, with_choice(view.upload.choices, "label", chosen, candidates[0]))
 
+    @app.callback(Input({TASK: ALL}, "n_clicks"), State(ADDRESS, "data"), prevent_initial_call=True)
+    def switch_task(clicks: list[int | None], address: Any) -> None:
+        if any(clicks) and (other := (view := View(queue, address)).measurement.other_task):
+            [(name, value)], choices = other.arguments.items(), view.upload.choices
+            revise(view, with_choice(choices, name, value, choices.label))
+
 
 def _label_question(view: View) -> html.Div | None:
     candidates = label_candidates(Source(view.store, view.upload))
@@ -150,9 +158,11 @@ def _label_question(view: View) -> html.Div | None:
 def _reading(view: View) -> list[Any]:
     if not view.is_ready:
         return []
-    words = [view.found.summary, SCALINGS[view.scale].lower()]
+    words = [view.found.summary, "a regression" if view.is_regression else SCALINGS[view.scale].lower()]
     if view.has_rows and view.measurement.is_sampled:
-        words.append(f"measured on a sample of {view.max_rows:,} rows a pair")
+        words.append(
+            f"measured on a sample of {view.max_rows:,} rows{'' if view.is_regression else ' a pair'}"
+        )
     return ["; ".join(words), ". ", link("Change", "/data") if view.has_rows else None]
 
 
@@ -161,8 +171,10 @@ def _chip(view: View, upload: Upload) -> html.Span:
     if upload.token in view.shown:
         look = own_look(view.place_of(upload))
         swatch = html.Span(GLYPHS[look.symbol], className="swatch", style={"color": look.colour})
+    elif upload.token in view.measured:
+        swatch = html.Span("○", className="swatch", title="On another map: click to see")
     elif view.queue.status(view.queue.offer(view.measuring(upload))).state in ("stopped", "done"):
-        swatch = html.Span("⚠", className="swatch", title="Not measured, or with another scale: click to see")
+        swatch = html.Span("⚠", className="swatch", title="Not measured: click to see")
     else:
         swatch = html.Span("…", className="swatch", title="Being measured")
     parts = [link([swatch, name], **view.turning_to(upload))]

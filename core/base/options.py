@@ -11,3 +11,4 @@ EFFORTS = QUICK, STANDARD, THOROUGH = ("quick", "standard", "thorough")
 
 # The diagnosis and the dashboard measure a larger pair of classes on a sample of this many rows.
 SAMPLED_ROWS = 50_000
+METRICS_OF: dict[str, tuple[str, ...]] = {CLASSIFICATION: METRICS, REGRESSION: REGRESSION_METRICS}

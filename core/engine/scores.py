@@ -8,7 +8,7 @@ from scipy.stats import rankdata
 
 from ..base.arrays import Floats, Singles
 from ..base.errors import InputError
-from ..base.options import METRICS, REGRESSION, REGRESSION_METRICS
+from ..base.options import METRICS_OF
 from ..base.wording import number, percent
 from .metrics import HIGHER_IS_BETTER, IN_UNITS, TITLES
 from .table import Table
@@ -17,7 +17,7 @@ _REPLICATES, _STRETCHES = 100, 12
 
 
 def check_metric(metric: str | None, task: str) -> None:
-    known = REGRESSION_METRICS if task == REGRESSION else METRICS
+    known = METRICS_OF[task]
     if metric is not None and metric not in known:
         raise InputError(f"The metric of a {task} is one of {', '.join(known)}, not {metric!r}.", "metric")
 

@@ -365,6 +365,11 @@ def resolve(measures: str | Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(names))
 
 
+def symbol(name: str) -> str:
+    """As a plot writes it, where the task is plain."""
+    return name.removeprefix(f"{REGRESSION}_")
+
+
 def for_task(names: tuple[str, ...], task: str) -> tuple[str, ...]:
     """For a regression, "paper" and "all" mean its own twelve. A measure of the other task is refused."""
     if task == REGRESSION and names in (PAPER, PAPER + SURVEY):

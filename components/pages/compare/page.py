@@ -113,4 +113,4 @@ def register(app: Dash, queue: Queue) -> None:
         return None
 
 
-PAGE = Page(PATH, "Compare", layout, register)
+PAGE = Page(PATH, "Compare", layout, register, needs_classes=True)

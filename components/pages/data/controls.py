@@ -5,6 +5,7 @@ from typing import Any
 
 from dash import dcc, html
 
+from ....core.base.options import CLASSIFICATION, REGRESSION
 from ....core.base.wording import counted, listed, short
 from ....core.reading.choices import DECIMAL_MARKS, SEPARATORS, SINGLE_ROLES, Choices
 from ....core.reading.inspection import Inspection
@@ -24,6 +25,8 @@ def drawn_value(name: str, choices: Choices, found: Inspection) -> Any:
     chosen = choices.to_dict()[name]
     if name == "label":
         return chosen if isinstance(chosen, str) and chosen in found.columns else found.label
+    if name == "task":
+        return found.task
     if name in ("skip", "classes", "trust"):
         return chosen
     if name == "missing":
@@ -137,10 +140,11 @@ def _file_control(name: str, choices: Choices, found: Inspection) -> Any:
     return _choice_dropdown(name, title, ({GUESS: "Guess"} if is_open else {}) | options, value)
 
 
+TASKS = {CLASSIFICATION: "Classes", REGRESSION: "A number"}
 SPLIT, UNSPLIT = "data-split", "data-unsplit"
 _LABEL_HELP = (
     "The label is the column to be predicted. Every pair of the included classes is measured. "
-    "A numeric label can be split in two: values up to the threshold, and values above it."
+    "A numeric label can be predicted as a number, or split in two: values up to the threshold, and values above it."
 )
 # The menu of a wider table lists both ends; any column can be made the label in the table below.
 _LISTED_AT_EACH_END = 150
@@ -153,13 +157,15 @@ def label_card(choices: Choices, found: Inspection) -> Any:
         return None
     label = drawn_value("label", choices, found)
     controls = [_choice_dropdown("label", "Label", _listed(list(found.columns)), label)]
+    if found.label_range or choices.task:
+        controls.append(_choice_dropdown("task", "Predict", TASKS, found.task))
     if classes := {name: f"{short(name)} ({count:,})" for name, count in found.classes.items()}:
         everything = f"All {len(classes):,}"
         controls.append(
             _choice_of_several("classes", "Classes to include", classes, choices.classes, everything)
         )
     return card(
-        "Label and classes",
+        "Label" if found.task == REGRESSION else "Label and classes",
         _LABEL_HELP,
         html.Div(controls, className="controls"),
         _split_offer(choices, found),
@@ -251,7 +257,7 @@ _MEASURING_HELP = (
 
 def measuring_cards(view: View) -> Any:
     controls = [
-        segments("data-scale", "Scale", SCALINGS, view.scale),
+        None if view.is_regression else segments("data-scale", "Scale", SCALINGS, view.scaling),
         segments("data-categories", "Categories", CODINGS, view.categories),
         number_box("data-seed", "Seed", view.seed, inputMode="numeric", debounce=True),
         problem_line(problem_id("seed")),

@@ -39,11 +39,14 @@ def layout(view: View) -> list[Any]:
         buttons=(),
     )
     frames = [plots.frame(name, state, name in first) for name in dict.fromkeys(first + names)]
+    table = selection.table_card(state)
     return [
         _controls(state),
         selection.bar(state),
         html.Div([*frames, loadings], className="columns linked-views"),
-        html.Div([selection.table_card(state), classifiers.region_card()], className="columns wide-narrow"),
+        table
+        if view.is_regression
+        else html.Div([table, classifiers.region_card()], className="columns wide-narrow"),
         pair_follower(PAIR_CHANGED),
     ]
 
@@ -72,11 +75,14 @@ def _controls(state: Exploration) -> html.Div:
         dropdown(control("colour"), "Colour by", state.colour_options, state.colour),
         *classifiers.model_controls(state),
         html.Div(pair_picker(view), id=control("pair"), style={"display": "contents"}),
-        dropdown(control("scale"), "Features", SCALINGS, view.scale),
         segments(control("log"), "Axes", {"1": "Log", "0": "Linear"}, str(int(state.log))),
-        segments(control("collection"), "Collection", COLLECTIONS, state.collection),
-        segments(control("measures"), "Measures", {"paper": "12", "all": "+ survey's 22"}, view.measures),
     ]
+    if not view.is_regression:
+        controls += [
+            dropdown(control("scale"), "Features", SCALINGS, view.scale),
+            segments(control("collection"), "Collection", COLLECTIONS, state.collection),
+            segments(control("measures"), "Measures", {"paper": "12", "all": "+ survey's 22"}, view.measures),
+        ]
     return html.Div(controls, className="controls")
 
 

@@ -10,7 +10,7 @@ from dash import Dash, Input, Output, State, html, no_update
 
 from ....core.base.params import Params
 from ....core.classifiers.competence import colouring, colourings, panel_models
-from ....core.measures.catalogue import PAPER, resolve
+from ....core.measures.catalogue import PAPER, REGRESSION_MEASURES, resolve, symbol
 from ....core.reference.projection import COMPONENTS
 from ...figures.histograms import histograms_figure, histograms_height
 from ...figures.maps import map_figure
@@ -25,6 +25,8 @@ from ...widgets.frame import BRUSHES, ZOOMS, plot_frame
 
 COLLECTIONS = {"paper": "The paper's", "wider": "Wider", "everyday": "Everyday"}
 OPENING_MEASURES = ("F1", "L2", "N1", "T1")
+# What a regression's plots open on instead.
+COUNTERPARTS = {"F1": "C1", "L2": "L2", "N1": "S1", "N3": "S3", "T1": "T2"}
 # Each map's two parameters, and what they are by default.
 MAPS = {
     "pair": {"x": "N3", "y": "L2"},
@@ -54,7 +56,12 @@ class Exploration:
 
     @property
     def available(self) -> tuple[str, ...]:
-        return resolve(self.view.measures)
+        return REGRESSION_MEASURES if self.view.is_regression else resolve(self.view.measures)
+
+    def usual(self, name: str) -> str:
+        return (
+            f"regression_{COUNTERPARTS[name]}" if self.view.is_regression and name in COUNTERPARTS else name
+        )
 
     @property
     def log(self) -> bool:
@@ -63,8 +70,9 @@ class Exploration:
     @property
     def measures(self) -> list[str]:
         """Two at least, and no more than the browser draws in a second or two."""
-        chosen = self.params.several("m", self.available, OPENING_MEASURES)
-        return list(dict.fromkeys([*chosen, *OPENING_MEASURES]))[: min(max(len(chosen), 2), len(PAPER))]
+        opening = tuple(map(self.usual, OPENING_MEASURES))
+        chosen = self.params.several("m", self.available, opening)
+        return list(dict.fromkeys([*chosen, *opening]))[: min(max(len(chosen), 2), len(PAPER))]
 
     @property
     def axis_options(self) -> dict[str, str]:
@@ -72,7 +80,8 @@ class Exploration:
 
     def axes(self, map_name: str) -> list[str]:
         return [
-            self.params.choice(key, self.axis_options, default) for key, default in MAPS[map_name].items()
+            self.params.choice(key, self.axis_options, self.usual(default))
+            for key, default in MAPS[map_name].items()
         ]
 
     @property
@@ -81,7 +90,7 @@ class Exploration:
             "kind": "Kind",
             "source": "Source",
             "domain": "Domain",
-            **colourings(),
+            **({} if self.view.is_regression else colourings()),
             **measure_options(self.available),
         }
 
@@ -111,7 +120,10 @@ COLOURS = ("colour", "model", "rival")
 MATRIX_CELL_PIXELS = 80
 BRUSHING = "Drag a box or a lasso to select problems in every plot; click a point to see that problem. "
 LOG_AXES = "On a log axis, zeros have a place of their own, and tiny values stand together at the mark ≤."
-PCA = "Principal components of the twelve standardised measures, fitted on the paper's 944 problems alone."
+PCA = (
+    "Principal components of the twelve standardised measures, fitted on the paper's 944 problems alone, or "
+    "on the reference regressions."
+)
 
 
 def control(param: str) -> str:
@@ -167,7 +179,7 @@ def frame(name: str, state: Exploration, is_first: bool) -> html.Section:
         for param, label, value in zip(MAPS[name], ("Across", "Up"), state.axes(name), strict=True):
             controls.append(dropdown(control(param), label, state.axis_options, value))
     elif name == "matrix":
-        options = dict(zip(state.available, state.available, strict=True))
+        options = {name: symbol(name) for name in state.available}
         measures = dropdown(control("m"), "Measures (2 to 12)", options, state.measures, "wide", multi=True)
         controls = [measures, html.Button("All twelve", id="all-twelve")]
     return plot_frame(
@@ -189,9 +201,10 @@ def register(app: Dash, queue: Queue) -> None:
     for name in PLOTS:
         _register_plot(app, queue, name)
     app.clientside_callback(
-        f"() => {list(PAPER)}",
+        f"(clicks, options) => options.slice(0, {len(PAPER)}).map(option => option.value)",
         Output(control("m"), "value"),
         Input("all-twelve", "n_clicks"),
+        State(control("m"), "options"),
         prevent_initial_call=True,
     )
 

@@ -6,11 +6,11 @@ import pandas as pd
 from dash import Dash, Input, Output, State, dcc, html, no_update
 
 from ....core.base.wording import number
-from ....core.measures.catalogue import CATALOGUE
+from ....core.measures.catalogue import CATALOGUE, symbol
 from ....core.reference.placing import OWN
-from ....core.reference.tables import DESCRIPTION
+from ....core.reference.tables import DESCRIPTION, REGRESSION_DESCRIPTION
 from ...figures.points import clicked_problem
-from ...figures.theme import KINDS
+from ...figures.theme import kinds_of
 from ...server.address import ADDRESS, link
 from ...server.queue import Queue
 from ...widgets.frame import card
@@ -112,7 +112,8 @@ def register(app: Dash, queue: Queue) -> None:
     def download(_: int, selection: Any, address: Any) -> Any:
         state = Exploration.at(queue, address)
         problems = selected(_own_first(state.table), selection)
-        listed = problems[[*DESCRIPTION, *state.available]].assign(upload=problems["owner_name"])
+        facts = REGRESSION_DESCRIPTION if state.view.is_regression else DESCRIPTION
+        listed = problems[[*facts, *state.available]].assign(upload=problems["owner_name"])
         return csv_download(listed, "problems.csv")
 
 
@@ -128,20 +129,27 @@ def _own_first(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _listed(state: Exploration) -> pd.DataFrame:
-    return _own_first(state.table)[["name", *state.available, "kind", "rows", "features"]]
+    return _own_first(state.table)[["name", *state.available, "kind", "rows", "features"]].rename(
+        columns=symbol
+    )
 
 
 def _problem(problem: "pd.Series[Any]", state: Exploration) -> list[Any]:
     is_own = problem["kind"] == OWN
     kind = (
-        link("Focus on this pair", "/", **state.view.focus_on(problem))
+        link(
+            "Focus on this" if state.view.is_regression else "Focus on this pair",
+            "/",
+            **state.view.focus_on(problem),
+        )
         if is_own
-        else KINDS[problem["kind"]].title
+        else kinds_of(problem)[problem["kind"]].title
     )
     size = f" · {problem['rows']:,.0f} rows, {problem['features']:,.0f} features · "
     values = [
         html.Span(
-            [html.Span(name, className="muted"), f" {number(problem[name])}"], title=CATALOGUE[name].title
+            [html.Span(symbol(name), className="muted"), f" {number(problem[name])}"],
+            title=CATALOGUE[name].title,
         )
         for name in state.available
     ]

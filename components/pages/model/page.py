@@ -86,7 +86,7 @@ def _room(assessment: Assessment) -> Any:
 
 def _take_away() -> html.Section:
     about = (
-        "Our held-out probabilities, with the file's row numbers and ids. They are empty in rows that the "
+        "Our held-out predictions, with the file's row numbers and ids. They are empty in rows that the "
         "folds never test."
     )
     row = [html.Button("Predictions as CSV", id=DOWNLOAD), html.Span(about, className="muted small")]

@@ -9,7 +9,7 @@ from ....core.base.errors import InputError
 from ....core.base.progress import Progress, within
 from ....core.diagnosis.explaining import class_pair
 from ....core.diagnosis.using.handing_over import predictions_as_in_file
-from ....core.diagnosis.using.usage import Usage, measured_segments, usage_of
+from ....core.diagnosis.using.usage import Usage, measured_segments, measured_targets, usage_of
 from ....core.measures.profile import Settings
 from ...server.job import Job, Source
 from ...server.queue import EVICTED
@@ -27,18 +27,21 @@ class Placed:
 
 
 def job_for(view: View) -> Job:
-    return view.job(
-        place_segments, pair=view.pairs.classes(view.pair_position), settings=asdict(view.settings)
-    )
+    pair = None if view.is_regression else view.pairs.classes(view.pair_position)
+    return view.job(place_segments, pair=pair, settings=asdict(view.settings))
 
 
 def place_segments(
-    source: Source, progress: Progress, pair: tuple[str, str], settings: dict[str, Any]
+    source: Source, progress: Progress, pair: tuple[str, str] | None, settings: dict[str, Any]
 ) -> Placed:
     """Another pair or scale only measures the segments again."""
     usage, _ = _using_job(source.upload, settings["seed"]).result(source.store, within(progress, 0, 0.9))
     progress("Measuring the segments", 0.9)
     study = settled(source, settings["seed"])
+    if pair is None:
+        return Placed(
+            usage, measured_targets(usage.segments, study.data, Settings(**settings | {"scale": "range"}))
+        )
     classes = class_pair(study, study.data, pair, Settings(**settings), ())
     return Placed(usage, measured_segments(usage.segments, classes))
 

@@ -40,7 +40,7 @@ def report_of(view: View) -> str:
 
 def _asked(view: View) -> Request | None:
     """Only the address says whether the report has a comparison, and which."""
-    return Request(view) if view.params.flag("compared") else None
+    return Request(view) if view.params.flag("compared") and not view.is_regression else None
 
 
 def _compared(view: View) -> Compared | None:
@@ -97,10 +97,10 @@ def layout(view: View) -> html.Section | None:
         html.P(
             "The report is one HTML file that opens offline, with the diagnosis, profile, maps and "
             "the settings that reproduce them. Of text, it quotes the most doubted rows. "
-            "The other three hold the measures of every pair.",
+            "The other three hold the measures.",
             className="muted",
         ),
-        _about_comparison(view),
+        None if view.is_regression else _about_comparison(view),
         html.Div([report, *buttons[1:]], className="row"),
         dcc.Download(id=FILE),
     )

@@ -30,9 +30,9 @@ def layout(view: View) -> Any:
     later = next_steps(view.assessed, found)
     later.pop("effort", None)  # The first screen has it.
     steps = [_step(*step, onward.get(topic)) for topic, step in later.items()]
-    steps.append(
-        _step("Choose a classifier", COMPARE, link("Find the classifier that is enough →", "/compare"))
-    )
+    if not view.is_regression:
+        compare = link("Find the classifier that is enough →", "/compare")
+        steps.append(_step("Choose a classifier", COMPARE, compare))
     if found is None:
         offered = html.Data(id=OFFERED, value=view.queue.offer(view.completing), hidden=True)
         return card("What next", None, *steps, COMPLETING.layout(), offered)

@@ -47,6 +47,10 @@ MAP_HELP = (
     "columns hide the structure, an arrow leads to where the pair lies once scaled and reduced to its "
     "telling columns."
 )
+REGRESSION_MAP_HELP = (
+    "Every point is a numeric target, placed by the first two principal components of its twelve regression "
+    "measures. Yours is projected onto this map and never changes it."
+)
 # What the jobs may change, by id. Whatever a job leaves alone is not drawn again.
 FILLED = dict.fromkeys(
     (VERDICT, DETAILS, NEXT, NOTICES, similar.SIMILAR, PAIR, reliance.RELIANCE), "children"
@@ -63,7 +67,7 @@ def layout(view: View) -> list[Any]:
     the_map = plot_frame(
         MAP,
         f"Among {(table['kind'] != OWN).sum()} reference problems",
-        MAP_HELP,
+        REGRESSION_MAP_HELP if view.is_regression else MAP_HELP,
         _map(view, table),
         height=340,
         footer=html.Div(link("Open the scatter matrix and linked views →", "/explore"), className="small"),

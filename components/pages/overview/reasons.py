@@ -4,8 +4,10 @@ from typing import Any
 
 from dash import html
 
+from ....core.base.wording import pair_name
 from ....core.diagnosis.findings import Finding
 from ...figures.diagnosis import confusion_figure, prepared_close_up, shows_prepared
+from ...figures.predicted import PREDICTED, PREDICTED_HELP, predicted_figure
 from ...report.parts import PREPARED, feature_picture
 from ...server.address import link, manual_link
 from ...server.view import View
@@ -25,7 +27,11 @@ def layout(view: View) -> html.Div:
     onward = link("Explore the rows and features →", "/why", pair=None)
     words: list[Any] = [_reason(each, each is reasons.findings[0]) for each in reasons.findings]
     picture, beside = feature_picture(assessment), []
-    if confusion is not None and len(confusion) > 2:
+    if assessment.fitted is not None:
+        words.append(picture and html.Div(bars(picture), className="reason"))
+        figure = predicted_figure(assessment.fitted, pair_name(view.pair))
+        beside.append(plot_frame("predicted", PREDICTED, PREDICTED_HELP, figure, height=340))
+    elif confusion is not None and len(confusion) > 2:
         words.append(picture and html.Div(bars(picture), className="reason"))
         figure, height = confusion_figure(confusion), 300 if len(confusion) < 10 else 440
         title = "Classes that get confused"
@@ -41,7 +47,7 @@ def layout(view: View) -> html.Div:
         None,
         *words,
         html.P(reasons.method, className="muted small"),
-        html.Div(onward, className="small"),
+        None if view.is_regression else html.Div(onward, className="small"),
     )
     return html.Div(
         [why, html.Div(beside, className="stack even")], className="columns wide-narrow" if beside else ""

@@ -1,4 +1,4 @@
-"""The four scores, the choice of the one that leads, and the test set."""
+"""The scores, the choice of the one that leads, and the test set."""
 
 from dash import html
 

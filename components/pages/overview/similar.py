@@ -10,6 +10,7 @@ from ...report.similar import (
     PAIRS_HEADERS,
     PAIRS_HELP,
     PAIRS_TITLE,
+    TARGETS_HEADERS,
     TITLE,
     Line,
     nearest_lines,
@@ -23,7 +24,9 @@ SIMILAR = "overview-similar"
 
 
 def is_of_pair(view: View) -> bool:
-    return not view.has_rows or ((found := view.results.follow_up) is not None and found.similar is None)
+    if view.is_regression or not view.has_rows:
+        return True
+    return (found := view.results.follow_up) is not None and found.similar is None
 
 
 def layout(view: View) -> html.Section | None:
@@ -44,5 +47,7 @@ def _about(line: Line) -> html.Div:
 
 def _pairs_card(view: View) -> html.Section:
     rows = nearest_lines(view.pair.to_dict(), view.scale)
+    if view.is_regression:
+        return card(PAIRS_TITLE, PAIRS_HELP, plain_table(TARGETS_HEADERS, rows, className="numbers"))
     caution = html.P(OF_COMPONENTS, className="muted") if view.has_rows else None
     return card(PAIRS_TITLE, PAIRS_HELP, caution, plain_table(PAIRS_HEADERS, rows, className="numbers"))

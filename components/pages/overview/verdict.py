@@ -53,7 +53,9 @@ def layout(view: View) -> list[Any]:
             panel,
         ]
     onward = [link("Which classifier is enough?", "/compare"), link("Why is it so?", "/why")]
-    if view.measurement.texts and assessment.is_judged:
+    if view.is_regression:
+        onward = [link("Where does the model fail?", "/model"), link("Which targets look wrong?", "/why")]
+    elif view.measurement.texts and assessment.is_judged:
         other_ways = "embeddings" if view.store.config.sentence_models else "other representations"
         onward.append(link(f"Would {other_ways} do better?", "/why", tab="representations"))
     if assessment.is_judged and view.effort != THOROUGH:

@@ -12,7 +12,7 @@ from ...server.view import View
 from ...widgets.notices import notice_list
 from ...widgets.pair_picker import pair_picker
 from ..page import Page
-from . import chance, features, representations, rows, search, stability, subproblems, what_if, words
+from . import chance, features, representations, rows, search, stability, subproblems, targets, what_if, words
 from .common import PANEL
 
 # Each tab's views, by their value of `tab` in the address. A tab opens on its first view.
@@ -37,6 +37,8 @@ TAB_OF_VIEW = {name: title for title, views in TABS.items() for name in views}
 
 
 def layout(view: View) -> list[Any]:
+    if view.is_regression:
+        return targets.layout(view)
     hidden = () if view.measurement.texts else ("words",)
     offered = {title: {n: v for n, v in each.items() if n not in hidden} for title, each in TABS.items()}
     current = view.params.choice("tab", TAB_OF_VIEW, "rows")
@@ -66,7 +68,7 @@ def register(app: Dash, queue: Queue) -> None:
     app.clientside_callback(
         "() => separatrix.refresh()", Input(PANEL.finished, "data"), prevent_initial_call=True
     )
-    for tab in (rows, features, what_if, subproblems, representations):
+    for tab in (rows, features, what_if, subproblems, representations, targets):
         tab.register(app, queue)
 
 

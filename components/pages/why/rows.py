@@ -122,7 +122,7 @@ def register(app: Dash, queue: Queue) -> None:
     def list_brushed(brushed: Any, at: Any) -> tuple[Any, ...]:
         view = View(queue, at)
         (rows, ranking), positions = _answers(view), brushes.checked(brushed)
-        lines = grid_rows(_listed(ranking, positions))
+        lines = grid_rows(listed_lines(ranking, positions))
         return lines, _count(rows, ranking, positions), _named(view, positions)
 
     @app.callback(Input(CONFINE, "n_clicks"), brush, address, prevent_initial_call=True)
@@ -170,7 +170,7 @@ def _pair_to_show(view: View, ranking: Ranking, position: int) -> int:
 
 
 def _table_card(rows: Rows, ranking: Ranking, brushed: list[int] | None, focus: int) -> html.Section:
-    table = picking_grid(TABLE, _listed(ranking, brushed), focus, height=385)
+    table = picking_grid(TABLE, listed_lines(ranking, brushed), focus, height=385)
     for column in table.columnDefs:
         column["minWidth"] = WIDTHS.get(column["headerName"], 32 + 6.3 * len(column["headerName"]))
         column |= {"minWidth": 260, "flex": 4} if column["headerName"] == "Text" else {}
@@ -197,14 +197,19 @@ def _among(ranking: Ranking, brushed: list[int] | None) -> pd.DataFrame:
     return ranking.table if brushed is None else ranking.table[ranking.table.index.isin(brushed)]
 
 
-def _listed(ranking: Ranking, brushed: list[int] | None) -> pd.DataFrame:
+def listed_lines(ranking: Ranking, brushed: list[int] | None) -> pd.DataFrame:
     return suspect_cells(as_in_file(ranking.table, _among(ranking, brushed).head(MOST_LISTED)))
 
 
 def _count(rows: Rows, ranking: Ranking, brushed: list[int] | None) -> str:
-    lines = _among(ranking, brushed)
+    return count_of(_among(ranking, brushed), None if brushed is None else len(rows.table))
+
+
+def count_of(lines: pd.DataFrame, brushed_among: int | None = None) -> str:
     words = (
-        f"{len(lines):,} rows" if brushed is None else f"{len(lines):,} of {len(rows.table):,} rows brushed"
+        f"{len(lines):,} rows"
+        if brushed_among is None
+        else f"{len(lines):,} of {brushed_among:,} rows brushed"
     )
     if wrong := int(lines["likely_wrong"].sum()):
         words += f", {wrong:,} likely wrong"

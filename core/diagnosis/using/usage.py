@@ -1,16 +1,20 @@
 """What a page, a report or the command shows of a model in use."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
+from ...base.errors import InputError
+from ...data.dataset import Dataset
 from ...engine.scores import in_a_sentence, shown
 from ...explain.class_pair import ClassPair
 from ...explain.what_if import problem_of
 from ...geometry.geometry import Geometry
 from ...measures.compute import pair_row
+from ...measures.profile import Settings, measure
 from .deciding import Decisions, can_decide, decisions_of
 from .segments import EVERY_MODEL, OURS, YOURS, segments_of
 
@@ -55,5 +59,15 @@ def measured_segments(segments: pd.DataFrame, pair: ClassPair) -> pd.DataFrame:
         rows = pair.members[np.isin(pair.encoded.rows[pair.members], segment["positions"])]
         if len(np.unique(pair.in_b[rows])) == 2:
             measures = pair_row(Geometry(problem_of(pair, rows, pair.encoded.features, pair.scale)))
+            lines[at] = {"rule": segment["rule"], **measures}
+    return pd.DataFrame.from_dict(lines, "index")
+
+
+def measured_targets(segments: pd.DataFrame, data: Dataset, settings: Settings) -> pd.DataFrame:
+    """The same of a regression, for each segment in which the target and a feature vary."""
+    lines = {}
+    for at, segment in segments.iterrows():
+        with suppress(InputError):
+            measures = measure(data.take(segment["positions"]), settings).pairs.iloc[0].to_dict()
             lines[at] = {"rule": segment["rule"], **measures}
     return pd.DataFrame.from_dict(lines, "index")

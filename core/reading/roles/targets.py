@@ -15,7 +15,7 @@ from ..columns.column import ParsedColumn
 from .labels import choose_classes, is_continuous, is_numeric, label_levels
 
 TASK_CODES = AS_REGRESSION, ORDERED = ("read-as-regression", "ordered-classes")
-_FEWEST_GRADES = 4  # Fewer numbers are nearly always the codes of classes.
+FEWEST_GRADES = 4  # Fewer numbers are nearly always the codes of classes.
 
 
 class Labels(NamedTuple):
@@ -48,7 +48,7 @@ def read_labels(
     levels = label_levels(label, choices, limits, verbatim=verbatim)
     classes = choose_classes(label, levels, rows, choices, limits)
     is_open = choices.task is None and choices.split is None and not (choices.classes or verbatim)
-    offer = [_ordered(label)] if is_open and count >= _FEWEST_GRADES and is_numeric(label) else []
+    offer = [_ordered(label)] if is_open and count >= FEWEST_GRADES and is_numeric(label) else []
     return Labels(classes.labels(label.name), CLASSIFICATION, [*classes.notices, *offer])
 
 
