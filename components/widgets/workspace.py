@@ -1,5 +1,6 @@
 """The bar above the pages: the drop zone, the examples, and the data sets that are shown."""
 
+from dataclasses import replace
 from typing import Any
 
 from dash import ALL, Dash, Input, Output, State, ctx, html
@@ -139,8 +140,7 @@ def register(app: Dash, queue: Queue) -> None:
     @app.callback(Input({TASK: ALL}, "n_clicks"), State(ADDRESS, "data"), prevent_initial_call=True)
     def switch_task(clicks: list[int | None], address: Any) -> None:
         if any(clicks) and (other := (view := View(queue, address)).measurement.other_task):
-            [(name, value)], choices = other.arguments.items(), view.upload.choices
-            revise(view, with_choice(choices, name, value, choices.label))
+            revise(view, replace(view.upload.choices, **other.arguments))
 
 
 def _label_question(view: View) -> html.Div | None:

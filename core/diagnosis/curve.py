@@ -20,6 +20,7 @@ _FEWEST_ROWS, _FEWEST_CLASS_ROWS = 20, 3
 _DECAY, _FASTEST_DECAY = 0.5, 0.7
 _WORTH_COLLECTING = 0.003, 0.04  # a gain, and that gain as a share of the loss
 _VAGUE = 0.08  # An interval as wide as this could hide a gain that is worth having.
+_VAGUE_SHARE = 0.15  # The same for an RMSE, as a share of it.
 
 
 def learning_curve(study: Study) -> pd.DataFrame:
@@ -64,7 +65,7 @@ def curve_advice(curve: pd.DataFrame, metric: str) -> str:
     seen = f"from {start['rows']:,} to {end['rows']:,} rows, the {title} {move}"
     if is_rising(curve, metric):
         return f"More rows should help: {seen}."
-    if end["high"] - end["low"] > _VAGUE:
+    if end["high"] - end["low"] > (_VAGUE_SHARE * end["rmse"] if "rmse" in end else _VAGUE):
         return f"More rows would make the score surer, but we cannot tell if they would improve it: {seen}."
     return f"More rows show no clear gain so far: {seen}."
 
@@ -73,8 +74,8 @@ def is_rising(curve: pd.DataFrame, metric: str) -> bool:
     """Whether the score was still improving, by more than luck and by enough to matter."""
     losses = (1 - curve[metric] if HIGHER_IS_BETTER[metric] else curve[metric]).to_numpy()
     now, ahead = losses[-2:]
-    needed = max(_WORTH_COLLECTING[0], _WORTH_COLLECTING[1] * now)
-    return bool(min(now - ahead, losses[max(len(losses) - 4, 0)] - now) >= needed)
+    needed = max(0 if metric in IN_UNITS else _WORTH_COLLECTING[0], _WORTH_COLLECTING[1] * now)
+    return bool(min(now - ahead, losses[max(len(losses) - 4, 0)] - now) >= needed > 0)
 
 
 def _forecast(rows: Floats, losses: Floats, noise: float, ahead: int) -> float:

@@ -108,6 +108,9 @@ class Floor:
             found.loc[metric] = (low + best["value"][metric]) / 2, low, best["high"][metric]
         middle = 1 - (found["value"]["rmse"] / best["guess"]["rmse"]) ** 2
         found.loc["r2"] = middle, best["low"]["r2"], 1 - (1 - best["high"]["r2"]) * kept
+        if self.blend.table.task.can_guess(self.blend.table):  # The best model is no worse than the guess.
+            found.loc[["r2"]] = found.loc[["r2"]].clip(lower=0)
+            found.loc[["rmse", "mae"]] = found.loc[["rmse", "mae"]].clip(upper=best["guess"], axis=0)
         return found
 
     @staticmethod

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Any
 
 import pandas as pd
 
@@ -55,14 +56,15 @@ def measurement_of(data: Dataset, settings: Settings, progress: Progress = silen
 
 def _other_task(data: Dataset) -> Action | None:
     """Numbers can be predicted as they are, or as classes."""
+    anew: dict[str, Any] = {"label": str(data.y.name), "classes": (), "split": None, "task": None}
     if data.task == REGRESSION:
         if data.y.nunique() <= _MOST_GRADES:
-            return Action("Predict classes instead", {"task": CLASSIFICATION})
-        return Action("Predict high or low instead", {"split": "median"})
+            return Action("Predict classes instead", anew | {"task": CLASSIFICATION})
+        return Action("Predict high or low instead", anew | {"split": "median"})
     numbers = pd.to_numeric(pd.Series(data.encoded().classes), errors="coerce")
     is_open = len(numbers) >= FEWEST_GRADES or data.choices.get("task")
     if data.threshold is not None or (is_open and numbers.notna().all()):
-        return Action("Predict the number instead", {"task": REGRESSION})
+        return Action("Predict the number instead", anew | {"task": REGRESSION})
     return None
 
 

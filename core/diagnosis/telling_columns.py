@@ -102,7 +102,7 @@ def _of_numbers(runs: Runs, table: Table) -> list[TellingColumn]:
     for name, values in ordered.items():
         if is_made_from(table.targets, values):
             made[name] = "follows the order of the target without exception, as if it were made from it", True
-        elif is_made_from(table.targets, 1.0 * table.gaps[:, table.names.index(name)]):
+        elif is_made_from(table.targets, table.gaps[:, table.names.index(name)].astype(float)):
             made[name] = "is missing exactly where the target lies on one side of a threshold", True
     with np.errstate(invalid="ignore", divide="ignore"):
         strengths = pd.DataFrame(ordered).rank().corrwith(pd.Series(table.targets).rank()).abs()

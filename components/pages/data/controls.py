@@ -144,7 +144,8 @@ TASKS = {CLASSIFICATION: "Classes", REGRESSION: "A number"}
 SPLIT, UNSPLIT = "data-split", "data-unsplit"
 _LABEL_HELP = (
     "The label is the column to be predicted. Every pair of the included classes is measured. "
-    "A numeric label can be predicted as a number, or split in two: values up to the threshold, and values above it."
+    "A numeric label can be predicted as a number, or split in two: values up to the threshold, and "
+    "values above it."
 )
 # The menu of a wider table lists both ends; any column can be made the label in the table below.
 _LISTED_AT_EACH_END = 150

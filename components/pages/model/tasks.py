@@ -39,9 +39,7 @@ def place_segments(
     progress("Measuring the segments", 0.9)
     study = settled(source, settings["seed"])
     if pair is None:
-        return Placed(
-            usage, measured_targets(usage.segments, study.data, Settings(**settings | {"scale": "range"}))
-        )
+        return Placed(usage, measured_targets(usage.segments, study.data, Settings(**settings)))
     classes = class_pair(study, study.data, pair, Settings(**settings), ())
     return Placed(usage, measured_segments(usage.segments, classes))
 

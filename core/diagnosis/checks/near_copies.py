@@ -13,7 +13,7 @@ from ..basis import Basis
 from ..findings import Action, Finding, named
 from ..runs import Runs
 from .check import PAGE, Check, Scope
-from .split_cost import FEWEST_ROWS, reported_cost
+from .split_cost import FEWEST_ROWS, costs_clearly, reported_cost
 
 if TYPE_CHECKING:
     from ..study import Study
@@ -33,11 +33,12 @@ def _space(runs: Runs) -> Space:
 
 
 def _settle(runs: Runs, basis: Basis) -> Basis:
-    """Nothing is fitted: the neighbours' labels show the harm, and keeping copies together does none."""
+    """For classes nothing is fitted: the neighbours' labels show the harm, and tying copies does none."""
     if _obstacle(runs):
         return basis
     space, rows = runs.once(_space), runs.data.encoded().rows
-    made_up = made_up_points(space) if runs.table(basis).has_classes else np.zeros(len(space.labels), bool)
+    has_classes = runs.table(basis).has_classes
+    made_up = made_up_points(space) if has_classes else np.zeros(len(space.labels), bool)
     # A row that was made up right beside its parent shows no line, but is a near copy.
     if made_up.any() or (not basis.group and has_near_copies(space)):
         first = np.arange(len(made_up))
@@ -45,7 +46,9 @@ def _settle(runs: Runs, basis: Basis) -> Basis:
         family = first[space.of_row]
         has_kin = (np.bincount(first) > 1)[family]
         copies = tuple(zip(rows[has_kin].tolist(), family[has_kin].tolist(), strict=True))
-        return replace(basis, made_up=tuple(rows[made_up[space.of_row]].tolist()), near_copies=copies)
+        found = replace(basis, made_up=tuple(rows[made_up[space.of_row]].tolist()), near_copies=copies)
+        # A smooth target is alike in any close rows, so there only a loss in the score shows copies.
+        return found if has_classes or costs_clearly(runs, found, "copies") else basis
     return basis
 
 

@@ -1,7 +1,7 @@
 """What a page, a report or the command shows of a model in use."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -68,6 +68,10 @@ def measured_targets(segments: pd.DataFrame, data: Dataset, settings: Settings) 
     lines = {}
     for at, segment in segments.iterrows():
         with suppress(InputError):
-            measures = measure(data.take(segment["positions"]), settings).pairs.iloc[0].to_dict()
+            measures = (
+                measure(data.take(segment["positions"]), replace(settings, scale="range"))
+                .pairs.iloc[0]
+                .to_dict()
+            )
             lines[at] = {"rule": segment["rule"], **measures}
     return pd.DataFrame.from_dict(lines, "index")
