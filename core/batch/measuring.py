@@ -50,7 +50,7 @@ class Summarising(Measuring):
         )
 
         def row(found: Fields) -> Fields:
-            return {**found["values"], "scale": _scale(found, settings), "task": found["task"]}
+            return {**found["values"], **_task_and_scale(found, settings)}
 
         return row_format(self.format_name, self.format_version, list(columns), row)
 
@@ -68,8 +68,9 @@ def _about(profile: Profile) -> Fields:
     return {"task": CLASSIFICATION, "class_counts": profile.class_counts}
 
 
-def _scale(found: Fields, settings: Settings) -> str:
-    return "range" if found["task"] == REGRESSION else settings.scale
+def _task_and_scale(found: Fields, settings: Settings) -> Fields:
+    task = found.get("task", CLASSIFICATION)
+    return {"task": task, "scale": "range" if task == REGRESSION else settings.scale}
 
 
 def _of_targets(settings: Settings) -> tuple[str, ...]:
@@ -101,9 +102,7 @@ def _pairs_format(settings: Settings) -> Format:
             all_rows = result.found.get("all_rows") or rows["class_a"].map(counts) + rows["class_b"].map(
                 counts
             )
-            rows = rows.assign(
-                scale=_scale(result.found, settings), all_rows=all_rows, task=result.found["task"]
-            )
+            rows = rows.assign(all_rows=all_rows, **_task_and_scale(result.found, settings))
         else:
             rows = pd.DataFrame({"class_a": [ERROR_MARK + result.error]})
         return to_csv(rows.assign(file=result.file).reindex(columns=columns), header=False)

@@ -53,7 +53,14 @@ def test_what_is_written_is_the_current_sample():
     assert plan.json_format().text(results) == sample.read_text("utf-8").replace(
         document["separatrix"], VERSION
     )
-    assert plan.csv_format().text(results) == sample.with_suffix(".csv").read_text("utf-8")
+    assert_extends(plan.csv_format().text(results), sample.with_suffix(".csv"))
+
+
+def assert_extends(written, sample):
+    """The sample's columns come first and are unchanged, and the task follows."""
+    old, new = (list(csv.reader(io.StringIO(text))) for text in (sample.read_text("utf-8"), written))
+    assert [line[: len(old[0])] for line in new] == old
+    assert "task" in new[0]
 
 
 ROW_PLANS = {
@@ -76,13 +83,16 @@ def test_a_row_for_each_data_set_is_written_as_its_sample_is(kind, run, diagnose
     sample = SAMPLES / f"{kind}-{plan.format_version}.json"
     document = json.loads(sample.read_text("utf-8"))
     results = list(map(Result.from_json, document["files"]))
-    assert plan.csv_format().text(results) == sample.with_suffix(".csv").read_text("utf-8")
+    assert_extends(plan.csv_format().text(results), sample.with_suffix(".csv"))
     command, words = {
         "summary": (run, ["--summary", "--measures", "F1,N2"]),
         "diagnosis": (diagnose, ["--test", "later.csv", "--curve"]),
     }[kind]
     written = command("visits.csv", "absent.csv", *words, "--format", "json").stdout
-    assert shape(json.loads(written)) == shape(document)
+    newer = json.loads(written)
+    assert newer["files"][0].pop("task") == "classification"
+    newer["files"][0].pop("rows", None)
+    assert shape(newer) == shape(document)
     assert [json.loads(written)[key] for key in ("format", "version")] == [
         document["format"],
         document["version"],

@@ -25,7 +25,8 @@ def test_csv_is_a_file_column_and_the_librarys_pairs(run, data):
         {native("data/set0.csv")},
         "file,",
     )
-    pd.testing.assert_frame_equal(table, expected, check_dtype=False)
+    assert set(table.pop("task")) == {"classification"}
+    pd.testing.assert_frame_equal(table.dropna(axis=1, how="all"), expected, check_dtype=False)
     assert "60 rows, 3 features" in result.stderr
 
 
@@ -35,7 +36,7 @@ def test_a_scale_and_a_sample_travel_with_the_csv(run, data):
         "data", "--format", "csv", "--scale", "range", "--max-rows", "20", "--measures", "N1,survey_F4"
     )
     assert result.stdout.startswith(
-        "file,class_a,class_b,rows,features,separable,N1,survey_F4,scale,all_rows\n"
+        "file,class_a,class_b,rows,features,separable,N1,survey_F4,scale,all_rows,task,target\n"
     )
     saved = read_results(result.stdout_bytes)
     assert (saved.pairs.scale, saved.errors, saved.sampled) == ("range", {}, 3)

@@ -15,6 +15,7 @@ from sklearn.linear_model import LinearRegression, PoissonRegressor
 import separatrix
 from separatrix.cli import main
 from separatrix.core.batch.saved import read_results
+from separatrix.core.diagnosis.curve import curve_advice
 from separatrix.core.reading.choices import Choices
 
 
@@ -260,3 +261,84 @@ def test_a_mixed_folder_is_measured_and_read_back(mixed):
     assert summaries[["regression_T2", "N3_mean"]].notna().to_numpy().tolist() == [[1, 0], [0, 1]]
     assert json.loads(run("measure", mixed, "--format", "json").stdout)["files"][0]["task"] == "regression"
     assert "regression_S3" in run("measure", mixed / "a.csv").stdout
+
+
+def riders(rows=300):
+    rng = np.random.default_rng(0)
+    frame = table(rows).drop(columns="price")
+    casual, members = (np.exp(4 + frame[name] / 2 + rng.normal(0, 0.4, rows)).round() for name in "ab")
+    return frame.assign(casual=casual, members=members)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("sign", "kind"), [("+", "sum"), ("-", "sum"), ("*", "product")])
+def test_a_target_that_is_a_formula_of_two_columns_is_a_leak(sign, kind):
+    found = quick(riders().eval(f"total = casual {sign} members"), label="total")
+    leak = codes(found)["possible-leak"]
+    assert leak.columns == ["casual", "members"]
+    assert f"as a {kind}, the target exactly" in leak.message
+    assert found.scores["value"]["r2"] < 0.7
+
+
+@pytest.mark.slow
+def test_a_formula_is_no_leak_where_the_other_columns_say_nothing():
+    assert "possible-leak" not in codes(quick(table(noise=0)))
+
+
+MADE_FROM_PRICE = {
+    "logarithm": np.log,
+    "bands": lambda price: pd.qcut(price, 3, ["low", "middle", "high"]).astype(str),
+    "gaps": lambda price: table(seed=5).a.mask(price > 52),
+    "noisy copy": lambda price: price + table(seed=5).a / 5,
+    "mean label": lambda price: price.groupby(np.arange(300) % 40).transform("mean"),
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("way", MADE_FROM_PRICE)
+def test_a_column_made_from_the_target_is_a_leak(way):
+    frame = table(noise=3)
+    found = quick(frame.assign(made=MADE_FROM_PRICE[way](frame.price)), label="price")
+    assert codes(found)["possible-leak"].columns == ["made"]
+
+
+@pytest.mark.slow
+def test_jittered_copies_share_a_fold_but_close_rows_of_a_smooth_target_do_not():
+    rng = np.random.default_rng(0)
+    copies = table(150, noise=6).loc[np.arange(600) // 4].sample(frac=1, random_state=0, ignore_index=True)
+    copies[list("abcd")] += rng.normal(0, 0.01, (600, 4))
+    found = quick(copies.assign(price=copies.price + rng.normal(0, 0.01, 600)), label="price")
+    assert "near-copies" in codes(found)
+    assert found.scores["value"]["r2"] < 0.45
+    grades = pd.DataFrame(rng.integers(0, 6, (1_000, 3)), columns=list("abc"))
+    stones = grades.assign(size=rng.choice([1, 2], 1_000) + rng.normal(0, 0.02, 1_000))
+    assert "near-copies" not in codes(quick(stones, stones.sum(axis=1) + rng.normal(0, 0.05, 1_000)))
+
+
+@pytest.mark.slow
+def test_an_order_in_the_rows_is_found_but_sorting_by_the_target_is_none():
+    walks = pd.DataFrame(np.random.default_rng(0).normal(size=(600, 5)).cumsum(axis=0), columns=list("abcdy"))
+    found = quick(walks, label="y")
+    assert "row-order" in codes(found)
+    assert found.assessment.periods["rows"].tolist() == [60] * 10
+    assert "row-order" not in codes(quick(table(600).sort_values("price")))
+
+
+@pytest.mark.slow
+def test_a_rising_target_has_periods_and_no_late_classes():
+    frame = table().assign(date=pd.date_range("2020", periods=300))
+    found = quick(frame.assign(price=frame.price + np.arange(300) / 5), label="price")
+    assert "time-order" in codes(found)
+    assert "late-class" not in codes(found)
+    assert found.assessment.periods["rmse"].notna().all()
+
+
+def test_the_curves_advice_does_not_depend_on_the_units():
+    curve = pd.DataFrame({"rows": [100, 200, 400, 800], "measured": [True, True, True, False]}, dtype=object)
+    for rmse, words in (([3.0, 2.5, 2.0, 1.8], "should help"), ([2.0, 2.0, 2.0, 2.0], "no clear gain")):
+        for unit in (1e-4, 1e4):
+            scaled = np.array(rmse) * unit
+            lines = curve.assign(rmse=scaled, low=0.97 * scaled, high=1.03 * scaled).astype(
+                {"measured": bool}
+            )
+            assert words in curve_advice(lines, "rmse")

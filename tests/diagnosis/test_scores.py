@@ -142,7 +142,7 @@ def test_rows_without_a_label_are_listed_last(two_folds):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ({"metric": "f1"}, "metric must be one of"),
+        ({"metric": "f1"}, "metric of a classification is one of"),
         ({"groups": [1, 2]}, "one value for each"),
         ({"groups": "nobody"}, "no column 'nobody'"),
         ({"groups": np.zeros(40)}, "cannot be split by subject"),

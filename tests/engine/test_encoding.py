@@ -124,7 +124,7 @@ def test_the_callers_data_is_left_as_it_was():
         (ROWS, "abab", {}, "one column"),
         (ROWS, ["a"] * 4, {}, "every label is 'a'"),
         (ROWS, [None] * 4, {}, "no row has a label"),
-        (np.zeros((1001, 1)), range(1001), {}, "1,001 different values"),
+        (np.zeros((1001, 1)), [f"c{at}" for at in range(1001)], {}, "1,001 different values"),
         (ROWS, Y, {"scale": "minmax"}, "scale must be"),
         (ROWS, Y, {"categories": "dummy"}, "categories must be"),
         (ROWS, Y, {"seed": -1}, "seed must be"),
