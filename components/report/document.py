@@ -8,13 +8,15 @@ import pandas as pd
 from plotly.io.json import to_json_plotly
 
 from ...core.base.files import replace_text, writing
+from ...core.base.wording import pair_name
 from ...core.classifiers.comparison import Comparison
 from ...core.diagnosis.results import Results
 from ...core.engine.scores import value_of
-from ...core.measures.catalogue import CATALOGUE, PAPER
+from ...core.measures.catalogue import CATALOGUE
 from ...core.measures.summary import HARDEST_RULE
 from ...core.reading.choices import Choices
 from ...core.reference.placing import percentiles
+from ...core.reference.projection import projection
 from ..figures.diagnosis import (
     confusion_figure,
     curve_figure,
@@ -22,8 +24,9 @@ from ..figures.diagnosis import (
     shows_prepared,
     with_prepared,
 )
+from ..figures.predicted import PREDICTED, PREDICTED_HELP, predicted_figure
 from ..figures.script import plotly_script
-from ..figures.theme import KINDS, Figure
+from ..figures.theme import Figure, kinds_of
 from ..figures.trade_off import trade_off_figure
 from . import recipe, similar
 from .figures import profile_figures
@@ -75,7 +78,7 @@ def render(contents: Contents) -> str:
     if contents.compared:
         figures["trade-off"] = trade_off_figure(contents.compared.comparison)
     usual = ranked.position(assessment.pair if assessment else None)
-    notices = contents.results.notices
+    notices, twelve = contents.results.notices, projection(ranked.scale).measures
     return filled(
         "report.html",
         contents=contents,
@@ -88,15 +91,18 @@ def render(contents: Contents) -> str:
         notices=[each for each in notices if not asks_for_label(each)],
         most_shown=_MOST_SHOWN,
         prepared=PREPARED,
+        predicted=(PREDICTED, PREDICTED_HELP),
         pair=pair,
+        is_regression=measurement.profile.is_regression,
+        map_scale=ranked.scale,
         is_confused_most=bool(assessment) and usual == contents.focus,
         hardest_rule=HARDEST_RULE,
-        measures=[CATALOGUE[name] for name in PAPER],
-        kinds=KINDS.values(),
-        shares=percentiles({name: pair[name] for name in PAPER}, ranked.scale),
+        measures=[CATALOGUE[name] for name in twelve],
+        kinds=kinds_of(pair).values(),
+        shares=percentiles({name: pair[name] for name in twelve}, ranked.scale),
         pairs=pairs,
         listed=pairs.iloc[ranked.order[:MOST_LISTED_PAIRS]].to_dict("records"),
-        summaries=ranked.summaries(PAPER),
+        summaries=ranked.summaries(twelve),
         drawn=list(figures),
         # This encoder spells out <, > and /, so no name can end the script or open a comment in it.
         figures=to_json_plotly(figures),
@@ -120,6 +126,8 @@ def _diagnosis_figures(results: Results) -> dict[str, Figure]:
     if results.follow_up:
         guess = value_of(assessment.scores, assessment.metric, "guess")
         figures["curve"] = curve_figure(results.follow_up.curve, assessment.metric, guess)
+    if assessment.fitted is not None:
+        figures["predicted"] = predicted_figure(assessment.fitted, pair_name(ranked.table.iloc[0]))
     if assessment.confusion is not None and len(assessment.confusion) > 2:
         figures["confusion"] = confusion_figure(assessment.confusion)
     return figures

@@ -14,13 +14,15 @@ from ...core.classifiers.picking import picking_advice
 from ...core.classifiers.wording import duration, file_size, steps_of, with_se
 from ...core.engine.metrics import TITLES
 from ...core.engine.scores import shown
+from ...core.measures.catalogue import symbol
 from ..figures.trade_off import LOOKS
 from . import parts, using
 
 _PACKAGE = files(__package__.removesuffix(".components.report"))
 _FILTERS = (
     number, percent, pair_name, best_first, duration, file_size, steps_of, with_se, counted,
-    picking_advice, shown, parts.reliance_picture, parts.meaning_of, parts.score_cells, parts.picture,
+    picking_advice, shown, symbol, parts.reliance_picture, parts.meaning_of,
+    parts.score_cells, parts.picture,
     parts.feature_picture, parts.suspect_cells, parts.word_cells, parts.period_cells, parts.ladder_picture,
     using.headroom_cells, using.threshold_cells,
 )  # fmt: skip

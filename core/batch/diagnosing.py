@@ -116,9 +116,9 @@ class Diagnosing(Plan):
             _COLUMNS
             + (_CURVE_COLUMNS if self.curve else ())
             + (_BEST_COLUMNS if self.representations else ())
-            + ("task", *_score_columns(REGRESSION_METRICS))
         )
-        return row_format(self.format_name, self.format_version, columns, _row)
+        added = ("task", *_score_columns(REGRESSION_METRICS))
+        return row_format(self.format_name, self.format_version, columns, _row, added)
 
     def stated(self) -> Fields:
         return {
@@ -238,7 +238,7 @@ def _advice(notice: Notice) -> str:
 
 def _row(found: Fields) -> Fields:
     counts, tested = found["class_counts"], (found["test"] or {}).get("scores")
-    row: Fields = found | found["roles"] | {"classes": len(counts) or None}
+    row: Fields = {"rows": sum(counts.values())} | found | found["roles"] | {"classes": len(counts) or None}
     row |= {"label_guessed": bool(found["label_candidates"]), "doubts": " ".join(doubts_of(found))}
     row["findings"] = " ".join(finding["code"] for finding in found["findings"])
     for metric, score in found["scores"].items():

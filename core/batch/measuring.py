@@ -12,7 +12,7 @@ from ..base.notices import Notice, merged
 from ..base.options import CLASSIFICATION, REGRESSION
 from ..base.progress import Progress
 from ..data.dataset import Dataset
-from ..measures.catalogue import for_task
+from ..measures.catalogue import REGRESSION_MEASURES, for_task
 from ..measures.profile import Profile, Settings, measure
 from ..measures.summary import summary_columns
 from ..reading.cells.formats import RESULTS_NAME, SUMMARY_NAME
@@ -45,14 +45,17 @@ class Summarising(Measuring):
 
     def csv_format(self) -> Format:
         settings = self.settings
-        columns = dict.fromkeys(
-            [*summary_columns(settings.measures), "scale", "task", *_of_targets(settings)]
-        )
+        columns = [
+            *summary_columns([name for name in settings.measures if name not in REGRESSION_MEASURES]),
+            "scale",
+        ]
 
         def row(found: Fields) -> Fields:
             return {**found["values"], **_task_and_scale(found, settings)}
 
-        return row_format(self.format_name, self.format_version, list(columns), row)
+        return row_format(
+            self.format_name, self.format_version, columns, row, ["task", *_of_targets(settings)]
+        )
 
     def _values(self, profile: Profile) -> Fields:
         return _about(profile) | {"values": profile.summary.to_dict("records")[0]}

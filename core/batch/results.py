@@ -73,13 +73,18 @@ def json_format(name: str, version: int, settings: Fields) -> Format:
     return Format("json", head, lambda result: _dumps(result.to_json()), ",\n", "\n]}\n")
 
 
-def row_format(name: str, version: int, columns: Sequence[str], row: Callable[[Fields], Fields]) -> Format:
-    """CSV with one row for each file. Every row names the format, so that tables can be cut and joined."""
-    header = [FORMAT_COLUMN, "format_version", "file", *columns, "failure"]
+def row_format(
+    name: str, version: int, columns: Sequence[str], row: Callable[[Fields], Fields], added: Sequence[str]
+) -> Format:
+    """CSV with one row for each file. Every row names the format, so that tables can be cut and joined.
+
+    Columns that were `added` since the format's release come last, so that the others keep their places.
+    """
+    header = [FORMAT_COLUMN, "format_version", "file", *columns, "failure", *added]
 
     def entry(result: Result) -> str:
         cells = row(result.found) if result.error is None else {}
-        line = [name, version, result.file, *map(cells.get, columns), result.error]
+        line = [name, version, result.file, *map(cells.get, columns), result.error, *map(cells.get, added)]
         return to_csv(pd.DataFrame([line], columns=header), header=False)
 
     return Format("csv", to_csv(pd.DataFrame(columns=header)), entry)

@@ -91,7 +91,7 @@ def test_a_row_for_each_data_set_is_written_as_its_sample_is(kind, run, diagnose
     written = command("visits.csv", "absent.csv", *words, "--format", "json").stdout
     newer = json.loads(written)
     assert newer["files"][0].pop("task") == "classification"
-    newer["files"][0].pop("rows", None)
+    newer["files"][0] = {key: newer["files"][0][key] for key in document["files"][0]}
     assert shape(newer) == shape(document)
     assert [json.loads(written)[key] for key in ("format", "version")] == [
         document["format"],

@@ -342,3 +342,8 @@ def test_the_curves_advice_does_not_depend_on_the_units():
                 {"measured": bool}
             )
             assert words in curve_advice(lines, "rmse")
+
+
+def test_a_last_column_of_amounts_is_offered_beside_likelier_classes():
+    data = separatrix.read(table(60).assign(season=np.arange(60) % 4)[["season", "a", "price"]])
+    assert data.label_candidates == ("season", "price")

@@ -110,7 +110,7 @@ def _telling(trial: _Trial) -> list[TellingColumn]:
     leaks = [each for each in suspects if trial.stands_out(each, names)]
     # A leak that is all but perfect is one even if a second takes its place.
     is_perfect = trial.error_without(names) > trial.high and any(map(trial.is_perfect, leaks))
-    if is_perfect or any(each.is_certain for each in leaks):
+    if is_perfect or any(each.is_certain or each.by == "formula" for each in leaks):
         return leaks
     return leaks if trial.error_without(each.column for each in leaks) > trial.high else []
 

@@ -53,11 +53,13 @@ def guess_label(
     rivals = tuple(name for name in scores if name != best and scores[name] > scores[best] - _CLEAR_LEAD)
     if best in named and names.marks_label(best) and not rivals:
         return LabelGuess(best, _BY_NAME)
-    ranked, passed_over = _by_plausibility(likely, scores), []
+    ranked = _by_plausibility(likely, scores)
     column = next(column for column in columns if column.name == best)
     if ranked and best not in named and column not in likely and is_refused(column):
-        # A last column of measurements may still be the label, as the target of a regression.
-        best, rivals, passed_over = ranked[0], (), [best] if guesses[best].role == "number" else []
+        best, rivals = ranked[0], ()
+    # A last column of measurements may still be the label, as the target of a regression.
+    last = [each for each in columns if guesses[each.name].role in FEATURES][-1:]
+    passed_over = [c.name for c in last if c not in likely and c.name != best]
     reasons = [_BY_NAME] if best in named else [reason for points, reason in evidence[best] if points > 0]
     candidates = (*list(dict.fromkeys([best, *ranked]))[: MOST_CANDIDATES - len(passed_over)], *passed_over)
     unexplained = "it has few values" if best in ranked else "it comes last"
