@@ -18,12 +18,11 @@ MOST_PROFILED_PAIRS = 45
 LONGEST_NAME = 40
 
 
-def profile_figures(
-    name: str, ranked: Pairs, focus: int, measures: Sequence[str] = PAPER
-) -> dict[str, Figure]:
+def profile_figures(name: str, ranked: Pairs, focus: int, measures: Sequence[str] = ()) -> dict[str, Figure]:
     """Those of "profile", "map", "errors" and "classes" that these measures and classes allow."""
     pairs, scale = ranked.table, ranked.scale
     twelve = projection(scale).measures
+    measures = measures or twelve
     table = _atlas(name, ranked, focus, "paper" if set(measures) <= set(twelve) else "all")
     is_few = len(pairs) <= MOST_PROFILED_PAIRS
     figures = {"profile": profile_figure(table[is_few | (table["kind"] != OWN) | table["focused"]], measures)}

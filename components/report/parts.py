@@ -136,7 +136,7 @@ def ladder_picture(ladder: Ladder) -> Picture:
     values = {rung: value_of(ladder.rungs[rung], metric) for rung in texts}
     low, high = (value_of(ladder.rungs["floor"], metric, end) for end in ("low", "high"))
     is_rising = HIGHER_IS_BETTER[metric]
-    start, end = (min(values.values()), 1.0) if is_rising else (0.0, max(*values.values(), high))
+    start, end = (values["guess"], 1.0) if is_rising else (0.0, max(*values.values(), high))
 
     def place(value: float) -> float:
         return max(value - start, 0) / max(end - start, 1e-9)

@@ -77,7 +77,7 @@ def data_sets(view: View) -> list[Any]:
     )
     chips = [_chip(view, upload) for upload in view.uploads]
     reading = html.Span(_reading(view), id="reading", className="reading")
-    other = view.measurement.other_task if view.is_ready and view.has_rows else None
+    other = view.measurement.other_task if view.path == "/" and view.is_ready and view.has_rows else None
     switch = html.Button(other.words, id={TASK: 0}, className="quiet") if other else None
     return [*chips, reading, switch, delete, _label_question(view)]
 

@@ -49,10 +49,15 @@ class Reasons:
     findings: list[Finding]
     prepared: Row | None = None
 
-    method = (
-        "In these figures the classes count alike, and no row's own subject or copy counts as its neighbour. "
-        "They can therefore differ from the scores and from the profile."
-    )
+    @property
+    def method(self) -> str:
+        if self.pair is None:
+            return ""
+        return (
+            "In these figures the classes count alike, and no row's own subject or copy counts as its neighbour. "
+            "They can therefore differ from the scores and from the profile."
+        )
+
     words: pd.DataFrame | None = None
     nearest: float = 0.5
 

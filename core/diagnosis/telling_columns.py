@@ -115,7 +115,7 @@ def _of_numbers(runs: Runs, table: Table) -> list[TellingColumn]:
             by: Sign = "values" if table.only([name]).is_category[0] else "measurement"
             found[name] = TellingColumn(name, error, False, by, f"alone gives {with_error(table, error)}")
     if formula := formula_of(table.without([name for name, each in found.items() if each.is_certain])):
-        sign = f"together give, as a {formula.kind}, {with_error(table, formula.error)}"
+        sign = f"together give {with_error(table, formula.error)}, as a {formula.kind}"
         found |= {
             name: TellingColumn(name, formula.error, False, "formula", sign) for name in formula.columns
         }
@@ -125,11 +125,7 @@ def _of_numbers(runs: Runs, table: Table) -> list[TellingColumn]:
 def with_error(table: Table, error: float) -> str:
     if table.has_classes:
         return f"the label with a balanced error of {percent(error)}"
-    return (
-        "the target exactly"
-        if error < 1e-6 * table.task.unit
-        else f"the target with an RMSE of {number(error)}"
-    )
+    return "the target exactly" if error == 0 else f"the target with an RMSE of {number(error)}"
 
 
 def is_strong_alone(table: Table, name: str) -> bool:

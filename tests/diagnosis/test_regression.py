@@ -3,6 +3,7 @@
 import io
 import json
 import pickle
+import re
 
 import numpy as np
 import pandas as pd
@@ -276,7 +277,7 @@ def test_a_target_that_is_a_formula_of_two_columns_is_a_leak(sign, kind):
     found = quick(riders().eval(f"total = casual {sign} members"), label="total")
     leak = codes(found)["possible-leak"]
     assert leak.columns == ["casual", "members"]
-    assert f"as a {kind}, the target exactly" in leak.message
+    assert f"the target exactly, as a {kind}" in leak.message
     assert found.scores["value"]["r2"] < 0.7
 
 
@@ -347,3 +348,14 @@ def test_the_curves_advice_does_not_depend_on_the_units():
 def test_a_last_column_of_amounts_is_offered_beside_likelier_classes():
     data = separatrix.read(table(60).assign(season=np.arange(60) % 4)[["season", "a", "price"]])
     assert data.label_candidates == ("season", "price")
+
+
+@pytest.mark.slow
+def test_the_report_and_the_notebook_speak_of_no_classes(found, tmp_path):
+    found.save(tmp_path / "report.html")
+    report = (tmp_path / "report.html").read_text("utf-8")
+    assert "Predicted against actual" in report
+    for page in (report[report.index("<main") : report.index("</main")], found._repr_html_()):
+        words = re.sub(r"(?s)<style>.*?</style>|<[^>]*>|To predict classes instead", "", page)
+        assert "Expect an R² of 0.93" in words
+        assert not re.findall(r".{30}\b(?:class|classes|classifier|pair|bin)\b.{30}", words, re.DOTALL)

@@ -40,11 +40,14 @@ def layout(view: View) -> list[Any]:
     some = "" if is_drawn.all() else f" ({is_drawn.sum():,} of {len(ranked):,} rows)"
     figure = predicted_figure(ranked[is_drawn], pair_name(view.pair))
     plot = plot_frame("targets-plot", f"Suggested against given{some}", HELP, figure, height=420)
+    lines = grid("targets-table", listed_lines(ranking, None), 400)
+    for column in lines.columnDefs:  # A slip is in the digits, so none is rounded away.
+        column.pop("valueFormatter", None)
     table = card(
         "Likeliest wrong targets",
         HELP,
         html.Span(count_of(ranking.table), id="targets-count", className="why-count"),
-        grid("targets-table", listed_lines(ranking, None), 400),
+        lines,
         tools=export_tools("targets", "Download all rows"),
     )
     return [html.Div([plot, table], className="columns")]

@@ -63,7 +63,7 @@ def _of_the_fits(blend: Blend) -> Iterator[Finding]:
         message = f"The models leave {percent(1 - best)} of the target's variance unexplained."
         advice = "The learning curve says whether more rows would help. If not, look for new columns."
         yield _reason(
-            "unexplained", "Part of the target is unexplained", message + _strongest(tested), advice
+            "unexplained", "Part of the target is unexplained", message + _strongest(blend.table), advice
         )
     elif best <= 0:
         message = (
@@ -74,7 +74,7 @@ def _of_the_fits(blend: Blend) -> Iterator[Finding]:
 
 
 def _strongest(table: Table) -> str:
-    """C1, of the numbers alone, since the codes of categories have no order."""
+    """As C1, but of the numbers alone, since the codes of categories have no order."""
     plain = table.plain
     numbers = pd.DataFrame(plain.values, columns=plain.names).loc[:, ~plain.is_category]
     with np.errstate(invalid="ignore", divide="ignore"):
@@ -83,7 +83,7 @@ def _strongest(table: Table) -> str:
         return ""
     return (
         f" Of the numeric columns, {quoted(str(strengths.idxmax()))} follows the target most closely, with a "
-        f"rank correlation of {strengths.max():.2f} (C1)."
+        f"rank correlation of {strengths.max():.2f}."
     )
 
 

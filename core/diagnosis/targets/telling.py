@@ -11,6 +11,7 @@ from ...engine.table import Table
 
 # A formula misses by at most this share of the targets' spread, which leaves room for rounding alone.
 _EXACT = 0.02
+_ARITHMETIC = 1e-6  # of that spread: a smaller miss is the computer's own
 _MOST_TERMS, _FEWEST_FORMULA_ROWS = 4, 30
 _MOST_GAPS = 0.2  # A column with more would leave too few rows to try the others on.
 
@@ -58,6 +59,7 @@ def formula_of(table: Table) -> Formula | None:
         terms, fitted = _terms(forward(values[own][:, usable]), forward(targets[own]))
         if 1 < len(terms) <= _MOST_TERMS:
             error = float(np.square(back(fitted) - targets[own]).mean() ** 0.5)
+            error = error if error > _ARITHMETIC * table.task.unit else 0.0
             return Formula([table.names[at] for at in sorted(places[usable[terms]])], error, kind)
     return None
 

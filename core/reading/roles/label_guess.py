@@ -58,8 +58,8 @@ def guess_label(
     if ranked and best not in named and column not in likely and is_refused(column):
         best, rivals = ranked[0], ()
     # A last column of measurements may still be the label, as the target of a regression.
-    last = [each for each in columns if guesses[each.name].role in FEATURES][-1:]
-    passed_over = [c.name for c in last if c not in likely and c.name != best]
+    final = [each for each in columns if guesses[each.name].role in FEATURES][-1:]
+    passed_over = [c.name for c in final if c not in likely and c.name != best]
     reasons = [_BY_NAME] if best in named else [reason for points, reason in evidence[best] if points > 0]
     candidates = (*list(dict.fromkeys([best, *ranked]))[: MOST_CANDIDATES - len(passed_over)], *passed_over)
     unexplained = "it has few values" if best in ranked else "it comes last"
