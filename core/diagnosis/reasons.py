@@ -54,8 +54,8 @@ class Reasons:
         if self.pair is None:
             return ""
         return (
-            "In these figures the classes count alike, and no row's own subject or copy counts as its neighbour. "
-            "They can therefore differ from the scores and from the profile."
+            "In these figures the classes count alike, and no row's own subject or copy counts as its "
+            "neighbour. They can therefore differ from the scores and from the profile."
         )
 
     words: pd.DataFrame | None = None

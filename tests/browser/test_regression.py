@@ -22,7 +22,7 @@ def visit(page, title):
 
 
 def test_a_numeric_target_is_scored_mapped_brushed_and_switched(page, houses):
-    page.goto("/?scale=standard&metric=auc")
+    page.goto("/?scale=standard")
     upload(page, houses)
     expect(page.locator("#outlook")).to_contain_text("Expect an R² of 0.8")
     expect(page.locator("#navigation")).not_to_contain_text("Compare")
@@ -51,8 +51,10 @@ def test_a_numeric_target_is_scored_mapped_brushed_and_switched(page, houses):
     assert any(trace.get("selectedpoints") for trace in traces(page, "matrix-plot"))
 
     visit(page, "Overview")
+    page.locator("#metric").get_by_role("link", name="MAE").click()
+    expect(page.locator("#outlook")).to_contain_text("Expect an MAE")
     page.get_by_role("button", name="Predict high or low instead").click()
-    expect(page.locator("#outlook")).to_contain_text("Expect an AUC")
+    expect(page.locator("#outlook")).to_contain_text("Expect an error")
     expect(page.locator("#navigation")).to_contain_text("Compare")
     page.get_by_role("button", name="Predict the number instead").click()
-    expect(page.locator("#outlook")).to_contain_text("Expect an R²")
+    expect(page.locator("#outlook")).to_contain_text("Expect an MAE")
