@@ -12,7 +12,7 @@ LOWEST_PYTHON := $(LOWEST)/$(if $(ON_WINDOWS),Scripts,bin)/python
 # Without compiled modules, each of the many processes that the tests start takes several times as long.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test quick lowest kernels lint types bench browser
+.PHONY: run test quick lowest kernels lint types bench manual browser
 
 run: $(VENV)/.run
 	$(BIN)/separatrix serve
@@ -45,6 +45,9 @@ types: $(NAMED)/separatrix
 
 bench: $(VENV)/.dev
 	$(BIN)/python benchmarks/speed.py $(ARGS)
+
+manual: $(VENV)/.dev
+	$(BIN)/python docs/write_library.py
 
 browser:
 	@sh tests/browser/install-chromium.sh || { $(MAKE) $(VENV)/.dev && $(BIN)/playwright install chromium; }

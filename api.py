@@ -62,8 +62,7 @@ def diagnose(
     features `X`, with the labels in `y`. `groups` and `time` are a column's name or one value for each row;
     by default they are detected, and False says that there are none. `test` is a second table: a file,
     a DataFrame, what `read` gave, or `(X, y)`. `metric` is the score to lead with. `effort` says how
-    hard to look for a good model: "quick", "standard" or "thorough". `task` is "classification" or
-    "regression"; by default, a label of too many different numbers is the target of a regression.
+    hard to look for a good model: "quick", "standard" or "thorough". `task` is as for `read`.
 
     To learn how much room your own model has, give its held-out `predictions`, as the names of columns or as
     labels or probabilities for each row; or give the `model`, a scikit-learn estimator, to run on our folds.
@@ -99,13 +98,12 @@ def measure(
     task: str | None = None,
     progress: Progress = silent,
 ) -> ShownProfile:
-    """Measure how hard it is to tell each pair of classes apart.
+    """Measure how hard the features `X` make it to tell each pair of the classes in `y` apart.
 
-    `X` is an array, a DataFrame, a list of rows or a sparse matrix, and `y` holds one label for each row.
-    `measures` is "paper", "survey", "all" or a list of names; `scale` is "none", "range" or "standard";
-    `categories` is "codes" or "one-hot". A pair with more than `max_rows` rows is measured on a seeded
-    stratified sample. `progress` is called with a step's name and the share of the work that is done.
-    `task` is as for `diagnose`, and a regression has twelve measures of its own.
+    `measures` is "paper", "survey", "all" or a list of names. `scale` is "none", "range" (0 to 1) or
+    "standard", and is fitted to each pair separately. `categories` is "codes" or "one-hot". A pair with more
+    than `max_rows` rows is measured on a seeded stratified sample. `task` is as for `read`, and a regression
+    has twelve measures of its own.
 
     >>> measure([[0], [1], [2], [10], [11], [12]], list("aaabbb")).pairs[["separable", "F3", "N3"]]
        separable   F3   N3
@@ -147,12 +145,8 @@ def reference(
 ) -> pd.DataFrame:
     """The reference problems, one row each: source, kind, and the columns of `profile.pairs`.
 
-    `collection` is "paper" (Ho & Basu's 844 real and 100 noise problems), "wider" (those and more) or
-    "everyday" (only those of 59 everyday tables). Compare a problem only with the table of the `scale` that
-    it was measured with. `by="source"` gives one row for each data set instead: what it is, its size, the
-    scores reached on it, the classifier that was enough, and its credit.
-
-    "regression" is a collection of numeric targets, with regression's twelve measures.
+    `collection` is "paper", "wider", "everyday" or "regression". Compare a problem only with the table of the
+    `scale` that it was measured with. `by="source"` gives one row for each data set instead.
     """
     if by not in ("pair", "source"):
         raise InputError(f'by must be "pair" or "source", not {by!r}.')
@@ -182,8 +176,7 @@ def compare(
     by predicted classes, or {(true, predicted): cost}; by default it is "balanced" if a class is rare.
     `timing` is "batch" or "single", and `time_budget` the seconds that each model may take.
 
-    `X` may be what `read` gave, without `y`. `groups` and `time` are a column's name or one value for each
-    row: a subject's rows then stay in one fold, and only later rows are tested.
+    `X` may be what `read` gave, without `y`. `groups` and `time` are as for `diagnose`.
     """
     # The caller's own models get X's columns as they are, and a sparse X is made dense up to the limit.
     is_ours = models is None and not sparse.issparse(X)
@@ -211,7 +204,7 @@ def explain(
     groups: Any = None,
     time: Any = None,
 ) -> ShownExplanation:
-    """Explain two classes; by default those confused most. `X`, `groups` and `time` are as for `compare`."""
+    """Show the rows and features that make a `pair` of classes hard; by default the pair confused most."""
     settings = Settings.of("paper", scale, seed, categories, max_rows)
     study = Study(dataset_of(X, y, groups, time, columns="kept"), seed, effort=QUICK)
     study.given.require_classes("Explaining a pair")

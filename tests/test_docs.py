@@ -1,12 +1,15 @@
 import doctest
 import re
+import runpy
 from importlib import import_module
 from pathlib import Path
 
+import click
 import pytest
 from markdown_it import MarkdownIt
 from mdit_py_plugins.anchors import anchors_plugin
 
+from separatrix.cli import main
 from separatrix.cli.serve import command as serve
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -40,6 +43,37 @@ def test_every_flag_of_the_server_is_documented():
     flags = [flag for parameter in serve.params for flag in parameter.opts if flag.startswith("--")]
     assert "--host" in flags
     assert [flag for flag in flags if f"`{flag}`" not in manual] == []
+
+
+def test_the_library_page_has_todays_docstrings():
+    script = runpy.run_path(str(ROOT / "docs" / "write_library.py"))
+    assert script["PAGE"].read_text("utf-8") == script["current_page"](), "Run `make manual`."
+
+
+def words_and_numbers(text):
+    number = r"\d+(?:\.\d+)?"
+    return re.sub(number, "#", text).split(), list(map(float, re.findall(number, text)))
+
+
+@pytest.mark.slow
+def test_the_tutorial_prints_what_it_quotes(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    page, names = (ROOT / "docs" / "tutorial.md").read_text("utf-8"), {}
+    for code, quoted in re.findall(r"(?s)```python\n(.*?)```(?:\s*```text\n(.*?)```)?", page):
+        exec(code, names)
+        words, numbers = words_and_numbers(quoted)
+        # Other versions of the libraries get a few rows more or fewer wrong.
+        assert words_and_numbers(capsys.readouterr().out) == (words, pytest.approx(numbers, rel=0.4, abs=0.01))
+    assert "Easy" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_the_recipes_use_flags_that_exist():
+    page = (ROOT / "docs" / "how-to.md").read_text("utf-8").replace("\n    --", " --")
+    recipes = re.findall(r"(?m)^ *separatrix (\w+) (.*)", page)
+    assert len(recipes) > 5
+    for name, line in recipes:
+        command = main.get_command(click.Context(main), name)
+        assert set(re.findall(r"--[\w-]+", line)) <= {flag for each in command.params for flag in each.opts}
 
 
 @pytest.mark.parametrize("module", WITH_EXAMPLES)

@@ -56,6 +56,10 @@ COMMANDS = {
     "reference panel": "uci wider output jobs",
     "reference forecast": "output",
 }
+DIAGNOSIS = (
+    "headline scores findings profile curve suspects representations similar first_to_try save pair data "
+    "test_scores ladder reliance headroom segments thresholds predictions splits model"
+)
 PAIR_COLUMNS = "class_a class_b rows features separable F1 F2 F3 L1 L2 L3 N1 N2 N3 N4 T1 T2"
 
 
@@ -105,10 +109,8 @@ def test_the_results_keep_their_attributes_and_columns():
 def test_a_diagnosis_has_every_attribute_that_the_manual_lists_and_little_else(two_folds):
     found = separatrix.diagnose(*load_iris(return_X_y=True))
     manual = (Path(__file__).parents[1] / "docs" / "library.md").read_text("utf-8")
-    line = next(line for line in manual.splitlines() if line.startswith("| `diagnose("))
-    listed = set(re.findall(r"`\.(\w+)", line))
-    released = "headline scores findings profile curve suspects representations similar first_to_try save"
-    assert listed >= {*released.split(), "pair", "test_scores"}
+    listed = set(re.findall(r"(?m)^- `\.(\w+)", manual))
+    assert listed == set(DIAGNOSIS.split())
     assert {name for name in dir(found) if not name.startswith("_")} == listed | {"assessment"}
     assert lacking(found.findings[0], "code severity message advice columns anchor") == []
 

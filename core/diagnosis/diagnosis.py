@@ -100,7 +100,7 @@ class Diagnosis:
         return table.assign(columns=table["columns"].map(list))
 
     def curve(self) -> pd.DataFrame:
-        """The error on tables of growing size. The last line is the forecast for twice the rows."""
+        """The error on tables of growing size. The last line extends it, roughly, to twice the rows."""
         return self._curve.copy()
 
     def suspects(self) -> pd.DataFrame:

@@ -71,11 +71,16 @@ def read(
     Whatever is not given is guessed. A column is given by its name or its position from 0. `roles` maps
     names to "number", "category", "id", "group", "time", "text", "prediction" or "ignore". `group` names
     the column of subjects and `time` the one that orders the rows; False says that there is none. `trust`
-    names what is no leak, and `missing` values that mean missing. `classes` keeps only those classes, and
-    `split` cuts a numeric label in two. `merge_labels` says whether labels such as Y and Yes are one class.
+    names columns that are no leaks, and `missing` values that mean missing in any column but the label.
+
+    `classes` keeps only those classes, and `split` cuts a numeric label in two at a number or the "median".
     `task` is "classification" or "regression"; by default, a label of too many numbers is a regression's.
-    `keep_shared` says that test rows which equal training rows are cases of their own.
-    Raises InputError, with one sentence, where the input cannot be used.
+    `merge_labels` says whether labels such as Y and Yes are one class, and `keep_shared` that test rows
+    which equal training rows are cases of their own.
+
+    `header` says whether a row names the columns, and `skip` how many lines stand above the table.
+    `separator` is "comma", "semicolon", "tab", "bar", "space" or one character, and `decimal` is "point" or
+    "comma". `encoding` is any of Python's, and `sheet` a sheet's name or its number from 1.
 
     >>> import io
     >>> read(io.BytesIO(b"id;height;class\\n1;1,5;a\\n2;1,7;b\\n3;1,6;a\\n"))
