@@ -22,7 +22,9 @@ def current_page() -> str:
     page = PAGE.read_text("utf-8")
     functions = [part for name in _function_names() for part in _function(name)]
     parts = [*functions, "## A diagnosis", "\n".join(_members())]
-    return page[: page.index(_FIRST)] + _FIRST + "\n" + "\n\n".join(parts) + "\n\n" + page[page.index(_AFTER) :]
+    return (
+        page[: page.index(_FIRST)] + _FIRST + "\n" + "\n\n".join(parts) + "\n\n" + page[page.index(_AFTER) :]
+    )
 
 
 def _function_names() -> list[str]:

@@ -63,7 +63,10 @@ def test_the_tutorial_prints_what_it_quotes(tmp_path, monkeypatch, capsys):
         exec(code, names)
         words, numbers = words_and_numbers(quoted)
         # Other versions of the libraries get a few rows more or fewer wrong.
-        assert words_and_numbers(capsys.readouterr().out) == (words, pytest.approx(numbers, rel=0.4, abs=0.01))
+        assert words_and_numbers(capsys.readouterr().out) == (
+            words,
+            pytest.approx(numbers, rel=0.4, abs=0.01),
+        )
     assert "Easy" in (tmp_path / "report.html").read_text("utf-8")
 
 
