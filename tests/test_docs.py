@@ -11,6 +11,8 @@ from mdit_py_plugins.anchors import anchors_plugin
 
 from separatrix.cli import main
 from separatrix.cli.serve import command as serve
+from separatrix.core.diagnosis import runs
+from separatrix.core.engine.race import kept_race
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [*ROOT.glob("*.md"), *sorted((ROOT / "docs").glob("*.md"))]
@@ -58,6 +60,13 @@ def words_and_numbers(text):
 @pytest.mark.slow
 def test_the_tutorial_prints_what_it_quotes(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
+    # The steps diagnose one table, so they can share one race, as the dashboard's jobs do.
+    races = {}
+
+    def keeper(key, run):
+        return races[key] if key in races else races.setdefault(key, run())
+
+    monkeypatch.setattr(runs, "kept_race", lambda *given: kept_race(*given[:-1], keeper))
     page, names = (ROOT / "docs" / "tutorial.md").read_text("utf-8"), {}
     for code, quoted in re.findall(r"(?s)```python\n(.*?)```(?:\s*```text\n(.*?)```)?", page):
         exec(code, names)

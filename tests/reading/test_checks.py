@@ -107,6 +107,8 @@ def anchors_in(path):
                 if call.func.id == "_reason"
                 else ast.Constant("notices")
             )
+            if getattr(page, "id", "") == "page":  # A maker's own argument, which its calls give.
+                continue
             page = page.value if isinstance(page, ast.Constant) else vars(module_of(path))[page.id]
             is_literal = isinstance(call.args[0], ast.Constant)
             for code in call.args[:1] if is_literal else keys:

@@ -19,6 +19,7 @@ _TIMES_AS_MUCH = 2  # Near an R² of 1, only the ratio of what is left unexplain
 _MUCH_LEFT = 0.12  # of the variance, as for the headline "Easy"
 _FEW_ROWS_PER_FEATURE = 10
 _SKEWED, _TAIL = 1.0, 0.05
+PAGE = "regression"
 
 
 def target_reasons(blend: Blend, is_chance: bool) -> Reasons:
@@ -26,14 +27,14 @@ def target_reasons(blend: Blend, is_chance: bool) -> Reasons:
     return Reasons(None, [*found, *_few_rows(blend.table), *skewed(blend.table)])
 
 
-def _reason(code: str, title: str, message: str, advice: str, page: str = "regression") -> Finding:
+def _reason(code: str, title: str, message: str, advice: str, page: str = PAGE) -> Finding:
     return Finding(code, "info", message, advice, page, title=title)
 
 
 def _no_signal(table: Table) -> Finding:
     message = f"No model predicts held-out rows better than luck would.{_strongest(table)}"
     advice = "Check that this is the right target, and look for other columns."
-    return _reason("no-signal", "Nothing carries over to new rows", message, advice, "diagnosis")
+    return _reason("no-signal", "Nothing carries over to new rows", message, advice, page="diagnosis")
 
 
 def _of_the_fits(blend: Blend) -> Iterator[Finding]:
@@ -94,7 +95,7 @@ def _few_rows(table: Table) -> Iterator[Finding]:
             f"{number(len(table) / len(table.columns))} rows for each (T2)."
         )
         advice = "Collect more rows or use fewer columns, and do not take a good fit for a good model."
-        yield _reason("few-rows", "There are few rows for so many columns", message, advice, "diagnosis")
+        yield _reason("few-rows", "There are few rows for so many columns", message, advice, page="diagnosis")
 
 
 def skewed(table: Table) -> Iterator[Finding]:
