@@ -72,7 +72,7 @@ class SavedResults:
             ),
         }
         return [
-            Notice(code, "warning", message, advice, "regression" if "regression" in code else "dashboard")
+            Notice(code, "warning", message, advice, "dashboard")
             for code, (applies, message, advice) in remarks.items()
             if applies
         ]

@@ -96,7 +96,7 @@ def measure(data: Dataset, settings: Settings, progress: Progress = silent) -> P
     settings = replace(settings, measures=for_task(settings.measures, data.task))
     with serial_blas:
         encoded = data.measured(settings.categories)
-        warnings = [each for each in data.notices if each.code in ("repeated-subjects", "read-as-regression")]
+        warnings = [each for each in data.notices if each.code in {"repeated-subjects", "read-as-regression"}]
         warnings += check(encoded, settings.scale, data.trusted)
         if data.task == REGRESSION:
             target = "y" if data.y.name is None else str(data.y.name)
