@@ -82,8 +82,8 @@ def split_a_continuous_label(page, tmp_path):
     table()[[HOSTILE, "weight"]].assign(target=np.arange(60) * 1.5).to_csv(
         path := tmp_path / "prices.csv", index=False
     )
-    open_data_page(page, path, readable=False)
-    expect(page.locator("#data-status")).to_contain_text("is continuous")
+    open_data_page(page, path)
+    expect(control(page, "Predict")).to_contain_text("A number")
     page.get_by_role("button", name="Split at the median, 44.25").click()
     expect(page.locator("#data-sizes")).to_contain_text("<= 44.25 (30) and > 44.25 (30)")
     control(page, "or at a threshold").locator("input").fill("500")

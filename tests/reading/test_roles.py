@@ -127,9 +127,7 @@ def test_numbers_as_labels_are_one_class_however_written():
 
 def test_a_continuous_label_can_be_split():
     content = text(x=X, w=W, price=np.arange(N) / 2)
-    with pytest.raises(InputError, match=r"'price' is continuous.*median") as refusal:
-        read(content)
-    assert refusal.value.settings == ("split", "label")
+    assert notice(read(content), "read-as-regression").settings == ("split", "task")
     assert read(content, split="median").y.value_counts().to_dict() == {"<= 29.75": 60, "> 29.75": 60}
     assert read(content, split=10).y.value_counts().to_dict() == {"<= 10": 21, "> 10": 99}
     with pytest.raises(InputError, match="leaves one class"):
