@@ -99,10 +99,10 @@ def _of_numbers(runs: Runs, table: Table) -> list[TellingColumn]:
         for at, name in enumerate(table.names)
         if not table.is_category[at] or table.values[:, at].max() < _FEW_LEVELS
     }
-    for name, values in ordered.items():
-        if is_made_from(table.targets, values):
+    for name, gaps in zip(table.names, table.gaps.T, strict=True):
+        if name in ordered and is_made_from(table.targets, ordered[name]):
             made[name] = "follows the order of the target without exception, as if it were made from it", True
-        elif is_made_from(table.targets, table.gaps[:, table.names.index(name)].astype(float)):
+        elif gaps.any() and is_made_from(table.targets, gaps.astype(float)):
             made[name] = "is missing exactly where the target lies on one side of a threshold", True
     with np.errstate(invalid="ignore", divide="ignore"):
         strengths = pd.DataFrame(ordered).rank().corrwith(pd.Series(table.targets).rank()).abs()

@@ -359,3 +359,11 @@ def test_the_report_and_the_notebook_speak_of_no_classes(found, tmp_path):
         words = re.sub(r"(?s)<style>.*?</style>|<[^>]*>|To predict classes instead", "", page)
         assert "Expect an R² of 0.93" in words
         assert not re.findall(r".{30}\b(?:class|classes|classifier|pair|bin)\b.{30}", words, re.DOTALL)
+
+
+@pytest.mark.slow
+def test_a_drift_is_no_alarm_where_shuffled_rows_flatter_nothing():
+    frame = table(seed=1).assign(
+        date=pd.date_range("2020", periods=300), price=table().price + np.arange(300)
+    )
+    assert "time-order" not in codes(quick(frame, label="price"))
