@@ -362,8 +362,8 @@ def test_the_report_and_the_notebook_speak_of_no_classes(found, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_drift_is_no_alarm_where_shuffled_rows_flatter_nothing():
-    frame = table(seed=1).assign(
-        date=pd.date_range("2020", periods=300), price=table().price + np.arange(300)
-    )
+def test_a_slight_drift_of_noise_is_no_alarm():
+    price = table(1_500).price + np.linspace(0, 2.5, 1_500)
+    frame = table(1_500, seed=1).assign(price=price, date=pd.date_range("2020", periods=1_500, freq="min"))
+    assert -0.2 < quick(frame, label="price", time="date").scores["value"]["r2"] < -0.04
     assert "time-order" not in codes(quick(frame, label="price"))

@@ -56,7 +56,9 @@ class SplitCost(NamedTuple):
         """The loss, in times a split's luck. Near an AUC of 1, only the error can show it."""
         least, luck, lost = _LEAST_LOSS[self.role], self.luck, self.shuffled["value"] - self.honest["value"]
         ranking, loss = self.task.ranking, self.task.loss
-        if self.shuffled["value"][ranking] <= self.shuffled["guess"][ranking]:  # Nothing was flattered.
+        # Forward in time, a model of noise falls a little below the guess, and yet nothing was flattered.
+        is_idle = self.shuffled["value"][ranking] <= self.shuffled["guess"][ranking]
+        if is_idle and lost[ranking] < self.task.useful_ranking:
             return 0.0
         by_ranking = lost[ranking] / max(least, luck[ranking])
         return float(np.fmax(by_ranking, -lost[loss] / (2 * max(least * self.task.unit, luck[loss]))))
