@@ -192,7 +192,7 @@ def test_a_saved_report_spares_the_very_files_that_were_read(iris, tmp_path, mon
     for file in (train, test, "../link.csv"):
         with pytest.raises(separatrix.InputError, match="replace the data"):
             found.save(file)
-    (namesake := elsewhere / "test.csv").write_text("an old report")
+    (namesake := elsewhere / "test.csv").write_text("an old report", "utf-8")
     found.save("test.csv")
     assert Document(namesake.read_text("utf-8")).texts["verdict"] == found.headline
 

@@ -74,7 +74,8 @@ def test_ties_between_rows_do_not_pass_for_signal_and_do_not_hide_it(kind):
     # Of 60 valid tests, 3 are expected at or below 0.05. Shuffling single rows puts nearly all there.
     alarms = pd.DataFrame(p_values(kind, seed) for seed in range(60)) <= 0.05
     assert alarms.sum().max() <= 8
-    assert sum(4 * min(p_values(kind, seed, effect=2).values()) <= 0.05 for seed in range(10)) >= 8
+    # Swapping runs of labels leaves few distinct shuffles, so in time only about four effects in five show.
+    assert sum(4 * min(p_values(kind, seed, effect=2).values()) <= 0.05 for seed in range(20)) >= 14
 
 
 @pytest.mark.parametrize("kind", ["unequal subjects", "time", "copies"])

@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -62,12 +63,12 @@ def test_each_measure_misleads_as_its_note_says(name):
 @pytest.mark.parametrize("place", PLACES, ids=lambda place: place.path)
 @pytest.mark.slow
 def test_every_step_answers_each_of_its_dials(place):
-    stage = place.step.stage
+    stage, queue = place.step.stage, SimpleNamespace(result=lambda job: too_good.Errors(0.3, 0.1, 0.05, 0.5))
     for dial in stage.dials:
         # The race takes as long as it is asked to.
         last = dial.low + dial.step if isinstance(stage, Race) else dial.high
         ends = [Params({dial.name: end}) for end in (dial.low, last)]
-        low, high = (lesson_page.frame(stage, params) for params in ends)
+        low, high = (lesson_page.frame(stage, params, queue) for params in ends)
         assert len(low.plots) == len(high.plots) == len(lesson_page.panels(stage))
         assert to_json_plotly(low.plots) != to_json_plotly(high.plots)
         assert low.texts

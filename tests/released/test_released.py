@@ -136,6 +136,8 @@ def test_an_upload_stored_by_the_release_opens_and_its_pickles_stay_shut(release
             drawn = json.dumps(visitor.call("page.children", visit))
             assert "plants.csv" in drawn
             assert read_as in drawn
+        checking = visitor.visit("/compare", data=held["revised"])
+        assert list(visitor.follow(checking.ticket))[-1]["state"] == "done"
         assert "compare-cancel" in json.dumps(visitor.visit("/compare", data=held["revised"]).page)
     assert "Traceback" not in server.log.read_text("utf-8")
 
