@@ -117,8 +117,8 @@ class Diagnosing(Plan):
             + (_CURVE_COLUMNS if self.curve else ())
             + (_BEST_COLUMNS if self.representations else ())
         )
-        added = ("task", *_score_columns(REGRESSION_METRICS))
-        return row_format(self.format_name, self.format_version, columns, _row, added)
+        of_regression = _score_columns(REGRESSION_METRICS)
+        return row_format(self.format_name, self.format_version, columns, of_regression, _row)
 
     def stated(self) -> Fields:
         return {

@@ -6,7 +6,6 @@ from dataclasses import asdict, dataclass
 
 import pandas as pd
 
-from ..base.cells import to_csv
 from ..base.errors import InputError
 from ..base.notices import Notice, merged
 from ..base.options import CLASSIFICATION, REGRESSION
@@ -16,7 +15,7 @@ from ..measures.catalogue import REGRESSION_MEASURES, for_task
 from ..measures.profile import Profile, Settings, measure
 from ..measures.summary import summary_columns
 from ..reading.cells.formats import RESULTS_NAME, SUMMARY_NAME
-from .results import Fields, Format, Result, json_format, row_format, strict
+from .results import Fields, Format, Result, csv_format, json_format, row_format, strict
 from .task import Plan
 
 FACTS = ("class_a", "class_b", "rows", "features", "separable")
@@ -51,11 +50,9 @@ class Summarising(Measuring):
         ]
 
         def row(found: Fields) -> Fields:
-            return {**found["values"], **_task_and_scale(found, settings)}
+            return {**found["values"], "scale": _scale(found, settings)}
 
-        return row_format(
-            self.format_name, self.format_version, columns, row, ["task", *_of_targets(settings)]
-        )
+        return row_format(self.format_name, self.format_version, columns, _of_targets(settings), row)
 
     def _values(self, profile: Profile) -> Fields:
         return _about(profile) | {"values": profile.summary.to_dict("records")[0]}
@@ -71,9 +68,8 @@ def _about(profile: Profile) -> Fields:
     return {"task": CLASSIFICATION, "class_counts": profile.class_counts}
 
 
-def _task_and_scale(found: Fields, settings: Settings) -> Fields:
-    task = found.get("task", CLASSIFICATION)
-    return {"task": task, "scale": "range" if task == REGRESSION else settings.scale}
+def _scale(found: Fields, settings: Settings) -> str:
+    return "range" if found.get("task") == REGRESSION else settings.scale
 
 
 def _of_targets(settings: Settings) -> tuple[str, ...]:
@@ -94,23 +90,17 @@ def pairs_of(result: Result) -> pd.DataFrame:
 
 
 def _pairs_format(settings: Settings) -> Format:
-    """The header is written before any file is read, so it has the columns of both tasks."""
     extra = {"scale": settings.scale != "none", "all_rows": settings.max_rows is not None}
     columns = ["file", *FACTS, *settings.measures, *(name for name, wanted in extra.items() if wanted)]
-    columns = list(dict.fromkeys([*columns, "task", "target", *_of_targets(settings)]))
 
-    def entry(result: Result) -> str:
-        if result.error is None:
-            rows, counts = pairs_of(result), result.found["class_counts"]
-            all_rows = result.found.get("all_rows") or rows["class_a"].map(counts) + rows["class_b"].map(
-                counts
-            )
-            rows = rows.assign(all_rows=all_rows, **_task_and_scale(result.found, settings))
-        else:
-            rows = pd.DataFrame({"class_a": [ERROR_MARK + result.error]})
-        return to_csv(rows.assign(file=result.file).reindex(columns=columns), header=False)
+    def rows(result: Result) -> pd.DataFrame:
+        if result.error is not None:
+            return pd.DataFrame({"class_a": [ERROR_MARK + result.error]})
+        pairs, counts = pairs_of(result), result.found["class_counts"]
+        all_rows = result.found.get("all_rows") or pairs["class_a"].map(counts) + pairs["class_b"].map(counts)
+        return pairs.assign(all_rows=all_rows, scale=_scale(result.found, settings))
 
-    return Format("csv", to_csv(pd.DataFrame(columns=columns)), entry)
+    return csv_format(columns, ["target", *_of_targets(settings)], rows)
 
 
 def profile_csv(file: str, profile: Profile) -> str:

@@ -2,14 +2,15 @@
 
 import json
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pandas as pd
 
 from ..base.cells import to_csv
 from ..base.notices import Notice
+from ..base.options import CLASSIFICATION, REGRESSION
 from ..base.version import VERSION
 from ..reading.cells.formats import FORMAT_COLUMN
 
@@ -34,6 +35,10 @@ class Result:
     def notices(self) -> list[Notice]:
         return [Notice(**notice) for notice in self.found.get("notices", [])]
 
+    @property
+    def is_regression(self) -> bool:
+        return self.found.get("task") == REGRESSION
+
     def to_json(self) -> Fields:
         return {"file": self.file, **(self.found if self.error is None else {"error": self.error})}
 
@@ -56,14 +61,21 @@ def strict(values: Mapping[Any, Any]) -> Fields:
 
 @dataclass(frozen=True)
 class Format:
+    """`widened` has a regression's columns too, which a table of classifications is spared."""
+
     name: str
     head: str
     entry: Callable[[Result], str]
     between: str = ""
     tail: str = ""
+    widened: "Format | None" = None
 
-    def text(self, results: Iterable[Result]) -> str:
-        return self.head + self.between.join(map(self.entry, results)) + self.tail
+    def fitting(self, results: Iterable[Result]) -> "Format":
+        return self.widened if self.widened and any(each.is_regression for each in results) else self
+
+    def text(self, results: Collection[Result]) -> str:
+        form = self.fitting(results)
+        return form.head + form.between.join(map(form.entry, results)) + form.tail
 
 
 def json_format(name: str, version: int, settings: Fields) -> Format:
@@ -73,21 +85,38 @@ def json_format(name: str, version: int, settings: Fields) -> Format:
     return Format("json", head, lambda result: _dumps(result.to_json()), ",\n", "\n]}\n")
 
 
-def row_format(
-    name: str, version: int, columns: Sequence[str], row: Callable[[Fields], Fields], added: Sequence[str]
+def csv_format(
+    columns: Sequence[str], of_regression: Sequence[str], rows: Callable[[Result], pd.DataFrame]
 ) -> Format:
-    """CSV with one row for each file. Every row names the format, so that tables can be cut and joined.
+    """The task comes after the `columns`, so that those keep the places that they were released in."""
 
-    Columns that were `added` since the format's release come last, so that the others keep their places.
-    """
-    header = [FORMAT_COLUMN, "format_version", "file", *columns, "failure", *added]
+    def with_header(header: list[str]) -> Format:
+        def entry(result: Result) -> str:
+            task = result.found.get("task", CLASSIFICATION) if result.error is None else None
+            table = rows(result).assign(file=result.file, task=task)
+            return to_csv(table.reindex(columns=list(dict.fromkeys(header))), header=False)
 
-    def entry(result: Result) -> str:
+        return Format("csv", to_csv(pd.DataFrame(columns=list(dict.fromkeys(header)))), entry)
+
+    return replace(with_header([*columns, "task"]), widened=with_header([*columns, "task", *of_regression]))
+
+
+def row_format(
+    name: str,
+    version: int,
+    columns: Sequence[str],
+    of_regression: Sequence[str],
+    row: Callable[[Fields], Fields],
+) -> Format:
+    """CSV with one row for each file. Every row names the format, so that tables can be cut and joined."""
+
+    def rows(result: Result) -> pd.DataFrame:
         cells = row(result.found) if result.error is None else {}
-        line = [name, version, result.file, *map(cells.get, columns), result.error, *map(cells.get, added)]
-        return to_csv(pd.DataFrame([line], columns=header), header=False)
+        return pd.DataFrame(
+            [cells | {FORMAT_COLUMN: name, "format_version": version, "failure": result.error}]
+        )
 
-    return Format("csv", to_csv(pd.DataFrame(columns=header)), entry)
+    return csv_format([FORMAT_COLUMN, "format_version", "file", *columns, "failure"], of_regression, rows)
 
 
 def _dumps(value: Any) -> str:

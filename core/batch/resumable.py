@@ -148,11 +148,12 @@ class ResumableFile:
             self._journal.restart(self._settings() | {"version": VERSION})
         self._journal.add(key, result)
         appends = self._started and not self._is_behind and key not in self._entries
+        form = self._form.fitting(self._entries.values())
         self._entries[key], self._started = result, True
         try:
-            if appends:
+            if appends and form is form.fitting([result]):
                 with self._output.open("a", encoding="utf-8", newline="") as file:
-                    file.write(self._form.between + self._form.entry(result))
+                    file.write(form.between + form.entry(result))
             else:
                 replace_text(self._output, self._text().removesuffix(self._form.tail))
             self._is_behind = False
@@ -175,7 +176,7 @@ class ResumableFile:
         """Earlier runs' other files stay, ahead of this run's in the order given."""
         place = {key: at for at, key in enumerate(self._keys.values())}
         ordered = sorted(self._entries, key=lambda key: place.get(key, -1))
-        return self._form.text(self._entries[key] for key in ordered)
+        return self._form.text([self._entries[key] for key in ordered])
 
     def _key(self, path: Path) -> bytes:
         """The same from any working folder, and after data and output have moved together."""
@@ -213,7 +214,10 @@ class ResumableFile:
                 f"The output file was made with other settings ({', '.join(changed)}); {_WAY_OUT}."
             )
         entries = self._journal.entries()
-        known = _lines(self._form.text(result for _, result in entries).encode())
+        results = [result for _, result in entries]
+        # The file may be from before or after a regression widened it.
+        texts = map(self._form.text, (results, [each for each in results if not each.is_regression]))
+        known = _lines("".join(texts).encode())
         *whole, last = _lines(self._output.read_bytes())
         torn = any(line.startswith(last) for line in known)
         if not (set(whole) <= set(known) and (whole or torn)):

@@ -60,7 +60,7 @@ def assert_extends(written, sample):
     """The sample's columns come first and are unchanged, and the task follows."""
     old, new = (list(csv.reader(io.StringIO(text))) for text in (sample.read_text("utf-8"), written))
     assert [line[: len(old[0])] for line in new] == old
-    assert "task" in new[0]
+    assert new[0][len(old[0]) :] == ["task"]
 
 
 ROW_PLANS = {
@@ -183,3 +183,21 @@ def test_latex_escapes_text_and_rounds_numbers():
         r"\bottomrule",
         r"\end{tabular}",
     ]
+
+
+@pytest.mark.slow
+def test_a_table_gets_a_regressions_columns_only_once_it_holds_one(run, data):
+    folder, output = data(2), Path("all.csv")
+    run("data", "--summary", "--output", "all.csv")
+    narrow = output.read_bytes()
+    assert pd.read_csv(output).drop(columns="failure").notna().all(axis=None)
+    pd.read_csv(folder / "set0.csv").assign(label=lambda table: table["u"] + table["v"]).to_csv(
+        folder / "set1a.csv", index=False
+    )
+    data(3)
+    run("data", "--summary", "--output", "all.csv")
+    wide = output.read_bytes()
+    assert pd.read_csv(output)["regression_T2"].notna().tolist() == [False, False, True, False]
+    output.write_bytes(narrow)  # as a kill just before the widening leaves it
+    assert run("data", "--summary", "--output", "all.csv").exit_code == 0
+    assert output.read_bytes() == wide

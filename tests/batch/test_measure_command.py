@@ -36,7 +36,7 @@ def test_a_scale_and_a_sample_travel_with_the_csv(run, data):
         "data", "--format", "csv", "--scale", "range", "--max-rows", "20", "--measures", "N1,survey_F4"
     )
     assert result.stdout.startswith(
-        "file,class_a,class_b,rows,features,separable,N1,survey_F4,scale,all_rows,task,target\n"
+        "file,class_a,class_b,rows,features,separable,N1,survey_F4,scale,all_rows,task\n"
     )
     saved = read_results(result.stdout_bytes)
     assert (saved.pairs.scale, saved.errors, saved.sampled) == ("range", {}, 3)
