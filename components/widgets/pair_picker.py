@@ -22,7 +22,7 @@ def pair_picker(view: View) -> Any:
     listed = dict.fromkeys([*view.pairs.order[:MOST_LISTED], view.pair_position])
     rows = zip(listed, pairs.iloc[list(listed)].to_dict("records"), strict=True)
     options = {at: (f"{pair['file']}: " if "file" in pair else "") + pair_name(pair) for at, pair in rows}
-    label = f"Pair ({len(pairs):,}, hardest first)"
+    label = f"Target ({len(pairs):,})" if view.is_regression else f"Pair ({len(pairs):,}, hardest first)"
     return dropdown(PICKER, label, options, view.pair_position)
 
 
