@@ -88,7 +88,8 @@ class Filled(Coding):
         self._numbers, self._means = np.flatnonzero(~train.is_category), CategoryMeans.of(train)
         numbers = train.values[:, self._numbers]
         self._gappy = self._numbers[np.isnan(numbers).any(axis=0)]
-        self.usual = np.nan_to_num((np.nanmedian if len(self._gappy) else np.median)(numbers, axis=0))
+        numbers[:, np.isnan(numbers).all(axis=0)] = 0  # as in a segment of the rows that lack this number
+        self.usual = (np.nanmedian if len(self._gappy) else np.median)(numbers, axis=0)
         # Of two categories, one says it all.
         tops = {at: int(train.values[:, at].max()) for at in np.flatnonzero(train.is_category)}
         marks = [

@@ -367,3 +367,10 @@ def test_a_slight_drift_of_noise_is_no_alarm():
     frame = table(1_500, seed=1).assign(price=price, date=pd.date_range("2020", periods=1_500, freq="min"))
     assert -0.2 < quick(frame, label="price", time="date").scores["value"]["r2"] < -0.04
     assert "time-order" not in codes(quick(frame, label="price"))
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_the_rows_that_lack_a_telling_number_are_a_segment():
+    frame = table()
+    assert quick(frame.assign(a=frame.a.mask(np.arange(300) % 4 == 0))).segments()["columns"][0] == ["a"]
