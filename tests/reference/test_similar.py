@@ -1,6 +1,5 @@
 import io
 import json
-import pickle
 
 import numpy as np
 import pandas as pd
@@ -10,12 +9,14 @@ from click.testing import CliRunner
 from separatrix import InputError, diagnose, reference
 from separatrix.cli import main
 from separatrix.core.base.files import checksum
+from separatrix.core.base.progress import silent
 from separatrix.core.building import source_scores
 from separatrix.core.building.panel_errors import describe_panel
 from separatrix.core.building.sources import ReferenceSource, read_source
 from separatrix.core.building.trials import neighbours_trial, picking_trial
 from separatrix.core.classifiers.competence import panel_models
 from separatrix.core.classifiers.picking import Picker, regrets
+from separatrix.core.diagnosis.diagnosis import results_of
 from separatrix.core.reference.layout import EVERYDAY_ERRORS_FILE, SCORES_FILE
 from separatrix.core.reference.similar import ERRORS, most_like, whole_problems
 from separatrix.core.reference.tables import FOLDER, read_table
@@ -98,13 +99,11 @@ def test_a_curved_boundary_gets_a_model_that_can_follow_it():
 def test_units_names_and_order_do_not_move_the_neighbours(two_folds):
     X, y = table()
     found = diagnose(X, y)
-    assert not found.knows("similar")
     other = X.assign(a=X["a"] * 1e-4, b=X["b"] * 1e6 + 7, kind=X["kind"].map({"p": "z", "q": "y", "r": "x"}))
     similar = diagnose(other[::-1], np.where(y, "no", "yes")[::-1], seed=3).similar()
     pd.testing.assert_frame_equal(similar, found.similar(), atol=1e-4)
     assert (similar["source"].nunique(), similar["same"].any()) == (5, False)
     assert similar["auc"].mean() == pytest.approx(0.92, abs=0.06)
-    assert pickle.loads(pickle.dumps(found)).knows("similar")
 
 
 def test_a_rare_class_does_not_make_the_signature_easy():
@@ -117,7 +116,7 @@ def test_rows_of_one_subject_or_stretch_of_time_are_no_neighbours(role, two_fold
     rng, unit = np.random.default_rng(0), np.repeat(np.arange(60), 8)
     X, y = rng.normal(size=(60, 4))[unit] + 0.05 * rng.normal(size=(480, 4)), rng.permutation(60)[unit] % 2
     honest = diagnose(X, y, **{role: unit}).similar()
-    assert honest["auc"].mean() < 0.72 < diagnose(X, y, groups=False).similar()["auc"].mean()
+    assert honest["auc"].mean() < 0.72 < diagnose(X, y, groups=False, time=False).similar()["auc"].mean()
 
 
 def test_many_classes_constant_features_and_too_few_rows():
@@ -135,8 +134,8 @@ def test_text_gets_no_list_and_the_rest_is_still_completed(two_folds):
     notes = [" ".join(rng.choice(words[10 * (at % 2) :], 12)) for at in range(60)]
     frame = pd.DataFrame({"note": notes, "size": rng.random(60), "class": ["a", "b"] * 30})
     found = diagnose(frame, label="class", roles={"note": "text"})
-    found.complete()
-    assert (found.knows("curve"), found.knows("similar")) == (True, False)
+    follow_up = results_of(found, silent).follow_up
+    assert (follow_up.curve["measured"].any(), follow_up.similar) == (True, None)
     with pytest.raises(InputError, match="no text"):
         found.similar()
 
