@@ -8,6 +8,7 @@ from ..base.arrays import Ints
 from ..base.wording import percent, quoted
 from ..data.folds import standard_error
 from ..engine.blend import Blend
+from ..engine.metrics import Z
 from .findings import Finding
 from .floor import Floor, Reach, among, misses
 
@@ -59,7 +60,7 @@ def causes(floor: Floor, subject: Subject, bend: Bend | None, few: Finding | Non
         found.append(few)
     elif is_near and reach.error >= LOW and not reach.is_vague:
         found.append(_overlap(classes, subject, reach, of_many))
-    elif not (is_near or is_small) and reach.fall and reach.fall[0] - reach.fall[1] >= LOW:
+    elif not (is_near or is_small) and reach.fall and reach.fall[0] - reach.fall[1] >= LOW + reach.luck / Z:
         found.append(_still_learning(classes, reach.fall))
     elif not found:
         found.append(_apart(classes, subject, reach, of_many) if is_small else _unclear(classes, reach))

@@ -154,13 +154,15 @@ def reasons(encoded: Encoded, floor: Floor, labels: tuple[int, int], blend: Blen
         is_diluted = gains[0] >= needed_of_picked and 2 * len(kept) <= len(table.columns)
         # Where the models do clearly better than those few columns, they gain from the others too.
         is_diluted &= min(selected) - reached < 2 * needed
-        prepared = None
+        prepared, bend = None, bend_of(blend, labels)
+        # Trees also beat a plane merely by ignoring idle columns. Then it catches up once those are gone.
+        if is_diluted and bend and 2 * pair.plane(pair.only(kept)) < bend.straight + bend.curved:
+            bend = bend if bend.of_all else None
         if is_diluted or gains[1] >= needed:
             prepared = pair.measured(kept if is_diluted else np.unique(pair.sources))
     # Neighbours may lie across time, which the scores do not allow.
     nearest = min(selected.nearest + pair.luck, 0.5) if table.time is None else 0.5
-    floor, bend = replace(floor, nearest=nearest), bend_of(blend, labels)
-    straight = straight_error(blend, labels)
+    floor, straight = replace(floor, nearest=nearest), straight_error(blend, labels)
     if table.time is None and min(reached, straight) - min(selected) >= 2 * needed_of_picked:
         bend = Bend(straight, min(selected), "neighbours")
     is_few = reached - overfit >= 1.5 * CLEAR and overfit <= reached / 2

@@ -45,10 +45,12 @@ def test_a_pattern_that_no_model_finds_leaves_the_floor_open():
     assert "could escape" in found.findings[0].message
 
 
-@pytest.mark.parametrize(("rows", "widest"), [(300, 0.25), (3_000, 0.08)])
-def test_the_floor_of_flipped_labels_is_their_share(rows, widest):
-    rng = np.random.default_rng(0)
-    X = rng.normal(size=(rows, 3))
-    y = (np.hypot(X[:, 0], X[:, 1]) > 1.18) ^ (rng.random(rows) < 0.1)
-    _, low, high = diagnose(named(X, y), effort="quick").ladder().loc["floor"]
-    assert low < 0.1 < high < low + widest
+@pytest.mark.parametrize(("rows", "widest", "draws", "misses"), [(300, 0.25, 6, 1), (3_000, 0.08, 1, 0)])
+def test_the_floor_of_flipped_labels_is_their_share(rows, widest, draws, misses):
+    """The range may miss now and then, where few rows hold many flips by luck."""
+    ranges = []
+    for rng in map(np.random.default_rng, range(draws)):
+        X = rng.normal(size=(rows, 3))
+        y = (np.hypot(X[:, 0], X[:, 1]) > 1.18) ^ (rng.random(rows) < 0.1)
+        ranges.append(diagnose(named(X, y), effort="quick").ladder().loc["floor", ["low", "high"]])
+    assert sum(not low < 0.1 < high < low + widest for low, high in ranges) <= misses

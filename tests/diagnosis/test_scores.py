@@ -50,7 +50,8 @@ def test_many_classes_get_one_verdict_and_the_confused_ones_are_named():
     table.loc[table["class"] == "e", ["x0", "x1"]] -= 8 / 2**0.5
     found = diagnose(table)
     assert found.scores["value"]["error"] == pytest.approx(2 / 7 * norm.cdf(-0.5), abs=0.04)
-    assert "'d' and 'e'" in finding(found, "overlap").message
+    assert found.pair == ("d", "e")
+    assert "'d' and 'e'" in found.assessment.reasons.findings[0].message
 
 
 @pytest.mark.slow
