@@ -372,5 +372,5 @@ def test_a_slight_drift_of_noise_is_no_alarm():
 @pytest.mark.slow
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_the_rows_that_lack_a_telling_number_are_a_segment():
-    frame = table()
-    assert quick(frame.assign(a=frame.a.mask(np.arange(300) % 4 == 0))).segments()["columns"][0] == ["a"]
+    frame = table(800)
+    assert quick(frame.assign(a=frame.a.mask(np.arange(800) % 4 == 0))).segments()["columns"][0] == ["a"]
