@@ -1,4 +1,4 @@
-"""Leaks, planted in a sample of each sound table, and an honest column that looks like one."""
+"""Leaks, planted in a sample of each large sound table, and an honest column that looks like one."""
 
 import numpy as np
 import pandas as pd
@@ -7,7 +7,7 @@ from separatrix import read
 from separatrix.core.diagnosis.checks import leaks
 from separatrix.core.diagnosis.study import Study
 
-MOST_ROWS, FEWEST_ROWS = 800, 300
+MOST_ROWS, FEWEST_ROWS = 600, 1_500
 
 
 def planted(y, rng):

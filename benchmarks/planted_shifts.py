@@ -10,6 +10,7 @@ from separatrix.core.reading.second_file import read_like
 
 CHECKS = (other_labels, shared_rows, shift, worse_on_test)
 FEWEST_ROWS = 500  # so that the test set has 100
+MOST_ROWS = 2_000
 
 
 def faulty(test, train, label, rng):
@@ -45,7 +46,7 @@ def warnings_about(study, test, checks):
 
 def caught(table, label, seed=0):
     rng = np.random.default_rng(seed)
-    table = table.iloc[rng.permutation(len(table))]
+    table = table.iloc[rng.permutation(len(table))[:MOST_ROWS]]
     test, train = table.iloc[: len(table) // 5], table.iloc[len(table) // 5 :]
     study, checks = Study(read(train, label), effort="quick"), [module.CHECK for module in CHECKS]
     line = {"false alarm": bool(warnings_about(study, test, checks))}
