@@ -133,6 +133,11 @@ def _coded(encoded: Encoded) -> Notice | None:
 
 def repeats(encoded: Encoded) -> list[Notice]:
     cells, labels = encoded.with_left_out(encoded.matrix), encoded.labels
+    # A column that became the subjects or the time still tells rows apart.
+    roles = (encoded.groups if encoded.group_noun == "subject" else None, encoded.time)
+    cells = (
+        np.column_stack([cells, *known]) if (known := [each for each in roles if each is not None]) else cells
+    )
     groups = equal_rows(with_content(cells, encoded.content))
     if encoded.targets is not None:
         labels = np.unique(encoded.targets, return_inverse=True)[1]

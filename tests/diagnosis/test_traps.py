@@ -121,6 +121,12 @@ def test_leaving_a_column_out_makes_no_copies(way):
     assert (make_table(data).copies, repeats(data.encoded())) == (None, [])
 
 
+@pytest.mark.parametrize("role", ["group", "time"])
+def test_giving_a_column_a_role_makes_no_repeats(role):
+    table = pd.concat([clouds(1, (50, 50))] * 2, ignore_index=True).assign(extra=np.arange(200) // 4)
+    assert repeats(read(table, "class", **{role: "extra"}).encoded()) == []
+
+
 def test_an_ignored_id_hides_no_copies():
     table = pd.concat([clouds(1, (50, 50))] * 2, ignore_index=True).assign(row_id=range(200))
     assert make_table(read(table, "class", "row_id")).copies.max() == 99
