@@ -10,6 +10,7 @@ from ..core.base.notices import Notice
 from ..core.base.wording import listed, number, percent, quoted, short
 from ..core.batch.diagnosing import DOUBT_CODES, warnings_of
 from ..core.batch.results import Fields, Result
+from ..core.diagnosis.verdict import CHANCE
 from ..core.engine.metrics import TITLES
 from ..core.engine.scores import shown
 from ..core.measures.catalogue import PAPER
@@ -99,7 +100,7 @@ def _reached(found: Fields, width: int) -> Iterator[str]:
 def _trust(found: Fields, width: int) -> Iterator[str]:
     if found.get("periods"):
         yield _periods(found, width)
-    if len(found.get("reliance") or ()) > 1:
+    if len(found.get("reliance") or ()) > 1 and not found["headline"].startswith(CHANCE):
         yield "What the score rests on:\n" + _reliance(found, width)
     if found.get("checked"):
         yield paragraph(found["checked"], width)

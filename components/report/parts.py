@@ -13,6 +13,7 @@ from ...core.diagnosis.curve import curve_advice
 from ...core.diagnosis.findings import Evidence
 from ...core.diagnosis.follow_up import FollowUp
 from ...core.diagnosis.ladder import Ladder
+from ...core.diagnosis.verdict import CHANCE
 from ...core.engine.metrics import HIGHER_IS_BETTER, TITLES
 from ...core.engine.scores import in_a_sentence, shown, value_of
 
@@ -150,8 +151,8 @@ def ladder_picture(ladder: Ladder) -> Picture:
 
 
 def reliance_picture(reliance: pd.DataFrame, assessment: Assessment) -> Picture | None:
-    """None where one group is all the columns, since the ladder shows guessing already."""
-    if len(reliance) < 2:
+    """None where there is no score to rest on anything, or one group is all the columns."""
+    if len(reliance) < 2 or assessment.headline.startswith(CHANCE):
         return None
     metric, scores = assessment.metric, assessment.scores
     drawn = picture(Evidence("What the score rests on", {"All columns": value_of(scores, metric)}, metric))

@@ -25,7 +25,7 @@ from .ladder import Ladder, ladder_of
 from .reasons import Reasons, confusion, rare
 from .study import Study
 from .using.headroom import Headroom, headroom_of
-from .verdict import CHANCE, ONE_CLASS, ONE_VALUE, TOO_FEW, Verdict, verdict_on
+from .verdict import CHANCE, EASY, ONE_CLASS, ONE_VALUE, TOO_FEW, Verdict, verdict_on
 from .wide_reasons import reasons_for
 
 CHECK_LEAK, CHECK_LABELS = ", but check for a leak", "Check the labels' spellings first"
@@ -214,7 +214,8 @@ def _headline(study: Study, verdict: Verdict, costs: list[SplitCost]) -> str:
             )
             break
     leaks = study.basis.leaks
-    if study.basis.keeps_leaks and len(leaks) < len(study.table.columns):
+    # So that a leak, if it is one, never opens the answer with an easy verdict.
+    if study.basis.keeps_leaks and verdict.level == EASY and len(leaks) < len(study.table.columns):
         headline = f"{CHANCE} without {named(leaks)} ({headline.lower()} with {_them(leaks)})"
     return headline + CHECK_LEAK if leaks else headline
 

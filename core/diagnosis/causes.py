@@ -27,7 +27,7 @@ _MODELS = {
 }
 
 
-class Subject(NamedTuple):
+class Confused(NamedTuple):
     """The two classes confused most, and `where` they were looked at, such as "in 'age'"."""
 
     labels: tuple[int, int]
@@ -48,22 +48,22 @@ def reason(code: str, title: str, message: str, advice: str, columns: list[str],
     return Finding(code, "info", message, advice, PAGE, columns=columns, title=title, **more)
 
 
-def causes(floor: Floor, subject: Subject, bend: Bend | None, few: Finding | None = None) -> list[Finding]:
+def causes(floor: Floor, confused: Confused, bend: Bend | None, few: Finding | None = None) -> list[Finding]:
     """`few` says that the rows are too few for the columns, if they are."""
-    table, reach = floor.blend.table, floor.reach(np.array(subject.labels))
-    classes = " and ".join(map(quoted, sorted(table.classes[label] for label in subject.labels)))
+    table, reach = floor.blend.table, floor.reach(np.array(confused.labels))
+    classes = " and ".join(map(quoted, sorted(table.classes[label] for label in confused.labels)))
     of_many = len(table.judged) > 2
     is_near = reach.room <= max(_NEAR, _NEAR_SHARE * reach.error) and 2 * reach.lowest >= reach.error
     is_small = reach.error < 2 * LOW
-    found = [_curved(classes, subject, bend)] if bend else []
+    found = [_curved(classes, confused, bend)] if bend else []
     if few:
         found.append(few)
     elif is_near and reach.error >= LOW and not reach.is_vague:
-        found.append(_overlap(classes, subject, reach, of_many))
+        found.append(_overlap(classes, confused, reach, of_many))
     elif not (is_near or is_small) and reach.fall and reach.fall[0] - reach.fall[1] >= LOW + reach.luck / Z:
         found.append(_still_learning(classes, reach.fall))
     elif not found:
-        found.append(_apart(classes, subject, reach, of_many) if is_small else _unclear(classes, reach))
+        found.append(_apart(classes, confused, reach, of_many) if is_small else _unclear(classes, reach))
     return found
 
 
@@ -98,10 +98,12 @@ def _bend(blend: Blend, labels: Ints) -> Bend | None:
     return Bend(float(straight.mean()), float(misses(held).mean()), family)
 
 
-def _curved(classes: str, subject: Subject, bend: Bend) -> Finding:
+def _curved(classes: str, confused: Confused, bend: Bend) -> Finding:
     models = _MODELS[bend.family]
     rival = models if bend.family == "neighbours" else f"a blend with {models}"
-    parted, columns = ("the classes", []) if bend.of_all else (f"{classes} {subject.where}", subject.columns)
+    parted, columns = (
+        ("the classes", []) if bend.of_all else (f"{classes} {confused.where}", confused.columns)
+    )
     return reason(
         "curved-boundary",
         "The boundary is curved",
@@ -112,15 +114,15 @@ def _curved(classes: str, subject: Subject, bend: Bend) -> Finding:
     )
 
 
-def _overlap(classes: str, subject: Subject, reach: Reach, of_many: bool) -> Finding:
+def _overlap(classes: str, confused: Confused, reach: Reach, of_many: bool) -> Finding:
     who = f"{classes}, the classes confused most," if of_many else classes
     return reason(
         "overlap",
         f"{'Two' if of_many else 'The'} classes overlap{' a little' if reach.error < 2 * LOW else ''}",
-        f"Some rows of {who} look alike, even {subject.where}. The models get {percent(reach.error)} of "
+        f"Some rows of {who} look alike, even {confused.where}. The models get {percent(reach.error)} of "
         "their rows wrong when both count alike, and that seems near the best possible.",
         "New columns or cleaner labels are likelier to help than a bigger model.",
-        subject.columns,
+        confused.columns,
     )
 
 
@@ -135,16 +137,16 @@ def _still_learning(classes: str, fall: tuple[float, float]) -> Finding:
     )
 
 
-def _apart(classes: str, subject: Subject, reach: Reach, of_many: bool) -> Finding:
+def _apart(classes: str, confused: Confused, reach: Reach, of_many: bool) -> Finding:
     who = f"Even the closest classes, {classes}," if of_many else f"The classes {classes}"
     wrong = f"only {percent(reach.error)}" if reach.error else "none"
     return reason(
         "classes-apart",
         "The classes lie apart",
-        f"{who} lie apart {subject.where}. The models get {wrong} of their rows wrong, and a linear model "
+        f"{who} lie apart {confused.where}. The models get {wrong} of their rows wrong, and a linear model "
         "is not clearly worse.",
         "A simple model should be enough.",
-        subject.columns,
+        confused.columns,
     )
 
 

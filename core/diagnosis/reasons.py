@@ -24,7 +24,7 @@ from ..explain.search import promising
 from ..explain.votes import share_of_b, voters_for
 from ..geometry.geometry import Geometry
 from ..measures.compute import Row, compute, pair_row
-from .causes import CLEAR, Bend, Subject, bend_of, causes, reason, straight_error
+from .causes import CLEAR, Bend, Confused, bend_of, causes, reason, straight_error
 from .findings import Finding, named
 from .floor import Floor
 
@@ -167,7 +167,7 @@ def reasons(encoded: Encoded, floor: Floor, labels: tuple[int, int], blend: Blen
         bend = Bend(straight, min(selected), "neighbours")
     is_few = reached - overfit >= 1.5 * CLEAR and overfit <= reached / 2
     few = _few_rows(f"{quoted(a)} and {quoted(b)}", pair, overfit, reached) if is_few else None
-    found = causes(floor, Subject(labels, f"in {named(columns)}", columns), bend, few)
+    found = causes(floor, Confused(labels, f"in {named(columns)}", columns), bend, few)
     if is_diluted:
         found.append(_irrelevant(columns, len(table.columns), everything, selected))
     if gains[1] >= needed:

@@ -10,8 +10,9 @@ from ..engine.chance import SIGNIFICANT, p_value
 from ..engine.holding_out import HeldOut
 from ..engine.scores import value_of
 
+EASY = "Easy"
 # By the share of guessing's loss that is left: of its balanced error, or of its squared error.
-LEVELS = ((0.12, "Easy"), (0.35, "Moderate"), (0.65, "Hard"), (np.inf, "Very hard"))
+LEVELS = ((0.12, EASY), (0.35, "Moderate"), (0.65, "Hard"), (np.inf, "Very hard"))
 CHANCE, TOO_FEW, ONE_CLASS = "No better than chance", "Too few rows to judge", "The later rows hold one class"
 ONE_VALUE = "The later rows hold one value"
 # So few rows fall into the right order by luck more often than once in a thousand times.

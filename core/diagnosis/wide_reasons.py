@@ -14,7 +14,7 @@ from ..engine.blend import Blend, blend_of
 from ..engine.scores import value_of
 from ..engine.table import Table
 from ..engine.word_coding import Weighed
-from .causes import Subject, bend_of, causes, reason
+from .causes import Confused, bend_of, causes, reason
 from .findings import Finding, named
 from .floor import Floor
 from .reasons import CLASS_ROWS, NO_PATTERN, Reasons, most_confused, rare, reasons
@@ -64,7 +64,7 @@ def _of_wide(data: Dataset, floor: Floor, labels: tuple[int, int]) -> Reasons:
         return Reasons((a, b), [reason("no-signal", NO_PATTERN, message, advice, [])])
     # Beside other columns, it may be those that the trees gain from.
     bend = bend_of(blend, labels) if len(blend.table.columns) == len(table.columns) else None
-    found = causes(floor, Subject(labels, where, columns), bend)
+    found = causes(floor, Confused(labels, where, columns), bend)
     advice = "Read the suspect rows, and compare the representations: another may part the classes better."
     found = [replace(each, advice=advice) if each.code in _OPEN else each for each in found]
     return Reasons((a, b), [*found, *rare(data.encoded())])

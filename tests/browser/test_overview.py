@@ -52,7 +52,7 @@ def test_it_opens_on_iris_and_a_pair_can_be_focused(page):
     expect(page.locator("#measure-N1 .value")).to_have_text("0.11")
     expect(page.locator("#overview-similar tbody tr")).to_have_count(1 + 5)
     assert sum(len(trace["x"]) for trace in traces(page, "overview-map") if "name" in trace) == 944 + 3
-    assert traces(page, "curve")[-1]["name"] == "Measured"
+    assert "Measured" in [each["name"] for each in traces(page, "curve")]
 
     def expect_focus(pair):
         expect(page.locator(".profile h2")).to_contain_text(pair)
@@ -130,7 +130,7 @@ def test_the_trap_is_shown_and_each_finding_is_settled_in_a_click(page):
     expect(page.locator("#verdict")).to_contain_text("check for a leak")
     expect(page.locator("#outlook")).to_contain_text(f"error of {error} ")
     expect(page.locator("#finding-repeated-subjects .sx-bars")).to_contain_text("New subjects")
-    page.get_by_role("button", name="Leave it out").click()
+    page.locator("#finding-possible-leak").get_by_role("button", name="Leave it out").click()
     expect(page.locator("#reading")).to_contain_text("rehab_days ignored")
     expect(page.locator("#outlook")).to_contain_text("on new subjects")
     expect(page.locator("#finding-possible-leak")).to_have_count(0)

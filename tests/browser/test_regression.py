@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from browsing import brush, traces, upload
+from browsing import brush, in_view, traces, upload
 from playwright.sync_api import expect
 
 TARGET = "<b>price</b>"
@@ -19,6 +19,9 @@ def houses(tmp_path):
 
 def visit(page, title):
     page.locator("#navigation").get_by_role("link", name=title).click()
+
+
+MATRIX = "document.querySelector('#matrix-plot .js-plotly-plot')"
 
 
 def test_a_numeric_target_is_scored_mapped_brushed_and_switched(page, houses):
@@ -48,7 +51,8 @@ def test_a_numeric_target_is_scored_mapped_brushed_and_switched(page, houses):
     ]
     brush(page, "pca-plot")
     expect(page.locator("#reset")).to_be_enabled()
-    assert any(trace.get("selectedpoints") for trace in traces(page, "matrix-plot"))
+    in_view(page, "matrix-plot")
+    page.wait_for_function(f"{MATRIX}?.data?.some(trace => trace.selectedpoints?.length)")
 
     visit(page, "Overview")
     page.locator("#metric").get_by_role("link", name="MAE").click()

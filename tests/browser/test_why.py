@@ -17,7 +17,7 @@ def sites(tmp_path):
     table = pd.DataFrame(
         {
             "id": [f"case-{at}" for at in range(120)],
-            "signal": rng.normal(size=120) + 3 * is_yes,
+            "signal": rng.normal(size=120) + 2.4 * is_yes,
             "loud.x": rng.normal(size=120) * 4,
             "site": rng.choice(["north", "south"], 120),
             "class": np.where(is_yes, "<i>yes</i>", "no"),
