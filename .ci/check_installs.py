@@ -75,7 +75,7 @@ def check_use(commands, folder):
     with running_server(folder, program=commands / "separatrix") as server:
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         page = direct.open(server.url).read().decode()
-        assets = re.findall(r'"/(assets/[^"]+)"', page)
+        assets = re.findall(r'"/((?:assets|scripts)/[^"]+)"', page)
         assert any(".css" in asset for asset in assets)
         for path in [*assets, "docs/README.md", "_dash-layout"]:
             assert direct.open(server.url + path).read()

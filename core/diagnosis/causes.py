@@ -145,7 +145,7 @@ def _apart(classes: str, confused: Confused, reach: Reach, of_many: bool) -> Fin
         "The classes lie apart",
         f"{who} lie apart {confused.where}. The models get {wrong} of their rows wrong, and a linear model "
         "is not clearly worse.",
-        "A simple model should be enough.",
+        "A linear model should be enough.",
         confused.columns,
     )
 

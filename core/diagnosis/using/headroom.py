@@ -142,12 +142,15 @@ def _what_is_left(gains: pd.DataFrame, metric: str, floor: pd.DataFrame) -> str:
 
 
 def _family(study: "Study", theirs: Theirs, gains: pd.DataFrame, metric: str) -> str:
-    """Of our best single model, if that alone gives half of the gain."""
+    """Of our best single model, if that alone gives half of the gain. A plane that is nearly as good wins."""
     table = theirs.ours.table
     losses = {
         learner: loss_of(metric, mean_scores(table, held.predictions[:, theirs.rows], table.weights)[metric])
         for learner, held in study.blend.members.items()
     }
+    ours, gain = loss_of(metric, value_of(gains, metric, "ours")), value_of(gains, metric)
+    if any(each.family == "plane" and loss <= ours + gain / 4 for each, loss in losses.items()):
+        return _FAMILIES["plane"]
     best = min(losses, key=losses.__getitem__)
-    halfway = loss_of(metric, value_of(gains, metric, "ours")) + value_of(gains, metric) / 2
-    return _FAMILIES.get(best.family, best.name) if losses[best] <= halfway else "a blend of several models"
+    is_enough = losses[best] <= ours + gain / 2
+    return _FAMILIES.get(best.family, best.name) if is_enough else "a blend of several models"
