@@ -169,6 +169,7 @@ def compare(
     progress: Progress = silent,
     groups: Any = None,
     time: Any = None,
+    trust: str | Iterable[str] = (),
 ) -> ShownComparison:
     """Cross-validate and time the models, and choose the fastest that is about as good as the best.
 
@@ -176,11 +177,11 @@ def compare(
     by predicted classes, or {(true, predicted): cost}; by default it is "balanced" if a class is rare.
     `timing` is "batch" or "single", and `time_budget` the seconds that each model may take.
 
-    `X` may be what `read` gave, without `y`. `groups` and `time` are as for `diagnose`.
+    `X` may be what `read` gave, without `y`. `groups`, `time` and `trust` are as for `diagnose`.
     """
     # The caller's own models get X's columns as they are, and a sparse X is made dense up to the limit.
     is_ours = models is None and not sparse.issparse(X)
-    data = dataset_of(X, y, groups, time, columns="guessed" if is_ours else "untouched")
+    data = dataset_of(X, y, groups, time, columns="guessed" if is_ours else "untouched").trusting(trust)
     data.require_classes("Comparing classifiers")
     unused = [name for each in data.notices if each.code == "columns-ignored" for name in each.columns]
     plan, study = TrialPlan(folds, repeats, seed, time_budget), Study(data, seed, effort=QUICK)
@@ -203,13 +204,18 @@ def explain(
     max_rows: int | None = MAX_ROWS,
     groups: Any = None,
     time: Any = None,
+    trust: str | Iterable[str] = (),
 ) -> ShownExplanation:
-    """Show the rows and features that make a `pair` of classes hard; by default the pair confused most."""
+    """Show the rows and features that make a `pair` of classes hard; by default the pair confused most.
+
+    `X`, `groups`, `time` and `trust` are as for `compare`.
+    """
     settings = Settings.of("paper", scale, seed, categories, max_rows)
-    study = Study(dataset_of(X, y, groups, time, columns="kept"), seed, effort=QUICK)
-    study.given.require_classes("Explaining a pair")
+    given = dataset_of(X, y, groups, time, columns="kept").trusting(trust)
+    given.require_classes("Explaining a pair")
+    study = Study(given, seed, effort=QUICK).or_unjudged()
     usual = study.at(STANDARD)  # Its models race only once the pair or the chance needs them.
-    names = usual.pair if pair is None else named_pair(study.given.encoded().classes, pair)
+    names = usual.pair if pair is None else named_pair(given.encoded().classes, pair)
     # Each column of the caller's own X stays a feature to be explained.
     data = study.data if isinstance(X, Dataset) else study.keeping_columns()
     explained = class_pair(study, data, names, settings, study.doubts)

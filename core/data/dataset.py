@@ -1,6 +1,6 @@
 """The data set: features, labels, the columns beside them, and what the user should know of the reading."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -254,6 +254,10 @@ class Dataset:
             families=None if self.families is None else self.families[rows],
         )
 
+    def trusting(self, columns: str | Iterable[str]) -> "Dataset":
+        more = tuple(map(str, [columns] if isinstance(columns, str) else columns))
+        return replace(self, trusted=(*self.trusted, *more)) if more else self
+
     @property
     def id_part(self) -> IdPart | None:
         """Where the group is an id of each row's own, the part of it that names the subject."""
@@ -301,7 +305,8 @@ class Dataset:
         return self._coded.one_hot()
 
     def __getstate__(self) -> dict[str, Any]:
-        return {each.name: getattr(self, each.name) for each in fields(self)}
+        """A pickle may travel, so it does not tell where the file lay."""
+        return {each.name: getattr(self, each.name) for each in fields(self)} | {"path": None}
 
     def __repr__(self) -> str:
         return f"<Dataset: {self.summary}>"

@@ -14,4 +14,5 @@ def class_pair(
 ) -> ClassPair:
     """`data` is the study's, perhaps with all its columns kept."""
     encoded, limits = data.measured(settings.categories), (settings.scale, settings.seed, settings.max_rows)
-    return ClassPair(encoded, names, *limits, study.metric, study.basis.leaks, tuple(doubts))
+    leaks = () if study.basis.keeps_leaks else study.basis.leaks
+    return ClassPair(encoded, names, *limits, study.metric, leaks, tuple(doubts))

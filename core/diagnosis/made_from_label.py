@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import stats
 
 from ..base.arrays import Floats, Ints
+from ..base.lazy import lazy
 from ..base.wording import quoted
 from ..data.encoding import Encoded
 
@@ -19,6 +20,7 @@ _AGREEING = 0.8  # a correlation, which smoothing keeps below 1
 _FEWEST_MEANS, _MOST_MEANT_CLASSES = 3, 30
 # The share of the rows that a formula must give. The others may be alone in their category, or missing.
 _MOST_ROWS = 0.8
+_SCREENED_ROWS = 200
 # Without the categories, only those can be told whose two values no other shares.
 _FEWEST_PAIRED, _PAIRED_ROWS, _PAIRED_SHARE = 2, 6, 0.1
 _WEIGHT = re.compile(r"(?i)weight|wgt|wght|(\b|_)(wts?|w)(\b|_)")
@@ -31,14 +33,14 @@ _UNEVEN, _BALANCED, _EXACTLY_BALANCED = 1.5, 1.15, 1.001
 
 def made_from_label(encoded: Encoded) -> Iterator[tuple[str, str, bool]]:
     """Each such column, what shows it, and whether that is certain. Only all the rows show it."""
-    targets = [(target, target.mean(), target.std()) for target in _targets(encoded)]
+    targets = [(_Means(encoded, target), target.mean(), target.std()) for target in _targets(encoded)]
     for at in np.flatnonzero(~encoded.is_category).tolist():
         name, filled = encoded.features[at], ~encoded.gaps.get(at, np.zeros(len(encoded.labels), bool))
         values = encoded.matrix[:, at]
         mean = values[filled].mean() if filled.any() else np.nan
         signs = (
-            _as_mean(encoded, values / unit, target)
-            for target, usual, spread in targets
+            _as_mean(values / unit, means)
+            for means, usual, spread in targets
             for unit in (1, 100)  # as a share, or in percent
             if abs(mean / unit - usual) <= _SAME_MEAN * spread
         )
@@ -60,30 +62,60 @@ def _targets(encoded: Encoded) -> Iterator[Floats]:
         yield numbers[encoded.labels]
 
 
-def _as_mean(encoded: Encoded, values: Floats, target: Floats) -> str:
-    distinct, codes = np.unique(values, return_inverse=True)
-    is_within = target.min() - _ROUNDING <= distinct[0] and distinct[-1] <= target.max() + _ROUNDING
-    if len(distinct) < _FEWEST_MEANS or not is_within:
+class _Means:
+    """The `target`'s means in the categories of each column, at a few rows, which rule most columns out."""
+
+    def __init__(self, encoded: Encoded, target: Floats) -> None:
+        self.encoded, self.target = encoded, target
+        self._rows = np.arange(0, len(target), max(len(target) // _SCREENED_ROWS, 1))
+
+    @lazy
+    def _screen(self) -> tuple[Ints, Floats]:
+        """The columns that repeat values across labels, and a line of their means without the row's own."""
+        lines = {}
+        for at, column in enumerate(self.encoded.matrix.T):
+            if (others := _means_of(self.target, column)[1]) is not None:
+                lines[at] = others[self._rows]
+        return np.array(list(lines), np.intp), np.reshape(list(lines.values()), (-1, len(self._rows)))
+
+    def leaving_one_out(self, values: Floats) -> str | None:
+        """The column in whose categories these are the means of the other rows."""
+        columns, lines = self._screen
+        hits = (np.abs(lines - values[self._rows]) <= _ROUNDING).sum(axis=1)
+        for at in columns[2 * hits >= np.isfinite(lines).sum(axis=1)]:
+            whole, others = _means_of(self.target, self.encoded.matrix[:, at])
+            assert others is not None
+            miss = np.abs(values - others)
+            fits = (miss <= _ROUNDING) & (miss < np.abs(values - whole))
+            if fits[np.isfinite(others)].mean() >= _MOST_ROWS:
+                return str(self.encoded.features[at])
+        return None
+
+
+def _means_of(target: Floats, column: Floats) -> tuple[Floats, Floats | None]:
+    """Each row's category's mean, and that of its other rows. None where hardly a category is mixed."""
+    categories = pd.factorize(column, use_na_sentinel=False)[0]
+    sizes, sums = np.bincount(categories)[categories], np.bincount(categories, target)[categories]
+    # Where a category has one label, the formula cannot be told from a copy of that label.
+    is_mixed = ~np.isclose(sums / sizes, target)
+    others = np.where(is_mixed, (sums - target) / (sizes - 1).clip(1), np.nan)
+    return sums / sizes, others if is_mixed.mean() >= _PAIRED_SHARE else None
+
+
+def _as_mean(values: Floats, means: _Means) -> str:
+    target = means.target
+    if values.min() < target.min() - _ROUNDING or values.max() > target.max() + _ROUNDING:
         return ""
-    for name, column in zip(encoded.features, encoded.matrix.T, strict=True):
-        if _leaves_one_out(values, target, np.unique(column, return_inverse=True)[1]):
-            return f"is the mean label of the other rows with the same {quoted(name)}, and so betrays its own"
+    distinct, codes = np.unique(values, return_inverse=True)
+    if len(distinct) < _FEWEST_MEANS:
+        return ""
+    if (name := means.leaving_one_out(values)) is not None:
+        return f"is the mean label of the other rows with the same {quoted(name)}, and so betrays its own"
     if _fits_too_well(distinct, codes, target):
         return "is the mean label of the rows that share its value, their own labels included"
     if np.isin(target, (0, 1)).all() and _comes_in_pairs(distinct, codes, target):
         return "is the mean label of a category's other rows, which gives a row's own away"
     return ""
-
-
-def _leaves_one_out(values: Floats, target: Floats, categories: Ints) -> bool:
-    sizes, sums = np.bincount(categories)[categories], np.bincount(categories, target)[categories]
-    # Where a category has one label, the formula cannot be told from a copy of that label.
-    is_mixed = ~np.isclose(sums / sizes, target)
-    if is_mixed.mean() < _PAIRED_SHARE:
-        return False
-    values, sizes, sums, target = values[is_mixed], sizes[is_mixed], sums[is_mixed], target[is_mixed]
-    miss = np.abs(values - (sums - target) / (sizes - 1))
-    return bool(((miss <= _ROUNDING) & (miss < np.abs(values - sums / sizes))).mean() >= _MOST_ROWS)
 
 
 def _fits_too_well(distinct: Floats, codes: Ints, target: Floats) -> bool:

@@ -57,7 +57,16 @@ class Study:
         """On the same basis, and with the quick runs that are already made."""
         other = Study(self.given, self.seed, self.progress, self.test, self._metric, self.basis, effort)
         other.runs.resume(self.runs)
+        vars(other)["can_judge"] = self.can_judge
         return other
+
+    def or_unjudged(self) -> "Study":
+        """For a caller that can do without scores, where the subjects or the time leave nothing to test."""
+        try:
+            _ = self.basis
+        except InputError:
+            vars(self)["can_judge"] = False
+        return self
 
     @lazy
     def can_judge(self) -> bool:

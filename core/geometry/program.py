@@ -27,6 +27,7 @@ _DIAGONAL = 1 + 1e-14  # keeps the normal matrix positive definite near the opti
 _FEW_FEATURES, _FEW_CELLS = 32, 50_000  # up to here, calling BLAS and LAPACK costs more than it saves
 _MANY_FEATURES = 128
 _LIGHT = 1e4  # a row with at most this many times the least weight may be summed in float32
+_OUTWEIGHED = 4  # times
 
 
 class Solution(NamedTuple):
@@ -100,6 +101,7 @@ def normal_matrix(columns: Floats, scaling: Floats, singles: Singles | None = No
     """Σ scalingᵢ aᵢaᵢᵀ. Given whitened columns in float32 too, the light rows are summed in that.
 
     The least weight bounds the matrix's eigenvalues from below, so rounding those rows barely turns a step.
+    Once the others outweigh them in every direction, they are taken to point evenly in all directions.
     The gap that proves the optimum does not depend on this matrix.
     """
     root = np.sqrt(scaling)
@@ -108,9 +110,12 @@ def normal_matrix(columns: Floats, scaling: Floats, singles: Singles | None = No
     else:
         least = root.min()
         heavy = root > least * math.sqrt(_LIGHT)
-        matrix = _gram(singles, np.where(heavy, 0, root / least).astype(np.float32)) * least**2
-        if heavy.any():
-            matrix += _gram(columns.compress(heavy, axis=1), root[heavy])
+        matrix = _gram(columns.compress(heavy, axis=1), root[heavy]) if heavy.any() else np.zeros(1)
+        even = np.eye(len(columns)) * scaling[~heavy].sum()
+        if heavy.sum() > len(columns) and not dpotrf(matrix - _OUTWEIGHED * even, overwrite_a=True)[1]:
+            matrix += even
+        else:
+            matrix = matrix + _gram(singles, np.where(heavy, 0, root / least).astype(np.float32)) * least**2
     matrix.ravel()[:: len(matrix) + 1] *= _DIAGONAL
     return matrix
 

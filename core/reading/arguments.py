@@ -84,8 +84,7 @@ def _read_already(data: Dataset, y: Any, groups: Any, time: Any, trust: Any = ()
         raise InputError(
             f"The argument {next(iter(reading))} is for reading a file, and this data is read already."
         )
-    trusted = (*data.trusted, *map(str, [trust] if isinstance(trust, str) else trust))
-    return replace(Dataset.of(data, y, groups, time), trusted=trusted)
+    return Dataset.of(data, y, groups, time).trusting(trust)
 
 
 def _with_task(data: Dataset, task: str | None) -> Dataset:

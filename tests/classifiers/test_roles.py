@@ -29,7 +29,9 @@ def visits(people=60, each=5, noise=0.01):
 def test_subjects_stay_in_one_fold_and_count_once_in_the_standard_error():
     X, y = visits()
     X = X.drop(columns="day")
-    assert compare(X.drop(columns="who"), y, NEAREST, **QUICK).table["cost"][0] < 0.05
+    assert (
+        compare(X.drop(columns="who"), y, NEAREST, groups=False, time=False, **QUICK).table["cost"][0] < 0.05
+    )
     named = compare(X, y, NEAREST, groups="who", **QUICK)
     given = compare(X.drop(columns="who"), y, NEAREST, groups=X["who"].map("p{}".format), **QUICK)
     cost, se = named.table.loc[0, ["cost", "se"]]

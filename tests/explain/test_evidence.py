@@ -50,7 +50,7 @@ def test_a_class_of_one_subject_has_no_friend():
 
 def test_a_subjects_own_rows_are_no_evidence_of_an_easy_boundary():
     X, y, person = visits(2, 4, features=40)
-    alone, by_subject = (separatrix.explain(X, y, groups=groups).rows() for groups in (None, person))
+    alone, by_subject = (separatrix.explain(X, y, groups=groups).rows() for groups in (False, person))
     assert alone["hardness"].mean() < 0.3 < 0.4 < by_subject["hardness"].mean()
     assert by_subject["boundary"].mean() > 1.5 * alone["boundary"].mean()
     assert (person[by_subject["friend"]] != person[by_subject.index]).all()

@@ -130,7 +130,7 @@ def test_a_plane_without_direction_has_no_distances_and_no_view():
 
 def test_sampling_is_stated():
     X = np.random.default_rng(0).random((3_000, 2))
-    explanation = separatrix.explain(X, X[:, 0] > 0.5, max_rows=2_500)
+    explanation = separatrix.explain(X, X[:, 0] > 0.5, max_rows=2_500, trust="x0")
     assert [notice.code for notice in explanation.notices] == ["explained-sample", "repeated-sample"]
     assert len(explanation.view("pca")) == 2_500
     assert separatrix.explain(LINE, HALVES).notices == []
@@ -142,7 +142,7 @@ def test_a_wrong_pair_is_refused(pair):
         separatrix.explain(LINE, HALVES, pair)
 
 
-def coloured(names):
+def coloured(names, trust="colour"):
     """One of four colours nearly decides the class. `serial` has too many categories to mean anything."""
     rng = np.random.default_rng(0)
     colour = rng.integers(4, size=240)
@@ -150,7 +150,7 @@ def coloured(names):
     X = pd.DataFrame(rng.normal(size=(240, 3)), columns=["weak", "n1", "n2"]).assign(
         colour=np.array(list(names))[colour], serial=[f"s{at}" for at in rng.integers(150, size=240)]
     )
-    return separatrix.explain(X.assign(weak=X["weak"] + y), y)
+    return separatrix.explain(X.assign(weak=X["weak"] + y), y, trust=trust)
 
 
 def test_a_category_is_ranked_searched_and_viewed_whatever_it_is_called():
@@ -161,6 +161,7 @@ def test_a_category_is_ranked_searched_and_viewed_whatever_it_is_called():
     pd.testing.assert_frame_equal(features[["error", "strength"]], other.features()[["error", "strength"]])
     pd.testing.assert_frame_equal(one.search(), other.search())
     assert one.search().query("chosen")["features"].item() == ["colour"]
+    assert coloured("abcd", trust=()).search()["passed_over"][0] == ["colour"]
     assert "colour" in list(one.view())
     assert list(one.view()) == list(other.view())
 

@@ -84,8 +84,8 @@ def test_the_pairs_own_test_allows_for_ties(kind):
     chance = separatrix.explain(X, y, **roles).chance()
     assert not chance.measures_see_it
     assert chance.how
-    unaware = separatrix.explain(X + np.random.default_rng(0).normal(0, 1e-6, X.shape), y).chance()
-    assert unaware.measures_see_it
+    jittered = X + np.random.default_rng(0).normal(0, 1e-6, X.shape)
+    assert separatrix.explain(jittered, y, groups=False, time=False).chance().measures_see_it
 
 
 def test_labels_that_alternate_in_time_can_still_beat_chance():

@@ -34,7 +34,7 @@ def test_a_shared_server_offers_only_what_its_owner_names(settings, offered):
 def test_vectors_are_kept_with_the_upload_and_go_with_it(tmp_path):
     store, content = Store(Config(cache_dir=tmp_path / "server")), sentences(40).to_csv(index=False).encode()
     upload = store.add("notes.csv", io.BytesIO(content), len(content))
-    lines, _ = represent(Source(store, upload), silent, 0, None, tiny_model(tmp_path / "tiny"))
+    lines, _ = represent(Source(store, upload), silent, 0, tiny_model(tmp_path / "tiny"))
     assert lines[0]["representation"] == "tiny"
     assert any(key.startswith("vectors:") for key in store.cache)
     store.delete(upload)
