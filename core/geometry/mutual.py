@@ -25,9 +25,15 @@ def mutual_nearest(index: Index, count: int, group: Ints, progress: Progress, st
     shape = 2 * sites, count
     found = Nearest(np.full(shape, -1), np.full(shape, np.inf), np.full(2 * sites, np.inf))
 
+    spare: list[Tile] = []  # Fresh memory for every meeting would cost a noticeable part of its time.
+
     def meet(pair: Ints) -> None:
-        room = new_tile(leaves, width), np.zeros(width + LANES, dtype=np.float32)
-        _scan(leaves, pair[0], pair[1], index.side, group, *room, found)
+        try:
+            tile = spare.pop()
+        except IndexError:
+            tile = new_tile(leaves, width)
+        _scan(leaves, pair[0], pair[1], index.side, group, tile, np.zeros(width + LANES, np.float32), found)
+        spare.append(tile)
 
     announce(_scan, progress)
     meet(np.zeros(2, dtype=np.intp))  # not in a worker thread, where compiling would hold up an interrupt

@@ -27,7 +27,6 @@ _DIAGONAL = 1 + 1e-14  # keeps the normal matrix positive definite near the opti
 _FEW_FEATURES, _FEW_CELLS = 32, 50_000  # up to here, calling BLAS and LAPACK costs more than it saves
 _MANY_FEATURES = 128
 _LIGHT = 1e4  # a row with at most this many times the least weight may be summed in float32
-_OUTWEIGHED = 4  # times
 
 
 class Solution(NamedTuple):
@@ -112,7 +111,7 @@ def normal_matrix(columns: Floats, scaling: Floats, singles: Singles | None = No
         heavy = root > least * math.sqrt(_LIGHT)
         matrix = _gram(columns.compress(heavy, axis=1), root[heavy]) if heavy.any() else np.zeros(1)
         even = np.eye(len(columns)) * scaling[~heavy].sum()
-        if heavy.sum() > len(columns) and not dpotrf(matrix - _OUTWEIGHED * even, overwrite_a=True)[1]:
+        if heavy.sum() > len(columns) and not dpotrf(matrix - even, overwrite_a=True)[1]:
             matrix += even
         else:
             matrix = matrix + _gram(singles, np.where(heavy, 0, root / least).astype(np.float32)) * least**2
