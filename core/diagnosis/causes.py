@@ -156,6 +156,6 @@ def _unclear(classes: str, reach: Reach) -> Finding:
         "We cannot tell why",
         f"These rows do not show whether {classes} truly overlap, or follow a pattern that our models miss. "
         f"The models get {percent(reach.error)} of their rows wrong when both count alike.",
-        "Try stronger models, to learn whether the error can fall.",
+        "More data or stronger models would show whether the error can fall.",
         [],
     )

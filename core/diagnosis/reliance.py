@@ -69,7 +69,11 @@ def few_columns(study: "Study") -> list[str]:
         if len(columns) > min(max(_LARGE), len(table.columns) - _FEWEST_OTHERS) or {*columns} & {*table.wide}:
             break
         large, worth_fitting = _LARGE[len(columns)]
-        if estimate >= worth_fitting and explained(runs.quick(basis, columns).held) < (1 - large) * gain:
+        if estimate < worth_fitting:
+            continue
+        without, loss = runs.quick(basis, columns), table.task.loss
+        is_beyond_luck = value_of(without.scores, loss) > value_of(quick.scores, loss, "high")
+        if is_beyond_luck and explained(without.held) < (1 - large) * gain:
             return columns
     return []
 
