@@ -88,9 +88,6 @@ def test_page_report_and_library_agree(queue, tmp_path, monkeypatch, example, gr
     found = separatrix.diagnose("table.csv")
     found.save("saved.html")
     assert found.assessment.basis.group == group
-    # The clinic's outcome was made from two columns, and the loss of either alone is within luck.
-    few = [sorted(each.columns) for each in found.findings if each.code == "rests-on-few"]
-    assert few == ([["glucose", "weight"]] if group else [])
 
     page, reports = drawn(view), [report_of(view), (tmp_path / "saved.html").read_text(encoding="utf-8")]
     metric = found.assessment.metric

@@ -230,6 +230,9 @@ def test_each_trap_of_the_clinic_makes_the_score_too_good():
         )
     study = Study(read_dataset(example_file("clinic"), Choices(), Limits()))
     errors, assessment = too_good.errors_of(study), assess(study)
+    # The loss of either column alone is within luck, so the finding must not name only one.
+    few = [sorted(each.columns) for each in assessment.doubts if each.code == "rests-on-few"]
+    assert few == [["glucose", "weight"]]
     assert errors.shuffled < 0.05
     assert errors.honest > 0.25
     assert errors.with_leak < 0.15
