@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..base.arrays import Floats, Ints, Singles
+from ..base.arrays import Floats, Ints
 from ..base.lazy import lazy
 from ..data.folds import standard_error
 from ..engine.blend import Blend
-from ..engine.holding_out import HeldOut, hold_out, tested_rows
+from ..engine.holding_out import HeldOut, hold_out, squared_errors, tested_rows
 from ..engine.metrics import TRAINING_LUCK, Z
 from ..engine.scores import value_of
 from ..engine.table import Table
@@ -166,10 +166,6 @@ def misses(held: HeldOut) -> Floats:
 def squared_error(held: HeldOut) -> float:
     """Smoother than any score, so that a choice by it owes little to luck."""
     return float(_squared(held).mean())
-
-
-def squared_errors(table: Table, predictions: Singles) -> Floats:
-    return np.asarray(np.square(predictions - table.task.truth(table)).sum(axis=-1))
 
 
 def _squared(held: HeldOut) -> Floats:

@@ -11,7 +11,7 @@ from ..base.arrays import Floats, Ints
 from ..engine.blend import Blend
 from ..engine.chance import SIGNIFICANT, p_value
 from ..engine.coding import Standardised
-from ..engine.holding_out import HeldOut
+from ..engine.holding_out import HeldOut, squared_errors
 from ..engine.scores import value_of
 from ..engine.table import Table
 from .runs import Runs
@@ -90,8 +90,8 @@ def refitted(study: "Study", without: list[str]) -> Blend:
 def explained(held: HeldOut) -> float:
     """The share of guessing's squared error that the predictions avoid."""
     truth, weights = held.table.task.truth(held.table), held.table.weights
-    missed = np.square(held.predictions - truth).sum(axis=2).mean(axis=0)
-    guessed = np.square(truth - np.average(truth, 0, weights)).sum(axis=1)
+    missed = squared_errors(held.table, held.predictions).mean(axis=0)
+    guessed = squared_errors(held.table, np.average(truth, 0, weights))
     return float(1 - missed @ weights / max(guessed @ weights, 1e-300))
 
 

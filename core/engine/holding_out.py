@@ -84,6 +84,11 @@ def answer(learner: Learner, train: Table, test: Table, whole: Table, seed: int)
     return Answer(predictions, fitted.importance, seconds), fitted
 
 
+def squared_errors(table: Table, predictions: Floats | Singles) -> Floats:
+    """Each row's squared distance from the truth, which for classes is the Brier score."""
+    return np.asarray(np.square(predictions - table.task.truth(table)).sum(axis=-1))
+
+
 def tested_rows(folds: Sequence[Fold]) -> Ints:
     """Those that every repeat tests, in order."""
     times = np.bincount(np.concatenate([fold.test for fold in folds]))

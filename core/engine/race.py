@@ -6,16 +6,15 @@ from dataclasses import replace
 import joblib
 import numpy as np
 
-from ..base.arrays import Floats, Ints, Singles
+from ..base.arrays import Ints, Singles
 from ..base.errors import InputError
 from ..base.options import EFFORTS, STANDARD, THOROUGH
 from ..base.progress import Progress, silent, within
 from ..data.folds import standard_error
 from .blend import Blend
 from .catalogue import BOOSTING, contenders_for
-from .holding_out import Answer, HeldOut, answer, assembled, tested_rows
+from .holding_out import Answer, HeldOut, answer, assembled, squared_errors, tested_rows
 from .learner import Learner, quickly
-from .table import Table
 
 Keeper = Callable[[str, Callable[[], dict[str, Answer]]], dict[str, Answer]]
 
@@ -95,21 +94,16 @@ def _lasting(held: HeldOut, places: Ints, said: dict[Learner, Singles], effort: 
     if len(places) < min(_FEWEST_JUDGES, len(held.table)):
         return list(said)
     judges, so_far = held.table.take(places), held.predictions[0, places]
-    doubt, before = _DOUBT[effort] * (1 - len(places) / len(held.table)), _losses(judges, so_far)
+    doubt, before = _DOUBT[effort] * (1 - len(places) / len(held.table)), squared_errors(judges, so_far)
     stake = max(before.mean(), 0 if effort == THOROUGH else judges.task.least_stake)
 
     def may_pay(own: Singles) -> bool:
-        gains = (before - _losses(judges, so_far + share * (own - so_far)) for share in _SHARES)
+        gains = (before - squared_errors(judges, so_far + share * (own - so_far)) for share in _SHARES)
         hope = max(each.mean() + doubt * standard_error(each, judges.units) for each in gains)
         return bool(hope > _WORTHWHILE[effort] * stake)
 
     return [learner for learner, own in said.items() if learner.name == BOOSTING or may_pay(own)]
 
 
-def _losses(table: Table, predictions: Floats | Singles) -> Floats:
-    """Each row's squared distance from the truth, which for classes is the Brier score."""
-    return np.asarray(np.square(predictions - table.task.truth(table)).sum(axis=1))
-
-
 def _loss(blend: Blend) -> float:
-    return float(np.mean([_losses(blend.held.table, each) for each in blend.held.predictions]))
+    return float(np.mean([squared_errors(blend.held.table, each) for each in blend.held.predictions]))
