@@ -42,7 +42,7 @@ def traces(page, graph_id):
     """A plot's data, once it has been brought into view and drawn."""
     in_view(page, graph_id)
     plot = f"document.querySelector('#{graph_id} .js-plotly-plot')"
-    page.wait_for_function(f"{plot}?.data?.length > 0")
+    page.wait_for_function(f"{plot}?.data?.length > 0 && separatrix.isUpToDate({plot})")
     return page.evaluate(f"JSON.parse(JSON.stringify({plot}.data))")
 
 
@@ -56,6 +56,12 @@ def brush(page, graph_id, start=(0.3, 0.2), end=(0.7, 0.8)):
     page.mouse.down()
     page.mouse.move(box["x"] + end[0] * box["width"], box["y"] + end[1] * box["height"], steps=4)
     page.mouse.up()
+
+
+def selected_count(page):
+    """Waits for a selection, since the count is first empty and then that of all problems."""
+    expect(page.locator("#selection-count")).to_contain_text("selected")
+    return int(page.locator("#selection-count").text_content().split()[0].replace(",", ""))
 
 
 @contextmanager

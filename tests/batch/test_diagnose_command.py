@@ -51,7 +51,7 @@ def test_the_text_fits_80_columns_in_the_order_of_the_questions_and_measures_not
     diagnose, visits, monkeypatch
 ):
     for unprinted in ("profile", "curve", "suspects"):
-        monkeypatch.delattr(Diagnosis, unprinted)
+        monkeypatch.setattr(Diagnosis, unprinted, property(lambda _: pytest.fail("It is not printed.")))
     text = diagnose("visits.csv", "--test", "later.csv").stdout
     marks = [
         "Expect",

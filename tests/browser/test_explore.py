@@ -1,5 +1,5 @@
 import pandas as pd
-from browsing import answers, brush, choose, traces
+from browsing import answers, brush, choose, selected_count, traces
 from playwright.sync_api import expect
 
 
@@ -13,10 +13,8 @@ def expect_selected(page, graph_id, count):
 
 
 def brushed(page, graph_id, *corners):
-    before = page.locator("#selection-count").text_content()
     brush(page, graph_id, *corners)
-    expect(page.locator("#selection-count")).not_to_have_text(before)
-    return int(page.locator("#selection-count").text_content().split()[0])
+    return selected_count(page)
 
 
 def downloaded(page):

@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
-from browsing import brush, start_upload, traces
+from browsing import brush, selected_count, start_upload, traces
 from playwright.sync_api import expect
 
 PHONE = {"width": 390, "height": 844}
@@ -56,11 +56,6 @@ def own_markers(page, graph_id):
             return [each.__data__[0].trace.name, {fill, opacity, ...point.getBoundingClientRect().toJSON()}];
         }))"""
     )
-
-
-def selected_count(page):
-    expect(page.locator("#selection-count")).to_contain_text("selected")
-    return int(page.locator("#selection-count").text_content().split()[0].replace(",", ""))
 
 
 def test_each_upload_can_be_seen_and_keeps_its_look_whatever_becomes_of_the_others(page, tmp_path):
