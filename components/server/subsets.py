@@ -7,12 +7,26 @@ from typing import Any
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
+from ...core.base.arrays import Ints
+from ...core.base.errors import InputError
 from ...core.base.options import REGRESSION
 from ...core.data.dataset import Dataset
 from ...core.reading.choices import Choices
 from ...core.reading.reader import table_of
 from ...core.reading.roles.plan import make_plan
+from .address import navigate
+from .job import Source
 from .store import Store, Upload
+from .tasks import settled
+from .view import View
+
+
+def open_rows(view: View, positions: Ints, rule: str, path: str) -> None:
+    """Adds the rows that the rule picks from the focused upload, and shows them on the page at `path`."""
+    rows = settled(Source(view.store, view.upload), view.seed).data.take(positions)
+    if rows.y.nunique() < 2:
+        raise InputError("All these rows have one label, so they are no problem of their own.")
+    navigate(path, **view.data_with(as_upload(view.store, rows, f"{view.upload.name}: {rule}")))
 
 
 def as_upload(store: Store, dataset: Dataset, name: str) -> Upload:

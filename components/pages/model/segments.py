@@ -4,14 +4,11 @@ from typing import Any
 
 from dash import ALL, Dash, Input, State, ctx, html
 
-from ....core.base.errors import InputError
 from ....core.base.params import Params
 from ...figures.moves import branch_map
-from ...server.address import ADDRESS, navigate
-from ...server.job import Source
+from ...server.address import ADDRESS
 from ...server.queue import Queue
-from ...server.subsets import as_upload
-from ...server.tasks import settled
+from ...server.subsets import open_rows
 from ...server.view import View
 from ...widgets.frame import ZOOMS, card, plot_frame
 from ...widgets.pair_picker import pair_picker
@@ -60,10 +57,7 @@ def register(app: Dash, queue: Queue) -> None:
         view = View(queue, address)
         segments = stored_usage(view).segments
         segment = segments.iloc[Params(ctx.triggered_id).number("segment", 0, len(segments) - 1, 0)]
-        rows = settled(Source(view.store, view.upload), view.seed).data.take(segment["positions"])
-        if rows.y.nunique() < 2:
-            raise InputError("All the rows of this segment have one label, so it is no problem of its own.")
-        navigate("/", **view.data_with(as_upload(view.store, rows, f"{view.upload.name}: {segment['rule']}")))
+        open_rows(view, segment["positions"], segment["rule"], "/")
 
 
 def _line(at: int, sentence: str) -> html.Li:

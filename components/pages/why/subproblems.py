@@ -11,11 +11,9 @@ from ....core.engine.metrics import TITLES
 from ....core.engine.scores import shown
 from ....core.explain.branches import MAX_DEPTH
 from ...figures.moves import branch_map
-from ...server.address import ADDRESS, drive, navigate
-from ...server.job import Source
+from ...server.address import ADDRESS, drive
 from ...server.queue import Queue
-from ...server.subsets import as_upload
-from ...server.tasks import settled
+from ...server.subsets import open_rows
 from ...server.view import View
 from ...widgets.controls import segments
 from ...widgets.frame import card
@@ -45,11 +43,8 @@ def register(app: Dash, queue: Queue) -> None:
             return
         view = View(queue, address)
         branches = answered(view, "subproblems", depth=_depth(view))
-        at = Params(ctx.triggered_id).number("branch", 0, len(branches) - 1, 0)
-        branch, whole = branches.iloc[at], settled(Source(view.store, view.upload), view.seed).data
-        name = f"{view.upload.name}: {branch['rule']}"
-        upload = as_upload(view.store, whole.take(branch["positions"]), name)
-        navigate("/compare", **view.data_with(upload))
+        branch = branches.iloc[Params(ctx.triggered_id).number("branch", 0, len(branches) - 1, 0)]
+        open_rows(view, branch["positions"], branch["rule"], "/compare")
 
 
 def _depth(view: View) -> int:
