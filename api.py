@@ -181,7 +181,7 @@ def compare(
     """
     # The caller's own models get X's columns as they are, and a sparse X is made dense up to the limit.
     is_ours = models is None and not sparse.issparse(X)
-    data = dataset_of(X, y, groups, time, columns="guessed" if is_ours else "untouched").trusting(trust)
+    data = dataset_of(X, y, groups, time, columns="guessed" if is_ours else "untouched", trust=trust)
     data.require_classes("Comparing classifiers")
     unused = [name for each in data.notices if each.code == "columns-ignored" for name in each.columns]
     plan, study = TrialPlan(folds, repeats, seed, time_budget), Study(data, seed, effort=QUICK)
@@ -211,7 +211,7 @@ def explain(
     `X`, `groups`, `time` and `trust` are as for `compare`.
     """
     settings = Settings.of("paper", scale, seed, categories, max_rows)
-    given = dataset_of(X, y, groups, time, columns="kept").trusting(trust)
+    given = dataset_of(X, y, groups, time, columns="kept", trust=trust)
     given.require_classes("Explaining a pair")
     study = Study(given, seed, effort=QUICK).or_unjudged()
     usual = study.at(STANDARD)  # Its models race only once the pair or the chance needs them.

@@ -1,6 +1,6 @@
 """The data set: features, labels, the columns beside them, and what the user should know of the reading."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -253,10 +253,6 @@ class Dataset:
             left_out=None if self.left_out is None else self.left_out[rows],
             families=None if self.families is None else self.families[rows],
         )
-
-    def trusting(self, columns: str | Iterable[str]) -> "Dataset":
-        more = tuple(map(str, [columns] if isinstance(columns, str) else columns))
-        return replace(self, trusted=(*self.trusted, *more)) if more else self
 
     @property
     def id_part(self) -> IdPart | None:

@@ -21,7 +21,7 @@ from .cells.table import RawColumn, Table
 from .choices import Choices, Limits
 from .columns.column import ParsedColumn
 from .columns.dates import are_dates
-from .columns.parsing import parsed_columns
+from .columns.parsing import Finder, parsed_columns
 from .reader import as_source, assemble, read_dataset, settings_of, table_of
 from .roles.features import FeatureBuilder
 from .roles.guess import Guess, plain_role
@@ -56,7 +56,8 @@ def dataset_of(
     if y is None and arrays.is_texts(data):
         raise InputError("Texts need their labels too: pass them as y.")
     if columns != "guessed" and not arrays.is_texts(data):
-        return _with_task(_as_given(data, y, groups, time, read_cells=columns == "kept"), reading.get("task"))
+        given = _trusting(Dataset.of(data, y), reading.get("trust", ()))
+        return _with_task(_as_given(given, groups, time, read_cells=columns == "kept"), reading.get("task"))
     # A column's name is for the reader, and values for each row are for the data set.
     roles = {"group": groups, "time": time}
     named = {role: given for role, given in roles.items() if isinstance(given, str | int)}
@@ -84,7 +85,16 @@ def _read_already(data: Dataset, y: Any, groups: Any, time: Any, trust: Any = ()
         raise InputError(
             f"The argument {next(iter(reading))} is for reading a file, and this data is read already."
         )
-    return Dataset.of(data, y, groups, time).trusting(trust)
+    return _trusting(Dataset.of(data, y, groups, time), trust)
+
+
+def _trusting(data: Dataset, trust: Any) -> Dataset:
+    """Columns are found as the reader finds them, so a misspelt name is refused."""
+    if not (wanted := settings_of(data.X.iloc[:0].reset_index(drop=True), trust=trust)[0].trust):
+        return data
+    known = dict.fromkeys([*data.X, *data.beside, *data.vectors, *data.ignored, *data.X.index.names])
+    names = [str(name) for name in known if name is not None]
+    return replace(data, trusted=(*data.trusted, *Finder(names).many(wanted)))
 
 
 def _with_task(data: Dataset, task: str | None) -> Dataset:
@@ -195,8 +205,7 @@ def _in_own_values(y: "pd.Series[Any]", read: "pd.Series[str]") -> "pd.Series[An
     return read if is_text else as_values(read, classes)
 
 
-def _as_given(X: Any, y: Any, groups: Any, time: Any, *, read_cells: bool) -> Dataset:
-    data = Dataset.of(X, y)
+def _as_given(data: Dataset, groups: Any, time: Any, *, read_cells: bool) -> Dataset:
     if read_cells:
         data = _with_cells_read(data)
     if not types.is_numeric_dtype(data.y):

@@ -204,7 +204,7 @@ def assemble(
         time=plan.single("time", choices),
         texts=tuple(plan.names("text")),
         vectors=vectors,
-        trusted=tuple(Finder(plan.columns).many(choices.trust)) if choices.trust else (),
+        trusted=tuple(Finder.of(plan.columns).many(choices.trust)) if choices.trust else (),
         label_candidates=plan.label_candidates,
         notation={c.name: (c.unit, c.decimal) for c in numbers if c.unit or c.decimal},
         day_first=features.day_first,

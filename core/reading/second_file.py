@@ -332,7 +332,7 @@ def _extra(train: Dataset, choices: Choices, columns: list[ParsedColumn], used: 
     """Columns that the training set had and left out are no surprise, and neither is an index."""
     ignored = [*choices.ignore, *(name for name, role in choices.roles.items() if role == "ignore")]
     ignored += [part for name in ignored if isinstance(name, str) for part in name.split(",")]
-    expected = {*used, *map(Finder(columns).match, ignored), *_left_out(train), *train.predictions}
+    expected = {*used, *map(Finder.of(columns).match, ignored), *_left_out(train), *train.predictions}
     extra = [column.name for column in columns if column.name not in expected and column.raw.declared != "id"]
     if not extra:
         return []

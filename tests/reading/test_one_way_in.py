@@ -133,6 +133,21 @@ def test_the_arguments_of_read_work_with_x_and_y():
         dataset_of(X, y, label="a")
 
 
+@pytest.mark.parametrize("function", ["diagnose", "compare", "explain"])
+def test_a_misspelt_name_to_trust_is_refused(function):
+    table = panel()
+    for form in [(separatrix.read(table),), (table.drop(columns="label"), table["label"])]:
+        with pytest.raises(InputError, match="no column 'yaer'; did you mean 'year'"):
+            getattr(separatrix, function)(*form, trust="yaer")
+
+
+@pytest.mark.parametrize("columns", ["guessed", "kept", "untouched"])
+def test_a_column_to_trust_is_named_alike_in_every_form(columns):
+    table = panel()
+    for form in [(separatrix.read(table),), (table.drop(columns="label"), table["label"])]:
+        assert dataset_of(*form, columns=columns, trust=["B", 2]).trusted == ("b", "a")
+
+
 def test_the_measures_keep_every_column_and_read_its_cells():
     X = pd.DataFrame({"id": range(30), "size": [*map(str, np.arange(28) / 4), "?", "lost"]})
     y = np.arange(30) % 2

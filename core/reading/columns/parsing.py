@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -81,11 +81,13 @@ def without_values(columns: list[ParsedColumn], missing: tuple[str, ...]) -> lis
 class Finder:
     """Finds columns by name in any letter case, as first or last, or by position."""
 
-    def __init__(self, columns: list[ParsedColumn]) -> None:
-        self._names = [column.name for column in columns]
-        filled = [column.name for column in columns if column.filled_count] or self._names
-        self._loose = {"first": filled[0], "last": filled[-1]} | {fold(n): n for n in reversed(self._names)}
-        self._exact = set(self._names)
+    def __init__(self, names: list[str], filled: Sequence[str] = ()) -> None:
+        self._names, self._exact, filled = names, set(names), filled or names
+        self._loose = {"first": filled[0], "last": filled[-1]} | {fold(n): n for n in reversed(names)}
+
+    @classmethod
+    def of(cls, columns: list[ParsedColumn]) -> "Finder":
+        return cls([c.name for c in columns], [c.name for c in columns if c.filled_count])
 
     def one(self, wanted: str | int) -> str:
         found = self.match(wanted)

@@ -127,7 +127,7 @@ def _guessed_label(
 
 
 def _chosen(columns: list[ParsedColumn], choices: Choices) -> tuple[dict[str, str], str | None]:
-    finder = Finder(columns)
+    finder = Finder.of(columns)
     chosen = {
         name: role
         for given, role in choices.roles.items()
