@@ -4,7 +4,7 @@ import sqlite3
 import sys
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Protocol
@@ -12,6 +12,7 @@ from typing import Protocol
 from ..core.base.errors import InputError
 from ..core.base.files import is_among, is_closed_pipe, reason_of
 from ..core.base.notices import Notice
+from ..core.base.options import CLASSIFICATION
 from ..core.base.progress import Progress
 from ..core.base.threads import thread_count
 from ..core.base.wording import listed
@@ -77,8 +78,12 @@ class Run:
         return files
 
     def _format(self) -> Format:
-        if self.batch.form != "table":
-            return self.plan.csv_format() if self.batch.form == "csv" else self.plan.json_format()
+        if self.batch.form == "json":
+            return self.plan.json_format()
+        if self.batch.form == "csv":
+            # Where no file can be a regression, the header is known and the rows need not wait for it.
+            form = self.plan.csv_format()
+            return replace(form, widened=None) if self.plan.choices.task == CLASSIFICATION else form
         width = PLAIN_WIDTH if self.batch.output else output_width()
 
         def entry(result: Result) -> str:

@@ -9,7 +9,7 @@ from .results import Format, Result
 class Stream:
     """Writes in the order of the inputs, each result as soon as those before it are in.
 
-    A header that depends on the results waits for all of them.
+    A header that depends on the results waits for the first regression, or else for all of them.
     """
 
     def __init__(self, write: Callable[[str], None], form: Format, paths: Sequence[Path]) -> None:
@@ -21,11 +21,11 @@ class Stream:
 
     def add(self, path: Path, result: Result) -> None:
         self._held[path] = result
+        self._form = self._form.fitting([result])
         while not self._form.widened and self._held and self.todo[self._written] in self._held:
             self._put(self._held.pop(self.todo[self._written]))
 
     def close(self) -> None:
-        self._form = self._form.fitting(self._held.values())
         for path in self.todo:
             if path in self._held:
                 self._put(self._held.pop(path))

@@ -30,6 +30,13 @@ def test_csv_is_a_file_column_and_the_librarys_pairs(run, data):
     assert "60 rows, 3 features" in result.stderr
 
 
+@pytest.mark.parametrize("task", [("classification", "label"), ("regression", "w")])
+def test_with_a_task_the_csv_comes_file_by_file(run, data, task):
+    data(2)
+    said = run("data", "--format", "csv", "--task", task[0], "--label", task[1]).output
+    assert said.index("set0.csv,") < said.index("[1/2]") < said.index("set1.csv,")
+
+
 def test_a_scale_and_a_sample_travel_with_the_csv(run, data):
     data(1)
     result = run(
