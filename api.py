@@ -17,7 +17,7 @@ from .core.base.progress import Progress, silent
 from .core.classifiers import comparison
 from .core.classifiers.panel import Models
 from .core.classifiers.selection import choose
-from .core.classifiers.snippet import Given
+from .core.classifiers.snippet import Given, is_changed_by_reading
 from .core.classifiers.trials import TrialPlan
 from .core.data.dataset import Dataset
 from .core.data.problem import named_pair
@@ -190,7 +190,10 @@ def compare(
     found = comparison.compare(
         data, plan, models, costs, max_cost, t, timing=timing, progress=progress, **basis
     )
-    return ShownComparison(**vars(replace(found, _given=Given.of(X, [*unused, *data.beside]))))
+    given, split = Given.of(X, [*unused, *data.beside]), found._scores.split
+    if is_ours and y is not None and given.form == "table" and is_changed_by_reading(X, y, data, split):
+        given = given.read_as(data, split)
+    return ShownComparison(**vars(replace(found, _given=given)))
 
 
 def explain(

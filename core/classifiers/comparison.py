@@ -112,7 +112,8 @@ def snippet_for(
         raise InputError("No model was chosen, so there is no pipeline to show.")
     if name not in scores.recipes:
         raise InputError(f"No model called {name!r} finished the comparison.")
-    loading = loading_code(*read, scores.split) if read else ""
-    given = Given(beside=tuple(scores.split.columns)) if read else comparison._given
+    given, split = comparison._given, scores.split
+    if read:
+        given = Given(beside=tuple(split.columns), loading=loading_code(repr(read[0]), read[1], split))
     leaks = [column for each in comparison.notices if each.code == "possible-leak" for column in each.columns]
-    return snippet_of(scores.recipes[name], scores.model_costs, scores.split, leaks, loading, given)
+    return snippet_of(scores.recipes[name], scores.model_costs, split, leaks, given)

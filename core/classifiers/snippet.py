@@ -8,16 +8,18 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_numeric_dtype, is_string_dtype
 from sklearn.compose import ColumnTransformer, make_column_transformer
 from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import FeatureUnion, Pipeline, make_pipeline, make_union
 
 from ..data.dataset import Dataset
+from ..data.encoding import as_labels, as_table
 from ..engine.learner import Fitted, Learner
 from ..engine.table import Table
 from ..engine.whole_coding import Unscaled, crowded_columns
 from ..reading.arrays import is_texts
-from ..reading.choices import Choices
+from ..reading.choices import SINGLE_ROLES, Choices
 from .costs import CostMatrix, is_uniform
 from .split import Split
 
@@ -44,6 +46,7 @@ class Given(NamedTuple):
     beside: tuple[str, ...] = ()  # the columns of `data.beside`
     unused: tuple[str, ...] = ()  # the columns of X that are no features
     frame: str = "X"  # code for X as a DataFrame with the names that we know its columns by
+    loading: str = ""  # code that reads X and y, where a model cannot take them as they are
 
     @classmethod
     def of(cls, X: Any, unused: Collection[str]) -> "Given":
@@ -58,6 +61,33 @@ class Given(NamedTuple):
             frame += ".rename(columns=str)"
         return cls("table", (), tuple(name for name in map(str, X.columns) if name in unused), frame)
 
+    def read_as(self, data: Dataset, split: Split) -> "Given":
+        """The caller's table once the reader has made `data` of it."""
+        label = str(data.y.name)
+        table = f"{self.frame}.assign(**{{{label!r}: np.ravel(y)}})"
+        # The costs are in the order of the caller's own numbers, which as text would sort otherwise.
+        y = "pd.Series(np.ravel(y)).dropna()" if is_numeric_dtype(data.y) else "data.y"
+        remark = "# The cells and labels are read as they were for the comparison.\n"
+        loading = remark + loading_code(table, Choices(label=label), split, y)
+        return Given(beside=tuple(split.columns), loading=loading)
+
+
+def is_changed_by_reading(X: Any, y: Any, data: Dataset, split: Split) -> bool:
+    """Whether a model would find other values in X and y than `data` gave it, as with `78 kg`."""
+    own = as_table(X).rename(columns=str)
+    if own.columns.has_duplicates or not {*map(str, data.X), *split.columns} <= {*own}:
+        return True
+    if split.time in own and is_string_dtype(own[split.time].dropna()):
+        return True
+    labels = as_labels(y, len(own))
+    return _values(labels)[1:] != _values(data.y)[1:] or any(
+        _values(own[str(name)]) != _values(cells) for name, cells in data.X.items()
+    )
+
+
+def _values(cells: "pd.Series[Any]") -> tuple[bool, int, int]:
+    return cells.dtype.kind in "fiu", cells.count(), cells.nunique()
+
 
 def recipe_of(learner: Learner, fitted: Fitted, table: Table, texts: pd.DataFrame) -> Recipe:
     """The settings are the fitted model's. Where no fold had two classes to learn, the model was a guess."""
@@ -70,27 +100,31 @@ def recipe_of(learner: Learner, fitted: Fitted, table: Table, texts: pd.DataFram
     return Recipe(tuple(imports), expression, is_probable, columns, by_name, table.texts, table.vectors)
 
 
-def loading_code(file: str, choices: Choices, split: Split) -> str:
-    """Code that reads the file into X and y as it was read for the comparison."""
+def loading_code(source: str, choices: Choices, split: Split, y: str = "data.y") -> str:
+    """Code that reads `source`, itself code, into X and y as it was read for the comparison."""
     defaults = Choices().to_dict()
-    roles = {role: column for role, column in (("group", split.group), ("time", split.time)) if column}
+    roles = {role: getattr(split, role) for role in SINGLE_ROLES if getattr(split, role) in split.columns}
     changed = [
         f"{name}={value!r}"
         for name, value in (choices.to_dict() | roles).items()
         if value != defaults.get(name) and name != "guess_roles"
     ]
-    return f"data = {_bracketed('separatrix.read(', [repr(file), *changed], ')')}\nX, y = data.X, data.y"
+    return f"data = {_bracketed('separatrix.read(', [source, *changed], ')')}\nX, y = data.X, {y}"
 
 
-def snippet_of(
-    recipe: Recipe, costs: CostMatrix, split: Split, leaks: Collection[str], loading: str, given: Given
-) -> str:
-    """`costs` is in the order of the model's classes_; `loading` is code that defines X and y."""
+def snippet_of(recipe: Recipe, costs: CostMatrix, split: Split, leaks: Collection[str], given: Given) -> str:
+    """`costs` is in the order of the model's classes_."""
+    loading = given.loading
     leaks = [column for column in leaks if column not in recipe.columns]
     unwanted = dict.fromkeys([*split.columns, *leaks, *given.unused])
     dropped = [column for column in unwanted if column not in given.beside]
     features = _gathered(recipe, dropped, given) if dropped or recipe.by_name else "X"
-    needed = {*split.imports(), *recipe.imports, *(["import pandas as pd"] if "pd." in features else [])}
+    libraries = {"pd.": "import pandas as pd", "np.": "import numpy as np"}
+    needed = {
+        *split.imports(),
+        *recipe.imports,
+        *(libraries[n] for n in libraries if n in features + loading),
+    }
     imports = sorted(needed, key=lambda line: (line.startswith("from"), line))
     lines = ["import separatrix", *imports, ""] if loading or split.needs_diagnosis else [*imports, ""]
     lines += [loading] if loading else []

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_score
@@ -107,3 +108,27 @@ def test_the_library_finds_the_rare_class_and_the_leak_by_itself(as_array, monke
     assert "possible-leak" in [each.code for each in found.notices]
     exec(found.snippet(), scope)
     assert scope["model"].n_features_in_ == 1
+
+
+@pytest.mark.parametrize("form", ["units", "array", "polars", "gaps", "index", "spellings", "plain"])
+def test_the_snippet_reads_the_table_as_the_comparison_did(form, monkeypatch):
+    monkeypatch.setattr("separatrix.core.classifiers.panel.PANEL", PANEL[3:4])
+    rng, y = np.random.default_rng(0), np.resize([10, 2], 200)
+    weight = (70 + 10 * rng.normal(size=200) + 20 * (y == 2)).round(2)
+    plain = pd.DataFrame({"y": rng.normal(size=200), "weight": weight, "ok": rng.random(200) < 0.5})
+    units = plain.assign(weight=plain["weight"].map("{} kg".format))
+    X, labels = {
+        "units": (units, y),
+        "array": (units.to_numpy(), list(y)),
+        "polars": (pl.from_pandas(units), pl.Series(y)),
+        "gaps": (plain.assign(weight=["?", *map(str, weight[1:])]), y),
+        "index": (plain.assign(weight=weight.round(-1)).set_index("weight"), y),
+        "spellings": (plain, np.resize(["no", "yes", "no", "Yes"], 200)),
+        "plain": (plain, y),
+    }[form]
+    found, scope = compare(X, labels, folds=3, repeats=1), {"X": X, "y": labels}
+    exec(found.snippet(), scope)
+    assert ("separatrix.read" in found.snippet()) == (form != "plain")
+    accuracy = cross_val_score(scope["model"], scope["X"], scope["y"]).mean()
+    assert 1 - accuracy == pytest.approx(found.table["cost"][0], abs=0.03)
+    assert set(scope["predictions"]) == {2, 10} or form == "spellings"
