@@ -109,8 +109,8 @@ class Dataset:
     path: Path | None = None
     # By column: the unit of its numbers and their decimal mark, where they were written with either.
     notation: dict[str, tuple[str, str | None]] = field(default_factory=dict)
-    # By column of dates such as 01/02/2024: whether the day comes before the month.
-    day_first: dict[str, bool] = field(default_factory=dict)
+    # By column of dates such as 01/02/2024: whether the "day", the "month" or the "year" comes first.
+    date_orders: dict[str, str] = field(default_factory=dict)
     # The columns that the reader left out of X.
     ignored: tuple[str, ...] = ()
     # The user's own held-out answers, which nothing learns from.

@@ -30,6 +30,7 @@ _TEXT = _set(
 _NAME = _set("name names surname author address street email url path file filename code")
 _FILLERS = _set("is has was true flag name")
 _DATE = _set("date datetime timestamp datum fecha dob birthday when day created updated")
+_DURATION = _set("duration elapsed runtime length lap laptime pace")
 
 
 @lru_cache(maxsize=1024)
@@ -61,6 +62,11 @@ def says_feature(name: str) -> bool:
 
 def says_date(name: str) -> bool:
     return not _DATE.isdisjoint(words(name))
+
+
+def says_duration(name: str) -> bool:
+    """The last word decides, apart from "time": `lap_start` is a time of day."""
+    return not _DURATION.isdisjoint([word for word in words(name) if word != "time"][-1:])
 
 
 def says_text(name: str) -> bool:

@@ -207,7 +207,7 @@ def assemble(
         trusted=tuple(Finder.of(plan.columns).many(choices.trust)) if choices.trust else (),
         label_candidates=plan.label_candidates,
         notation={c.name: (c.unit, c.decimal) for c in numbers if c.unit or c.decimal},
-        day_first=features.day_first,
+        date_orders=features.date_orders,
         threshold=None if choices.split is None else threshold_of(plan.label, choices.split),
         task=labels.task,
         ignored=tuple(plan.names(*LEFT_OUT_AS)),

@@ -62,7 +62,9 @@ def _continued(sentence: str) -> str:
 
 
 def _read_like(train: Dataset, given: Any, choices: Choices, limits: Limits) -> Dataset:
-    X, y = given if isinstance(given, tuple) and len(given) == 2 else (given, None)
+    is_pair = isinstance(given, tuple | list) and len(given) == 2
+    # A list of two may also be two rows or two texts.
+    X, y = given if is_pair and (isinstance(given, tuple) or _is_table(given[0])) else (given, None)
     arrays.require_one_order(X=X, y=y)
     data, label = _features(train, X, choices, limits)
     threshold = train.threshold
@@ -88,6 +90,10 @@ def _read_like(train: Dataset, given: Any, choices: Choices, limits: Limits) -> 
     data = data.take(kept) if len(kept) < len(names) else data
     y = as_values(names.iloc[kept].reset_index(drop=True), classes)
     return _labelled(data, train, y, [*_unlabelled(names), *about_classes])
+
+
+def _is_table(given: Any) -> bool:
+    return len(getattr(given, "shape", ())) == 2
 
 
 def _labelled(data: Dataset, train: Dataset, y: "pd.Series[Any]", notices: list[Notice]) -> Dataset:
@@ -216,8 +222,9 @@ def _read(
 def _in_notation(column: ParsedColumn, train: Dataset, own_units: dict[str, str]) -> ParsedColumn:
     """A few rows may not show their decimal mark, or may favour another unit than the training set's."""
     unit, decimal = train.notation.get(column.name, ("", None))
-    if column.doubtful_cell and decimal:
-        column = replace(next(parse_numbers([column.raw], decimal, strict=False)), name=column.name)
+    if (column.doubtful_cell and decimal) or (column.word_count and unit):
+        mark = column.decimal or decimal
+        column = replace(next(parse_numbers([column.raw], mark, strict=False, unit=unit)), name=column.name)
     own = own_units.get(column.name, column.unit)
     is_written = pa.types.is_string(column.raw.cells.type) and column.number_count > 0
     if not unit or own == unit or not (own or is_written):

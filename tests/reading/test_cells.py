@@ -9,6 +9,7 @@ from reading_tables import as_text, assert_holds, notice, read, rows_of, sample,
 
 import separatrix
 from separatrix import InputError
+from separatrix.core.reading.arguments import second_dataset
 
 AMOUNTS = [1234.5 + 17.25 * at for at in range(40)]
 
@@ -40,6 +41,12 @@ def both_ways(cells, **choices):
         "Rs {}/-",
         "${}/hr",
         "{}円",
+        "{}mg/dL",
+        "{}V",
+        "{}K",
+        "${}M",
+        "{}歳",
+        "Rp {}",
     ],
 )
 def test_numbers_with_one_unit(form):
@@ -55,6 +62,13 @@ def test_numbers_with_one_unit(form):
         (["6:00:00", "1 day, 12:00:00", "18:00:00"], [0.25, 1.5, 0.75]),
         (pd.to_timedelta(["6h", "36h"]), [0.25, 1.5]),
         (["2h 30m", "19h", "45m"], [2.5, 19, 0.75]),
+        (["1 hr 30 mins", "2H 15M", "PT45M", "1d 2h"], [1.5, 2.25, 0.75, 26]),
+        (["2 Years and 6 Months", "1yrs 3mon", "2y 9m", "6m"], [2.5, 1.25, 2.75, 0.5]),
+        (["0:45:00", "31:00:30"], [45, 1860.5]),
+        (["€950K", "€1.2M", "€0", "€500"], [950e3, 1.2e6, 0, 500]),
+        (["45 Lac", "1.2 Cr"], [45e5, 1.2e7]),
+        (["12,-", "€ 1.250,-", "7,50", "3,- €", "4-"], [12, 1250, 7.5, 3, -4]),
+        (["CHF 12.–", "CHF 7.50"], [12, 7.5]),
         (["1.234,50 EUR", "-7,5 €", "(3 EUR)", "12"], [1234.5, -7.5, -3, 12]),
         (["1 room", "2 rooms", "3 rooms"], [1, 2, 3]),
         (["19%", "0", "22.5 %"], [0.19, 0, 0.225]),
@@ -63,6 +77,32 @@ def test_numbers_with_one_unit(form):
 def test_durations_and_other_spellings_of_one_scale(cells, values):
     for data in both_ways(cells):
         assert data.X["x"].tolist() == pytest.approx(values)
+
+
+def test_thousands_beside_plain_counts():
+    counts = range(100, 3100, 100)
+    for data in both_ways([f"{count / 1000}k" if count >= 1000 else str(count) for count in counts]):
+        assert data.X["x"].tolist() == pytest.approx(counts)
+
+
+def test_the_name_tells_a_duration_from_a_time_of_day():
+    cells = ["3:45", "12:30", "1:02:30"]
+    data = separatrix.read(table(cells).assign(lap_time=cells, lap_start=cells))
+    assert (data.X["lap_time"].tolist(), list(data.beside)) == ([3.75, 12.5, 62.5], ["x", "lap_start"])
+
+
+@pytest.mark.parametrize(
+    ("form", "cells", "values"),
+    [
+        ("{}V", ["12V"], [12]),
+        ("{} kmpl", ["12 kmpl"], [12]),
+        ("€{}K", ["€1.5M", "€500"], [1500, 0.5]),
+        ("{}h 30m", ["1:30:00"], [1.5]),
+    ],
+)
+def test_a_few_test_rows_are_read_in_the_training_sets_unit(form, cells, values):
+    train = separatrix.read(table([*map(form.format, range(1, 41))]))
+    assert second_dataset(train, table(cells)).X["x"].tolist() == pytest.approx(values)
 
 
 def test_units_of_one_kind_are_converted_and_that_is_told():
@@ -80,6 +120,9 @@ def test_units_of_one_kind_are_converted_and_that_is_told():
         ["A4", "A3", "A5"],
         ["4G", "5G", "3G"],
         ["2WD", "4WD"],
+        ["2K", "4K", "8K"],
+        ["2d", "3d"],
+        ["10²", "10³", "10⁴"],
         ["500 ml", "1 kg"],
         ["< 1 year", "2 years", "10+ years"],
         ["1 Oak Street", "2 Elm Road"],
@@ -88,6 +131,13 @@ def test_units_of_one_kind_are_converted_and_that_is_told():
 def test_codes_and_a_few_unlike_amounts_stay_categories(cells):
     for data in both_ways(cells * 10):
         assert data.X["x"].tolist() == cells * 10
+
+
+@pytest.mark.parametrize("letters", [["M", "F"], [" B", " B", " A"], ["M", ""]])
+def test_many_codes_with_letters_are_no_amounts(letters):
+    cells = [f"{at}{letters[at % len(letters)]}" for at in range(1, 31)] * 3
+    for data in both_ways(cells):
+        assert data.X["x"].tolist() == cells
 
 
 @pytest.mark.parametrize(
@@ -211,6 +261,14 @@ def test_old_encodings_are_recognised(encoding, words, rows):
         "{:%d%b%y:%H:%M:%S}",
         "{:%Y-%b-%d}",
         "{:%B 1st, %Y}",
+        "{:%b-%d-%Y}",
+        "{:%d. %m. %Y}",
+        "{:%Y. %m. %d.}",
+        "{:%a %b %d 01:00:00 +0100 %Y}",
+        "{:%d/%b/%Y:%H:%M:%S +0000}",
+        "{:%Y-%m-%d 02:00:00+02}",
+        "{:%Y-%m-%d %H:%M EST}",
+        "{:%B %d, %Y at %I:%M %p}",
         "{0.year}年{0.month:02}月{0.day:02}日",
         "{0.year}年{0.month}月",
         "{0.year}년 {0.month}월 {0.day}일",
@@ -219,6 +277,29 @@ def test_old_encodings_are_recognised(encoding, words, rows):
 def test_more_spellings_of_dates(form):
     months = pd.date_range("2021-01-01", periods=30, freq="MS")
     assert read(table([*map(form.format, months)]).to_csv(index=False)).beside["x"].tolist() == list(months)
+
+
+DAYS = pd.date_range("2021-01-01", periods=90, freq="11D")
+
+
+def test_a_year_of_two_digits_may_come_first_also_in_the_test_set():
+    cells = list(DAYS.strftime("%y/%m/%d"))
+    data = separatrix.read(table(cells))
+    assert data.beside["x"].tolist() == list(DAYS)
+    assert "with the year first" in notice(data, "date-order-assumed").message
+    for later in (cells[:2], ["01/01/2021", "12/01/2021", "23/01/2021"]):
+        assert second_dataset(data, table(later)).beside["x"].tolist() == list(DAYS[: len(later)])
+
+
+def test_births_with_years_of_two_digits_are_not_in_the_future():
+    births = pd.date_range("1945-03-20", periods=70, freq="370D")
+    assert separatrix.read(table(births.strftime("%d/%m/%y"))).beside["x"].tolist() == list(births)
+
+
+def test_dates_in_two_orders_are_told():
+    cells = [*DAYS[:60].strftime("%d/%m/%Y"), *DAYS[60:].strftime("%m/%d/%Y")]
+    assert notice(separatrix.read(table(cells)), "date-order-assumed")
+    assert not notice(separatrix.read(table(cells[:60])), "date-order-assumed")
 
 
 @pytest.mark.parametrize("version", [114, 118])

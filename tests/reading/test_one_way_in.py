@@ -13,7 +13,7 @@ from reading_tables import notice
 import separatrix
 from separatrix import InputError, diagnose, measure
 from separatrix.core.data import dataset
-from separatrix.core.reading.arguments import dataset_of
+from separatrix.core.reading.arguments import dataset_of, second_dataset
 
 ROWS = 120
 COLUMNS = {
@@ -186,6 +186,15 @@ def test_indexes_that_tell_nothing_are_paired_by_position():
         assert dataset_of(*pair).y.tolist() == list(pair[1])
 
 
+def test_the_bins_of_pandas_keep_their_names_and_a_test_set_may_be_a_list():
+    table = panel()
+    X, y = table[["a"]].assign(b=pd.cut(table["b"], [-9, 0, 9])), pd.cut(table["c"], [-9, 1, 9])
+    train = dataset_of(X, y)
+    assert list(train.X["b"].cat.categories) == ["(-9, 0]", "(0, 9]"]
+    for test in [(X, y), [X, y]]:
+        assert second_dataset(train, test).y.tolist() == y.tolist()
+
+
 def test_a_file_is_coded_once(monkeypatch, tmp_path):
     panel().to_csv(tmp_path / "panel.csv", index=False)
     calls, encode = [], dataset.encode
@@ -215,6 +224,10 @@ def labelled(labels, **choices):
         ("pos positive negative", "negative positive"),
         ("1.1 1.10 1.2", "1.1 1.2"),
         ("01 1 2", "01 2"),
+        ("yes 1 no 0", "0 1"),
+        ("non-smoker non_smoker smoker", "non-smoker smoker"),
+        ("café cafe tea", "cafe tea"),
+        ("spam spam! ham", "ham spam"),
     ],
 )
 def test_labels_that_look_alike_stay_apart_until_the_question_is_answered(labels, merged):
@@ -226,7 +239,18 @@ def test_labels_that_look_alike_stay_apart_until_the_question_is_answered(labels
 
 @pytest.mark.parametrize(
     "labels",
-    ["1 1.0 +1 2", "A AB B O", "I II III VIII", "A AA AAA", "no none some", "1 10", "bee beetle ant cow dog"],
+    [
+        "1 1.0 +1 2",
+        "A AB B O",
+        "I II III VIII",
+        "A AA AAA",
+        "no none some",
+        "1 10",
+        "A+ A- A",
+        "1_10 11_0",
+        "ma má",
+        "bee beetle ant cow dog",
+    ],
 )
 def test_other_labels_raise_no_question(labels):
     assert not notice(labelled(labels), "label-spellings")

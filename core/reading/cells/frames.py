@@ -141,6 +141,10 @@ def is_list(kind: pa.DataType) -> bool:
 def as_text(cells: pa.Array) -> pa.Array:
     if pa.types.is_boolean(cells.type):
         return pc.if_else(cells, "True", "False")
+    if getattr(cells.type, "extension_name", "") == "pandas.interval":  # the bins of pandas.cut
+        return pa.array(
+            cells.to_pandas().astype(object).map(str, na_action="ignore"), pa.string(), from_pandas=True
+        )
     try:
         return cells.cast(pa.string())
     except pa.ArrowException:

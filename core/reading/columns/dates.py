@@ -22,7 +22,7 @@ _DAY = (
 _PARTS = (
     rf"^(?:(?:[a-z]{{3,9}},? )??(?P<day>{_DAY}|\d{{4}}-?q[1-4]))?[t, ]*"
     r"(?:(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?\s*(?P<half>[ap]m)?\s*"
-    r"(?:z|utc|gmt|(?P<sign>[-+])(?P<east>\d\d):?(?P<east_minute>\d\d))?)?$"
+    r"(?:z|utc|[a-z]{2,3}t)?(?:(?P<sign>[-+])(?P<east>\d\d?):?(?P<east_minute>\d\d)?)?)?$"
 )
 # Other spellings, in lower case, become one of those above.
 _RESPELLINGS = {
@@ -33,10 +33,17 @@ _RESPELLINGS = {
     rf"^(\d\d?)({_MONTH})(\d\d(?:\d\d)?)\b:?": r"\1 \2 \3 ",
     rf"^(\d{{4}})[-/ ]({_MONTH})[-/ ](\d\d?)\b": r"\3 \2 \1",
     rf"^({_MONTH})(?:[-/']|\s'|/?(\d\d))(\d\d)$": r"1 \1 \2\3",
+    rf"^({_MONTH})[-/](\d\d?)[-/](\d{{2,4}})\b": r"\2 \1 \3",
+    rf"^(?:[a-z]{{3}} )?({_MONTH}) +(\d\d?) (\d\d:.*) (\d{{4}})$": r"\2 \1 \4 \3",
+    r"^(\d{1,4})\. ?(\d\d?)\. ?(\d{1,4})\.?( |$)": r"\1.\2.\3\4",
+    r"(\d{4})(?::|,? at | - )(\d\d?:\d\d)": r"\1 \2",
     r"\s+$": "",
     **{r"mär\w*": "mar", "mai": "may", r"okt\w*": "oct", r"dez\w*": "dec"},
 }
 _YEAR_LAST = r"^(\d\d?)[-/.](\d\d?)[-/.](\d+)$"
+_MONTH_FIRST = {"day": r"\2/\1/\3", "month": r"\1/\2/\3", "year": r"\2/\3/\1"}
+# Tables hold more births from 1940 on than days from 2040 on.
+_LAST_CENTURY = r"([-/ ,])([4-9]\d)$"
 _SAMPLED_WORDS, _LONGEST_DATE = 500, 80
 _DATED_SHARE = 0.8  # of a column's different words; the rest may be remarks such as "pending"
 # The ranges of spreadsheet day numbers, yyyymmdd, and Unix seconds and milliseconds.
@@ -56,8 +63,8 @@ class Dates:
     moments: Moments
     # A cell such as 01/02/2024, if nothing shows whether the day or the month comes first.
     doubtful_cell: str | None = None
-    # None where no cell depends on it.
-    day_first: bool | None = None
+    # What comes first: "day", "month" or "year". None where no cell depends on it.
+    order: str | None = None
 
 
 def are_dates(column: ParsedColumn) -> bool:
@@ -77,8 +84,8 @@ def numbering(column: ParsedColumn) -> str | None:
     return next((unit for unit, (start, end) in _NUMBERED.items() if start <= low and high <= end), None)
 
 
-def parse_dates(column: ParsedColumn, day_first: bool | None = None) -> Dates:
-    """`day_first` is the order of a training set, which holds unless a day above 12 shows the other."""
+def parse_dates(column: ParsedColumn, order: str | None = None) -> Dates:
+    """`order` is that of a training set, which holds unless a day above 12 shows the other."""
     if column.number_count > column.word_count and (unit := numbering(column)):
         return Dates(_from_numbers(pd.Series(column.numbers), unit))
     cells = pc.utf8_trim_whitespace(column.text)
@@ -91,20 +98,35 @@ def parse_dates(column: ParsedColumn, day_first: bool | None = None) -> Dates:
     # There are few different days, so the slow reading of any spelling is affordable for them.
     days = parts.field("day").dictionary_encode()
     written, clock = days.dictionary.to_pandas(), _clock(parts)
-    first, second = (written.str.extract(_YEAR_LAST)[at].astype(float) for at in (0, 1))
+    fields = written.str.extract(_YEAR_LAST).astype(float).dropna()
+    first, second = fields[0], fields[1]
 
-    def read(day_first: bool) -> Moments:
-        return np.asarray(_days(written, day_first)[days.indices] + clock)
+    def read(order: str) -> Moments:
+        return np.asarray(_days(written, order)[days.indices] + clock)
 
-    doubtful, doubtful_cell = written[first.notna() & (first != second)], None
-    if days_lead := (first > 12).sum() - (second > 12).sum():
-        day_first = bool(days_lead > 0)
-    elif day_first is None and written[first.notna()].str.contains(r"\.").any():
-        day_first = True  # Only those who put the day first write dots.
-    elif day_first is None and len(doubtful):
-        day_first, doubtful_cell = _is_sorted(read(True)) or not _is_sorted(read(False)), doubtful.iloc[0]
-    moments[rest] = read(day_first is not False)
-    return Dates(moments, doubtful_cell, day_first)
+    doubtful, doubtful_cell = written[first.index[(first != second) & (first <= 12) & (second <= 12)]], None
+    shown = {"day": (first > 12).sum(), "month": (second > 12).sum()}
+    if order == "year" and (fields[2] > 31).any():
+        order = None
+    if order is None and _has_year_first(fields):
+        order, doubtful_cell = "year", written[fields.index[0]]
+    elif order != "year" and any(shown.values()):
+        order = max(shown, key=lambda name: shown[name])
+        doubtful_cell = next(iter(doubtful), None) if all(shown.values()) else None
+    elif order is None and written[first.index].str.contains(r"\.").any():
+        order = "day"  # Only those who put the day first write dots.
+    elif order is None and len(doubtful):
+        order = "day" if _is_sorted(read("day")) or not _is_sorted(read("month")) else "month"
+        doubtful_cell = doubtful.iloc[0]
+    moments[rest] = read(order or "day")
+    return Dates(moments, doubtful_cell, order)
+
+
+def _has_year_first(fields: pd.DataFrame) -> bool:
+    """As in 24/01/31: the last field runs through the days of a month, and the first has far fewer values."""
+    first, second, last = (fields[at] for at in range(3))
+    are_days = bool(last.between(1, 31).all() and last.max() >= 28 and (second <= 12).all())
+    return are_days and 2 * first.nunique() <= last.nunique() and first.min() > 1
 
 
 def _respelt(cells: pa.Array) -> pa.Array:
@@ -124,9 +146,10 @@ def _from_numbers(numbers: "pd.Series[float]", unit: str) -> Moments:
     return (seconds[unit].to_numpy() * 1000).round().astype("datetime64[ms]").astype("datetime64[us]")
 
 
-def _days(written: "pd.Series[str]", day_first: bool) -> Moments:
+def _days(written: "pd.Series[str]", order: str) -> Moments:
     """A time of day without a day falls on the first day of 1970."""
-    written = written.str.replace(_YEAR_LAST, r"\2/\1/\3" if day_first else r"\1/\2/\3", regex=True)
+    written = written.str.replace(_YEAR_LAST, _MONTH_FIRST[order], regex=True)
+    written = written.str.replace(_LAST_CENTURY, r"\g<1>19\2", regex=True)
     return _moments(written.str.replace(r"([a-z]{3})[a-z]+", r"\1", regex=True).replace("", "1970"), "mixed")
 
 

@@ -24,7 +24,14 @@ _GROUPED = r"^[-+]?[1-9]\d{0,2}(?:[GROUP '’]\d{2,3})*[GROUP '’]\d{3}(?:[MARK
 _MAY_BE_A_NUMBER = r"^\PN{0,9}(?:[\pN∞]|(?i:inf)).{0,60}$"
 _COMMON_MISSING = pa.array(["", "?", "NA", "N/A", "null", "NULL"])
 _MISSING = pa.array(sorted(MISSING_NUMBER))
-_ORNAMENTS = {r"[\x{200b}\x{feff}]|^='?|^['\"]+|['\"]+$|/-$": "", "[−–]": "-", "∞": "inf"}
+_ORNAMENTS = {
+    r"[\x{200b}\x{feff}]|^='?|^['\"]+|['\"]+$|/-$": "",
+    "[−–]": "-",
+    "∞": "inf",
+    r"(\d[.,])[-—]+( ?\D*)$": r"\100\2",  # The price 12,- has no cents, and is not negative.
+}
+# Made plain, the power 10⁴ or the footnote of 12¹ would become one more digit.
+_RAISED_DIGIT = r"\d\p{No}"
 _SIGNS = {r"^\((.+)\)$": r"-\1", r"^(.+)-$": r"-\1", r"^([-+])\s+": r"\1"}
 
 
@@ -43,10 +50,13 @@ class _Written:
         return int(np.count_nonzero(self.marks == _POINT) - np.count_nonzero(self.marks == _COMMA))
 
 
-def parse_numbers(columns: list[RawColumn], mark: str | None, *, strict: bool) -> Iterator[ParsedColumn]:
+def parse_numbers(
+    columns: list[RawColumn], mark: str | None, *, strict: bool, unit: str = ""
+) -> Iterator[ParsedColumn]:
     """Without a `mark`, all of a column's cells decide; where they cannot, the other columns do.
 
     Unless `strict`, a cell that only makes sense with the other decimal mark is read with that one.
+    `unit` is the one that the column has in a training set.
     """
     step = max(1, _BLOCK_CELLS // len(columns[0].cells)) if columns else 1
     written = [each for at in range(0, len(columns), step) for each in _written(columns[at : at + step])]
@@ -55,7 +65,7 @@ def parse_numbers(columns: list[RawColumn], mark: str | None, *, strict: bool) -
     for each, lead in zip(written, leads, strict=True):
         evidence = {".": _POINT, ",": _COMMA}[mark] if mark else lead or file_lead
         column = _with_mark(each.column, each.marks, evidence, strict)
-        yield in_one_unit(column, each.unit_codes, each.units) if each.unit_codes.any() else column
+        yield in_one_unit(column, each.unit_codes, each.units, unit) if each.unit_codes.any() else column
 
 
 def _with_mark(column: ParsedColumn, marks: Marks, evidence: int, strict: bool) -> ParsedColumn:
@@ -111,7 +121,8 @@ def _ornate(cells: pa.Array) -> tuple[Floats, Mask, Marks, NDArray[np.int32], li
     values, marks = np.full(len(cells), np.nan), np.zeros(len(cells), np.int8)
     codes, units = np.zeros(len(cells), np.int32), [BARE]
     is_missing = as_mask(pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(cells)), _MISSING))
-    if len(hopeful := np.flatnonzero(~is_missing & matches(cells, _MAY_BE_A_NUMBER))):
+    is_hopeful = matches(cells, _MAY_BE_A_NUMBER) & ~matches(cells, _RAISED_DIGIT)
+    if len(hopeful := np.flatnonzero(is_hopeful & ~is_missing)):
         bare = pc.utf8_trim_whitespace(pc.utf8_normalize(cells.take(hopeful), "NFKC"))
         bare, durations, codes[hopeful], units = split_units(rewritten(bare, _ORNAMENTS))
         numbers, marks[hopeful] = _ungrouped(rewritten(bare, _SIGNS))

@@ -51,7 +51,7 @@ class FeatureBuilder:
     def __init__(self, plan: ColumnRoles, kept: Integers, train: Dataset | None = None) -> None:
         self._plan, self._kept, self._row_numbers = plan, kept, plan.table.row_numbers[kept]
         self._known = {str(name): kind for name, kind in train.X.dtypes.items()} if train else {}
-        self.day_first = dict(train.day_first) if train else {}
+        self.date_orders = dict(train.date_orders) if train else {}
         self._findings: dict[str, dict[str, str]] = {code: {} for code in _SENTENCES}
         # By column: a value that looks like a code for missing.
         self.sentinels: dict[str, str] = {}
@@ -186,7 +186,7 @@ class FeatureBuilder:
         return text_series(pc.if_else(is_filled, cells, None).take(self._kept), column.name)
 
     def _moments(self, column: ParsedColumn) -> Moments:
-        dates, name = parse_dates(column, self.day_first.get(column.name)), quoted(column.name)
+        dates, name = parse_dates(column, self.date_orders.get(column.name)), quoted(column.name)
         unread = np.isnat(dates.moments) & (column.is_word | ~np.isnan(column.numbers))
         is_used = self._plan.guesses[column.name].role in ("time", "number")
         if is_used and 2 * unread.sum() > column.filled_count:
@@ -195,10 +195,10 @@ class FeatureBuilder:
                 "roles",
             )
         self._note_cells("unread-dates", column, unread)
-        if dates.day_first is not None:
-            self.day_first[column.name] = dates.day_first
+        if dates.order:
+            self.date_orders[column.name] = dates.order
         if dates.doubtful_cell:
-            order = f"was read with the {'day' if dates.day_first else 'month'} first"
+            order = f"was read with the {dates.order} first"
             self._note("date-order-assumed", column, f"{quoted(dates.doubtful_cell)} in", order)
         return dates.moments[self._kept]
 
@@ -319,7 +319,7 @@ _SENTENCES = {
         Notice(
             "date-order-assumed",
             "warning",
-            "Nothing shows whether the day or the month comes first, so {}.",
+            "The order of day, month and year is open to doubt, so {}.",
             "If that is wrong, write the dates like 2024-01-31.",
         ),
         Notice(

@@ -1,6 +1,7 @@
 """Classes whose names may be spellings of one another: Y and Yes, or 1.1 and 1.10."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -14,12 +15,23 @@ _LONGEST_SHORT_FORM = 4
 _SHORTEST_WORD, _FEWEST_LETTERS = 4, 3
 _NUMBER = re.compile(r"[-+]?\d{1,15}(\.\d*)?")
 _TRUTH = {"true": 1.0, "false": 0.0}
+_ANSWERS = {"yes": 1.0, "no": 0.0}
+# Signs such as those of A-, C++, 1_10 and 3' may tell classes apart.
+_DECORATION = re.compile(r"""(?<=[^\W\d_])[-_ ]+(?=\w)|(?<=[<>=]) |^["']|(?<=\w{3})["'!]+$""")
+_ACCENT = re.compile("[\u0300-\u036f]")
 
 
 def loosely(name: str) -> str | float:
     """The same for any spelling of a word, and for 1, 1.0 and True."""
     folded = fold(name)
     return float(folded) if _NUMBER.fullmatch(folded) else _TRUTH.get(folded, folded)
+
+
+def _gist(name: str) -> str | float:
+    """Looser still, so only for asking: yes is 1, and not_spam is "not spam"."""
+    bare = _DECORATION.sub("", fold(name))
+    plain = _ACCENT.sub("", unicodedata.normalize("NFD", bare)) if len(bare) >= _SHORTEST_WORD else bare
+    return _ANSWERS.get(plain, loosely(plain or name))
 
 
 def look_alikes(classes: Sequence[str]) -> list[list[str]]:
@@ -31,7 +43,7 @@ def look_alikes(classes: Sequence[str]) -> list[list[str]]:
     in_full = _short_forms({fold(name) for name in classes})
     groups: dict[str | float, list[str]] = defaultdict(list)
     for name in sorted(classes, key=lambda name: fold(name) in in_full):
-        groups[loosely(in_full.get(fold(name), name))].append(name)
+        groups[_gist(in_full.get(fold(name), name))].append(name)
     return [group for group in groups.values() if len(group) > 1]
 
 
