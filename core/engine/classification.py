@@ -95,15 +95,16 @@ class Classification:
     def interval(self, table: "Table", values: "pd.Series[float]", variances: "pd.Series[float]") -> Any:
         """Wilson's, for the number of independent rows that would vary as much."""
         # Where nothing went wrong, no resample shows a spread, and the number of units must speak instead.
-        units, spread, z = table.units, values * (1 - values), metrics.Z
-        rarest = min(len(np.unique(units[table.labels == label])) for label in table.judged)
-        most = pd.Series(rarest * len(table.judged), values.index).mask(
-            values.index == "error", units.max() + 1
-        )
-        rows = (spread / variances).where((variances > 1e-12) & (spread > 0), most) / metrics.TRAINING_LUCK**2
-        centre, reach = values + z**2 / (2 * rows), z * (spread / rows + z**2 / (4 * rows**2)) ** 0.5
+        units, value, variance, z = table.units, values.to_numpy(), variances.to_numpy(), metrics.Z
+        rarest = min(np.count_nonzero(np.bincount(units[table.labels == label])) for label in table.judged)
+        most = np.where(values.index == "error", units.max() + 1.0, rarest * len(table.judged))
+        spread = value * (1 - value)
+        rows = np.divide(spread, variance, out=most, where=(variance > 1e-12) & (spread > 0))
+        rows /= metrics.TRAINING_LUCK**2
+        with np.errstate(invalid="ignore"):
+            centre, reach = value + z**2 / (2 * rows), z * (spread / rows + z**2 / (4 * rows**2)) ** 0.5
         low, high = (centre - reach) / (1 + z**2 / rows), (centre + reach) / (1 + z**2 / rows)
-        return low.clip(0, values), high.clip(values, 1)
+        return pd.Series(low.clip(0, value), values.index), pd.Series(high.clip(value, 1), values.index)
 
 
 CLASSIFICATION = Classification()

@@ -16,11 +16,14 @@ class Forest:
 
     def __init__(self, count: int, is_numeric: bool, seed: int, **settings: Any) -> None:
         tree, seeds = ExtraTreeRegressor if is_numeric else ExtraTreeClassifier, np.random.RandomState(seed)
-        self._trees = [tree(random_state=seeds.randint(2**31 - 1), **settings) for _ in range(count)]
+        # To seed one generator again is far quicker than to make one for each tree.
+        self._seeds = seeds.randint(2**31 - 1, size=count).tolist()
+        self._trees = [tree(random_state=seeds, **settings) for _ in range(count)]
 
     def fit(self, inputs: Singles, targets: Any) -> Self:
         self.classes_ = np.unique(targets)
-        for tree in self._trees:
+        for tree, seed in zip(self._trees, self._seeds, strict=True):
+            tree.random_state.seed(seed)
             tree.fit(inputs, targets, check_input=False)
         return self
 

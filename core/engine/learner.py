@@ -4,12 +4,13 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from joblib import parallel_config
 from sklearn import config_context
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from ..base.arrays import Floats, Singles
 from ..base.options import QUICK, TASKS
@@ -81,10 +82,14 @@ class Fitted:
         return self.coding(self._summing(rows) if self._summing else rows)
 
 
+# Finding the thread pools takes as long as a small fit. Importing scikit-learn has loaded all that it uses.
+_own_pools = cache(ThreadpoolController)
+
+
 @contextmanager
-def quietly_on_one_thread() -> Iterator[None]:
+def quietly_on_one_thread(pools: Callable[[], Any] = ThreadpoolController) -> Iterator[None]:
     """Capped iterations and rare categories are intended here, and would warn in every fold."""
-    with threadpool_limits(1), parallel_config("sequential"), warnings.catch_warnings():
+    with pools().limit(limits=1), parallel_config("sequential"), warnings.catch_warnings():
         warnings.resetwarnings()  # A forest installs every filter anew for every tree.
         warnings.simplefilter("ignore")
         yield
@@ -92,6 +97,9 @@ def quietly_on_one_thread() -> Iterator[None]:
 
 @contextmanager
 def quickly() -> Iterator[None]:
-    """On small tables scikit-learn's checks take as long as its fitting."""
-    with quietly_on_one_thread(), config_context(assume_finite=True, skip_parameter_validation=True):
+    """For our own learners. On small tables scikit-learn's checks take as long as its fitting."""
+    with (
+        quietly_on_one_thread(_own_pools),
+        config_context(assume_finite=True, skip_parameter_validation=True),
+    ):
         yield

@@ -1,9 +1,11 @@
 """Held-out predictions as a table of scores, each with a 90% interval and the score of guessing."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy.stats import rankdata
 
 from ..base.arrays import Floats, Singles
@@ -38,19 +40,23 @@ def score_table(table: Table, predictions: Singles, seed: int, train: Table | No
         weights = resampled(replace(table, groups=stretches, copies=None), seed)
         variances = variances.clip(pd.DataFrame(task.scores(table, predictions[0], weights, train)).var())
     if train is None and task.can_guess(table):
-        higher = pd.Series(HIGHER_IS_BETTER)[values.index]
-        values = values.clip(guesses.where(higher), guesses.mask(higher))
+        higher = [HIGHER_IS_BETTER[metric] for metric in values.index]
+        values = values.mask(np.where(higher, values < guesses, values > guesses), guesses)
     # A failed regression varies widely, and around the guess that spread would suggest a good score.
     low, high = task.interval(table, values if table.has_classes else reached, variances)
-    return pd.DataFrame(
-        {"value": values, "low": low.clip(None, values), "high": high.clip(values), "guess": guesses}
-    )
+    low, high = np.where(low > values, values, low), np.where(high < values, values, high)
+    return pd.DataFrame({"value": values, "low": low, "high": high, "guess": guesses})
 
 
 def resampled(table: Table, seed: int) -> Floats:
     """Weights of replicates × rows, in which the rows of a unit are drawn together."""
-    draws = np.random.default_rng(seed).poisson(1, (_REPLICATES, table.units.max() + 1))
-    return np.asarray(draws[:, table.units] * table.weights)
+    return np.asarray(_draws(table.units.max() + 1, seed)[table.units] * table.weights[:, None]).T
+
+
+@lru_cache(maxsize=2)
+def _draws(units: int, seed: int) -> NDArray[np.uint8]:
+    """Units × replicates. Every rung and every check scores the same rows, and drawing is the slow part."""
+    return np.random.default_rng(seed).poisson(1, (_REPLICATES, units)).T.astype(np.uint8, "C")
 
 
 def value_of(scores: pd.DataFrame, metric: str, column: str = "value") -> float:
