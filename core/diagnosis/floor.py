@@ -101,8 +101,9 @@ class Floor:
 
     def _of_numbers(self, found: pd.DataFrame) -> pd.DataFrame:
         """The error is a squared one already, so no bound is needed."""
-        best, loss = self.blend.scores, squared_error(self.blend.held)
-        kept = (1 - _FORM) * self._least(self.blend.held, self.trend) / (loss or 1) if self.trend else 0.0
+        best, held = self.blend.scores, self.blend.held
+        least = _least(held, *_gain(*self.trend)) if self.trend else 0.0
+        kept = (1 - _FORM) * least / (squared_error(held) or 1)
         for metric in ("rmse", "mae"):
             low = best["low"][metric] * kept**0.5
             found.loc[metric] = (low + best["value"][metric]) / 2, low, best["high"][metric]
@@ -113,30 +114,21 @@ class Floor:
             found.loc[["rmse", "mae"]] = found.loc[["rmse", "mae"]].clip(upper=best["guess"], axis=0)
         return found
 
-    @staticmethod
-    def _least(held: HeldOut, trend: Trend) -> float:
-        gain, noise = _with_noise(_squared(trend.fewer) - _squared(trend.full), trend.full.table)
-        loss = squared_error(held)
-        return loss - _removable(loss, _guessing(held.table, held.table.weights), gain, noise)
-
     def reach(self, labels: Ints | None = None) -> Reach:
         """Among the `labels` alone, which then count alike; or of all the rows as they are."""
         held, counts = among(self.blend.held, labels), self.blend.held.table.counts
-        table, weights = held.table, held.table.weights / held.table.weights.mean()
-        missed = misses(held)
+        table, missed = held.table, misses(held)
         error, luck = float(missed.mean()), Z * TRAINING_LUCK * standard_error(missed, table.units)
         if self.trend is None:
             return Reach(error, 0.0, luck, error)
         full, fewer = (among(each, labels, counts) for each in self.trend)
-        gains = _squared(fewer) - _squared(full)
-        loss, guess = float(_squared(held).mean()), _guessing(table, weights)
-        gain, noise = _with_noise(gains, full.table)
-        least = loss - _removable(loss, guess, gain, noise)
+        gain, noise = _gain(full, fewer)
+        least = _least(held, gain, noise)
         classes = len(table.classes if labels is None else labels)
         if classes == 2:
-            least = min(least, 2 * self.nearest * guess)
+            least = min(least, 2 * self.nearest * _guessing(table))
         lowest = min(_cover_hart(least, classes), error)
-        room = max(min(_cover_hart(loss, classes), error) - lowest, 0)
+        room = max(min(_cover_hart(squared_error(held), classes), error) - lowest, 0)
         fall = (float(misses(fewer).mean()), float(misses(full).mean())) if gain > Z * noise else None
         return Reach(error, lowest, luck, room, fall)
 
@@ -173,20 +165,22 @@ def _squared(held: HeldOut) -> Floats:
     return np.asarray(squared_errors(held.table, held.predictions).mean(axis=0) * weights / weights.mean())
 
 
-def _guessing(table: Table, weights: Floats) -> float:
-    usual = np.average(table.task.truth(table), axis=0, weights=weights).astype(np.float32)
-    return float(np.average(squared_errors(table, usual), weights=weights))
+def _guessing(table: Table) -> float:
+    usual = np.average(table.task.truth(table), axis=0, weights=table.weights).astype(np.float32)
+    return float(np.average(squared_errors(table, usual), weights=table.weights))
 
 
-def _with_noise(gains: Floats, table: Table) -> tuple[float, float]:
-    """Their mean and its standard error."""
-    return (float(gains.mean()), standard_error(gains, table.units)) if len(gains) > 1 else (0.0, 1.0)
+def _gain(full: HeldOut, fewer: HeldOut) -> tuple[float, float]:
+    """The squared error that the last two thirds of the rows removed, and its standard error."""
+    gains = _squared(fewer) - _squared(full)
+    return (float(gains.mean()), standard_error(gains, full.table.units)) if len(gains) > 1 else (0.0, 1.0)
 
 
-def _removable(loss: float, guess: float, gain: float, noise: float) -> float:
-    """The part of a squared error that ample rows may remove, where the last two thirds removed `gain`."""
-    gain = max(gain, 0) + noise / 2 + 1e-12
-    return min(gain * (1 + _EARLY * loss / (max(guess - loss, 0) + gain)), loss)
+def _least(held: HeldOut, gain: float, noise: float) -> float:
+    """The squared error that ample rows may leave."""
+    loss, gain = squared_error(held), max(gain, 0) + noise / 2 + 1e-12
+    explained = max(_guessing(held.table) - loss, 0)
+    return max(loss - gain * (1 + _EARLY * loss / (explained + gain)), 0)
 
 
 def _cover_hart(nearest: float, classes: int) -> float:
