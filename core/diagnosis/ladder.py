@@ -10,6 +10,7 @@ from ..base.wording import quoted
 from ..engine.blend import Blend
 from ..engine.catalogue import learners_for
 from ..engine.holding_out import HeldOut, hold_out
+from ..engine.metrics import HIGHER_IS_BETTER
 from ..engine.one_column import by_one_column
 from ..engine.scores import score_table, shown_score, value_of
 from .floor import Floor, squared_error
@@ -24,6 +25,7 @@ TITLES = {
     "yours": "Your model",
     "floor": "Best possible",
 }
+_SIMPLER = {"column": "the single column", "plane": "the linear model", "boosting": "the tree model"}
 _PARTS = ["value", "low", "high"]
 
 
@@ -82,13 +84,34 @@ def ladder_of(study: Study, best: pd.DataFrame, floor: Floor, yours: pd.DataFram
         "boosting": scores(boosted or trees),
         "best": best,
         **({} if yours is None else {"yours": yours}),
-        "floor": floor.scores,
     }
+    rungs["floor"] = _covering(floor.scores, [rungs[rung] for rung in _SIMPLER])
     titles = TITLES | {"column": f"One column, {quoted(name)}"} if name else dict(TITLES)
     if not boosted:
         titles["boosting"] = "Trees"
     drawn_in = task.loss if np.isnan(value_of(floor.scores, study.metric)) else study.metric
-    return Ladder(rungs, titles, task.error, study.metric, drawn_in, floor.remark)
+    remark = f"{_on_the_blend(rungs, drawn_in)} {floor.remark}".strip()
+    return Ladder(rungs, titles, task.error, study.metric, drawn_in, remark)
+
+
+def _covering(floor: pd.DataFrame, reached: list[pd.DataFrame]) -> pd.DataFrame:
+    """The floor is reckoned from the blend, but its range must take in what a simpler model has reached."""
+    values = pd.concat([each["value"] for each in reached], axis=1)
+    is_rising = pd.Series(HIGHER_IS_BETTER)[values.index]
+    lowest, highest = values.min(axis=1).mask(is_rising), values.max(axis=1).where(is_rising)
+    return floor.assign(low=floor["low"].clip(upper=lowest), high=floor["high"].clip(lower=highest))
+
+
+def _on_the_blend(rungs: dict[str, pd.DataFrame], metric: str) -> str:
+    """The blend's weights come from other folds, so it can lose to a model that is picked afterwards."""
+    sign, best = -1 if HIGHER_IS_BETTER[metric] else 1, rungs["best"]
+    losses = pd.Series({rung: sign * value_of(rungs[rung], metric) for rung in ("best", *_SIMPLER)})
+    winner = str(losses.idxmin())
+    if shown_score(metric, rungs[winner]) == shown_score(metric, best):
+        return ""
+    if value_of(best, metric, "low") <= sign * losses[winner] <= value_of(best, metric, "high"):
+        return f"The blend trails {_SIMPLER[winner]} here, but within its own interval."
+    return f"The blend trails {_SIMPLER[winner]} here, which may be the better choice."
 
 
 def _best_column(blend: Blend) -> tuple[str, HeldOut]:

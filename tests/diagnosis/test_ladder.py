@@ -1,6 +1,7 @@
 """The ladder's rungs are what they say, and the floor's range holds a floor that is known."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from made_up import clouds, named, ring
 from scipy.special import ndtr
@@ -22,6 +23,21 @@ def test_the_rungs_of_two_clouds_have_their_known_errors():
 def test_boosting_climbs_where_a_plane_cannot():
     errors = diagnose(ring(), effort="quick").ladder()["value"]
     assert errors["plane"] > 0.4 > errors["column"] > 0.15 > errors["boosting"]
+
+
+@pytest.mark.slow
+def test_a_blend_that_trails_a_lower_rung_is_told_and_not_flattered():
+    """Boosting wins every period but the last, in which `x` leaves its range and only a plane can follow."""
+    rng, day = np.random.default_rng(0), np.arange(400)
+    x, z = rng.normal(size=400) + 4 * (day >= 360), rng.normal(size=400)
+    frame = pd.DataFrame({"x": x, "z": z, "day": day, "y": 3 * (x + np.sign(z)) + rng.normal(size=400) / 9})
+    found = diagnose(frame, label="y", time="day", effort="quick")
+    ladder = found.ladder()
+    assert ladder["value"]["plane"] < ladder["value"]["best"] == found.scores["value"]["rmse"]
+    assert ladder["low"]["floor"] <= ladder["value"]["plane"]
+    assert ladder["r2_high"]["floor"] >= ladder["r2"]["plane"]
+    assert found.assessment.ladder.remark.startswith("The blend trails the linear model")
+    assert "trails" not in diagnose(frame[:360], label="y", effort="quick").assessment.ladder.remark
 
 
 def test_the_best_of_many_idle_columns_is_no_better_than_guessing():

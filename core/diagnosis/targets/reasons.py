@@ -61,7 +61,7 @@ def _of_the_fits(blend: Blend) -> Iterator[Finding]:
         message = f"A linear model reaches {both}."
         yield _reason("nearly-linear", "A linear model does about as well", message, "Start with one.")
     if 0 < best <= 1 - _MUCH_LEFT:
-        message = f"The models leave {percent(1 - best)} of the target's variance unexplained."
+        message = f"The blend of models leaves {percent(1 - best)} of the target's variance unexplained."
         advice = "The learning curve says whether more rows would help. If not, look for new columns."
         yield _reason(
             "unexplained", "Part of the target is unexplained", message + _strongest(blend.table), advice
