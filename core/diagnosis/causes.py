@@ -62,8 +62,10 @@ def causes(floor: Floor, confused: Confused, bend: Bend | None, few: Finding | N
         found.append(_overlap(classes, confused, reach, of_many))
     elif not (is_near or is_small) and reach.fall and reach.fall[0] - reach.fall[1] >= LOW + reach.luck / Z:
         found.append(_still_learning(classes, reach.fall))
+    elif not found and is_small:
+        found.append(_apart(classes, confused, reach, of_many))
     elif not found:
-        found.append(_apart(classes, confused, reach, of_many) if is_small else _unclear(classes, reach))
+        found.append(_unclear(classes, reach, straight_error(floor.blend, confused.labels)))
     return found
 
 
@@ -150,12 +152,16 @@ def _apart(classes: str, confused: Confused, reach: Reach, of_many: bool) -> Fin
     )
 
 
-def _unclear(classes: str, reach: Reach) -> Finding:
+def _unclear(classes: str, reach: Reach, straight: float) -> Finding:
+    advice = "More data or stronger models would show whether the error can fall."
+    if straight - reach.error < _LEAST_GAP:
+        advice = f"Start with a linear model, since our others add little to it. {advice}"
     return reason(
         "reason-unclear",
         "We cannot tell why",
         f"These rows do not show whether {classes} truly overlap, or follow a pattern that our models miss. "
-        f"The models get {percent(reach.error)} of their rows wrong when both count alike.",
-        "More data or stronger models would show whether the error can fall.",
+        f"The models get {percent(reach.error)} of their rows wrong when both count alike, and a linear "
+        f"model {percent(straight)}.",
+        advice,
         [],
     )

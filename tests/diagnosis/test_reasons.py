@@ -91,7 +91,9 @@ def test_a_smooth_models_win_shows_a_curved_boundary():
 
 @pytest.mark.slow
 def test_a_weak_signal_in_few_rows_is_not_called_overlap():
-    assert kinds(diagnose(clouds(1, (50, 50), 4), effort="quick")) == {"reason-unclear"}
+    found = diagnose(clouds(1, (50, 50), 4), effort="quick")
+    assert kinds(found) == {"reason-unclear"}
+    assert finding(found, "reason-unclear").advice.startswith("Start with a linear model")
 
 
 @pytest.mark.slow
