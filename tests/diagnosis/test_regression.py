@@ -17,6 +17,7 @@ import separatrix
 from separatrix.cli import main
 from separatrix.core.batch.saved import read_results
 from separatrix.core.diagnosis.curve import curve_advice
+from separatrix.core.diagnosis.using.usage import usage_of
 from separatrix.core.reading.choices import Choices
 
 
@@ -374,3 +375,36 @@ def test_a_slight_drift_of_noise_is_no_alarm():
 def test_the_rows_that_lack_a_telling_number_are_a_segment():
     frame = table(800)
     assert quick(frame.assign(a=frame.a.mask(np.arange(800) % 4 == 0))).segments()["columns"][0] == ["a"]
+
+
+def prices(seed=0, rows=1_500, in_the_north=1):
+    """The noise is a share of the price, and so many times that share in the north."""
+    rng = np.random.default_rng(seed)
+    size, region = rng.normal(size=rows), rng.choice(["north", "east", "south", "west"], rows)
+    noise = 0.1 * np.where(region == "north", in_the_north, 1) * rng.normal(size=rows)
+    return pd.DataFrame({"size": size, "region": region, "price": 100 * np.exp(0.8 * size + noise)})
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_tail_of_a_skewed_target_is_no_segment(sign):
+    frame = prices()
+    (said,) = usage_of(quick(frame.assign(price=sign * frame.price), label="price")._study).sentences
+    assert said.startswith("The errors grow with the size of the target")
+
+
+@pytest.mark.slow
+def test_a_segment_of_a_skewed_target_is_judged_beside_rows_of_its_size():
+    found = quick(prices(in_the_north=3), label="price")
+    (segment,) = found.segments().itertuples()
+    assert segment.rule == "region = north"
+    assert 2 < segment.inside / segment.outside < 3.5
+    assert "in other rows with like predictions" in usage_of(found._study).sentences[0]
+
+
+@pytest.mark.slow
+def test_their_failure_in_the_tail_of_a_skewed_target_is_still_a_segment():
+    frame = prices()
+    theirs = (100 * np.exp(0.8 * frame["size"])).clip(upper=200)
+    worst = quick(frame.assign(guess=theirs), label="price", predictions="guess").segments().iloc[0]
+    assert (worst["columns"], worst["hard_for"]) == (["size"], "yours")

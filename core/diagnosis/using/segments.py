@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 from scipy import stats
+from sklearn.isotonic import IsotonicRegression
 from sklearn.metrics import euclidean_distances
 
 from ...base.arrays import Bools, Floats, Ints
@@ -13,6 +14,7 @@ from ...engine.coding import Standardised
 from ...engine.holding_out import HeldOut
 from ...engine.metrics import Z
 from ...engine.table import Table
+from ..targets.reasons import skewed
 from .rules import Binned, Condition
 
 if TYPE_CHECKING:
@@ -40,10 +42,17 @@ _FALSE_ALARMS = 0.025
 _LEAST_RATIO = 1.2  # of the loss inside to that outside; in many rows, even a trifle is significant
 _STRETCHES = 40
 _MEASURED_ROWS = 1_000
+# Errors grow with a skewed target where the fifth of the rows nearest its tail has so many times the error of
+# the fifth at the other end. Every rule would then only find the tail again.
+_GROWTH, _PARTS = 2, 5
+_LEAST_USUAL = 0.05  # of the mean loss
 
 
 def segments_of(study: "Study") -> pd.DataFrame:
-    """Worst first: by how much of the whole loss would go if the segment were like the other rows."""
+    """Worst first: by how much of the whole loss would go if the segment were like the other rows.
+
+    `.attrs["by_size"]` says that errors grow with the target, so rows are judged beside like predictions.
+    """
     theirs, encoded = study.theirs, study.data.encoded()
     ours = theirs.ours if theirs else study.blend.held
     table, our_losses = ours.table, _losses(ours)
@@ -52,15 +61,21 @@ def segments_of(study: "Study") -> pd.DataFrame:
         return pd.DataFrame([], columns=_COLUMNS)
     binned, units = Binned(encoded, table.places), _units(table)
     searched = np.random.default_rng(study.seed).permutation(units.max() + 1)[units] % 2 == 0
+    sizes = _sizes(study.table, ours, losses, our_losses)
+    usual = 1 if sizes is None else _usual(sizes, our_losses, sizes)
+    relative = losses / usual
     # Beside our loss, a weakness of their model alone stands out from the rows that are hard for any.
-    rules = _proposed(binned, [losses, losses - our_losses] if theirs else [losses], searched)
+    rules = _proposed(binned, [relative, relative - our_losses / usual] if theirs else [relative], searched)
     lines, open_rows, everyone = [], ~searched, np.arange(len(encoded.rows))
     for rule in rules:
         inside = binned.holds(rule)
-        p = _p_value(losses[open_rows], inside[open_rows], units[open_rows])
+        p = _p_value(relative[open_rows], inside[open_rows], units[open_rows])
         within, outside = (
             np.average(losses[rows], weights=table.weights[rows]) for rows in (inside, ~inside)
         )
+        if sizes is not None:
+            alike = _usual(sizes[~inside], losses[~inside], sizes[inside])
+            outside = np.average(alike, weights=table.weights[inside])
         if p < _FALSE_ALARMS / len(rules) and within >= _LEAST_RATIO * outside:
             open_rows = open_rows & ~inside
             line = {"rule": binned.in_words(rule), "columns": binned.names(rule), "rows": int(inside.sum())}
@@ -68,12 +83,30 @@ def segments_of(study: "Study") -> pd.DataFrame:
             line |= _for_whom(table.take(inside), losses[inside], our_losses[inside], outside, bool(theirs))
             lines.append(line | {"positions": encoded.rows[binned.holds(rule, everyone)]})
     found = pd.DataFrame(lines, columns=_COLUMNS)
+    found.attrs["by_size"] = sizes is not None
     excess = found["rows"] * (found["inside"] - found["outside"])
     return found.iloc[np.argsort(-excess.to_numpy(float), kind="stable")].reset_index(drop=True)
 
 
 def _losses(held: HeldOut) -> Floats:
     return np.asarray(np.mean([held.table.task.row_losses(held.table, each) for each in held.predictions], 0))
+
+
+def _sizes(whole: Table, ours: HeldOut, *losses: Floats) -> Floats | None:
+    """How far towards a skewed target's tail we predict each row, if each of the `losses` grows with that."""
+    if whole.has_classes or not any(skewed(whole)):
+        return None
+    sizes = np.sign(stats.skew(whole.targets)) * ours.predictions.mean(axis=0, dtype=float)[:, 0]
+    least, *_, most = np.array_split(np.argsort(sizes, kind="stable"), _PARTS)
+    return sizes if all(each[most].mean() > _GROWTH * each[least].mean() for each in losses) else None
+
+
+def _usual(sizes: Floats, losses: Floats, wanted: Floats) -> Floats:
+    """The loss at each `wanted` size. The few smallest rows may have next to none, which is no divisor."""
+    least = _LEAST_USUAL * losses.mean()
+    return np.asarray(
+        IsotonicRegression(y_min=least, out_of_bounds="clip").fit(sizes, losses).predict(wanted)
+    )
 
 
 def _units(table: Table) -> Ints:

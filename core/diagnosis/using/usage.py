@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 
 _HARD_FOR = {EVERY_MODEL: "every model tried", YOURS: "your model alone", OURS: "our blend alone"}
 _NO_SEGMENTS = "No rule of one or two columns was confirmed as a place where it does worse."
+_BY_SIZE = (
+    "The errors grow with the size of the target, so rows are compared with others of like predictions."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,15 +38,22 @@ class Usage:
 
     @property
     def title(self) -> str:
-        return f"Where {'your' if self.is_theirs else 'our'} model fails"
+        beyond = ", beyond what the target's size explains" if self._is_by_size else ""
+        return f"Where {'your' if self.is_theirs else 'our'} model fails{beyond}"
 
     @property
     def sentences(self) -> list[str]:
-        return list(map(self._sentence, self.segments.to_dict("records"))) or [_NO_SEGMENTS]
+        none = f"{_BY_SIZE} {_NO_SEGMENTS}" if self._is_by_size else _NO_SEGMENTS
+        return list(map(self._sentence, self.segments.to_dict("records"))) or [none]
+
+    @property
+    def _is_by_size(self) -> bool:
+        return bool(self.segments.attrs.get("by_size"))
 
     def _sentence(self, line: dict[Any, Any]) -> str:
         inside, outside, ours = (shown(line["metric"], line[at]) for at in ("inside", "outside", "ours"))
-        scores = f"{in_a_sentence(line['metric'])} {inside}, against {outside} elsewhere"
+        others = "in other rows with like predictions" if self._is_by_size else "elsewhere"
+        scores = f"{in_a_sentence(line['metric'])} {inside}, against {outside} {others}"
         scores += f"; ours has {ours} there" if self.is_theirs else ""
         return f"{line['rule']} ({line['rows']:,} rows): {scores}. Hard for {_HARD_FOR[line['hard_for']]}."
 
