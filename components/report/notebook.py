@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ...core.base.errors import InputError
 from ...core.base.files import is_among
 from ...core.classifiers.comparison import Comparison
-from ...core.data.blocks import BLOCK
-from ...core.data.dataset import Dataset
+from ...core.data.dataset import MADE_GROUPS, Dataset
 from ...core.diagnosis.diagnosis import Diagnosis, results_of
 from ...core.explain.explanation import Explanation
 from ...core.measures.profile import Profile
@@ -111,7 +110,7 @@ def _choices(data: Dataset) -> Choices:
     roles = {
         role: getattr(data, role)
         for role in SINGLE_ROLES
-        if getattr(data, role) not in (None, BLOCK, *BY_VALUE)
+        if getattr(data, role) not in (None, *MADE_GROUPS, *BY_VALUE)
     }
     label = choices.label if data.name or "label" not in data.choices else str(data.y.name)
     return replace(choices, label=label, trust=data.trusted, **roles)

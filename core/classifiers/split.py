@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..base.notices import Notice
 from ..base.wording import counted, quoted
 from ..data.blocks import BLOCK
-from ..data.dataset import Dataset
+from ..data.dataset import MARKED, Dataset
 from ..data.folds import Fold
 from ..engine.table import Table
 
@@ -49,13 +49,13 @@ class Split:
     @property
     def needs_diagnosis(self) -> bool:
         """Whether only the diagnosis can give these folds."""
-        return self.by_block or self.has_near_copies
+        return self.by_block or self.has_near_copies or self.group == MARKED
 
     @property
     def columns(self) -> list[str]:
         """The roles' columns. Values that were given one for each row have none."""
         named = {"(group)": self.group, "(time)": self.time}
-        return [name for unnamed, name in named.items() if name not in (None, unnamed) and name]
+        return [name for unnamed, name in named.items() if name not in (None, unnamed, MARKED) and name]
 
     def __str__(self) -> str:
         ways = [
@@ -110,11 +110,11 @@ class Split:
         scoring = [f"accuracy = cross_val_score(model, {features}, y, cv=folds)", ""]
         if self.needs_diagnosis:
             for argument, column in (("groups", self.group), ("time", self.time)):
-                given += (
-                    f", {argument}={repr(column) if column in self.columns else argument}" if column else ""
-                )
+                if column and column != MARKED:
+                    given += f", {argument}={repr(column) if column in self.columns else argument}"
+            tied = "near copies" if self.has_near_copies else "each subject's rows"
             return [
-                f"# These folds keep {'neighbouring rows' if self.by_block else 'near copies'} together.",
+                f"# These folds keep {'neighbouring rows' if self.by_block else tied} together.",
                 f"folds = separatrix.diagnose({given}, effort='quick').splits()",
                 *scoring,
             ]

@@ -27,6 +27,10 @@ if TYPE_CHECKING:
 RoleColumn = str | Literal[False] | None
 # The key, among the `attrs` of X, of the column that `read` took for subjects.
 SUBJECTS = "separatrix_subjects"
+# What a data set calls its group where equal values of a feature mark the subjects.
+MARKED = "(marked subject)"
+# The groups that the diagnosis makes itself, and that no column of the user's holds.
+MADE_GROUPS = (BLOCK, MARKED)
 # The notices which say that the measures do not see all of the text and vectors.
 LEFT_OUT_CODES = ("text-beside", "vectors-beside", "text-left-out", "measures-reduced")
 # Those which say that cells or labels may not be what the caller takes them for.
@@ -164,7 +168,8 @@ class Dataset:
         parts = [counted(len(self.X), "row")]
         if self.X.shape[1]:
             parts.append(counted(self.X.shape[1], "feature"))
-        roles = {"label": self.y.name, "group": self.group != BLOCK and self.group, "time": self.time}
+        group = self.group not in MADE_GROUPS and self.group
+        roles = {"label": self.y.name, "group": group, "time": self.time}
         named = {"text in": self.texts, "vectors in": tuple(self.own_vectors)}
         named |= {role: (str(name),) for role, name in roles.items() if name}
         named["dates in"] = tuple(name for name in self.dates if name != self.time)

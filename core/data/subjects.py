@@ -51,6 +51,7 @@ class Candidate(NamedTuple):
     is_id_like: bool
     is_named: bool  # its name or its form says that these are subjects
     is_ordinary: bool  # its name or its values are those of products or places, which are no subjects
+    is_measured: bool  # it has decimals and no sign of an id, so it may also tell the label
 
 
 class _Column(NamedTuple):
@@ -188,9 +189,9 @@ def _judged(column: _Column, traits: Singles, sources: Ints) -> Candidate | None
     is_study = is_panel and left[0] == 0 and np.abs(left[1:] - 1).max() > noise
     is_named |= bool(is_study and len(sizes) >= _MANY_SUBJECTS and not column.is_worded)
     likeness, of_label = float(1 - left.mean()), float(1 - left[0])
-    return Candidate(
-        column.name, column.codes, len(sizes), likeness, of_label, is_id_like, is_named, is_ordinary
-    )
+    is_measured = column.is_number and not (column.is_whole or is_id_like)
+    looks = is_id_like, is_named, is_ordinary, is_measured
+    return Candidate(column.name, column.codes, len(sizes), likeness, of_label, *looks)
 
 
 def _variance_within(column: _Column, traits: Singles, codes: Ints) -> tuple[Floats, float]:

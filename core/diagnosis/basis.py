@@ -1,6 +1,7 @@
 """What every score rests on: the rows that belong together, the time, and what is set aside."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,14 +9,15 @@ import pandas as pd
 from ..base.notices import Notice, merged
 from ..base.wording import counted
 from ..data.blocks import BLOCK, blocks_of
-from ..data.dataset import Dataset, RoleColumn
+from ..data.dataset import MARKED, Dataset, RoleColumn
 from ..data.encoding import read_column
 
 
 @dataclass(frozen=True)
 class Basis:
     """The `leaks` are suspected ones. Where the others say nothing of the label, it `keeps_leaks`, since a
-    wrong suspicion would otherwise leave nothing to explain.
+    wrong suspicion would otherwise leave nothing to explain. Where a measurement marks the subjects, it
+    `keeps_group` among the features, since a new subject will have that measurement too.
 
     With `blocks`, neighbouring rows are tested together; it holds the rows at which a sorted stretch starts.
     `near_copies` pairs rows of X with their families, and the `made_up` rows lose their labels.
@@ -28,6 +30,7 @@ class Basis:
     blocks: tuple[int, ...] = ()
     near_copies: tuple[tuple[int, int], ...] = field(default=(), repr=False)
     made_up: tuple[int, ...] = field(default=(), repr=False)
+    keeps_group: bool = False
 
     @classmethod
     def given(cls, data: Dataset) -> "Basis":
@@ -35,12 +38,14 @@ class Basis:
 
     @property
     def roles(self) -> dict[str, RoleColumn]:
-        return {"group": self.group, "time": self.time}
+        """The columns that are no features for being the subjects or the time."""
+        return {"group": not self.keeps_group and self.group, "time": self.time}
 
     @property
     def splits(self) -> list[str]:
         """The ways in which the folds differ from those of shuffled rows."""
-        ways = self.roles | {"blocks": self.blocks, "copies": self.near_copies or self.made_up}
+        copies = self.near_copies or self.made_up
+        ways = {"group": self.group, "time": self.time, "blocks": self.blocks, "copies": copies}
         return [way for way, found in ways.items() if found]
 
     def without(self, split: str) -> "Basis":
@@ -48,24 +53,25 @@ class Basis:
             return replace(self, near_copies=(), made_up=())
         if split == "blocks":
             return replace(self, blocks=())
-        return replace(self, group=False) if split == "group" else replace(self, time=False)
+        return (
+            replace(self, group=False, keeps_group=False) if split == "group" else replace(self, time=False)
+        )
 
     def applied(self, data: Dataset) -> Dataset:
         if self == Basis.given(data):
             return data
-        data = self.tying_rows(data.with_role("group", self.group).with_role("time", self.time))
+        data = self.tying_rows(data.with_role("group", self.roles["group"]).with_role("time", self.time))
         is_leak = data.X.columns.map(str).isin(self.leaks)
         if self.keeps_leaks or not is_leak.any():
             return data.summed_up()
-        beside = data.beside if len(data.beside) else pd.DataFrame(index=data.X.index)
         leaks = {str(name): cells.array for name, cells in data.X.loc[:, is_leak].items()}
         cells = [np.nan_to_num(read_column(name, pd.Series(each)).values) for name, each in leaks.items()]
         left_out = np.column_stack(cells if data.left_out is None else [data.left_out, *cells])
-        data = replace(data, X=data.X.loc[:, ~is_leak], beside=beside.assign(**leaks), left_out=left_out)
+        data = replace(data, X=data.X.loc[:, ~is_leak], beside=_beside(data, leaks), left_out=left_out)
         return data.summed_up(list(leaks))
 
     def tying_rows(self, data: Dataset) -> Dataset:
-        """With what was found of the rows themselves, which no column tells."""
+        """With what was found of the rows themselves, which no role tells."""
         rows = np.arange(len(data.y))
         if "copies" in self.splits:
             copies, families = np.array(self.near_copies, np.intp).reshape(-1, 2).T
@@ -85,7 +91,13 @@ class Basis:
                 data, y=y.mask(np.isin(rows, self.made_up)), notices=merged(data.notices, [notice])
             )
         if self.blocks:
-            beside = data.beside if len(data.beside) else pd.DataFrame(index=data.X.index)
             blocks = blocks_of(self.blocks, data.y.notna().to_numpy())
-            data = replace(data, beside=beside.assign(**{BLOCK: blocks}), group=BLOCK)
+            data = replace(data, beside=_beside(data, {BLOCK: blocks}), group=BLOCK)
+        if self.keeps_group:
+            marks = data.X.iloc[:, list(map(str, data.X.columns)).index(str(self.group))].array
+            data = replace(data, beside=_beside(data, {MARKED: marks}), group=MARKED)
         return data
+
+
+def _beside(data: Dataset, more: dict[str, Any]) -> pd.DataFrame:
+    return (data.beside if len(data.beside) else pd.DataFrame(index=data.X.index)).assign(**more)

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from made_up import clouds, drifting, finding, named, visits
 from sklearn.datasets import load_iris
+from sklearn.linear_model import LogisticRegression
 
 from separatrix import InputError, compare, diagnose, measure, read
 from separatrix.core.diagnosis.checks import TRUST_CODES
@@ -63,6 +64,46 @@ def test_subjects_with_every_class_are_found_by_their_own_rules():
         + rng.normal(size=(900, 4)) / 3
     )
     assert finding(diagnose(named(X, y).assign(wearer=who)), "repeated-subjects").columns == ["wearer"]
+
+
+def mixtures():
+    """Each mixture is tried several times. Its dose, which marks it, tells the class in part."""
+    rng = np.random.default_rng(0)
+    which = np.repeat(np.arange(90), rng.integers(3, 9, 90))
+    dose = rng.normal(size=90).round(3)
+    X = rng.normal(size=(90, 3))[which] + rng.normal(size=(len(which), 3)) / 6
+    table = named(X, (dose + rng.normal(size=90) / 1.5 > 0)[which]).assign(dose=dose[which])
+    return table.sample(frac=1, random_state=0).reset_index(drop=True)
+
+
+@pytest.mark.slow
+def test_a_measurement_that_marks_the_subjects_stays_a_feature():
+    table = mixtures()
+    X, y = table.drop(columns="class"), table["class"]
+    found = diagnose(X, y, effort="quick")
+    subjects = finding(found, "repeated-subjects")
+    assert subjects.columns == ["dose"]
+    assert "kept as a feature" in subjects.advice
+    assert list(found.data.X) == list(X)
+    assert all(set(X["dose"][train]).isdisjoint(X["dose"][test]) for train, test in found.splits())
+    by_value = diagnose(X, y, groups=X["dose"].to_numpy(), effort="quick")
+    pd.testing.assert_frame_equal(found.scores, by_value.scores)
+    assert found.scores["value"]["auc"] > 0.75
+
+
+@pytest.mark.slow
+def test_the_code_that_we_hand_over_keeps_a_marking_measurement(tmp_path, two_folds):
+    table = mixtures()
+    table.to_csv(path := tmp_path / "mixtures.csv", index=False)
+    scope = {"X": table.drop(columns="class"), "y": table["class"]}
+    compared = compare(scope["X"], scope["y"], LogisticRegression(), folds=2, repeats=1)
+    assert "by subject" in compared.split
+    exec(compared.snippet(), scope)
+    assert "dose" in scope["model"].feature_names_in_
+    train, test = scope["folds"][0]
+    assert set(table["dose"][train]).isdisjoint(table["dose"][test])
+    diagnose(path, label="class", effort="quick").save(report := tmp_path / "report.html")
+    assert "groups=" not in report.read_text("utf-8").partition("separatrix.diagnose(")[2][:200]
 
 
 def test_an_honest_category_and_an_age_are_no_subjects():

@@ -76,6 +76,8 @@ def _guesses(basis: Basis, found: Inspection) -> dict[str, str]:
     """By column: what the diagnosis made of it, beyond the role that it was read with."""
     read_as = {column.name: column.role for column in found.columns.values()}
     guesses = {name: _TAKEN[role] for role, name in basis.roles.items() if name and read_as.get(name) != role}
+    if basis.keeps_group:
+        guesses[str(basis.group)] = "taken to mark the subjects, and kept as a feature"
     leak = "suspected as a leak" if basis.keeps_leaks else "set aside as a possible leak"
     return guesses | dict.fromkeys(basis.leaks, leak)
 

@@ -27,9 +27,9 @@ def _settle(runs: Runs, basis: Basis) -> Basis:
     if len(runs.table(basis)) < FEWEST_ROWS:
         return basis
     for candidate in [each for each in runs.candidates if not each.is_ordinary][:MOST_TRIED]:
-        trial = replace(basis, group=candidate.name)
+        trial = replace(basis, group=candidate.name, keeps_group=candidate.is_measured)
         if costs_clearly(runs, trial, "group") and (
-            candidate.is_named or costs_clearly(runs, trial, "group", True)
+            candidate.is_named or costs_clearly(runs, replace(trial, keeps_group=False), "group", True)
         ):
             return trial
     return basis
@@ -60,13 +60,14 @@ def _report(study: "Study") -> Iterator[Finding]:
     source = f"values of {quoted(column)}"
     if part:
         source = f"subjects, named by a part of {quoted(column)} ({' has '.join(map(quoted, part.example))})"
+    fate = "kept as a feature" if study.basis.keeps_group else "left out"
     yield Finding(
         "repeated-subjects",
         "info" if is_given else "warning",
         f"The {len(groups):,} rows come from {len(np.unique(groups)):,} {source}, and rows "
         f"that share one are alike. New subjects give {in_words(metric, cost.honest)}, where shuffled rows "
         f"give {shown_score(metric, cost.shuffled)}.",
-        "The scores here are for new subjects, with that column left out. Split your own data by it too, "
+        f"The scores here are for new subjects, with that column {fate}. Split your own data by it too, "
         "unless you will only predict for subjects that you have seen.",
         PAGE,
         ("group",),
