@@ -170,7 +170,8 @@ def reliance_picture(reliance: pd.DataFrame, assessment: Assessment) -> Picture 
 
 
 def feature_picture(assessment: Assessment) -> Picture | None:
-    importance = assessment.importance
+    """None where no model beats chance, since trees use columns of noise too."""
+    importance = None if assessment.headline.startswith(CHANCE) else assessment.importance
     words = assessment.reasons.words if assessment.reasons else None
     is_one_text = words is not None and importance is not None and len(importance) == 1
     if importance is None or not importance.sum() > 0 or is_one_text:

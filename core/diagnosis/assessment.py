@@ -12,7 +12,7 @@ from ..data.blocks import BLOCKS
 from ..data.checks import repeats
 from ..data.date_parts import dates_in_words
 from ..engine.coding import gaps_notices
-from ..engine.scores import in_a_sentence, in_words, shown_score
+from ..engine.scores import in_a_sentence, in_words, shown_score, value_of
 from ..engine.table import FEWEST_CLASS_ROWS, Table
 from .basis import Basis
 from .causes import PAGE
@@ -133,7 +133,7 @@ def assess(study: Study) -> Assessment:
     return Assessment(
         data.summary,
         _headline(study, verdict, costs),
-        _outlook(study, verdict.scores),
+        _outlook(study, verdict),
         study.metric,
         verdict.scores,
         _method(study),
@@ -220,8 +220,8 @@ def _headline(study: Study, verdict: Verdict, costs: list[SplitCost]) -> str:
     return headline + CHECK_LEAK if leaks else headline
 
 
-def _outlook(study: Study, scores: pd.DataFrame) -> str:
-    metric, leaks = study.metric, study.basis.leaks
+def _outlook(study: Study, verdict: Verdict) -> str:
+    metric, leaks, scores = study.metric, study.basis.leaks, verdict.scores
     low, high, guess = (shown_score(metric, scores, at) for at in ("low", "high", "guess"))
     where = "".join(f" {_WHERE[role]}" for role in study.basis.splits)
     score = f"{in_words(metric, scores)}{where} (90% interval: {low} to {high})"
@@ -229,7 +229,14 @@ def _outlook(study: Study, scores: pd.DataFrame) -> str:
         without = f"Without {named(leaks)}, nothing beats guessing, at {guess}."
         return f"{without} With {_them(leaks)}, expect {score}."
     expect = f"Without {named(leaks)}, expect" if leaks else "Expect"
-    return f"{expect} {score}, where guessing gives {guess}."
+    outlook = f"{expect} {score}, where guessing gives {guess}."
+    # Naming the largest class can be hard to beat, and the headline would then seem to contradict the score.
+    is_as_guessed = metric == "error" and value_of(scores, metric, "high") >= value_of(
+        scores, metric, "guess"
+    )
+    if is_as_guessed and verdict.level not in (CHANCE, TOO_FEW):
+        outlook += f" Yet the models rank the rows better than chance, with {in_words('auc', scores)}."
+    return outlook
 
 
 def _them(columns: tuple[str, ...]) -> str:

@@ -36,12 +36,16 @@ class Confused(NamedTuple):
 
 
 class Bend(NamedTuple):
-    """The held-out errors of the best plane and of the `family` that beats it, in one pair or in all."""
+    """The held-out errors of the best plane and of the `family` that beats it, in one pair or in all.
+
+    It is `only_here` where the plane is not clearly worse over all the classes.
+    """
 
     straight: float
     curved: float
     family: str
     of_all: bool = False
+    only_here: bool = False
 
 
 def reason(code: str, title: str, message: str, advice: str, columns: list[str], **more: Any) -> Finding:
@@ -72,9 +76,12 @@ def causes(floor: Floor, confused: Confused, bend: Bend | None, few: Finding | N
 def bend_of(blend: Blend, labels: tuple[int, int]) -> Bend | None:
     """Among many classes, the two that are confused most need not be the ones with a curved boundary."""
     found, judged = _bend(blend, np.array(labels)), blend.held.table.judged
-    if found is None and len(judged) > 2 and (found := _bend(blend, judged)):
-        return found._replace(of_all=True)
-    return found
+    if len(judged) <= 2:
+        return found
+    overall = _bend(blend, judged)
+    if found:
+        return found._replace(only_here=overall is None)
+    return overall and overall._replace(of_all=True)
 
 
 def straight_error(blend: Blend, labels: tuple[int, int]) -> float:
@@ -106,12 +113,18 @@ def _curved(classes: str, confused: Confused, bend: Bend) -> Finding:
     parted, columns = (
         ("the classes", []) if bend.of_all else (f"{classes} {confused.where}", confused.columns)
     )
+    advice = f"Use {models} rather than a linear model."
+    if bend.only_here:
+        advice = (
+            f"Use {models} if {classes} matter most. Over all the classes, counted alike, a linear model is "
+            "not clearly worse."
+        )
     return reason(
         "curved-boundary",
         "The boundary is curved",
         f"A straight line is too simple to separate {parted}. A linear model gets {percent(bend.straight)} "
         f"of their rows wrong, and {rival} {percent(bend.curved)}.",
-        f"Use {models} rather than a linear model.",
+        advice,
         columns,
     )
 
@@ -153,15 +166,20 @@ def _apart(classes: str, confused: Confused, reach: Reach, of_many: bool) -> Fin
 
 
 def _unclear(classes: str, reach: Reach, straight: float) -> Finding:
+    result = (
+        f"get {percent(reach.error)} of their rows wrong when both count alike, and a linear model "
+        f"{percent(straight)}"
+    )
     advice = "More data or stronger models would show whether the error can fall."
-    if straight - reach.error < _LEAST_GAP:
+    if min(reach.error, straight) >= 0.5:
+        result = "tell these two apart no better than guessing"
+    elif straight - reach.error < _LEAST_GAP:
         advice = f"Start with a linear model, since our others add little to it. {advice}"
     return reason(
         "reason-unclear",
         "We cannot tell why",
         f"These rows do not show whether {classes} truly overlap, or follow a pattern that our models miss. "
-        f"The models get {percent(reach.error)} of their rows wrong when both count alike, and a linear "
-        f"model {percent(straight)}.",
+        f"The models {result}.",
         advice,
         [],
     )

@@ -222,11 +222,14 @@ def _no_signal(nearest: float, luck: float) -> Finding:
 
 
 def _few_rows(classes: str, pair: BalancedPair, plane: float, reached: float) -> Finding:
+    columns, coded = counted(len(pair.table.columns), "column"), pair.points.shape[1]
+    if coded >= 2 * len(pair.table.columns):
+        columns += f" ({coded:,} once each category has its own)"
     return reason(
         "few-rows",
         "There are few rows for so many columns",
         f"With {counted(len(pair.table) // 2, 'row')} in the smaller of {classes} for "
-        f"{counted(len(pair.table.columns), 'column')}, a model can learn the rows by heart. A straight "
+        f"{columns}, a model can learn the rows by heart. A straight "
         f"boundary gets {percent(plane)} of the rows that it was fitted to wrong (L2), yet the models get "
         f"{percent(reached)} of new ones wrong.",
         "Collect more rows or use fewer columns, and do not take a good fit for a good model.",
@@ -239,8 +242,7 @@ def _irrelevant(columns: list[str], total: int, everything: _Errors, selected: _
         "irrelevant-features",
         "Most columns only add noise",
         f"Of the {total:,} columns, the clearest signal is in {named(columns)}. "
-        "With the rest left out, the nearest neighbour's error (N3) falls from "
-        f"{percent(everything.nearest)} to {percent(selected.nearest)}.",
+        f"With the rest left out, {_fall(everything, selected)}.",
         "Select columns before you use a model that relies on distances.",
         columns,
     )
@@ -263,13 +265,22 @@ def _units(variances: "pd.Series[float]", given: _Errors, prepared: _Errors) -> 
         "hidden-by-units",
         "Units and codes hide the structure",
         f"As given, {quoted(loudest)} makes up {percent(min(variances.max() / variances.sum(), 0.99))} "
-        "of the distances between rows. Once numbers are standardised and categories coded one-hot, the "
-        f"nearest neighbour's error (N3) falls from {percent(given.nearest)} to {percent(prepared.nearest)}.",
+        "of the distances between rows. Once numbers are standardised and categories coded one-hot, "
+        f"{_fall(given, prepared)}.",
         "The score already allows for this, but scale the columns for any model that relies on distances.",
         [loudest],
         settings=("scale",),
         replaces="dominant-feature",
     )
+
+
+def _fall(before: _Errors, after: _Errors) -> str:
+    """The mean of both errors fell clearly, so the sentence quotes one that did."""
+    if before.nearest - after.nearest >= CLEAR:
+        what, start, end = "the nearest neighbour's error (N3)", before.nearest, after.nearest
+    else:
+        what, start, end = "the error of a vote among the nearest rows", before.vote, after.vote
+    return f"{what} falls from {percent(start)} to {percent(end)}"
 
 
 def rare(encoded: Encoded) -> list[Finding]:

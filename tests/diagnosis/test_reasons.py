@@ -5,6 +5,7 @@ import pytest
 from made_up import clouds, finding, named, ring
 
 from separatrix import diagnose
+from separatrix.core.diagnosis.reasons import _Errors, _fall
 
 KINDS = {
     "overlap", "curved-boundary", "few-rows", "irrelevant-features", "hidden-by-units", "rare-class",
@@ -103,3 +104,26 @@ def test_idle_columns_beside_a_straight_boundary_are_blamed_on_neither_a_curve_n
     reasons = [kinds(each) ^ {"irrelevant-features"} for each in found]
     assert reasons.count({"overlap"}) >= 3
     assert all(each <= {"overlap", "reason-unclear"} for each in reasons)
+
+
+@pytest.mark.parametrize(
+    ("after", "said"),
+    [
+        (_Errors(0.3, 0.39), "the nearest neighbour's error (N3) falls from 44% to 30%"),
+        (_Errors(0.42, 0.3), "the error of a vote among the nearest rows falls from 40% to 30%"),
+    ],
+)
+def test_a_gain_is_told_by_an_error_that_shows_it(after, said):
+    assert _fall(_Errors(0.44, 0.4), after) == said
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("others", "advice"), [(0, "rather than a linear model"), (10, "matter most")])
+def test_a_curve_between_two_of_many_classes_does_not_condemn_the_linear_model(others, advice):
+    rng = np.random.default_rng(0)
+    y = np.repeat(range(2 + others), 300)
+    X = rng.normal(size=(len(y), 3))
+    X[y == 1, :2] *= 1.45
+    X[:, 2] += 8 * np.maximum(y, 1)
+    found = diagnose(named(X, y))
+    assert advice in finding(found, "curved-boundary").advice

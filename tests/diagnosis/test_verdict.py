@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from made_up import clouds, finding, visits
 
 from separatrix import InputError, compare, diagnose, explain, measure
+from separatrix.components.report.parts import feature_picture
 from separatrix.core.data.dataset import Dataset
 from separatrix.core.engine.blend import blend_of
 from separatrix.core.engine.catalogue import LEARNERS
@@ -57,6 +58,15 @@ def test_on_small_and_odd_tables_the_words_agree_with_the_scores(sizes, features
     if apart := finding(found, "classes-apart"):
         assert max(percents(apart.message), default=0) <= 6
         assert found.headline in ("Easy", "Moderate")
+
+
+@pytest.mark.parametrize(("gap", "is_explained"), [(0, False), (0.6, True), (3, False)])
+def test_an_error_like_guessings_is_explained_where_the_models_beat_chance(gap, is_explained):
+    found = diagnose(clouds(gap, (600, 180)), effort="quick")
+    error = found.scores.loc["error"]
+    assert (error["high"] >= error["guess"]) == (gap < 3)
+    assert ("rank the rows better than chance, with an AUC of 0.6" in repr(found)) == is_explained
+    assert (feature_picture(found.assessment) is None) == (gap == 0)
 
 
 def test_ten_rows_are_too_few_to_tell():
