@@ -258,6 +258,7 @@ def test_old_encodings_are_recognised(encoding, words, rows):
         "{:%m/%Y}",
         "{:%Y/%m}",
         "{:%d%b%Y}",
+        "{:%Y%m%dT%H%M%S}",
         "{:%d%b%y:%H:%M:%S}",
         "{:%Y-%b-%d}",
         "{:%B 1st, %Y}",
