@@ -23,6 +23,8 @@ def faulty(test, train, label, rng):
     renamed = test[label].astype(object).replace(classes[1], "renamed")
     yield "class renamed", test.assign(**{label: renamed}), "test-labels-differ", None
     yield "10% from training", pd.concat([test, train.head(len(test) // 9)]), "shared-rows", None
+    scattered = pd.concat([test, train.head(len(test) // 9)]).sample(frac=1, random_state=0)
+    yield "the same, shuffled", scattered, "shared-rows", None
     name = rng.choice(list(features))
     emptied = test[name].mask(rng.permutation(len(test)) < 0.15 * len(test))
     yield "15% missing", test.assign(**{name: emptied}), "shift", name

@@ -1,6 +1,6 @@
 """How one column differs between the training rows and the test rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +18,8 @@ _COMMON = 0.02  # A category with this share of the training rows is missed when
 # Where most cells hold one value, the others are compared alone, and this share of them must have moved.
 _MOSTLY, _LEAST_RARE_MOVE = 0.5, 0.3
 _OTHER_SCALE = 3  # times as large or as small
+# A few cells show another unit if they are this many times off, and training has so many to compare with.
+_FAR_SCALE, _FEWEST_SIZES = 30, 5
 _TESTS_OF_A_COLUMN = 3
 
 
@@ -30,14 +32,33 @@ class Move(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Sides:
-    """`luck` is how often a column of two like sets may seem to move. A subject's rows move together."""
+    """A subject's rows move together. `luck` is how often two like sets may seem to differ in one way.
+
+    It is shared among the columns that luck could move in that way: all `columns` for their values, those
+    `with_gaps` for their gaps, and the `sparse` ones, which mostly hold one value, for that value
+    taking over, or the few others changing their size.
+    """
 
     in_test: Bools
     subjects: Ints | None
     luck: float
+    columns: int = 1
+    with_gaps: int = 1
+    sparse: int = 1
+
+    def of_columns(self, cells: pd.DataFrame, wide: int) -> "Sides":
+        """For these columns, and so many `wide` ones of text or vectors."""
+        sparse = sum(each.value_counts(normalize=True).max() >= _MOSTLY for _, each in cells.items())
+        counts = cells.shape[1] + wide, int(cells.isna().any().sum()), sparse
+        return Sides(self.in_test, self.subjects, self.luck, *(max(count, 1) for count in counts))
+
+    @property
+    def tests(self) -> int:
+        return _TESTS_OF_A_COLUMN * self.columns
 
     def take(self, rows: Bools) -> "Sides":
-        return Sides(self.in_test[rows], None if self.subjects is None else self.subjects[rows], self.luck)
+        subjects = None if self.subjects is None else self.subjects[rows]
+        return replace(self, in_test=self.in_test[rows], subjects=subjects)
 
     def split(self, values: Any) -> tuple[Any, Any]:
         return values[~self.in_test], values[self.in_test]
@@ -46,21 +67,21 @@ class Sides:
         before, after = self.split(marked)
         return float(before.mean()), float(after.mean())
 
-    def differ(self, marked: Bools, tries: int = 1) -> bool:
+    def differ(self, marked: Bools, tries: int) -> bool:
         """By Fisher's exact test."""
         sizes = self._independent_rows(marked.astype(float))
         counts = np.rint(sizes * self.shares(marked)).astype(int)
         p = stats.fisher_exact([counts, sizes - counts]).pvalue
-        return bool(p < self.luck / _TESTS_OF_A_COLUMN / tries)
+        return bool(p < self.luck / tries)
 
     def distance(self, values: Floats) -> float:
         """The largest gap between the sets' shares of rows below any number, or 0 if luck explains it."""
-        if not 0 < self.in_test.sum() < len(values):
+        if np.bincount(self.in_test, minlength=2).min() < 2:
             return 0.0
         gap = float(stats.ks_2samp(*self.split(values), method="asymp").statistic)
         sizes = self._independent_rows(stats.rankdata(values))
         # The critical distance of Kolmogorov and Smirnov.
-        return gap if gap**2 >= np.log(2 * _TESTS_OF_A_COLUMN / self.luck) / 2 * (1 / sizes).sum() else 0.0
+        return gap if gap**2 >= np.log(2 * self.tests / self.luck) / 2 * (1 / sizes).sum() else 0.0
 
     def _independent_rows(self, values: Floats) -> Ints:
         """For each set, how many would say as much as its rows do."""
@@ -89,7 +110,7 @@ def move_of(cells: "pd.Series[Any]", sides: Sides, has_new_categories: bool = Fa
 def _gaps(missing: Bools, sides: Sides) -> Move | None:
     before, after = sides.shares(missing)
     is_emptied = after == 1 > before
-    if not ((abs(after - before) >= _LEAST_GAPS or is_emptied) and sides.differ(missing)):
+    if not ((abs(after - before) >= _LEAST_GAPS or is_emptied) and sides.differ(missing, sides.with_gaps)):
         return None
     return Move(abs(after - before), f"is missing in {percent(after)} of the rows, against {percent(before)}")
 
@@ -100,7 +121,7 @@ def _unknown(codes: Ints, sides: Sides) -> Move | None:
     seen = pd.Series(owners[~sides.in_test]).groupby(codes[~sides.in_test]).nunique()
     unknown = (codes < 0) | (np.isin(codes, seen.index[seen == 1]) & ~sides.in_test)
     before, after = sides.shares(unknown)
-    if after - before < _COMMON or not sides.differ(unknown):
+    if after - before < _COMMON or not sides.differ(unknown, sides.tests):
         return None
     return Move(after - before, f"has a new category or none in {percent(after)} of the rows")
 
@@ -117,7 +138,8 @@ def _of_categories(codes: Ints, names: "pd.Index[Any]", sides: Sides, of_all_row
     change = np.abs(after - before)
     is_gone = (after == 0) & ((before >= _COMMON) | (after.max(initial=0) == 1))
     large = sorted(np.flatnonzero((change >= LEAST_MOVE) | is_gone), key=lambda at: -change[at])
-    moved = [at for at in large if sides.differ(codes == at, int((before >= _COMMON).sum()) or 1)]
+    tries = sides.tests * (int((before >= _COMMON).sum()) or 1)
+    moved = [at for at in large if sides.differ(codes == at, tries)]
     if not moved:
         return None
     said = (
@@ -132,7 +154,7 @@ def _of_numbers(values: Floats, sides: Sides) -> Move | None:
     if not (len(before) and len(after)):
         return None
     low, high = before.min(), before.max()
-    if after.min() == after.max() and sides.differ(values == after[0]):
+    if after.min() == after.max() and sides.differ(values == after[0], sides.sparse):
         was = f"ran from {number(low)} to {number(high)}" if low < high else f"was {number(low)}"
         return Move(float((before != after[0]).mean()), f"is always {number(after[0])}, where it {was}")
     if (gap := sides.distance(values)) >= LEAST_MOVE:
@@ -143,11 +165,29 @@ def _of_numbers(values: Floats, sides: Sides) -> Move | None:
     if is_sparse and (gap := sides.take(is_rare).distance(values[is_rare])) >= _LEAST_RARE_MOVE:
         return Move(gap * float(is_rare.mean()), _how(before, after))
     is_far = (values < 2 * low - high) | (values > 2 * high - low)
-    if is_far.any() and sides.differ(is_far):
+    if is_far.any() and sides.differ(is_far, sides.tests):
         share = sides.shares(is_far)[1]
         how = f"lies far outside its range of {number(low)} to {number(high)} in {percent(share)} of the rows"
         return Move(share, _rescaled(before, after) or how)
-    return None
+    return _of_sizes(values, sides) if is_sparse else None
+
+
+def _of_sizes(values: Floats, sides: Sides) -> Move | None:
+    """Too few cells differ from 0 for their ranks to show anything, but their sizes may, by a t-test."""
+    own = sides.take(values != 0)
+    owners = np.arange(len(own.in_test)) if own.subjects is None else own.subjects
+    before, after = (
+        pd.Series(np.log(np.abs(cells))).groupby(whose).mean().to_numpy()
+        for cells, whose in zip(own.split(values[values != 0]), own.split(owners), strict=True)
+    )
+    if len(before) < _FEWEST_SIZES or not len(after):
+        return None
+    gap, error = after.mean() - before.mean(), before.std(ddof=1) * (1 / len(before) + 1 / len(after)) ** 0.5
+    if abs(gap) < max(
+        np.log(_FAR_SCALE), error * stats.t.isf(sides.luck / sides.sparse / 2, len(before) - 1)
+    ):
+        return None
+    return Move(sides.shares(values != 0)[1], f"{_times(np.exp(gap))} where it is not 0")
 
 
 def _how(before: Floats, after: Floats) -> str:
@@ -175,5 +215,9 @@ def _rescaled(before: Floats, after: Floats) -> str:
     spread = after.std() / before.std() if np.ptp(before) else size
     if max(size, 1 / size) < _OTHER_SCALE or not 1 / _OTHER_SCALE < spread / size < _OTHER_SCALE:
         return ""
+    return _times(size)
+
+
+def _times(size: float) -> str:
     times = number(float(f"{max(size, 1 / size):.1g}"))
     return f"is about {times} times as {'large' if size > 1 else 'small'}"

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.lib.stride_tricks import sliding_window_view
 from scipy import sparse, stats
 
-from ..base.arrays import Bools
+from ..base.arrays import Bools, Ints
 from ..base.errors import InputError
 from ..base.lazy import lazy
 from ..base.options import CLASSIFICATION
@@ -23,20 +24,23 @@ from .findings import named
 # Equal rows count as shared where luck would explain no more than this share of them.
 _LUCKY_MATCHES = 0.2
 _FALSE_ALARMS = 0.005
+# So many rows do not come in the same order by luck, even in two sorted files, if every second one changes.
+_RUN = 20
 
 
 class SecondSet:
     """`sides` has the rows of both sets, labelled by whether they are `in_test`.
 
     `repeated` marks the training rows that equal another, which show how often that happens in this data.
+    `in_runs` marks the test rows that also follow each other as training rows do.
     """
 
     def __init__(self, train: Dataset, test: Dataset, blend: Blend) -> None:
         self.test, self._both, self._blend = test, _joined(train, test), blend
         self.in_test = np.arange(len(self._both.y)) >= len(train.y)
         self.sides = replace(self._both, y=pd.Series(self.in_test), date_parts=(), task=CLASSIFICATION)
-        self.repeated, self.shared = _equals(self.sides.encoded(), self.in_test)
-        self.shared |= rounded_copies(self.sides.encoded(), self.in_test)
+        self.repeated, self.shared, self.in_runs = _equals(self.sides.encoded(), self.in_test)
+        self.shared |= self.in_runs | rounded_copies(self.sides.encoded(), self.in_test)
         self.keeps_shared = bool(train.choices.get("keep_shared"))
         if self.keeps_shared:
             self.shared = np.zeros_like(self.shared)
@@ -51,7 +55,8 @@ class SecondSet:
     @property
     def shares_beyond_luck(self) -> bool:
         """Equal training rows come in pairs, so they are half as much evidence."""
-        return _is_more(self.shared[self.in_test], self.repeated.sum() // 2, len(self.repeated) // 2)
+        usual, among = self.repeated.sum() // 2, len(self.repeated) // 2
+        return bool(self.in_runs.any()) or _is_more(self.shared[self.in_test], usual, among)
 
     @lazy
     def has_new_classes(self) -> bool:
@@ -81,18 +86,38 @@ def _is_more(marked: Bools, usual: int, among: int) -> bool:
     return bool(stats.fisher_exact(counts, "greater").pvalue < _FALSE_ALARMS)
 
 
-def _equals(encoded: Encoded, in_test: Bools) -> tuple[Bools, Bools]:
-    """The training rows that equal another, and the test rows that equal one, unless they would by luck."""
+def _equals(encoded: Encoded, in_test: Bools) -> tuple[Bools, Bools, Bools]:
+    """The training rows that equal another; the test rows that equal one, beyond luck; and those in runs."""
     matrix, content = encoded.matrix, encoded.content
     equal = equal_rows(matrix if content is None else with_content(matrix, content).astype(float))
-    matches = in_test & np.isin(equal, equal[~in_test])
-    repeated = np.bincount(equal[~in_test])[equal[~in_test]] > 1
+    (repeated, matches), in_runs = _matches(equal, in_test), _in_runs(equal, in_test)
     if repeated.mean() * in_test.sum() <= _LUCKY_MATCHES * matches.sum():
-        return repeated, matches
+        return repeated, matches, in_runs
     copied = copies(matrix, content)
     if copied is None:
-        return repeated, np.zeros_like(matches)
-    return np.bincount(copied[~in_test])[copied[~in_test]] > 1, matches & np.isin(copied, copied[~in_test])
+        return repeated, np.zeros_like(matches), in_runs
+    return *_matches(copied, in_test), in_runs
+
+
+def _matches(codes: Ints, in_test: Bools) -> tuple[Bools, Bools]:
+    known = codes[~in_test]
+    return np.bincount(known)[known] > 1, in_test & np.isin(codes, known)
+
+
+def _in_runs(equal: Ints, in_test: Bools) -> Bools:
+    """Where most rows have an equal by luck, only their order shows that two exports overlap."""
+    if min(in_test.sum(), (~in_test).sum()) < _RUN:
+        return np.zeros_like(in_test)
+    weights = np.random.default_rng(0).integers(2**63, size=_RUN)
+    runs = pd.factorize(sliding_window_view(equal, _RUN) @ weights)[0]
+    is_varied = 2 * sliding_window_view(np.diff(equal) != 0, _RUN - 1).sum(axis=1) >= _RUN
+    starts, ends = in_test[: len(runs)], in_test[_RUN - 1 :]
+    counted = is_varied & (starts == ends)
+    repeated, matches = _matches(runs[counted], starts[counted])
+    found = np.zeros(len(runs))
+    if repeated.sum() * starts.sum() <= _LUCKY_MATCHES * matches.sum() * len(repeated):
+        found[counted] = matches
+    return np.convolve(found, np.ones(_RUN)) > 0
 
 
 def _joined(train: Dataset, test: Dataset) -> Dataset:

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from made_up import clouds, finding
+from made_up import clouds, finding, named
 
 from separatrix import diagnose, read
 from separatrix.core.diagnosis.assessment import NOTHING_FOUND
@@ -47,6 +47,32 @@ def test_a_column_that_is_mostly_zero_moves_too(factor):
         sparse = values * (rng.random(ROWS) < 0.04)
         assert move(sparse) is None
         assert move(changed(sparse, lambda x: factor * x))
+
+
+def among_twenty(values, rows=ROWS):
+    """Beside complete columns of measurements, which luck can neither empty nor make constant."""
+    cells = pd.DataFrame(np.random.default_rng(0).normal(size=(rows, 19))).assign(own=values)
+    return move_of(cells["own"], Sides(np.arange(rows) >= 0.75 * rows, None, 0.01).of_columns(cells, 0))
+
+
+def test_one_cell_of_a_nearly_empty_column_shows_another_unit():
+    flag = 1.0 * np.isin(np.arange(ROWS), [*range(8), ROWS - 1])
+    assert among_twenty(flag) is None
+    assert "about 100 times as large where it is not 0" in among_twenty(changed(flag, lambda x: 100 * x)).how
+    assert among_twenty(changed(flag, lambda x: 0 * x)) is None  # A fresh sample often has no such cell.
+
+
+def test_a_few_amounts_of_any_size_are_no_other_unit():
+    rng = np.random.default_rng(0)
+    amounts = rng.lognormal(0, 3, (100, ROWS)) * (rng.random((100, ROWS)) < 0.004)
+    assert sum(bool(move(each)) for each in amounts) <= 1
+
+
+def test_only_columns_that_luck_could_move_so_share_the_luck():
+    at = np.arange(ROWS)
+    assert "against 37%" in among_twenty(np.where(at % 100 < np.where(IN_TEST, 45, 37), np.nan, at % 7)).how
+    assert "against 0%" in among_twenty(np.where(at[:100] < 96, at[:100] % 7, np.nan), 100).how
+    assert "is always 0" in among_twenty(1.0 * (at < 22)).how
 
 
 def test_new_subjects_and_their_categories_are_no_move():
@@ -124,3 +150,19 @@ def test_rows_that_repeat_as_in_training_are_a_note(two_folds):
     assert about_test(diagnose(train, test=many)) == {"shared-rows": "warning"}
     for kept in (diagnose(train, test=many, keep_shared=True), diagnose(read(train), many, keep_shared=True)):
         assert (about_test(kept), kept.assessment.test_outcome) == ({}, "No shift was found.")
+
+
+def survey(seed):
+    """Nearly every row has an equal by luck."""
+    rng = np.random.default_rng(seed)
+    return named(X := rng.integers(4, size=(400, 4)), X[:, 0] + rng.normal(size=400) > 1.5)
+
+
+@pytest.mark.slow
+def test_overlapping_exports_show_by_their_order(two_folds):
+    train, fresh = survey(0), survey(1)
+    found = diagnose(train, label="class", test=pd.concat([train[-40:], fresh]), effort="quick")
+    assert about_test(found) == {"shared-rows": "warning"}
+    assert finding(found, "shared-rows").rows == list(range(1, 41))
+    train, fresh = (each.sort_values(list(each)) for each in (train, fresh))
+    assert about_test(diagnose(train, label="class", test=fresh, effort="quick")) == {}

@@ -1,6 +1,7 @@
 """The test set's columns differ from the training set's."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 # A model must tell the two sets apart with this AUC, and its interval must end above the second figure.
 _LEAST_AUC, _LEAST_SURE_AUC = 0.6, 0.53
-_FALSE_MOVES = 0.01  # of all pairs of like sets, however many columns they have
+_FALSE_MOVES = 0.01  # of all pairs of like sets, for each way to move, however many columns they have
 _MOST_BARS = 12
 _MOST_TOLD_ROWS = 2_000  # of each set
 
@@ -28,14 +29,15 @@ _MOST_TOLD_ROWS = 2_000  # of each set
 def _report(study: "Study") -> Iterator[Finding]:
     if not ((second := study.second_set) and second.can_compare):
         return
-    sides, seed = second.sides.take(~second.shared), study.seed
-    luck = _FALSE_MOVES / (sides.X.shape[1] + len(sides.texts) + len(sides.vectors) or 1)
+    both, seed = second.sides.take(~second.shared), study.seed
+    sides = Sides(both.y.to_numpy(bool), both.encoded().groups, _FALSE_MOVES)
+    sides = sides.of_columns(both.X, len(both.texts) + len(both.vectors))
     renamed = {name for each in second.test.notices if each.code == "new-categories" for name in each.columns}
-    moves, told = _plain_moves(sides, renamed, luck), None
-    if not moves or sides.texts or sides.vectors:
-        told = _telling_apart(sides, seed)
+    moves, told = _plain_moves(both, renamed, sides), None
+    if not moves or both.texts or both.vectors:
+        told = _telling_apart(both, seed)
     if told:
-        moves |= _wide_moves(sides, told.table, seed, luck)
+        moves |= _wide_moves(both, told.table, seed, sides)
     if moves:
         moved = sorted(moves, key=lambda name: -moves[name].share)
         how = "; ".join(f"{quoted(name)} {moves[name].how}" for name in moved)
@@ -67,8 +69,7 @@ def _report(study: "Study") -> Iterator[Finding]:
     )
 
 
-def _plain_moves(both: Dataset, with_new_categories: set[str], luck: float) -> dict[str, Move]:
-    sides = Sides(both.y.to_numpy(bool), both.encoded().groups, luck)
+def _plain_moves(both: Dataset, with_new_categories: set[str], sides: Sides) -> dict[str, Move]:
     columns = ((str(name), cells) for name, cells in both.X.items() if str(name) not in both.trusted)
     moves = {name: move_of(cells, sides, name in with_new_categories) for name, cells in columns}
     return {name: move for name, move in moves.items() if move}
@@ -82,13 +83,15 @@ def _telling_apart(both: Dataset, seed: int) -> Blend | None:
     return told if auc >= _LEAST_AUC and sure_auc >= _LEAST_SURE_AUC else None
 
 
-def _wide_moves(both: Dataset, table: Table, seed: int, luck: float) -> dict[str, Move]:
+def _wide_moves(both: Dataset, table: Table, seed: int, sides: Sides) -> dict[str, Move]:
     """A text or a vector is compared by the probability that the models give from it alone."""
     moves = {}
     for name in table.wide:
         held = blend_of(alone := table.only([name]), seed).held
-        sides = Sides(held.table.labels == table.classes.index("True"), held.table.groups, luck)
-        if (gap := sides.distance(held.predictions[0, :, 0].astype(float))) >= LEAST_MOVE:
+        own = replace(
+            sides, in_test=held.table.labels == table.classes.index("True"), subjects=held.table.groups
+        )
+        if (gap := own.distance(held.predictions[0, :, 0].astype(float))) >= LEAST_MOVE:
             words = words_of(telling_words(both, alone), "True") if name in table.texts else []
             how = f"more often says {named(words[:4], 4)}" if words else "differs, as a model of it shows"
             moves[name] = Move(gap, how)
