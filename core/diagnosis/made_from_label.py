@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import special, stats
 
 from ..base.arrays import Floats, Ints
 from ..base.lazy import lazy
@@ -18,6 +18,8 @@ _ROUNDING = 6e-4  # of a mean with three decimals
 _LUCK = 1e-4
 _AGREEING = 0.8  # a correlation, which smoothing keeps below 1
 _FEWEST_MEANS, _MOST_MEANT_CLASSES = 3, 30
+# A scale that was fitted needs more values than that, and must explain this share of their means' variance.
+_FEWEST_RESCALED, _ON_A_LINE = 6, 0.97
 # The share of the rows that a formula must give. The others may be alone in their category, or missing.
 _MOST_ROWS = 0.8
 _SCREENED_ROWS = 200
@@ -44,7 +46,9 @@ def made_from_label(encoded: Encoded) -> Iterator[tuple[str, str, bool]]:
             for unit in (1, 100)  # as a share, or in percent
             if abs(mean / unit - usual) <= _SAME_MEAN * spread
         )
-        if sign := next(filter(None, signs), ""):
+        if sign := next(filter(None, signs), "") or _as_rescaled_mean(
+            values, [each.target for each, *_ in targets]
+        ):
             yield name, sign, True
         elif sign := _as_weights(name, values, encoded.labels):
             yield name, sign, False
@@ -118,8 +122,29 @@ def _as_mean(values: Floats, means: _Means) -> str:
     return ""
 
 
-def _fits_too_well(distinct: Floats, codes: Ints, target: Floats) -> bool:
-    """Even a true probability misses the mean of its rows by luck. A smoothed mean lies on a steeper line."""
+def _as_rescaled_mean(values: Floats, targets: list[Floats]) -> str:
+    """As after standardising, or as log odds, which credit scoring calls the weight of evidence."""
+    distinct, codes, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    for target in targets if _FEWEST_RESCALED <= len(distinct) <= len(values) / 2 else ():
+        usual = target.mean()
+        apart = np.bincount(codes, target) / sizes - usual
+        # A study's design makes the means more even than luck would, and those fit any line.
+        if (spread := sizes @ apart**2) <= target.var() * len(sizes) / 3:
+            continue
+        shifts = (0, special.logit(usual)) if target.min() == 0 < usual < 1 == target.max() else ()
+        for scale in (distinct, *(special.expit(distinct + shift) for shift in shifts)):
+            centred = scale - sizes @ scale / len(values)
+            line = centred * ((sizes * centred) @ apart) / max(sizes @ centred**2, 1e-300)
+            if sizes @ line**2 >= _ON_A_LINE * spread and _fits_too_well(usual + line, codes, target, 2):
+                return "is, on another scale, the mean label of the rows that share its value"
+    return ""
+
+
+def _fits_too_well(distinct: Floats, codes: Ints, target: Floats, fitted: int = 0) -> bool:
+    """Even a true probability misses the mean of its rows by luck. A smoothed mean lies on a steeper line.
+
+    `fitted` counts the parameters by which the values were brought to the means' scale.
+    """
     sizes, sums = np.bincount(codes), np.bincount(codes, target)
     variances = np.bincount(codes, target**2) - sums**2 / sizes  # of the sums
     is_mixed = variances >= 0.5
@@ -131,7 +156,7 @@ def _fits_too_well(distinct: Floats, codes: Ints, target: Floats) -> bool:
         return False
     means, sizes, sums, variances = distinct[is_mixed], sizes[is_mixed], sums[is_mixed], variances[is_mixed]
     slope, intercept = np.polyfit(means, sums / sizes, 1, w=sizes / np.sqrt(variances))
-    lines = {len(means): means} | ({len(means) - 2: slope * means + intercept} if slope >= 1 else {})
+    lines = {len(means) - fitted: means} | ({len(means) - 2: slope * means + intercept} if slope >= 1 else {})
     # Sums of whole numbers often hit exactly, so each counts as missing by a rounding.
     return any(
         stats.chi2.cdf((((sums - sizes * line) ** 2 + 1 / 12) / variances).sum(), freedom) < _LUCK

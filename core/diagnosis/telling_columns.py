@@ -60,6 +60,7 @@ def telling_columns(runs: Runs) -> list[TellingColumn]:
     separating = separating_columns(runs.data.encoded())
     made = {name: (sign, is_sure) for name, sign, is_sure in made_from_label(runs.data.encoded())}
     few_levels = max(_FEW_LEVELS, _LEVELS_OF_A_CLASS * len(table.classes))
+    scrambled = _scrambled_label(table)
     for name, values, is_category, gaps in zip(
         table.names, table.values.T, table.is_category, table.gaps.T, strict=True
     ):
@@ -69,7 +70,7 @@ def telling_columns(runs: Runs) -> list[TellingColumn]:
         codes = values.astype(np.intp) if is_category else np.unique(values, return_inverse=True)[1]
         has_few = codes.max() < few_levels
         # A number with few values, each of many rows, may be a code whose order means nothing.
-        is_code = is_category or (has_few and FEWEST_ROWS * codes.max() < len(table))
+        is_code = is_category or name == scrambled or (has_few and FEWEST_ROWS * codes.max() < len(table))
         seen = _balanced_error(table, _commonest(table, codes if is_code else _binned(table, codes)))
         error = _held_out_error(table, codes, is_code, folds) if seen <= _WORTH_TESTING * guess else seen
         if name in made:
@@ -89,6 +90,19 @@ def telling_columns(runs: Runs) -> list[TellingColumn]:
         for name in flags.columns:
             found[name] = TellingColumn(name, flags.error, name in separating, "flags", sign)
     return sorted(found.values(), key=lambda each: each.error)
+
+
+def _scrambled_label(table: Table) -> str | None:
+    """The one number whose values give the class as a code would, in no order. Several describe subjects."""
+    found = []
+    for at in np.flatnonzero(~table.is_category):
+        _, first, codes = np.unique(table.values[:, at], return_index=True, return_inverse=True)
+        said = _commonest(table, codes) if FEWEST_ROWS * len(first) <= len(table) else None
+        if said is None or np.count_nonzero(np.diff(said[first])) <= 2 * len(table.judged):
+            continue
+        if _balanced_error(table, said) <= _NEARLY * (1 - 1 / len(table.judged)):
+            found.append(table.names[at])
+    return found[0] if len(found) == 1 else None
 
 
 def _of_numbers(runs: Runs, table: Table) -> list[TellingColumn]:

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from made_up import clouds, finding, named
+from scipy import special, stats
 
 from separatrix import diagnose, read
 from separatrix.core.diagnosis.made_from_label import made_from_label
@@ -32,8 +33,18 @@ def made(table):
         lambda y, rng: means(y, rng, 30, pull=5),
         lambda y, rng: means(y, rng, 6, own=False).round(4),
         lambda y, rng: np.where(y, 2, 2 / 3),
+        lambda y, rng: stats.zscore(means(y, rng, 150)),
+        lambda y, rng: special.logit(y.mean()) - special.logit(means(y, rng, 30, pull=1)),
     ],
-    ids=["small categories", "in percent", "smoothed", "without the row's own", "balancing weights"],
+    ids=[
+        "small categories",
+        "in percent",
+        "smoothed",
+        "without the row's own",
+        "balancing weights",
+        "standardised",
+        "weight of evidence",
+    ],
 )
 def test_a_column_made_from_the_label_is_known_by_its_values(column):
     table, y, rng = table_and_labels()
@@ -55,6 +66,11 @@ def test_a_true_probability_and_a_bodys_weight_are_not_made_from_the_label():
         assert made(named(risk, y).assign(weight=rng.normal(70, 9, ROWS) + 10 * y)) == []
 
 
+def test_the_weeks_of_a_balanced_study_are_not_made_from_the_label():
+    weeks = np.concatenate([np.repeat(range(12), 20), np.repeat(range(12), 30 - np.arange(12) // 2)])
+    assert made(named(weeks, np.arange(len(weeks)) >= 240)) == []
+
+
 def flags(y, rng):
     kind = rng.integers(3, size=ROWS)
     return {f"kind{each}": y * (kind == each) for each in range(3)}
@@ -70,6 +86,7 @@ LEAKS = {
     "exclusive or": exclusive_or,
     "a difference": lambda y, rng: {"before": (noise := 3 * rng.normal(size=ROWS)), "after": noise + y},
     "a mean": lambda y, rng: {"rate": means(y, rng, 150)},
+    "a standardised mean of the others": lambda y, rng: {"rate": stats.zscore(means(y, rng, 12, own=False))},
     "one behind another": lambda y, rng: {"first": y + rng.random(ROWS), "second": y ^ (y.index % 20 == 0)},
     "two noisy numbers": lambda y, rng: {name: y + rng.normal(0, 0.27, ROWS) for name in ("one", "two")},
     "three noisy codes": lambda y, rng: {f"code{n}": y ^ (y.index % 25 == n) for n in range(3)},
@@ -89,6 +106,14 @@ def test_every_column_of_a_leak_is_named_and_set_aside(name, two_folds):
     assert set(leak.columns) == set(columns)
     assert all(f"'{column}'" in leak.message for column in columns)
     assert list(found.data.X) == ["x0", "x1", "x2", "x3"]
+
+
+@pytest.mark.slow
+def test_a_weaker_leak_is_named_beside_a_stronger_in_a_fairly_easy_table(two_folds):
+    table, y, rng = table_and_labels(2.4, (300, 300))
+    table = table.assign(first=y + rng.random(ROWS), second=y ^ (y.index % 20 == 0))
+    found = diagnose(table, label="class", effort="quick")
+    assert sorted(finding(found, "possible-leak").columns) == ["first", "second"]
 
 
 @pytest.mark.slow
@@ -119,6 +144,14 @@ def test_the_score_rests_on_one_column_until_that_is_trusted(two_folds):
     assert first[parts].tolist() == pytest.approx(without.scores.loc["error", parts].tolist(), abs=0.02)
     for quiet in ({"trust": "minutes"}, {"ignore": ["x2", "x3"]}):
         assert finding(diagnose(table, label="class", effort="quick", **quiet), "rests-on-few") is None
+
+
+@pytest.mark.slow
+def test_two_noisy_numbers_that_are_all_the_signal_are_a_question(two_folds):
+    table, y, rng = table_and_labels(0)
+    found = diagnose(table.assign(**LEAKS["two noisy numbers"](y, rng)), label="class", effort="quick")
+    assert finding(found, "possible-leak") is None
+    assert sorted(finding(found, "rests-on-few").columns) == ["one", "two"]
 
 
 @pytest.mark.slow

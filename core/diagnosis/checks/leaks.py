@@ -25,8 +25,8 @@ if TYPE_CHECKING:
 _TOO_FEW_TO_MEND = 0.04
 # The other columns must make so many times a column's mistakes, and this share of guessing's on top.
 _TIMES_AS_MANY, _MARGIN = 2.5, 0.1
-# Flags are odd in themselves, so it is enough that the mistakes double without them.
-_TIMES_WITH_FLAGS = 2
+# Flags are odd in themselves, as is a suspect beside a leak, so it is enough that the mistakes double.
+_TIMES_IF_ODD = 2
 # So many columns at most are tried together. They must make at most this share of guessing's mistakes.
 _MOST_JOINED, _JOINED_ERROR = 4, 0.1
 # They are tried where all columns make this share of those mistakes, if each has this share of the gain.
@@ -67,7 +67,7 @@ class _Trial:
         if suspect.is_certain or suspect.by in ("gaps", "making"):
             return True
         if suspect.by == "flags":
-            return others >= max(suspect.error, _TIMES_WITH_FLAGS * self.error)
+            return others >= max(suspect.error, _TIMES_IF_ODD * self.error)
         can_be_mended = (len(among) == 1 or suspect.by == "joining") and not self.is_perfect(suspect)
         if can_be_mended and self.error < suspect.error / 2:
             return False
@@ -108,11 +108,20 @@ def _telling(trial: _Trial) -> list[TellingColumn]:
         return [each for each in suspects if each.is_certain]
     names = [each.column for each in suspects]
     leaks = [each for each in suspects if trial.stands_out(each, names)]
+    leaks += _companions(trial, [each for each in suspects if each not in leaks], names) if leaks else []
     # A leak that is all but perfect is one even if a second takes its place.
     is_perfect = trial.error_without(names) > trial.high and any(map(trial.is_perfect, leaks))
     if is_perfect or any(each.is_certain or each.by == "formula" for each in leaks):
         return leaks
     return leaks if trial.error_without(each.column for each in leaks) > trial.high else []
+
+
+def _companions(trial: _Trial, suspects: list[TellingColumn], names: list[str]) -> list[TellingColumn]:
+    """Beside a leak, less is asked of another suspect, or the score without the first would rest on it."""
+    table, others = trial.blend.table, trial.error_without(names)
+    measured = [each.column for each in suspects if each.by == "measurement"]
+    honest = varying_with_others(table, measured, names) if table.has_classes else measured
+    return [each for each in suspects if each.column not in honest and others >= _TIMES_IF_ODD * each.error]
 
 
 def _without_honest_measurements(trial: _Trial, suspects: list[TellingColumn]) -> list[TellingColumn]:
@@ -143,12 +152,11 @@ def _joined(trial: _Trial) -> list[TellingColumn]:
         return []
     barred = {*runs.data.trusted, *table.wide, *(each.column for each in runs.once(telling_columns))}
     likely = [each.columns for each in runs.once(screened, trial.blend) if each.share >= _LEAST_SHARE]
-    for group in accumulate(likely):
-        if len(group) > min(_MOST_JOINED, len(table.columns) // 2) or barred & {*group}:
-            break
-        if any(is_strong_alone(table, name) for name in group):
-            break
-        if len(group) == 1 or trial.error_with(group) > most:
+    # Two columns whose difference is the label are nearly equal, and may come after an honest one.
+    for group in [*likely, *accumulate(likely)]:
+        if not 1 < len(group) <= min(_MOST_JOINED, len(table.columns) // 2) or barred & {*group}:
+            continue
+        if any(is_strong_alone(table, name) for name in group) or trial.error_with(group) > most:
             continue
         for name in group[::-1]:
             if len(group) > 2 and trial.error_with(fewer := [each for each in group if each != name]) <= most:
