@@ -10,6 +10,8 @@ import separatrix
 from separatrix.core.diagnosis.checks import near_copies, row_order, subjects
 from separatrix.core.diagnosis.study import Study
 
+MOST_ORDERED_ROWS = 600
+
 
 def splits_found(table, label, checks):
     runs = Study(separatrix.read(table.reset_index(drop=True), label), effort="quick").runs
@@ -37,7 +39,7 @@ def jittered(table, label, rng):
     return pd.concat([table, with_noise(table, label, 0.03, rng)]).sample(frac=1, random_state=0)
 
 
-def oversampled(table, label, rng):
+def oversampled(table, label, rng, keeps_types=False):
     """As SMOTE does it, until the smallest class of more than ten rows has three times its size."""
     counts, names = table[label].value_counts(), measurements(table, label)
     table = table.fillna(table[names].median())
@@ -46,7 +48,13 @@ def oversampled(table, label, rng):
     others = NearestNeighbors().fit(values).kneighbors()[1][rows, rng.integers(5, size=len(rows))]
     between = values[rows] + rng.random((len(rows), 1)) * (values[others] - values[rows])
     made_up = rare.iloc[rows].assign(**dict(zip(names, between.round(4).T, strict=True)))
+    made_up = made_up.astype(table.dtypes) if keeps_types else made_up
     return pd.concat([table, made_up]).sample(frac=1, random_state=0)
+
+
+def oversampled_whole(table, label, rng):
+    """Columns of whole numbers stay so."""
+    return oversampled(table, label, rng, keeps_types=True)
 
 
 def subject_in_id(table, label, rng):
@@ -57,15 +65,21 @@ def subject_in_id(table, label, rng):
 
 def in_time_order(table, label, rng):
     """Labels come in runs of twenty, and three sensors wander."""
-    table = table.sample(frac=1, random_state=0).sort_values(label, kind="stable")
+    table = table.sample(frac=1, random_state=0).head(MOST_ORDERED_ROWS).sort_values(label, kind="stable")
     runs = np.arange(len(table)) // 20
     table = table.iloc[np.argsort(rng.permutation(runs.max() + 1)[runs], kind="stable")]
     return table.assign(**{f"sensor{at}": rng.normal(size=len(table)).cumsum().round(3) for at in range(3)})
 
 
-PLANTED = {jittered: near_copies, oversampled: near_copies, subject_in_id: subjects, in_time_order: row_order}
-# These checks fit models, so their traps are planted only in tables of at most so many rows.
-FITTING, MOST_FITTED_ROWS = (subjects, row_order), 350
+PLANTED = {
+    jittered: near_copies,
+    oversampled: near_copies,
+    oversampled_whole: near_copies,
+    subject_in_id: subjects,
+    in_time_order: row_order,
+}
+# This check fits many models, so its trap is planted only in tables of at most so many rows.
+MOST_SUBJECT_ROWS = 350
 
 
 def ties(folder):
@@ -80,7 +94,7 @@ def ties(folder):
         found = {}
         if len(measurements(table, line.label)) >= 3:
             for plant, check in PLANTED.items():
-                if check not in FITTING or len(table) <= MOST_FITTED_ROWS:
+                if check is not subjects or len(table) <= MOST_SUBJECT_ROWS:
                     planted = plant(table, line.label, np.random.default_rng(0))
                     found[plant.__name__] = bool(splits_found(planted, line.label, [check]))
         lines[line.name] = found

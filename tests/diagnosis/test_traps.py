@@ -16,6 +16,8 @@ from separatrix.core.data.near_copies import Space, has_near_copies, made_up_poi
 from separatrix.core.data.rounding import rounded_copies
 from separatrix.core.data.subjects import subject_candidates
 from separatrix.core.diagnosis.basis import Basis
+from separatrix.core.diagnosis.checks import near_copies
+from separatrix.core.diagnosis.checks.row_order import _order
 from separatrix.core.diagnosis.checks.time_order import _candidates
 from separatrix.core.diagnosis.periods import late_classes
 from separatrix.core.diagnosis.study import Study
@@ -91,6 +93,26 @@ def test_made_up_rows_are_left_out(two_folds):
     assert len(rows) > 245
     assert found.data.encoded().classes == ("0", "1")
     assert found.scores["value"]["auc"] < 0.75 < found.assessment.shuffled["value"]["auc"]
+
+
+def test_made_up_rows_are_found_after_rounding_to_whole_numbers():
+    table = oversampled()
+    whole = (table[["x4", "x5"]] * 5).astype(int)
+    runs = Study(read(table.assign(**whole), "class")).runs
+    rows = near_copies.CHECK.settle(runs, runs.given).made_up
+    assert len([row for row in rows if row >= 340]) > 200
+    assert len([row for row in rows if row < 340]) < 10
+
+
+@slow
+def test_rows_are_made_up_for_a_numeric_target_too(two_folds):
+    table = oversampled().drop(columns="class")
+    table["x5"] += 6 * (table.index >= 300)
+    found = diagnose(table, label="x5", effort="quick")
+    rows = finding(found, "near-copies").rows
+    assert min(rows) > 340
+    assert len(rows) > 130
+    assert "two others with a like target" in finding(found, "near-copies").message
 
 
 @pytest.mark.parametrize("table", [clouds(1, features=5), clouds(1, features=4).round(0), wandering()])
@@ -182,10 +204,26 @@ def test_rows_in_time_order_are_scored_by_block(two_folds):
     assert found.assessment.periods["rows"].tolist() == [60] * BLOCKS
 
 
-@pytest.mark.parametrize("by", ["class", "x0", ["class", "x1"]])
+def are_alike(table):
+    return _order(Study(read(table, "class")).runs, ()).are_alike
+
+
+@pytest.mark.parametrize("by", ["class", "x0", ["class", "x1"], ["x2", "x1"]])
 def test_sorting_is_no_order(by):
-    table = clouds(2).sample(frac=1, random_state=0).sort_values(by, kind="stable", ignore_index=True)
-    assert not file_order(read(table, "class").encoded()).are_alike
+    table = clouds(2).round({"x2": 0}).sample(frac=1, random_state=0)
+    assert not are_alike(table.sort_values(by, kind="stable", ignore_index=True))
+
+
+def test_a_rising_number_hides_no_order_but_a_sorted_category_explains_it():
+    assert are_alike(wandering().assign(mileage=np.random.default_rng(0).random(600).cumsum()))
+    assert are_alike(wandering().assign(month=np.arange(600) // 50))
+    assert not are_alike(wandering().assign(kind=np.repeat(list("abcdefghijkl"), 50)))
+
+
+def test_an_order_shows_in_the_last_columns_of_a_wide_table():
+    assert are_alike(
+        pd.DataFrame(np.random.default_rng(1).normal(size=(600, 90))).add_prefix("v").join(wandering())
+    )
 
 
 def test_an_order_within_sorted_classes_gives_blocks_of_every_class():
@@ -235,6 +273,17 @@ def test_only_a_date_of_the_row_is_a_clock():
         left=days.where(is_b, days.max()),
     )
     assert _candidates(Study(read(table, "class")).runs) == ["seen"]
+
+
+def test_a_duration_called_time_is_no_clock():
+    rng = np.random.default_rng(0)
+    waits = rng.exponential(60, 400).round()
+    for time, clocks in (
+        (waits, []),
+        (waits.cumsum(), ["time"]),
+        (rng.permutation(waits.cumsum()), ["time"]),
+    ):
+        assert _candidates(Study(read(clouds(1).assign(time=time), "class")).runs) == clocks
 
 
 @pytest.mark.parametrize("noise", [0, 0.1])

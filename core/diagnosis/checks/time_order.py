@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 from ...base.arrays import Floats, Ints
 from ...base.wording import quoted
@@ -32,6 +33,9 @@ _FEWEST_TIMES = 30
 _FIRST_YEAR, _LAST_YEAR = 1900, 2100
 # Few old things are still about, so the older half of years of manufacture spans this many times the newer.
 _LONG_TAIL = 2.5
+# A number that is only called time or period is a duration, unless it is in order, or counts seconds since
+# 1970, or is this near to evenly spread.
+_BARE_NAMES, _EPOCH, _EVEN = ("time", "period"), 1e8, 0.15
 _UNEVEN = 0.2  # the gap between the classes' shares of rows that lack a date, or have the commonest one
 
 
@@ -56,7 +60,11 @@ def _candidates(runs: Runs) -> list[str]:
     }
     if len(encoded.features) > 1 or encoded.content is not None:
         for at, name in enumerate(encoded.features):
-            if at not in encoded.levels and _TIME_NAMES.fullmatch(name) and _is_clock(encoded.matrix[:, at]):
+            if (
+                at not in encoded.levels
+                and _TIME_NAMES.fullmatch(name)
+                and _is_clock(name, encoded.matrix[:, at])
+            ):
                 found[name] = pd.Series(encoded.column(at).values)
     return [
         name
@@ -65,12 +73,18 @@ def _candidates(runs: Runs) -> list[str]:
     ]
 
 
-def _is_clock(values: Floats) -> bool:
+def _is_clock(name: str, values: Floats) -> bool:
     distinct, middle = np.unique(values), np.median(values)
-    if not (len(distinct) > 2 and distinct[0] >= _FIRST_YEAR and distinct[-1] <= _LAST_YEAR):
-        return len(distinct) >= _FEWEST_TIMES
     is_in_order = pd.Series(values).is_monotonic_increasing or pd.Series(values).is_monotonic_decreasing
-    return bool(is_in_order or middle - distinct[0] <= _LONG_TAIL * (distinct[-1] - middle + 1))
+    if len(distinct) > 2 and distinct[0] >= _FIRST_YEAR and distinct[-1] <= _LAST_YEAR:
+        return bool(is_in_order or middle - distinct[0] <= _LONG_TAIL * (distinct[-1] - middle + 1))
+    if len(distinct) < _FEWEST_TIMES:
+        return False
+    if is_in_order or name.lower() not in _BARE_NAMES or distinct[0] >= _EPOCH:
+        return True
+    return bool(
+        stats.kstest(values, "uniform", (distinct[0], np.ptp(distinct)), method="asymp").statistic <= _EVEN
+    )
 
 
 def _follows_the_outcome(cells: "pd.Series[Any]", labels: Ints) -> bool:
