@@ -28,6 +28,7 @@ _BY_LUCK, _LEAST_MADE_UP, _FEWEST_MADE_UP = 0.01, 0.1, 10
 _LEAST_SPREAD = 0.05  # among neighbours, below which a column's steps may be mere rounding
 _FRACTIONS = 2520  # which every number up to ten divides
 _ROUNDS, _FEWEST_PARENTS = 3, 6
+_LARGE = 0.25  # of the largest class, which oversampling may have made larger than the others
 _CHUNK = 1_000
 
 
@@ -76,7 +77,7 @@ def made_up_points(space: Space) -> Bools:
     bends = [_bends(points[own], space.spreads, screened) for own in classes]
     shares = np.array([(each[:, None] < _BENDS).mean(axis=0) for each in bends])
     sizes = np.array([len(own) for own in classes])
-    is_rare = shares[sizes >= sizes.max() / 2].min(axis=0) <= _BY_LUCK
+    is_rare = shares[sizes >= _LARGE * sizes.max()].min(axis=0) <= _BY_LUCK
     is_rare[: max(FEWEST_MEASUREMENTS + 2 - space.measurements, 0)] = False  # Few columns leave little room.
     if not is_rare.any():
         return made_up

@@ -95,6 +95,10 @@ def test_made_up_rows_are_left_out(two_folds):
     assert found.scores["value"]["auc"] < 0.75 < found.assessment.shuffled["value"]["auc"]
 
 
+def test_a_class_may_be_oversampled_beyond_the_others():
+    assert made_up_points(Space.of(read(oversampled()[200:], "class").encoded())).sum() > 245
+
+
 def test_made_up_rows_are_found_after_rounding_to_whole_numbers():
     table = oversampled()
     whole = (table[["x4", "x5"]] * 5).astype(int)
