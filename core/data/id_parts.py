@@ -53,8 +53,9 @@ def id_part(cells: "pd.Series[Any]", encoded: Encoded) -> IdPart | None:
 
 
 def _patterns(pieces: int) -> list[str]:
-    """Up to or after the first or the last mark, and then the first few pieces, as of S01T03."""
+    """Up to or after the first or the last mark, between two, and then the first few pieces, as of S01T03."""
     by_marks = [r"^(.*[^\W_])[\W_]+[^\W_]", r"^([^\W_]+)[\W_]", r"[\W_]([^\W_]+)$", r"[\W_](.+)$"]
+    by_marks += [r"[\W_]([^\W_]+)[\W_]", r"[\W_]([^\W_]+)[\W_]+[^\W_]+$"]
     counts = range(1, min(pieces, _MOST_PIECES)) if pieces > 1 else ()
     return [*(by_marks if counts else ()), *(f"^((?:{_WHOLE_PIECE}){{{count}}})" for count in counts)]
 

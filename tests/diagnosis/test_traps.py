@@ -62,7 +62,8 @@ def wandering(rows=600):
 def with_ids(form):
     table = visits()
     who = table["tag"].str[1:].astype(int)
-    ids = map(form.format, who, table.groupby("tag").cumcount())
+    visit = table.groupby("tag").cumcount()
+    ids = map(form.format, who, visit, 2010 + visit)
     return table.drop(columns="tag").assign(sample=list(ids)), who
 
 
@@ -171,7 +172,7 @@ def test_coarse_rows_that_match_by_luck_are_not_shared():
     assert not rounded_copies(read(both, "class").encoded(), both.index >= 400).any()
 
 
-@pytest.mark.parametrize("form", ["{}_{}", "S{:03}T{}", "visit{1}-{0}", "site/p{}/scan{}.png"])
+@pytest.mark.parametrize("form", ["{}_{}", "S{:03}T{}", "visit{1}-{0}", "site/p{}/scan{}.png", "{2}_{0}_{1}"])
 def test_the_subject_is_a_part_of_the_id(form):
     table, who = with_ids(form)
     (candidate,) = subject_candidates(read(table, "class"))
