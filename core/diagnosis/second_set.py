@@ -12,7 +12,7 @@ from ..base.arrays import Bools, Ints
 from ..base.errors import InputError
 from ..base.lazy import lazy
 from ..base.options import CLASSIFICATION
-from ..data.dataset import Dataset
+from ..data.dataset import Dataset, RoleColumn
 from ..data.encoding import Encoded, as_text
 from ..data.folds import copies, equal_rows, with_content
 from ..data.rounding import rounded_copies
@@ -35,8 +35,9 @@ class SecondSet:
     `in_runs` marks the test rows that also follow each other as training rows do.
     """
 
-    def __init__(self, train: Dataset, test: Dataset, blend: Blend) -> None:
-        self.test, self._both, self._blend = test, _joined(train, test), blend
+    def __init__(self, train: Dataset, test: Dataset, blend: Blend, group: RoleColumn) -> None:
+        """`group` names the test set's column of subjects."""
+        self.test, self._both, self._blend = test, _joined(train, test, group), blend
         self.in_test = np.arange(len(self._both.y)) >= len(train.y)
         self.sides = replace(self._both, y=pd.Series(self.in_test), date_parts=(), task=CLASSIFICATION)
         self.repeated, self.shared, self.in_runs = _equals(self.sides.encoded(), self.in_test)
@@ -57,6 +58,12 @@ class SecondSet:
         """Equal training rows come in pairs, so they are half as much evidence."""
         usual, among = self.repeated.sum() // 2, len(self.repeated) // 2
         return bool(self.in_runs.any()) or _is_more(self.shared[self.in_test], usual, among)
+
+    @property
+    def of_known_subjects(self) -> int:
+        """How many test rows are of a subject that the training set has."""
+        subjects = self.sides.encoded().groups
+        return 0 if subjects is None else int(np.isin(subjects[self.in_test], subjects[~self.in_test]).sum())
 
     @lazy
     def has_new_classes(self) -> bool:
@@ -120,7 +127,7 @@ def _in_runs(equal: Ints, in_test: Bools) -> Bools:
     return np.convolve(found, np.ones(_RUN)) > 0
 
 
-def _joined(train: Dataset, test: Dataset) -> Dataset:
+def _joined(train: Dataset, test: Dataset, group: RoleColumn) -> Dataset:
     names, others = list(map(str, train.X.columns)), list(map(str, test.X.columns))
     if absent := [name for name in names if name not in others]:
         raise InputError(f"The test set lacks {named(absent, 4)}, which the training set has.", "test")
@@ -136,7 +143,7 @@ def _joined(train: Dataset, test: Dataset) -> Dataset:
     y = y.map(as_text, na_action="ignore") if train.task == CLASSIFICATION else y.astype(float)
     subjects = None
     if train.group:
-        theirs = test.X.get(train.group, test.beside.get(train.group, pd.Series(None, range(len(test.y)))))
+        theirs = test.X.get(group, test.beside.get(group, pd.Series(None, range(len(test.y)))))
         subjects = pd.concat([train.beside[train.group].astype(object), theirs.astype(object)])
     X = pd.concat(columns, axis=1) if columns else pd.DataFrame(index=y.index)
     texts, vectors = _joined_wide(train, test)

@@ -129,7 +129,7 @@ class Study:
 
     @lazy
     def second_set(self) -> SecondSet | None:
-        return SecondSet(self.data, self.test, self.blend) if self.test else None
+        return SecondSet(self.data, self.test, self.blend, self.basis.group) if self.test else None
 
     @lazy
     def theirs(self) -> Theirs | None:

@@ -106,6 +106,20 @@ def test_the_code_that_we_hand_over_keeps_a_marking_measurement(tmp_path, two_fo
     assert "groups=" not in report.read_text("utf-8").partition("separatrix.diagnose(")[2][:200]
 
 
+@pytest.mark.parametrize(("make", "column"), [(visits, "tag"), (mixtures, "dose")])
+def test_a_test_set_of_known_subjects_is_said_to_flatter(make, column, two_folds):
+    table = make()
+    is_new = table[column].isin(table[column].unique()[:12])
+    train, known, new = table[~is_new][40:], table[~is_new][:40], table[is_new]
+    shared = known[column].isin(train[column]).sum()
+    for test, is_said in ((pd.concat([known, new]), True), (new, False)):
+        found = diagnose(train, label="class", test=test, effort="quick")
+        message = finding(found, "repeated-subjects").message
+        assert ("shares subjects" in message) == is_said
+        assert (f"in {shared} of its {len(test)} rows" in message) == is_said
+        assert "near copies" not in found.assessment.checked
+
+
 def test_an_honest_category_and_an_age_are_no_subjects():
     rng = np.random.default_rng(0)
     town, age = rng.integers(25, size=1000), rng.integers(18, 80, size=1000)

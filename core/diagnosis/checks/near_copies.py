@@ -108,7 +108,8 @@ def _report(study: "Study") -> Iterator[Finding]:
 
 
 def _scope(study: "Study") -> Scope:
-    return Scope("near copies", _obstacle(study.runs))
+    """Near copies are not sought among subjects, whose rows are alike and kept together anyway."""
+    return Scope("oversampling" if study.basis.group else "near copies", _obstacle(study.runs))
 
 
 CHECK = Check(("near-copies",), 7, _report, _settle, _scope)

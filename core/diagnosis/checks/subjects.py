@@ -60,13 +60,19 @@ def _report(study: "Study") -> Iterator[Finding]:
     source = f"values of {quoted(column)}"
     if part:
         source = f"subjects, named by a part of {quoted(column)} ({' has '.join(map(quoted, part.example))})"
+    flattered = ""
+    if (second := study.second_set) and second.scores is not None and (known := second.of_known_subjects):
+        flattered = (
+            f" The test set shares subjects with the training set in {known:,} of its "
+            f"{len(second.test.y):,} rows, which flatters its score too."
+        )
     fate = "kept as a feature" if study.basis.keeps_group else "left out"
     yield Finding(
         "repeated-subjects",
         "info" if is_given else "warning",
         f"The {len(groups):,} rows come from {len(np.unique(groups)):,} {source}, and rows "
         f"that share one are alike. New subjects give {in_words(metric, cost.honest)}, where shuffled rows "
-        f"give {shown_score(metric, cost.shuffled)}.",
+        f"give {shown_score(metric, cost.shuffled)}.{flattered}",
         f"The scores here are for new subjects, with that column {fate}. Split your own data by it too, "
         "unless you will only predict for subjects that you have seen.",
         PAGE,
