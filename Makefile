@@ -72,5 +72,5 @@ $(LOWEST)/.installed: pyproject.toml requirements-dev.txt
 	$(PYTHON) -m venv --clear $(LOWEST)
 	$(LOWEST_PYTHON) -m pip install --quiet uv==$(UV_VERSION)
 	$(LOWEST_PYTHON) -m uv pip install --quiet --resolution lowest-direct --editable ".[cluster,text]" \
-		$$(grep -E '^(hypothesis|openpyxl|playwright|pytest)' requirements-dev.txt)
+		$$(grep -E '^(hypothesis|openpyxl|playwright|polars|pytest|xlwt)' requirements-dev.txt)
 	touch $@

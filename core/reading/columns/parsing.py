@@ -68,7 +68,8 @@ def without_values(columns: list[ParsedColumn], missing: tuple[str, ...]) -> lis
             gaps |= as_mask(pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(column.text)), words))
         if not gaps.any():
             return column
-        raw = replace(column.raw, cells=pc.if_else(gaps, None, column.raw.cells))
+        # The cells may be a slice, of which if_else makes an invalid array in pyarrow 20.
+        raw = replace(column.raw, cells=column.raw.cells.take(pa.array(np.arange(len(gaps)), mask=gaps)))
         if column.unit_mix:  # A code for missing, such as -999, has no unit.
             return replace(next(parse_numbers([raw], column.decimal, strict=False)), name=column.name)
         return replace(
