@@ -78,8 +78,8 @@ def turned_board(rows, idle):
 
 @pytest.mark.slow
 def test_an_error_far_above_the_floor_is_put_down_to_the_boundary_and_the_rows():
-    found = diagnose(turned_board(600, 0), effort="quick")
-    assert found.scores["value"]["error"] > 0.1 > 3 * found.ladder()["low"]["floor"]
+    found = diagnose(turned_board(500, 0), effort="quick")
+    assert found.scores["value"]["error"] > 0.1 > 0.03 > found.ladder()["low"]["floor"]
     assert kinds(found) == {"curved-boundary", "few-rows"}
 
 
