@@ -147,7 +147,7 @@ class Dataset:
         """With the subjects or the time set. A feature that takes the role leaves `X`."""
         if given is None:
             return self
-        X, beside = self.X, self.beside if len(self.beside) else pd.DataFrame(index=self.X.index)
+        X, beside = self.X, self.beside_with({})
         names = list(map(str, X.columns))
         if isinstance(given, str) and given in names:
             beside = beside.assign(**{given: X.iloc[:, names.index(given)].array})
@@ -162,6 +162,10 @@ class Dataset:
             values, given = pd.Series(given).array, f"({role})"
             beside = beside.assign(**{given: values})
         return replace(self, X=X, beside=beside, **{role: given})
+
+    def beside_with(self, columns: dict[str, Any]) -> pd.DataFrame:
+        """`beside` and these, with a line for each row of X even where it had no column."""
+        return (self.beside if len(self.beside) else pd.DataFrame(index=self.X.index)).assign(**columns)
 
     def summed_up(self, set_aside: Sequence[str] = ()) -> "Dataset":
         """With a summary of its size and its columns' roles."""

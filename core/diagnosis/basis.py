@@ -1,7 +1,6 @@
 """What every score rests on: the rows that belong together, the time, and what is set aside."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -67,7 +66,7 @@ class Basis:
         leaks = {str(name): cells.array for name, cells in data.X.loc[:, is_leak].items()}
         cells = [np.nan_to_num(read_column(name, pd.Series(each)).values) for name, each in leaks.items()]
         left_out = np.column_stack(cells if data.left_out is None else [data.left_out, *cells])
-        data = replace(data, X=data.X.loc[:, ~is_leak], beside=_beside(data, leaks), left_out=left_out)
+        data = replace(data, X=data.X.loc[:, ~is_leak], beside=data.beside_with(leaks), left_out=left_out)
         return data.summed_up(list(leaks))
 
     def tying_rows(self, data: Dataset) -> Dataset:
@@ -92,12 +91,8 @@ class Basis:
             )
         if self.blocks:
             blocks = blocks_of(self.blocks, data.y.notna().to_numpy())
-            data = replace(data, beside=_beside(data, {BLOCK: blocks}), group=BLOCK)
+            data = replace(data, beside=data.beside_with({BLOCK: blocks}), group=BLOCK)
         if self.keeps_group:
             marks = data.X.iloc[:, list(map(str, data.X.columns)).index(str(self.group))].array
-            data = replace(data, beside=_beside(data, {MARKED: marks}), group=MARKED)
+            data = replace(data, beside=data.beside_with({MARKED: marks}), group=MARKED)
         return data
-
-
-def _beside(data: Dataset, more: dict[str, Any]) -> pd.DataFrame:
-    return (data.beside if len(data.beside) else pd.DataFrame(index=data.X.index)).assign(**more)
