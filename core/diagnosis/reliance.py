@@ -15,6 +15,7 @@ from ..engine.holding_out import HeldOut, squared_errors
 from ..engine.scores import value_of
 from ..engine.table import Table
 from .runs import Runs
+from .telling_columns import telling_columns
 
 if TYPE_CHECKING:
     from .study import Study
@@ -76,6 +77,17 @@ def few_columns(study: "Study") -> list[str]:
         if is_beyond_luck and explained(without.held) < (1 - large) * gain:
             return columns
     return []
+
+
+def strong_pair(study: "Study") -> list[str]:
+    """Two that passed as honest measurements stand in for each other, so neither seems to matter alone."""
+    runs, basis, columns = study.runs, study.basis, study.table.columns
+    pair = [each.column for each in runs.once(telling_columns) if each.column in columns]
+    if basis.keeps_leaks or len(pair) != 2 or len(columns) - len(pair) < _FEWEST_OTHERS:
+        return []
+    large, _ = _LARGE[len(pair)]
+    kept, gain = explained(runs.quick(basis, pair).held), explained(runs.quick(basis).held)
+    return pair if kept < (1 - large) * gain else []
 
 
 def refitted(study: "Study", without: list[str]) -> Blend:

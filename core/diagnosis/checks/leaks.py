@@ -118,10 +118,15 @@ def _telling(trial: _Trial) -> list[TellingColumn]:
 
 def _companions(trial: _Trial, suspects: list[TellingColumn], names: list[str]) -> list[TellingColumn]:
     """Beside a leak, less is asked of another suspect, or the score without the first would rest on it."""
-    table, others = trial.blend.table, trial.error_without(names)
+    others = trial.error_without(names)
     measured = [each.column for each in suspects if each.by == "measurement"]
-    honest = varying_with_others(table, measured, names) if table.has_classes else measured
+    honest = _honest(trial, measured, names)
     return [each for each in suspects if each.column not in honest and others >= _TIMES_IF_ODD * each.error]
+
+
+def _honest(trial: _Trial, measured: list[str], suspects: list[str]) -> list[str]:
+    table = trial.blend.table
+    return varying_with_others(table, measured, suspects) if table.has_classes else measured
 
 
 def _without_honest_measurements(trial: _Trial, suspects: list[TellingColumn]) -> list[TellingColumn]:
@@ -132,8 +137,8 @@ def _without_honest_measurements(trial: _Trial, suspects: list[TellingColumn]) -
         suspects = [each._replace(is_certain=False) if each in perfect else each for each in suspects]
     if len(measured) < 2 or not (noisy := [each.column for each in measured if each not in perfect]):
         return suspects
-    table, names = trial.blend.table, [each.column for each in suspects]
-    honest = varying_with_others(table, noisy, names) if table.has_classes else noisy
+    names = [each.column for each in suspects]
+    honest = _honest(trial, noisy, names)
     # Where they are all the signal that there is, nothing shows that they are too good.
     if len(honest) < len(noisy) and (
         len(names) == len(trial.columns) or p_value(trial.without(names).held) >= _SURELY

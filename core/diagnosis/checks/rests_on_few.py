@@ -5,28 +5,15 @@ from typing import TYPE_CHECKING
 
 from ...engine.scores import in_words, shown_score
 from ..findings import Finding, leave_out_or_trust, named
-from ..reliance import explained, few_columns, refitted
-from ..telling_columns import telling_columns
+from ..reliance import few_columns, refitted, strong_pair
 from .check import PAGE, Check
 
 if TYPE_CHECKING:
     from ..study import Study
 
-# As for any two columns: so many others must stand beside them, and keep under this share of the gain.
-_FEWEST_OTHERS, _KEPT = 3, 1 / 3
-
-
-def _strong_pair(study: "Study") -> list[str]:
-    """Two that passed as honest measurements stand in for each other, so neither seems to matter alone."""
-    runs, basis, columns = study.runs, study.basis, study.table.columns
-    pair = [each.column for each in runs.once(telling_columns) if each.column in columns]
-    if basis.keeps_leaks or len(pair) != 2 or len(columns) - len(pair) < _FEWEST_OTHERS:
-        return []
-    return pair if explained(runs.quick(basis, pair).held) < _KEPT * explained(runs.quick(basis).held) else []
-
 
 def _report(study: "Study") -> Iterator[Finding]:
-    few = few_columns(study) or _strong_pair(study)
+    few = few_columns(study) or strong_pair(study)
     if not (columns := [name for name in few if name not in study.data.trusted]):
         return
     metric, scores, without = study.metric, study.blend.scores, refitted(study, columns).scores
