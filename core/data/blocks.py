@@ -17,6 +17,10 @@ _ALIKE, _SURE = 0.25, 5
 # A file that is sorted by a column of so few values may still have an order within each of them.
 _FEW_VALUES = 5
 _SORTED = 0.99  # rank correlation with the place in the file
+# A column wanders if it rises and falls in this share of its steps each, and a step is at most this share
+# of its move over half a block.
+_EACH_WAY, _SMALL_STEP = 0.3, 0.5
+_WANDERED_ROWS = 5_000
 
 
 class FileOrder(NamedTuple):
@@ -28,14 +32,21 @@ class FileOrder(NamedTuple):
 
 
 def file_order(encoded: Encoded) -> FileOrder:
+    order = _order_of_neighbours(encoded)
+    # The blocks of a file that is sorted by a category would only test unseen categories.
+    if order.are_alike or order.sorted_by in [encoded.features[at] for at in encoded.levels]:
+        return order
+    return FileOrder(order.starts or (0,), True) if _wanders(encoded) else order
+
+
+def _order_of_neighbours(encoded: Encoded) -> FileOrder:
     labels, rows = encoded.labels, len(encoded.labels)
     is_start = np.arange(rows) == 0
     # Such neighbours are alike by the sorting alone, and a block of them would be a range of the target.
     if encoded.targets is not None and _is_sorted(encoded.targets, np.zeros(rows, np.intp), False):
         return FileOrder((), False)
-    # Two sorted files, one after the other, are still sorted by class.
-    if np.count_nonzero(changes := np.diff(labels)) < 2 * len(encoded.classes):
-        is_start[1:] |= changes != 0
+    if _is_sorted_by_class(encoded):
+        is_start[1:] |= np.diff(labels) != 0
     if not _are_alike(encoded, labels):
         return FileOrder((), False)
     by_class = np.cumsum(is_start)
@@ -57,6 +68,22 @@ def blocks_of(starts: tuple[int, ...], is_labelled: Bools) -> Ints:
     sizes = np.diff(edges)
     blocks = (np.arange(edges[-1]) - np.repeat(edges[:-1], sizes)) * BLOCKS // np.repeat(sizes, sizes)
     return np.asarray(blocks[(is_labelled.cumsum() - 1).clip(0)])
+
+
+def _is_sorted_by_class(encoded: Encoded) -> bool:
+    """Two sorted files, one after the other, still are."""
+    return bool(np.count_nonzero(np.diff(encoded.labels)) < 2 * len(encoded.classes))
+
+
+def _wanders(encoded: Encoded) -> bool:
+    """No sorting leaves such a column, so a number that rises beside it is a counter or a clock."""
+    if _is_sorted_by_class(encoded):
+        return False
+    values = encoded.matrix[:_WANDERED_ROWS, ~encoded.is_category]
+    steps, far = np.diff(values, axis=0), len(values) // (2 * BLOCKS)
+    turns = np.minimum((steps > 0).mean(axis=0), (steps < 0).mean(axis=0)) >= _EACH_WAY
+    is_smooth = np.abs(steps).mean(axis=0) < _SMALL_STEP * np.abs(values[far:] - values[:-far]).mean(axis=0)
+    return bool((turns & is_smooth).any())
 
 
 def _is_sorted(values: Floats, stretch: Ints, is_category: bool) -> bool:

@@ -29,6 +29,7 @@ _LEAST_SPREAD = 0.05  # among neighbours, below which a column's steps may be me
 _FRACTIONS = 2520  # which every number up to ten divides
 _ROUNDS, _FEWEST_PARENTS = 3, 6
 _LARGE = 0.25  # of the largest class, which oversampling may have made larger than the others
+_FINE = 0.02  # of a standard deviation: rounding to such steps hardly bends a line
 _CHUNK = 1_000
 
 
@@ -67,6 +68,18 @@ class Space(NamedTuple):
 
 
 def made_up_points(space: Space) -> Bools:
+    """Made-up rows are often rounded back to whole numbers, and then lie in line only in the fine columns."""
+    measured, made_up = space.points[:, : space.measurements], _in_line(space)
+    is_fine = np.array([np.diff(np.unique(column)).min() < _FINE for column in measured.T], bool)
+    if is_fine.all():
+        return made_up
+    fine = space._replace(
+        points=measured[:, is_fine], measurements=int(is_fine.sum()), spreads=space.spreads[is_fine]
+    )
+    return max(made_up, _in_line(fine), key=np.count_nonzero)
+
+
+def _in_line(space: Space) -> Bools:
     """Oversampling leaves a large class as it was, and that shows how often rows fall in line by luck."""
     made_up, counts = np.zeros(len(space.labels), bool), np.bincount(space.labels)
     classes = [np.flatnonzero(space.labels == label) for label in np.flatnonzero(counts > _NEIGHBOURS)]

@@ -17,7 +17,6 @@ from separatrix.core.data.rounding import rounded_copies
 from separatrix.core.data.subjects import subject_candidates
 from separatrix.core.diagnosis.basis import Basis
 from separatrix.core.diagnosis.checks import near_copies
-from separatrix.core.diagnosis.checks.row_order import _order
 from separatrix.core.diagnosis.checks.time_order import _candidates
 from separatrix.core.diagnosis.periods import late_classes
 from separatrix.core.diagnosis.study import Study
@@ -210,7 +209,7 @@ def test_rows_in_time_order_are_scored_by_block(two_folds):
 
 
 def are_alike(table):
-    return _order(Study(read(table, "class")).runs, ()).are_alike
+    return file_order(read(table, "class").encoded()).are_alike
 
 
 @pytest.mark.parametrize("by", ["class", "x0", ["class", "x1"], ["x2", "x1"]])

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...base.arrays import Bools
 from ...base.wording import counted
 from ...data.near_copies import MOST_ROWS, Space, families, has_near_copies, made_up_points
 from ...engine.scores import in_words, shown_score
@@ -18,8 +17,6 @@ from .split_cost import FEWEST_ROWS, costs_clearly, reported_cost
 
 if TYPE_CHECKING:
     from ..study import Study
-
-_FINE = 0.02  # of a standard deviation: rounding to such steps hardly bends a line
 
 
 def _obstacle(runs: Runs) -> str:
@@ -35,25 +32,13 @@ def _space(runs: Runs) -> Space:
     return Space.of(runs.data.encoded())
 
 
-def _made_up(space: Space) -> Bools:
-    """Made-up rows are often rounded back to whole numbers, and then lie in line only in the fine columns."""
-    measured, made_up = space.points[:, : space.measurements], made_up_points(space)
-    is_fine = np.array([np.diff(np.unique(column)).min() < _FINE for column in measured.T], bool)
-    if is_fine.all():
-        return made_up
-    fine = space._replace(
-        points=measured[:, is_fine], measurements=int(is_fine.sum()), spreads=space.spreads[is_fine]
-    )
-    return max(made_up, made_up_points(fine), key=np.count_nonzero)
-
-
 def _settle(runs: Runs, basis: Basis) -> Basis:
     """For classes nothing is fitted: the neighbours' labels show the harm, and tying copies does none."""
     if _obstacle(runs):
         return basis
     space, rows = runs.once(_space), runs.data.encoded().rows
     has_classes = runs.table(basis).has_classes
-    made_up = _made_up(space)
+    made_up = made_up_points(space)
     # A row that was made up right beside its parent shows no line, but is a near copy.
     if made_up.any() or (not basis.group and has_near_copies(space)):
         first = np.arange(len(made_up))

@@ -8,7 +8,6 @@ import numpy as np
 
 from ...base.wording import quoted
 from ...data.blocks import BLOCKS, FileOrder, file_order
-from ...data.encoding import Encoded
 from ...data.subjects import subject_candidates
 from ...engine.scores import in_words, shown_score
 from ..basis import Basis
@@ -22,30 +21,10 @@ if TYPE_CHECKING:
     from ..study import Study
 
 _FEWEST_ROWS = 15 * BLOCKS
-_MOST_ROWS = 5_000
-# A column wanders if it rises and falls in this share of its steps each, and a step is at most this share
-# of its move over half a block.
-_EACH_WAY, _SMALL_STEP = 0.3, 0.5
 
 
 def _order(runs: Runs, made_up: tuple[int, ...]) -> FileOrder:
-    encoded = runs.dataset(replace(runs.given, made_up=made_up)).encoded()
-    order = file_order(encoded)
-    # The blocks of a file that is sorted by a category would only test unseen categories.
-    if order.are_alike or order.sorted_by in [encoded.features[at] for at in encoded.levels]:
-        return order
-    return FileOrder(order.starts or (0,), True) if _wanders(encoded) else order
-
-
-def _wanders(encoded: Encoded) -> bool:
-    """No sorting leaves such a column, so a number that rises beside it is a counter or a clock."""
-    if np.count_nonzero(np.diff(encoded.labels)) < 2 * len(encoded.classes):
-        return False
-    values = encoded.matrix[:_MOST_ROWS, ~encoded.is_category]
-    steps, far = np.diff(values, axis=0), len(values) // (2 * BLOCKS)
-    turns = np.minimum((steps > 0).mean(axis=0), (steps < 0).mean(axis=0)) >= _EACH_WAY
-    is_smooth = np.abs(steps).mean(axis=0) < _SMALL_STEP * np.abs(values[far:] - values[:-far]).mean(axis=0)
-    return bool((turns & is_smooth).any())
+    return file_order(runs.dataset(replace(runs.given, made_up=made_up)).encoded())
 
 
 def _obstacle(runs: Runs, basis: Basis) -> str:
